@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(posewire VERSION 0.1.0 LANGUAGES C CXX)
+
+option(POSEWIRE_BUILD_TESTS "Build the tests" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Toolchain)
+include(Targets)
+
+find_package(Threads REQUIRED)
+find_package(Protobuf MODULE REQUIRED)
+find_package(absl CONFIG REQUIRED)
+
+posewire_add_folders(proto core server client)
+
+if(POSEWIRE_BUILD_TESTS)
+  enable_testing()
+  find_package(GTest CONFIG REQUIRED)
+  posewire_add_folders(tests)
+endif()

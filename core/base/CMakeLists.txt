@@ -1,0 +1,1 @@
+posewire_library(core_math proto_core absl::status absl::statusor absl::strings absl::str_format)

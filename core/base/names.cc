@@ -1,0 +1,99 @@
+#include "core/base/names.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+
+namespace posewire {
+namespace {
+
+constexpr size_t kLongestShown = 120;
+constexpr size_t kCandidatesListed = 8;
+
+// Insertions, deletions, changes and swaps of neighbours between two names, ignoring case.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  const auto same = [](char x, char y) { return absl::ascii_tolower(x) == absl::ascii_tolower(y); };
+  std::vector<size_t> two_back(b.size() + 1);
+  std::vector<size_t> previous(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    two_back.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t change = same(a[i - 1], b[j - 1]) ? 0 : 1;
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + change});
+      if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1])) {
+        row[j] = std::min(row[j], two_back[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+const std::string* Nearest(std::string_view name, std::span<const std::string> candidates) {
+  if (name.size() > kLongestShown) return nullptr;
+  const std::string* nearest = nullptr;
+  size_t least = 0;
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() > kLongestShown) continue;
+    const size_t distance = EditDistance(name, candidate);
+    const size_t longer = std::max(name.size(), candidate.size());
+    const size_t shorter = std::min(name.size(), candidate.size());
+    // "Hips" is near "mixamorig:Hips", however long the prefix.
+    const bool contained = shorter >= 3 && distance == longer - shorter;
+    if ((distance * 2 <= longer || contained) && (nearest == nullptr || distance < least)) {
+      nearest = &candidate;
+      least = distance;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+std::string Quoted(std::string_view name) {
+  size_t shown = std::min(name.size(), kLongestShown);
+  while (shown > 0 && shown < name.size() && (name[shown] & 0xC0) == 0x80) --shown;  // Whole UTF-8.
+  return '"' + absl::Utf8SafeCEscape({name.data(), shown}) + (shown < name.size() ? "...\"" : "\"");
+}
+
+std::string UnknownName(std::string_view noun, std::string_view name,
+                        std::span<const std::string> candidates) {
+  std::string text = "no " + std::string(noun) + " " + Quoted(name);
+  if (const std::string* nearest = Nearest(name, candidates)) {
+    return text + "; did you mean " + Quoted(*nearest) + "?";
+  }
+  if (candidates.empty()) return text + "; there are none";
+  text += candidates.size() == 1 ? "; there is only " : "; there are ";
+  for (size_t i = 0; i < std::min(candidates.size(), kCandidatesListed); ++i) {
+    text += (i == 0 ? "" : ", ") + Quoted(candidates[i]);
+  }
+  if (candidates.size() > kCandidatesListed) {
+    text += " and " + std::to_string(candidates.size() - kCandidatesListed) + " more";
+  }
+  return text;
+}
+
+bool NameTable::Add(std::string_view name) {
+  if (!indices_.emplace(name, size()).second) return false;
+  names_.emplace_back(name);
+  return true;
+}
+
+int NameTable::Intern(std::string_view name) {
+  if (const auto index = Find(name)) return *index;
+  Add(name);
+  return size() - 1;
+}
+
+std::optional<int> NameTable::Find(std::string_view name) const {
+  const auto found = indices_.find(name);
+  if (found == indices_.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace posewire

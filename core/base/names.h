@@ -1,0 +1,46 @@
+// Looking things up by name, and saying what was probably meant when that fails.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace posewire {
+
+// The name in double quotes, with control characters escaped and a very long one cut short.
+std::string Quoted(std::string_view name);
+
+// `no bone "tale1"; did you mean "tail1"?` for the noun "bone". If no candidate is near, it lists
+// the first few instead.
+std::string UnknownName(std::string_view noun, std::string_view name,
+                        std::span<const std::string> candidates);
+
+// Distinct names, numbered from 0 in the order added.
+class NameTable {
+ public:
+  // Returns false, and adds nothing, if the name is already there.
+  bool Add(std::string_view name);
+
+  // The name's number; it is added if new.
+  int Intern(std::string_view name);
+
+  std::optional<int> Find(std::string_view name) const;
+
+  const std::string& operator[](int index) const { return names_[index]; }
+  std::span<const std::string> names() const { return names_; }
+  int size() const { return static_cast<int>(names_.size()); }
+
+ private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  };
+
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, int, Hash, std::equal_to<>> indices_;
+};
+
+}  // namespace posewire

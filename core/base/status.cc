@@ -1,0 +1,70 @@
+#include "core/base/status.h"
+
+#include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
+
+namespace posewire {
+namespace {
+
+constexpr char kErrorPayload[] = "type.googleapis.com/posewire.v1.Error";
+
+absl::StatusCode CodeNamed(const std::string& name) {
+  for (int number = 1; number <= static_cast<int>(absl::StatusCode::kUnauthenticated); ++number) {
+    const auto code = static_cast<absl::StatusCode>(number);
+    if (absl::StatusCodeToString(code) == name) return code;
+  }
+  return absl::StatusCode::kUnknown;
+}
+
+}  // namespace
+
+absl::Status Failure(absl::StatusCode code, std::string_view reason, std::string_view field,
+                     std::string_view message) {
+  v1::Error error;
+  error.set_code(absl::StatusCodeToString(code));
+  error.set_reason(std::string(reason));
+  error.set_field(std::string(field));
+  error.set_message(std::string(message));
+  return FromError(error);
+}
+
+absl::Status InvalidField(std::string_view field, std::string_view message) {
+  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_FIELD", field, message);
+}
+
+absl::Status Within(std::string_view parent, const absl::Status& status) {
+  if (status.ok()) return status;
+  v1::Error error = ToError(status);
+  error.set_field(JoinPath(parent, error.field()));
+  return FromError(error);
+}
+
+v1::Error ToError(const absl::Status& status) {
+  v1::Error error;
+  const auto payload = status.GetPayload(kErrorPayload);
+  if (payload && error.ParseFromString(std::string(*payload))) return error;
+  error.set_code(absl::StatusCodeToString(status.code()));
+  error.set_reason(error.code());
+  error.set_message(std::string(status.message()));
+  return error;
+}
+
+absl::Status FromError(const v1::Error& error) {
+  absl::Status status(CodeNamed(error.code()), error.field().empty()
+                                                   ? error.message()
+                                                   : error.field() + ": " + error.message());
+  status.SetPayload(kErrorPayload, absl::Cord(error.SerializeAsString()));
+  return status;
+}
+
+std::string JoinPath(std::string_view parent, std::string_view child) {
+  std::string path(parent);
+  if (!parent.empty() && !child.empty()) path += '.';
+  return path.append(child);
+}
+
+std::string ItemPath(std::string_view list, size_t index) {
+  return absl::StrCat(std::string(list), "[", index, "]");
+}
+
+}  // namespace posewire
