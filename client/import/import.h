@@ -1,0 +1,56 @@
+// Reads asset files into the rig message that the engine takes.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/import/mesh.h"
+#include "posewire/v1/rig.pb.h"
+
+namespace posewire {
+
+enum class UpAxis { kX, kY, kZ };
+
+// Told before each file is read; `index` counts from 0 to `count` - 1.
+using ImportProgress =
+    std::function<void(const std::filesystem::path& file, size_t index, size_t count)>;
+
+struct ImportOptions {
+  // The length of the files' unit, above 0: 0.01 for centimetres. Default: what each file says, and
+  // 1 where it is silent.
+  std::optional<double> metres_per_unit;
+  // The files' axis that points up. Default: what each file says, and Y where it is silent.
+  std::optional<UpAxis> up_axis;
+  // Also reads the first file's meshes. Trouble with a mesh is a warning, never a refusal.
+  bool meshes = false;
+  ImportProgress progress;
+};
+
+struct ImportedRig {
+  // In metres, with Y up.
+  v1::Rig rig;
+  // Empty unless asked for.
+  std::vector<Mesh> meshes;
+  // What was left out or could be read only approximately. Each starts with its file's path, and
+  // none holds the word "warning", which is the printer's to add.
+  std::vector<std::string> warnings;
+  // What was converted, such as units and axes, in the same form. Nothing here is a fault.
+  std::vector<std::string> notes;
+};
+
+// Reads glTF, GLB, FBX, BVH and Collada files. The first gives the skeleton, and the clips of the
+// others match it by bone name. Clips come in the order of the files. A failure's text starts with
+// the path of the file at fault: NOT_FOUND if it is missing, and otherwise INVALID_ARGUMENT.
+absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> files,
+                                         const ImportOptions& options = {});
+
+// Whether the path has an extension that ImportAssets reads, in any letter case.
+bool IsAssetPath(const std::filesystem::path& path);
+
+}  // namespace posewire

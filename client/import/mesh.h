@@ -1,0 +1,44 @@
+// The surface that a skeleton moves.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/math/transform.h"
+
+namespace posewire {
+
+// Triangles bound to bones. In a pose, a vertex stands at the weighted sum, over its influences, of
+// (the bone's model transform) * (the joint's `to_bone`) * (the vertex's position).
+struct Mesh {
+  struct Joint {
+    // Index into the rig's bones.
+    int bone = 0;
+    // From the mesh's space to the bone's: the inverse bind matrix.
+    Affine to_bone;
+  };
+
+  struct Influence {
+    // Index into `joints`.
+    uint32_t joint = 0;
+    float weight = 0;
+  };
+
+  struct Vertex {
+    Vec3 position;
+    // Heaviest first. The weights sum to 1.
+    std::array<Influence, 4> influences;
+  };
+
+  std::string name;
+  // It hangs on one bone rather than being skinned, as a weapon or a robot's limb does.
+  bool rigid = false;
+  std::vector<Joint> joints;
+  std::vector<Vertex> vertices;
+  // Indices into `vertices`.
+  std::vector<std::array<uint32_t, 3>> triangles;
+};
+
+}  // namespace posewire
