@@ -10,3 +10,15 @@ posewire_proto_library(proto_core FILES
   posewire/v1/session.proto
   posewire/v1/value.proto
   posewire/storage/v1/session_state.proto)
+
+posewire_proto_library(proto_service USES proto_core FILES
+  posewire/v1/hosting.proto
+  posewire/v1/library.proto
+  posewire/v1/service.proto
+  posewire/v1/watch.proto)
+
+posewire_proto_library(proto_archive USES proto_core FILES posewire/storage/v1/archive.proto)
+
+find_package(gRPC CONFIG REQUIRED)
+posewire_proto_library(proto_grpc GRPC USES proto_service gRPC::grpc++ FILES
+  posewire/v1/service.proto)

@@ -1,0 +1,34 @@
+// Finding where two runs of a session part.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace posewire {
+
+struct Difference {
+  uint64_t tick = 0;
+  // Absent if it concerns the session as a whole, such as its time or its last tick.
+  std::optional<uint64_t> character;
+  // A node's id; empty for the character's own fields, parameters, variables and montages.
+  std::string node;
+  std::string field;
+  // The two values, as text.
+  std::string left;
+  std::string right;
+};
+
+// Such as `tick 12, character 3, node "walk", field "time": 0.25 against 0.3`.
+std::string Describe(const Difference& difference);
+
+// The first difference between two recordings or two snapshots, or nothing if they agree. Recordings
+// are compared over the ticks that both have, as each tick stood after any rollback; snapshots over
+// the history that both hold. A failure names the file at fault.
+absl::StatusOr<std::optional<Difference>> DiffFiles(const std::filesystem::path& left,
+                                                    const std::filesystem::path& right);
+
+}  // namespace posewire
