@@ -6,6 +6,7 @@ option(POSEWIRE_BUILD_TESTS "Build the tests" ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Targets)
+include(Layers)
 
 find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)
@@ -18,3 +19,5 @@ if(POSEWIRE_BUILD_TESTS)
   find_package(GTest CONFIG REQUIRED)
   posewire_add_folders(tests)
 endif()
+
+posewire_check_layers()

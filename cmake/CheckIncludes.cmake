@@ -1,0 +1,45 @@
+# A script that fails if a file in ROOT/FOLDER includes a header from a target whose folder is not
+# in the list LINKED, or if the folder is in core/ and reaches for the outside world.
+cmake_minimum_required(VERSION 3.25)
+
+string(JOIN "|" outside_world
+  # Clocks.
+  "chrono|ctime|time\\.h|absl/time/clock\\.h"
+  # Threads.
+  "thread|future|mutex|shared_mutex|condition_variable|semaphore|latch|barrier|stop_token"
+  "pthread\\.h|absl/synchronization/.*"
+  # Files.
+  "filesystem|fstream|iostream|cstdio|stdio\\.h|fcntl\\.h|unistd\\.h|sys/.*|spdlog/.*"
+  # Sockets and gRPC.
+  "netdb\\.h|poll\\.h|arpa/.*|netinet/.*|grpc.*|.*\\.grpc\\.pb\\.h"
+  # The layers above.
+  "server/.*|client/.*|tests/.*")
+
+set(directive "^[ \t]*#[ \t]*include[ \t]*[<\"]([^>\"]+)[>\"]")
+set(faults)
+file(GLOB files RELATIVE "${ROOT}" "${ROOT}/${FOLDER}/*.cc" "${ROOT}/${FOLDER}/*.h")
+foreach(file IN LISTS files)
+  file(STRINGS "${ROOT}/${file}" lines REGEX "${directive}")
+  foreach(line IN LISTS lines)
+    if(NOT line MATCHES "${directive}")
+      continue()
+    endif()
+    cmake_path(SET header NORMALIZE "${CMAKE_MATCH_1}")
+    cmake_path(GET header PARENT_PATH owner)
+    if(FOLDER MATCHES "^core/" AND header MATCHES "^(${outside_world})$")
+      list(APPEND faults "${file} includes ${header}, but core/ has no clock, threads, files, \
+sockets or gRPC, and uses nothing above it")
+    elseif(header MATCHES "^\\.\\./")
+      list(APPEND faults "${file} includes ${header}: name it from the project's root")
+    elseif(owner AND EXISTS "${ROOT}/${owner}/CMakeLists.txt" AND NOT owner IN_LIST LINKED)
+      string(REPLACE "/" "_" target "${owner}")
+      list(APPEND faults
+        "${file} includes ${header}, but ${FOLDER}/CMakeLists.txt does not link ${target}")
+    endif()
+  endforeach()
+endforeach()
+
+if(faults)
+  list(JOIN faults "\n " report)
+  message(FATAL_ERROR " ${report}")
+endif()

@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Formats and lints C++, Protocol Buffers, shell and Python.
+
+# select_files PATTERN [PATH...]: sets `files` to the project's files, under the paths if any are
+# given, whose names match the regular expression. Fails if there are none.
+select_files() {
+  local pattern=$1
+  shift
+  mapfile -t files < <(find "${@:-.}" -type d \
+    \( -name .git -o -name build -o -name 'build-*' -o -name node_modules \) -prune \
+    -o -type f -print | sed 's|^\./||' | grep -E "$pattern" | sort)
+  ((${#files[@]} > 0))
+}
+
+cpp_files='\.(cc|h)$'
+proto_files='\.proto$'
+python_files='\.py$'
+shell_files='\.sh$|^dev$|^\.ci/run$'
+
+require_paths() {
+  local path
+  for path in "$@"; do
+    [[ -e $path ]] || fail "no such path in the project: $path"
+  done
+}
+
+format() {
+  require_paths "$@"
+  if select_files "$cpp_files" "$@"; then
+    need_packages clang-format-19
+    clang-format-19 -i "${files[@]}"
+  fi
+  if select_files "$python_files" "$@"; then
+    need_packages black
+    black --quiet --line-length 100 "${files[@]}"
+  fi
+}
+
+# Runs a linter, and remembers its failure so that the others still run.
+linter() {
+  say "$1"
+  "$@" || failed_linters+=("$1")
+}
+
+# Brings the compile commands and protoc's headers up to date.
+generate_headers() {
+  local headers
+  need_build_packages
+  configure build
+  build_in build build.ninja >/dev/null
+  mapfile -t headers < <(ninja -C build -t targets all | grep -o '^generated/.*\.pb\.h')
+  build_in build "${headers[@]}"
+}
+
+lint() {
+  local failed_linters=()
+  require_paths "$@"
+  if select_files "$shell_files" "$@"; then
+    need_packages shellcheck
+    linter shellcheck --external-sources "${files[@]}"
+  fi
+  if select_files "$python_files" "$@"; then
+    need_packages black flake8 mypy
+    linter black --quiet --diff --check --line-length 100 "${files[@]}"
+    linter flake8 --max-line-length 100 --extend-ignore E203 "${files[@]}"
+    linter mypy --strict --no-error-summary --cache-dir "$POSEWIRE_CACHE/mypy" "${files[@]}"
+  fi
+  if select_files "$proto_files" "$@"; then
+    need_buf
+    linter buf lint
+  fi
+  if select_files "$cpp_files" "$@"; then
+    need_packages clang-19 clang-format-19 clang-tidy-19 python3
+    linter clang-format-19 --dry-run --Werror "${files[@]}"
+    generate_headers
+    linter tools/tidy.py --jobs "$(cores)" --cache "$POSEWIRE_CACHE/tidy" "${files[@]}"
+  fi
+  ((${#failed_linters[@]} == 0)) || fail "findings from: ${failed_linters[*]}"
+  say "No findings"
+}
