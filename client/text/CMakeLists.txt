@@ -1,0 +1,3 @@
+find_package(yaml-cpp CONFIG REQUIRED)
+
+posewire_library(core_base yaml-cpp)

@@ -1,0 +1,28 @@
+#include "client/text/parse.h"
+
+#include "client/text/binder.h"
+#include "client/text/syntax_tree.h"
+#include "core/base/status.h"
+
+namespace posewire::text {
+
+Parsed ParseInto(std::string_view bytes, std::string_view file,
+                 google::protobuf::Message* message) {
+  Parsed parsed{.source = SourceMap(std::string(file), Normalise(bytes))};
+  const auto syntax = ReadSyntax(parsed.source.text());
+  if (const auto* error = std::get_if<SyntaxError>(&syntax)) {
+    parsed.errors.push_back(parsed.source.At({.offset = error->offset}, "", error->message));
+    return parsed;
+  }
+  Binder(&parsed).BindRoot(*std::get<SyntaxRef>(syntax), message);
+  SortDiagnostics(&parsed.errors);
+  return parsed;
+}
+
+Parsed ParseFile(const std::filesystem::path& path, google::protobuf::Message* message) {
+  const absl::StatusOr<std::string> bytes = ReadBytes(path);
+  if (!bytes.ok()) return {.errors = {{.message = ToError(bytes.status()).message()}}};
+  return ParseInto(*bytes, path.string(), message);
+}
+
+}  // namespace posewire::text

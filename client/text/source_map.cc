@@ -1,0 +1,96 @@
+#include "client/text/source_map.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/base/status.h"
+
+namespace posewire::text {
+namespace {
+
+std::string Labelled(std::string_view subject, std::string_view field) {
+  std::string label(subject);
+  if (!subject.empty() && !field.empty()) label += ": ";
+  return label.append(field);
+}
+
+}  // namespace
+
+std::string Diagnostic::ToString() const {
+  std::string place = file;
+  if (position.line > 0) {
+    place += ":" + std::to_string(position.line) + ":" + std::to_string(position.column);
+  }
+  return Labelled(Labelled(Labelled(place, warning ? "warning" : ""), label), message);
+}
+
+void SortDiagnostics(std::vector<Diagnostic>* diagnostics) {
+  std::ranges::stable_sort(*diagnostics, {}, [](const Diagnostic& diagnostic) {
+    return std::tie(diagnostic.file, diagnostic.position.line, diagnostic.position.column);
+  });
+}
+
+absl::Status Refusal(std::span<const Diagnostic> diagnostics) {
+  if (diagnostics.empty()) return absl::OkStatus();
+  std::string lines;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    lines += (lines.empty() ? "" : "\n") + diagnostic.ToString();
+  }
+  return Failure(absl::StatusCode::kInvalidArgument, kInvalidFileReason, "", lines);
+}
+
+std::string SourceMap::Entry::FieldOf(std::string_view below) const {
+  if (below.empty() || bare) return field;
+  if (below.starts_with('[')) return field + std::string(below);
+  if (below.starts_with('.')) below.remove_prefix(1);
+  return JoinPath(transparent ? "" : field, below);
+}
+
+void SourceMap::Add(std::string path, Entry entry) {
+  entries_.insert_or_assign(std::move(path), std::move(entry));
+}
+
+Diagnostic SourceMap::At(const Entry& entry, std::string_view path,
+                         std::string_view message) const {
+  return {.file = file_,
+          .position = PositionOf(text_, entry.offset),
+          .path = std::string(path),
+          .label = Labelled(entry.subject, entry.field),
+          .message = std::string(message)};
+}
+
+Diagnostic SourceMap::Locate(std::string_view path, std::string_view message) const {
+  for (std::string_view around = path;;) {
+    if (const auto found = entries_.find(around); found != entries_.end()) {
+      Entry entry = found->second;
+      entry.field = entry.FieldOf(path.substr(around.size()));
+      return At(entry, path, message);
+    }
+    if (around.empty()) break;
+    const size_t cut = around.find_last_of(".[");
+    around = around.substr(0, cut == std::string_view::npos ? 0 : cut);
+  }
+  return {.file = file_,
+          .path = std::string(path),
+          .label = std::string(path),
+          .message = std::string(message)};
+}
+
+std::vector<Diagnostic> SourceMap::Locate(const v1::Error& error, std::string_view parent) const {
+  if (error.problems().empty()) return {Locate(JoinPath(parent, error.field()), error.message())};
+  std::vector<Diagnostic> diagnostics;
+  for (const v1::Problem& problem : error.problems()) {
+    diagnostics.push_back(Locate(JoinPath(parent, problem.field()), problem.message()));
+  }
+  SortDiagnostics(&diagnostics);
+  return diagnostics;
+}
+
+absl::Status SourceMap::Explain(const absl::Status& status, std::string_view parent) const {
+  if (status.ok()) return status;
+  const v1::Error error = ToError(status);
+  if (error.field().empty() && error.problems().empty()) return status;
+  return Refusal(Locate(error, parent));
+}
+
+}  // namespace posewire::text

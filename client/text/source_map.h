@@ -1,0 +1,81 @@
+// From a field's path in a message to its place in a file, and errors that name that place.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "client/text/source_text.h"
+#include "posewire/v1/common.pb.h"
+
+namespace posewire::text {
+
+// One error or warning about a file.
+struct Diagnostic {
+  std::string file;
+  Position position;  // Line 0 if it concerns the whole file.
+  bool warning = false;
+  std::string path;   // In the message, such as `nodes[2].blend.weight`.
+  std::string label;  // As a person knows the field, such as `node "move": weight`.
+  std::string message;
+
+  // `hero.yaml:41:20: node "grow": chain_start: no bone "tale1"`.
+  std::string ToString() const;
+};
+
+// Orders by file, then by place.
+void SortDiagnostics(std::vector<Diagnostic>* diagnostics);
+
+// INVALID_ARGUMENT for the reason INVALID_FILE, whose text has a line for each diagnostic. OK if
+// there are none.
+absl::Status Refusal(std::span<const Diagnostic> diagnostics);
+
+inline constexpr std::string_view kInvalidFileReason = "INVALID_FILE";
+
+class SourceMap {
+ public:
+  // Where a field stands and what to call it.
+  struct Entry {
+    size_t offset = 0;
+    // The named thing that holds it, such as `node "grow"`, and its path within that.
+    std::string subject;
+    std::string field;
+    // Its name is left out of its fields' labels, as a node's kind is.
+    bool transparent = false;
+    // It is written bare, so its fields have no names in the file.
+    bool bare = false;
+
+    // The label of a path below this one; of this one if `below` is empty.
+    std::string FieldOf(std::string_view below) const;
+  };
+
+  SourceMap() = default;
+  SourceMap(std::string file, std::string text) : file_(std::move(file)), text_(std::move(text)) {}
+
+  const std::string& file() const { return file_; }
+  const std::string& text() const { return text_; }
+
+  void Add(std::string path, Entry entry);
+
+  // Places the message at the field, or at the nearest field around it that the file has.
+  Diagnostic Locate(std::string_view path, std::string_view message) const;
+
+  // Each problem of an error whose paths are relative to the field `parent`.
+  std::vector<Diagnostic> Locate(const v1::Error& error, std::string_view parent = "") const;
+
+  // The refusal for a failure that names fields. Any other status, such as a lost connection, is
+  // returned as it is.
+  absl::Status Explain(const absl::Status& status, std::string_view parent = "") const;
+
+  Diagnostic At(const Entry& entry, std::string_view path, std::string_view message) const;
+
+ private:
+  std::string file_;
+  std::string text_;
+  std::map<std::string, Entry, std::less<>> entries_;
+};
+
+}  // namespace posewire::text

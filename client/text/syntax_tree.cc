@@ -1,0 +1,177 @@
+#include "client/text/syntax_tree.h"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "client/text/syntax_repairs.h"
+
+namespace posewire::text {
+namespace {
+
+constexpr int kDeepestNesting = 200;
+constexpr size_t kSizeOfNode = 16;
+// What aliases may add to a document, in the units of SyntaxNode::size.
+constexpr size_t kAliasAllowance = size_t{4} << 20;
+
+// Builds the tree from the parser's events. The parser can be stopped only by an exception.
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  explicit TreeBuilder(std::string_view text) : text_(text) {}
+
+  const SyntaxRef& root() const { return root_; }
+
+  // Where the innermost open list or map began.
+  size_t open_offset() const { return open_.empty() ? 0 : open_.back().node.offset; }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // A closing `---` starts an empty document, which does no harm.
+    if (root_ != nullptr && open_.empty()) return;
+    Finish(Start(SyntaxNode::Kind::kNull, mark, "?"), anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    SyntaxNode node = Start(SyntaxNode::Kind::kScalar, mark, tag);
+    node.scalar = value;
+    node.quoted = tag != "?";
+    node.size += value.size();
+    Finish(std::move(node), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw YAML::ParserException(mark, "this alias contains itself");
+    added_by_aliases_ += found->second->size;
+    if (added_by_aliases_ > kAliasAllowance) {
+      throw YAML::ParserException(mark, "aliases expand to too much text");
+    }
+    CheckDepth(mark, found->second->depth);
+    Attach(found->second);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({Start(SyntaxNode::Kind::kList, mark, tag), anchor});
+  }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({Start(SyntaxNode::Kind::kMap, mark, tag), anchor});
+  }
+
+  void OnSequenceEnd() override { Close(); }
+  void OnMapEnd() override { Close(); }
+
+ private:
+  struct Open {
+    SyntaxNode node;
+    YAML::anchor_t anchor;
+  };
+
+  void CheckDepth(const YAML::Mark& mark, int depth) const {
+    if (std::ssize(open_) + depth <= kDeepestNesting) return;
+    throw YAML::ParserException(
+        mark, "nested too deeply; the limit is " + std::to_string(kDeepestNesting) + " levels");
+  }
+
+  SyntaxNode Start(SyntaxNode::Kind kind, const YAML::Mark& mark, std::string_view tag) const {
+    if (root_ != nullptr) {
+      throw YAML::ParserException(mark, "more text follows the end of the document");
+    }
+    CheckDepth(mark, 1);
+    const size_t offset = std::min<size_t>(std::max(mark.pos, 0), text_.size());
+    // A lone `!` has the same tag as quotes.
+    const bool tagged = tag == "!" ? text_.substr(offset).starts_with('!')
+                                   : tag != "?" && !tag.starts_with("tag:yaml.org,2002:str");
+    return {.kind = kind, .offset = offset, .tagged = tagged, .size = kSizeOfNode};
+  }
+
+  // Pairs the map's items up. Its own keys win over merged ones, and earlier merges over later.
+  static void PairUp(SyntaxNode* map) {
+    std::vector<SyntaxRef> merged;
+    for (size_t i = 0; i + 1 < map->items.size(); i += 2) {
+      const SyntaxRef& key = map->items[i];
+      const SyntaxRef& value = map->items[i + 1];
+      const auto sources = value->kind == SyntaxNode::Kind::kList && key->scalar == "<<"
+                               ? value->items
+                               : std::vector{value};
+      const auto is_map = [](const SyntaxRef& n) { return n->kind == SyntaxNode::Kind::kMap; };
+      if (key->scalar == "<<" && !key->quoted && std::ranges::all_of(sources, is_map)) {
+        merged.insert(merged.end(), sources.begin(), sources.end());
+      } else {
+        map->members.push_back({key, value});
+      }
+    }
+    map->items.clear();
+    for (const SyntaxRef& source : merged) Merge(*source, map);
+  }
+
+  static void Merge(const SyntaxNode& source, SyntaxNode* map) {
+    std::set<std::string_view> taken;
+    for (const SyntaxNode::Member& member : map->members) taken.insert(member.key->scalar);
+    for (const SyntaxNode::Member& member : source.members) {
+      if (!taken.contains(member.key->scalar)) map->members.push_back(member);
+    }
+  }
+
+  void Close() {
+    Open open = std::move(open_.back());
+    open_.pop_back();
+    if (open.node.kind == SyntaxNode::Kind::kMap) PairUp(&open.node);
+    Finish(std::move(open.node), open.anchor);
+  }
+
+  void Finish(SyntaxNode node, YAML::anchor_t anchor) {
+    const auto shared = std::make_shared<const SyntaxNode>(std::move(node));
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = shared;
+    Attach(shared);
+  }
+
+  void Attach(const SyntaxRef& node) {
+    if (open_.empty()) {
+      root_ = node;
+      return;
+    }
+    SyntaxNode& parent = open_.back().node;
+    parent.items.push_back(node);
+    parent.size += node->size;
+    parent.depth = std::max(parent.depth, node->depth + 1);
+  }
+
+  std::string_view text_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, SyntaxRef> anchors_;
+  size_t added_by_aliases_ = 0;
+  SyntaxRef root_;
+};
+
+}  // namespace
+
+std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
+  if (auto error = FindControlCharacter(text)) return *std::move(error);
+  const std::string prepared = PrepareForYaml(text);
+  std::istringstream stream(prepared);
+  TreeBuilder builder(prepared);
+  try {
+    YAML::Parser parser(stream);
+    // The count is bounded because a stray comma reads as an endless run of empty documents.
+    for (int documents = 0; documents < 3 && parser.HandleNextDocument(builder);) ++documents;
+    if (parser) return SyntaxError{prepared.size(), "more text follows the end of the document"};
+  } catch (const YAML::Exception& exception) {
+    const size_t offset = std::min<size_t>(std::max(exception.mark.pos, 0), prepared.size());
+    return ExplainSyntaxError(prepared, {offset, exception.msg}, builder.open_offset());
+  }
+  if (builder.root() == nullptr) return SyntaxError{0, "the file is empty"};
+  return builder.root();
+}
+
+}  // namespace posewire::text

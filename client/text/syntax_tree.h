@@ -1,0 +1,49 @@
+// YAML or JSON as a tree that remembers where each value stood.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace posewire::text {
+
+struct SyntaxNode;
+// An alias shares its anchor's node.
+using SyntaxRef = std::shared_ptr<const SyntaxNode>;
+
+struct SyntaxNode {
+  enum class Kind : uint8_t { kNull, kScalar, kList, kMap };
+
+  struct Member {
+    SyntaxRef key;
+    SyntaxRef value;
+  };
+
+  Kind kind = Kind::kNull;
+  size_t offset = 0;
+  std::string scalar;
+  bool quoted = false;
+  // It starts with `!`, which YAML takes for a tag, so the value is not what was written.
+  bool tagged = false;
+  std::vector<SyntaxRef> items;
+  // As written, repeated keys included, with `<<` merges done.
+  std::vector<Member> members;
+
+  // With aliases expanded: roughly its bytes, and its levels.
+  size_t size = 1;
+  int depth = 1;
+};
+
+struct SyntaxError {
+  size_t offset = 0;
+  std::string message;
+};
+
+// Reads the one document in normalised text. Nesting and the growth from aliases are bounded, so
+// the tree is safe to walk by recursion.
+std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text);
+
+}  // namespace posewire::text
