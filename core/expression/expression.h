@@ -1,6 +1,7 @@
 // The small language in which a graph computes weights, rates and conditions.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -46,7 +47,8 @@ class Probes {
   ~Probes() = default;
 };
 
-// A compiled expression. Immutable; evaluating allocates nothing and gives the same bits everywhere.
+// A compiled expression. Immutable; evaluating allocates nothing and gives the same bits on every
+// CPU. Infinities and NaN pass through the inner steps as in C, and only the result is zeroed.
 class Expression {
  public:
   static constexpr size_t kMaxLength = 4096;  // Characters.
@@ -69,7 +71,8 @@ class Expression {
   // The result of an expression of type kNumber, or 0 if that is not finite. `values` is what the
   // scope's symbols index.
   double Evaluate(const double* values, const Probes& probes) const {
-    return program_.empty() ? constant_.x : Run(values, probes).x;
+    if (program_.empty()) return constant_.x;
+    return is_lone_number_ ? FiniteOrZero(values[program_[0].index]) : Run(values, probes).x;
   }
 
   // The result of any expression; a number stands for all three components. A component that is not
@@ -86,11 +89,15 @@ class Expression {
   };
 
  private:
+  // Adding 0 turns -0 into 0.
+  static double FiniteOrZero(double x) { return std::isfinite(x) ? x + 0.0 : 0; }
+
   Vec3 Run(const double* values, const Probes& probes) const;
 
   std::vector<Instruction> program_;
   Vec3 constant_;
   ValueType type_ = ValueType::kNumber;
+  bool is_lone_number_ = false;  // The program only loads one value.
 };
 
 }  // namespace posewire

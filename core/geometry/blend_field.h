@@ -21,8 +21,8 @@ struct SampleWeight {
 
 // Each axis is first scaled so that the samples span 1 on it. The samples are then joined by edges,
 // shortest first and ties in order of index, skipping any edge that would cross an earlier one or
-// pass through a sample. A point in one of the resulting triangles gets its barycentric weights; any
-// other moves to the nearest point of an edge. So weights are continuous, and sum to 1.
+// pass through a sample. A point in one of the resulting triangles gets its barycentric weights;
+// any other moves to the nearest point of an edge. So weights are continuous, and sum to 1.
 class BlendField {
  public:
   static constexpr int kMaxSamples = 64;
@@ -35,7 +35,7 @@ class BlendField {
 
  private:
   Point2 origin_;
-  Point2 scale_;
+  Point2 half_span_;
   std::vector<Point2> samples_;
   std::vector<std::array<int, 2>> edges_;
   std::vector<std::array<int, 3>> triangles_;
