@@ -1,0 +1,97 @@
+#include "absl/strings/str_cat.h"
+#include "client/import/decompose.h"
+#include "client/import/gltf_parts.h"
+#include "client/import/readers.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+Transform RestOf(const tinygltf::Node& node) {
+  if (!node.matrix.empty()) return Decompose(FromColumns(node.matrix));
+  Transform rest;
+  if (const auto& p = node.translation; !p.empty()) rest.position = {p[0], p[1], p[2]};
+  if (const auto& q = node.rotation; !q.empty()) rest.rotation = {q[0], q[1], q[2], q[3]};
+  if (const auto& s = node.scale; !s.empty()) rest.scale = {s[0], s[1], s[2]};
+  return rest;
+}
+
+absl::Status LinkParents(const tinygltf::Model& model, Scene& scene) {
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    for (const int child : model.nodes[node].children) {
+      POSEWIRE_RETURN_IF_ERROR(
+          CheckIndex(child, model.nodes.size(), "node", ItemPath("nodes", node) + ".children"));
+      int& parent = scene.nodes[child].parent;
+      if (parent != kNoNode && parent != node) {
+        return BadAsset(absl::StrCat("node ", child, " has two parents, ", parent, " and ", node,
+                                     ", so the nodes form a cycle or are not a tree"));
+      }
+      parent = node;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckNoCycle(const Scene& scene) {
+  std::vector<int> first_reached_from(scene.nodes.size(), kNoNode);
+  for (int start = 0; start < std::ssize(scene.nodes); ++start) {
+    int node = start;
+    for (; node != kNoNode && first_reached_from[node] == kNoNode;
+         node = scene.nodes[node].parent) {
+      first_reached_from[node] = start;
+    }
+    if (node != kNoNode && first_reached_from[node] == start) {
+      return BadAsset(absl::StrCat("the nodes form a cycle: node ", node, " ",
+                                   Quoted(scene.nodes[node].name), " is its own ancestor"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
+  for (size_t skin = 0; skin < model.skins.size(); ++skin) {
+    for (const int joint : model.skins[skin].joints) {
+      POSEWIRE_RETURN_IF_ERROR(
+          CheckIndex(joint, model.nodes.size(), "node", ItemPath("skins", skin) + ".joints"));
+      scene.nodes[joint].joint = true;
+    }
+  }
+  return absl::OkStatus();
+}
+
+// No one bone can hold shear, but two can: a sheared node gets a new parent that takes the scale.
+void SplitShearedNodes(const tinygltf::Model& model, Scene& scene) {
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    if (model.nodes[i].matrix.empty() || scene.nodes[i].animated) continue;
+    const auto parts = DecomposeSheared(FromColumns(model.nodes[i].matrix));
+    if (!parts) continue;
+    SceneNode& node = scene.nodes[i];
+    SceneNode outer{node.name.empty() ? "" : node.name + "_shear", node.parent, parts->outer};
+    node.parent = static_cast<int>(scene.nodes.size());
+    node.rest = parts->inner;
+    scene.nodes.push_back(std::move(outer));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
+  POSEWIRE_ASSIGN_OR_RETURN(const GltfDocument document, ParseGltf(file.bytes));
+  const tinygltf::Model& model = document.model;
+  Scene scene;
+  for (const tinygltf::Node& node : model.nodes) {
+    scene.nodes.push_back({.name = node.name, .rest = RestOf(node)});
+  }
+  POSEWIRE_RETURN_IF_ERROR(LinkParents(model, scene));
+  POSEWIRE_RETURN_IF_ERROR(CheckNoCycle(scene));
+  POSEWIRE_RETURN_IF_ERROR(MarkJoints(model, scene));
+
+  GltfData data(document, file.path.parent_path());
+  POSEWIRE_RETURN_IF_ERROR(ReadGltfClips(data, scene));
+  SplitShearedNodes(model, scene);
+  if (file.want_meshes) ReadGltfMeshes(data, scene);
+  return scene;
+}
+
+}  // namespace posewire

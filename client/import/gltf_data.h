@@ -1,0 +1,55 @@
+// The numbers behind a glTF file's accessors.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/import/gltf_document.h"
+
+namespace posewire {
+
+// Loads and decodes a buffer only when an accessor in it is read, so that nothing can go wrong with
+// data that nobody needs.
+class GltfData {
+ public:
+  // `document` must outlive this. Side files are relative to `folder`.
+  GltfData(const GltfDocument& document, std::filesystem::path folder);
+
+  const tinygltf::Model& model() const { return document_->model; }
+
+  // Every component of the accessor, which must have `width` of them an element. With `normalise`,
+  // integers are fractions of their range even if the accessor does not say so.
+  absl::StatusOr<std::vector<double>> Read(int accessor, int width, bool normalise = false);
+
+ private:
+  // A run of elements in a buffer view.
+  struct Run {
+    int view = 0;
+    size_t offset = 0;
+    size_t count = 0;
+    size_t width = 1;
+    int component_type = 0;
+  };
+
+  absl::StatusOr<std::string_view> Buffer(int index);
+  absl::StatusOr<std::string_view> Slice(int buffer, size_t offset, size_t length,
+                                         const std::string& where);
+  absl::StatusOr<std::string_view> View(int index);
+  absl::StatusOr<std::vector<double>> ReadRun(const Run& run, const std::string& where);
+  absl::Status ApplySparse(const tinygltf::Accessor& accessor, size_t width,
+                           const std::string& where, std::vector<double>& values);
+  absl::Status CheckExtensions(const tinygltf::ExtensionMap& extensions,
+                               const std::string& where) const;
+
+  const GltfDocument* document_;
+  std::filesystem::path folder_;
+  std::map<int, std::string> buffers_;
+  std::map<int, std::string> decoded_views_;
+  size_t numbers_read_ = 0;
+};
+
+}  // namespace posewire

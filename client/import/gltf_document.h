@@ -1,0 +1,35 @@
+// A glTF file's structure, as tinygltf parses it.
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace posewire {
+
+// A primitive's indices are the attribute of this name, since tinygltf refuses a whole file for
+// indices that Draco holds.
+inline constexpr const char* kIndicesAttribute = "_INDICES";
+
+// The path of a channel that KHR_animation_pointer aims at something other than a node's pose.
+inline constexpr const char* kOtherPointerPath = "pointer";
+
+struct GltfDocument {
+  // Nodes, skins, animations, meshes, accessors and buffer views. Numbers have the right types and
+  // counts, but indices are unchecked. Buffers hold their URIs and no data. Channels that point at
+  // nodes through KHR_animation_pointer look like ordinary ones.
+  tinygltf::Model model;
+  // A GLB's binary chunk, within the file's bytes.
+  std::optional<std::string_view> binary;
+};
+
+absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes);
+
+// Fails unless `index` names an item of `list`, which the file calls `noun`.
+absl::Status CheckIndex(int index, size_t list_size, std::string_view noun, std::string_view where);
+
+}  // namespace posewire

@@ -1,0 +1,22 @@
+// One reader for each format. Each takes a file's bytes, and its failures do not name the file.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "client/import/scene.h"
+
+namespace posewire {
+
+struct AssetFile {
+  // Side files are found beside it.
+  std::filesystem::path path;
+  std::string_view bytes;
+  bool want_meshes = false;
+};
+
+// Either form, text or GLB.
+absl::StatusOr<Scene> ReadGltf(const AssetFile& file);
+
+}  // namespace posewire

@@ -1,0 +1,48 @@
+#include "client/import/skinning.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "client/import/scene.h"
+
+namespace posewire {
+namespace {
+
+bool AllFinite(const Vec3& v) { return std::isfinite(v.x + v.y + v.z); }
+
+}  // namespace
+
+void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex) {
+  if (!(influence.weight > vertex.influences.back().weight)) return;
+  for (Mesh::Influence& held : vertex.influences) {
+    if (influence.weight > held.weight) std::swap(influence, held);
+  }
+}
+
+absl::Status FinishMesh(Mesh& mesh) {
+  for (const Mesh::Joint& joint : mesh.joints) {
+    const Affine& m = joint.to_bone;
+    if (!AllFinite(m.x + m.y + m.z + m.position)) return BadAsset("a bind matrix is not finite");
+  }
+  for (Mesh::Vertex& vertex : mesh.vertices) {
+    if (vertex.influences.front().weight == 0) vertex.influences.front().weight = 1;
+    float sum = 0;
+    for (const Mesh::Influence& influence : vertex.influences) {
+      if (influence.joint >= mesh.joints.size())
+        return BadAsset("a vertex's joint is out of range");
+      sum += influence.weight;
+    }
+    if (!AllFinite(vertex.position) || !std::isfinite(sum)) {
+      return BadAsset("a vertex is not finite");
+    }
+    for (Mesh::Influence& influence : vertex.influences) influence.weight /= sum;
+  }
+  for (const auto& triangle : mesh.triangles) {
+    if (std::ranges::max(triangle) >= mesh.vertices.size()) {
+      return BadAsset("a triangle's vertex is out of range");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace posewire
