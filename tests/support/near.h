@@ -1,4 +1,4 @@
-// Matchers for vectors and rotations. Header only, so any test may include it.
+// Matchers for numbers, vectors and rotations. Header only, so any test may include it.
 #pragma once
 
 #include <cmath>
@@ -46,6 +46,9 @@ MATCHER_P2(IsWithinDegrees, expected, tolerance, "") {
 }
 
 // The defaults allow for the 16-bit keys of packed clips.
+inline testing::Matcher<double> IsAbout(double expected, double tolerance = 1e-3) {
+  return testing::DoubleNear(expected, tolerance);
+}
 inline testing::Matcher<Vec3> IsNear(const Vec3& expected, double tolerance = 1e-3) {
   return IsWithinDistance(expected, tolerance);
 }
