@@ -1,8 +1,11 @@
-# A library of the C++ that protoc makes from FILES, which are relative to proto/. With GRPC it
-# holds their service stubs instead of their messages.
+# A library of the C++ that protoc makes from FILES, which are relative to ROOT (default: proto/).
+# With GRPC it holds their service stubs instead of their messages.
 function(posewire_proto_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "FILES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "ROOT" "FILES;USES")
   set(root "${PROJECT_SOURCE_DIR}/proto")
+  if(arg_ROOT)
+    set(root "${arg_ROOT}")
+  endif()
   set(out "${PROJECT_BINARY_DIR}/generated")
   file(MAKE_DIRECTORY "${out}")
   if(arg_GRPC)
