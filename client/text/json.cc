@@ -55,6 +55,10 @@ Json& Json::Add(Json item) {
 }
 
 Json& Json::Set(std::string key, Json value) {
+  if (const auto found = std::ranges::find(keys_, key); found != keys_.end()) {
+    items_[found - keys_.begin()] = std::move(value);
+    return *this;
+  }
   keys_.push_back(std::move(key));
   return Add(std::move(value));
 }

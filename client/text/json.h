@@ -25,8 +25,9 @@ class Json {
   static Json List() { return Json(Kind::kList); }
   static Json Object() { return Json(Kind::kObject); }
 
-  // Adds to a list, or to an object that lacks the key.
+  // For a list.
   Json& Add(Json item);
+  // For an object: adds the member, or replaces the one of that key.
   Json& Set(std::string key, Json value);
 
   // On one line.

@@ -1,7 +1,5 @@
 #include "client/text/print.h"
 
-#include <set>
-
 #include "absl/strings/escaping.h"
 #include "client/text/scalars.h"
 
@@ -73,11 +71,9 @@ class Printer {
   Json ByName(const Message& message, const Field& field) const {
     const google::protobuf::Descriptor& type = *field.message_type();
     Json object = Json::Object();
-    std::set<std::string> seen;
     for (int i = 0; i < message.GetReflection()->FieldSize(message, &field); ++i) {
       const Message& item = message.GetReflection()->GetRepeatedMessage(message, &field, i);
       std::string name = item.GetReflection()->GetString(item, type.field(0));
-      if (!seen.insert(name).second) continue;
       if (type.real_oneof_decl_count() > 0) {
         object.Set(std::move(name), Chosen(item));
       } else {

@@ -39,8 +39,7 @@ bool Binder::BindShortForm(const SyntaxNode& node, Site site, Message* message) 
     Site inside = site.Child("definition", site.entry.offset);
     const Field& field = *message->GetDescriptor()->FindFieldByName("definition");
     BindOne(node, inside, field, message);
-  } else if ((type == "posewire.scenario.v1.GraphSource" || type == "posewire.scenario.v1.Asset") &&
-             !map) {
+  } else if (type == "posewire.scenario.v1.GraphSource") {
     record(true);
     BindNamed(node, site, "path", message);
   } else {

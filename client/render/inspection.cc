@@ -1,0 +1,113 @@
+#include "client/render/inspection.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "client/render/table.h"
+
+namespace posewire {
+namespace {
+
+using Details = google::protobuf::RepeatedPtrField<v1::Inspection::Detail>;
+
+std::string DetailsText(const Details& first, const Details& second = {}) {
+  std::vector<std::string> parts;
+  for (const Details* details : {&first, &second}) {
+    for (const v1::Inspection::Detail& detail : *details) {
+      parts.push_back(detail.name() + (detail.value().empty() ? "" : ": ") + detail.value());
+    }
+  }
+  return absl::StrJoin(parts, "; ");
+}
+
+class TreeWriter {
+ public:
+  explicit TreeWriter(const v1::Inspection& inspection) {
+    for (const v1::Inspection::Node& node : inspection.nodes()) {
+      nodes_[node.id()] = &node;
+      costs_ = costs_ || node.has_update_ns() || node.has_pose_ns();
+    }
+    AddRow("NODE", "SHARE", "WEIGHT", "UPDATE", "POSE", "");
+    v1::Inspection::Child root;
+    root.set_weight(1);
+    root.set_node(inspection.output());
+    AddChild(root, "", "");
+    // Those that run though the output does not reach them, such as a saved pose's input.
+    for (const v1::Inspection::Node& node : inspection.nodes()) {
+      root.set_node(node.id());
+      if (!written_.contains(node.id())) AddChild(root, "", "");
+    }
+  }
+
+  const Table& table() const { return table_; }
+
+ private:
+  void AddRow(std::string name, std::string share, std::string weight, std::string update,
+              std::string pose, std::string details) {
+    table_.Add({std::move(name), std::move(share), std::move(weight),
+                costs_ ? std::move(update) : "", costs_ ? std::move(pose) : "",
+                std::move(details)});
+  }
+
+  // `branch` starts this line, and `trunk` those below it.
+  void AddChild(const v1::Inspection::Child& child, const std::string& branch,
+                const std::string& trunk) {
+    const auto found = nodes_.find(child.node());
+    const std::string& target = child.node().empty() ? child.clip() : child.node();
+    const bool labelled = !child.label().empty() && child.label() != target;
+    std::string name = branch + (labelled ? child.label() : "") +
+                       (labelled && !target.empty() ? ": " : "") + target;
+    const std::string share = branch.empty() ? "" : Fixed(child.weight(), 2);
+    if (found == nodes_.end()) return AddRow(name, share, "", "", "", DetailsText(child.details()));
+
+    const v1::Inspection::Node& node = *found->second;
+    if (!written_.insert(node.id()).second) {
+      return AddRow(name + " (see above)", share, "", "", "", DetailsText(child.details()));
+    }
+    AddRow(name + " (" + node.kind() + ")", share, Fixed(node.weight(), 2),
+           Fixed(node.update_ns(), 0) + " ns", Fixed(node.pose_ns(), 0) + " ns",
+           DetailsText(child.details(), node.details()));
+    for (int i = 0; i < node.children_size(); ++i) {
+      const bool last = i + 1 == node.children_size();
+      AddChild(node.children(i), trunk + (last ? "└ " : "├ "), trunk + (last ? "  " : "│ "));
+    }
+  }
+
+  std::map<std::string, const v1::Inspection::Node*> nodes_;
+  std::set<std::string> written_;
+  bool costs_ = false;
+  Table table_;
+};
+
+std::string MontageTable(const v1::Inspection& inspection) {
+  Table table({"MONTAGE", "SLOT", "TIME", "WEIGHT"});
+  for (const v1::Inspection::Montage& montage : inspection.montages()) {
+    table.Add({montage.name(), montage.slot(), Fixed(montage.time(), 3), Fixed(montage.weight(), 2),
+               montage.section().empty() ? "" : "section: " + montage.section(),
+               montage.stopped() ? "stopped" : ""});
+  }
+  return table.ToString();
+}
+
+}  // namespace
+
+std::string InspectionText(const v1::Inspection& inspection) {
+  std::string out = "Character " + std::to_string(inspection.character()) + " at tick " +
+                    std::to_string(inspection.tick()) + ", LOD " + inspection.lod() + ", graph " +
+                    inspection.graph() + "\n\n" + TreeWriter(inspection).table().ToString();
+  if (!inspection.montages().empty()) out += "\n" + MontageTable(inspection);
+  if (!inspection.values().empty()) {
+    Table values({"PARAMETER OR VARIABLE", "VALUE"});
+    for (const v1::Inspection::Detail& value : inspection.values()) {
+      values.Add({value.name(), value.value()});
+    }
+    out += "\n" + values.ToString();
+  }
+  Table recipe({"POSE OPERATIONS"});
+  for (const std::string& operation : inspection.recipe()) recipe.Add({operation});
+  return out + "\n" + recipe.ToString();
+}
+
+}  // namespace posewire
