@@ -22,3 +22,5 @@ posewire_proto_library(proto_archive USES proto_core FILES posewire/storage/v1/a
 find_package(gRPC CONFIG REQUIRED)
 posewire_proto_library(proto_grpc GRPC USES proto_service gRPC::grpc++ FILES
   posewire/v1/service.proto)
+
+posewire_proto_library(proto_scenario USES proto_core FILES posewire/scenario/v1/scenario.proto)

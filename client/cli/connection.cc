@@ -1,0 +1,97 @@
+#include "client/cli/connection.h"
+
+#include <cstdlib>
+
+#include "client/cli/console.h"
+#include "core/base/names.h"
+#include "core/pose/simd.h"
+
+namespace posewire::cli {
+namespace {
+
+constexpr char kDefaultServer[] = "127.0.0.1:50051";
+
+}  // namespace
+
+Flag JsonFlag() { return {.name = "--json", .help = "Print JSON, for programs"}; }
+
+Flag SimdFlag() {
+  return {.name = "--simd",
+          .value = "NAME",
+          .help =
+              "The instruction set for poses made in this process; `posewire version` lists "
+              "them. All give the same bits",
+          .choices = SimdNames()};
+}
+
+absl::Status ApplySimd(const Arguments& arguments) {
+  if (!arguments.Has("--simd") || UseSimd(arguments.Text("--simd"))) return absl::OkStatus();
+  return WrongUsage("--simd: this CPU cannot run " + Quoted(arguments.Text("--simd")));
+}
+
+Flag OptionalServerFlag() {
+  return {.name = "--server",
+          .value = "HOST:PORT",
+          .help = "Work on this server, and leave nothing on it. Default: in this process"};
+}
+
+absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
+  if (!arguments.Has("--server")) return NewInProcessClient();
+
+  std::unique_ptr<Client> client = OpenServer(arguments);
+  // Asked first, so that a dead server is reported before any long import.
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::ServerInfo server, client->GetServerInfo());
+  if (arguments.Has("--simd") && server.simd() != arguments.Text("--simd")) {
+    Tell("note: --simd does not reach a server; this one uses " + server.simd() +
+         ", which gives the same bits");
+  }
+  DeferInterrupts();
+  return client;
+}
+
+Flag ServerFlag() {
+  return {.name = "--server",
+          .value = "HOST:PORT",
+          .help = std::string("The server. Default: $POSEWIRE_SERVER, or ") + kDefaultServer};
+}
+
+std::string ServerAddress(const Arguments& arguments) {
+  if (arguments.Has("--server")) return arguments.Text("--server");
+  const char* address = std::getenv("POSEWIRE_SERVER");
+  return address != nullptr && *address != '\0' ? address : kDefaultServer;
+}
+
+std::unique_ptr<Client> OpenServer(const Arguments& arguments) {
+  return NewRemoteClient(ServerAddress(arguments));
+}
+
+Flag SessionArgument() { return {"SESSION", "", "The session's name", Flag::Count::kOne}; }
+
+void PrintList(const Arguments& arguments, const std::string& key, const text::Json& list,
+               const Table& table) {
+  if (arguments.json()) return PrintJson(text::Json::Object().Set(key, list));
+  Print(table.ToString());
+}
+
+absl::Status DeleteEach(const Arguments& arguments, const std::string& noun,
+                        absl::Status (*remove)(Client&, const std::string& name)) {
+  const std::unique_ptr<Client> client = OpenServer(arguments);
+  absl::Status outcome;
+  text::Json deleted = text::Json::List();
+  for (const std::string& name : arguments.Texts("NAME")) {
+    if (const absl::Status status = remove(*client, name); !status.ok()) {
+      Conclude(status);
+      outcome = AlreadyReported();
+      if (absl::IsUnavailable(status)) break;
+    } else if (arguments.json()) {
+      deleted.Add(name);
+    } else {
+      PrintLine("Deleted " + noun + " " + Quoted(name) + ".");
+    }
+  }
+  if (arguments.json()) PrintJson(text::Json::Object().Set("deleted", deleted));
+  return outcome;
+}
+
+}  // namespace posewire::cli

@@ -1,0 +1,97 @@
+#include "client/demo/demo.h"
+
+#include <cstdlib>
+
+#include "absl/cleanup/cleanup.h"
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/demo_story.h"
+#include "client/cli/inputs.h"
+#include "client/cli/output_file.h"
+#include "client/text/source_text.h"
+
+namespace posewire::cli {
+namespace {
+
+// A file that someone has edited stays as it is.
+absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    return absl::FailedPreconditionError("cannot make " + folder.string() + ": " + error.message());
+  }
+  for (const DemoFile& file : DemoFiles()) {
+    const std::filesystem::path path = folder / file.name;
+    const absl::StatusOr<std::string> present = text::ReadBytes(path);
+    if (absl::IsNotFound(present.status())) {
+      POSEWIRE_RETURN_IF_ERROR(WriteWholeFile(path, file.contents));
+    } else if (!present.ok()) {
+      return present.status();
+    } else if (*present != file.contents) {
+      Tell("note: " + path.string() + " differs from the demo's own, and is kept");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status PlayDemo(const Arguments& arguments, const std::filesystem::path& folder) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
+  const ScenarioFile file = ReadScenario(folder / kDemoScenarioName);
+  Loan loan(client.get(), "demo");
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &loan));
+  PrintLine("A duel, played " + (arguments.Has("--server") ? "over gRPC by the server at " +
+                                                                 arguments.Text("--server") + "."
+                                                           : "in this process."));
+  return TellStory(file, *client, &playback);
+}
+
+absl::Status PlayDemoInScratchFolder(const Arguments& arguments) {
+  DeferInterrupts();
+  std::error_code error;
+  std::string folder = std::filesystem::temp_directory_path(error) / "posewire-demo-XXXXXX";
+  if (error || mkdtemp(folder.data()) == nullptr) {
+    return absl::FailedPreconditionError("cannot make a temporary folder; name one for the demo");
+  }
+  const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder, error); };
+  POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
+  POSEWIRE_RETURN_IF_ERROR(PlayDemo(arguments, folder));
+  PrintLine("To keep the character, graph and scenario, and change them: posewire demo my-demo");
+  return absl::OkStatus();
+}
+
+absl::Status RunDemo(const Arguments& arguments) {
+  if (!arguments.Has("DIR")) {
+    if (arguments.Has("--write-only")) return WrongUsage("--write-only needs a folder");
+    return PlayDemoInScratchFolder(arguments);
+  }
+  const std::filesystem::path folder = arguments.Text("DIR");
+  POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
+  if (!arguments.Has("--write-only")) POSEWIRE_RETURN_IF_ERROR(PlayDemo(arguments, folder));
+
+  const auto path = [&](std::string_view name) { return (folder / name).string(); };
+  Table next;
+  next.Add({"posewire info " + path(kDemoAssetName), "its bones and clips"});
+  next.Add({"posewire run " + path(kDemoScenarioName), "every step's events and results"});
+  next.Add({"posewire inspect " + path(kDemoScenarioName) + " --tick 108", "inside the graph"});
+  Print("The graph is " + path(kDemoGraphName) + ". Change it, or try:\n" + next.ToString(2));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command DemoCommand() {
+  return {.name = "demo",
+          .summary = "Write a character, a graph and a scenario, and play them",
+          .details =
+              "Files that are already in the folder are kept, so you can edit them and play "
+              "again.",
+          .flags = {{"DIR", "", "The folder for them. Default: a temporary one"},
+                    {"--write-only", "", "Do not play"},
+                    OptionalServerFlag(),
+                    SimdFlag()},
+          .examples = {"demo", "demo my-demo --server localhost:50051"},
+          .run = RunDemo};
+}
+
+}  // namespace posewire::cli

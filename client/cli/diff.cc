@@ -1,0 +1,47 @@
+#include "server/archive/diff.h"
+
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+
+namespace posewire::cli {
+namespace {
+
+text::Json DifferenceJson(const std::optional<Difference>& difference) {
+  text::Json json = text::Json::Object().Set("same", !difference.has_value());
+  if (!difference) return json;
+  return json.Set("tick", difference->tick)
+      .Set("character", difference->character ? text::Json(*difference->character) : text::Json())
+      .Set("node", difference->node)
+      .Set("field", difference->field)
+      .Set("left", difference->left)
+      .Set("right", difference->right);
+}
+
+absl::Status RunDiff(const Arguments& arguments) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::optional<Difference> difference,
+                            DiffFiles(arguments.Text("LEFT"), arguments.Text("RIGHT")));
+  if (arguments.json()) {
+    PrintJson(DifferenceJson(difference));
+  } else {
+    PrintLine(difference ? "They part at " + Describe(*difference) : "They agree.");
+  }
+  return difference ? AlreadyReported() : absl::OkStatus();
+}
+
+}  // namespace
+
+Command DiffCommand() {
+  return {.name = "diff",
+          .summary = "Find where two recordings, or two snapshots, first differ",
+          .details =
+              "It names the tick, the character, the node and the field, and gives both "
+              "values. The exit status is 0 only if they agree.",
+          .flags = {{"LEFT", "", "A recording or a snapshot", Flag::Count::kOne},
+                    {"RIGHT", "", "Another of the same kind", Flag::Count::kOne},
+                    JsonFlag()},
+          .examples = {"diff server.pwrec client.pwrec"},
+          .run = RunDiff};
+}
+
+}  // namespace posewire::cli

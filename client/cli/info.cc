@@ -1,0 +1,76 @@
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/inputs.h"
+#include "client/render/table.h"
+
+namespace posewire::cli {
+namespace {
+
+text::Json RigJson(const v1::Rig& rig) {
+  text::Json bones = text::Json::List();
+  for (const v1::Bone& bone : rig.bones()) {
+    const text::Json parent = bone.has_parent()
+                                  ? text::Json(rig.bones(static_cast<int>(bone.parent())).name())
+                                  : text::Json();
+    bones.Add(text::Json::Object().Set("name", bone.name()).Set("parent", parent));
+  }
+  text::Json clips = text::Json::List();
+  for (const v1::Clip& clip : rig.clips()) {
+    text::Json curves = text::Json::List();
+    for (const v1::CurveTrack& curve : clip.curves()) curves.Add(curve.name());
+    clips.Add(text::Json::Object()
+                  .Set("name", clip.name())
+                  .Set("duration", clip.duration())
+                  .Set("curves", curves));
+  }
+  return text::Json::Object().Set("bones", bones).Set("clips", clips);
+}
+
+// Adds the bones under `parent`, each indented below its own.
+void AddBoneRows(const v1::Rig& rig, int parent, size_t depth, Table* table) {
+  for (int i = parent + 1; i < rig.bones_size(); ++i) {
+    const v1::Bone& bone = rig.bones(i);
+    if ((bone.has_parent() ? static_cast<int>(bone.parent()) : -1) != parent) continue;
+    table->Add({std::string(2 * depth, ' ') + bone.name()});
+    AddBoneRows(rig, i, depth + 1, table);
+  }
+}
+
+void PrintRig(const v1::Rig& rig) {
+  Table bones;
+  AddBoneRows(rig, -1, 0, &bones);
+  PrintLine(Counted(rig.bones_size(), "bone"));
+  PrintLine(bones.ToString(2));
+
+  Table clips({"NAME", "SECONDS", "TRACKS", "CURVES"});
+  for (const v1::Clip& clip : rig.clips()) {
+    clips.Add({clip.name(), Fixed(clip.duration(), 3), std::to_string(clip.tracks_size()),
+               std::to_string(clip.curves_size())});
+  }
+  PrintLine(Counted(rig.clips_size(), "clip"));
+  if (!rig.clips().empty()) Print(clips.ToString(2));
+}
+
+absl::Status RunInfo(const Arguments& arguments) {
+  POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig imported,
+                            ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments)));
+  if (arguments.json()) {
+    PrintJson(RigJson(imported.rig));
+  } else {
+    PrintRig(imported.rig);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command InfoCommand() {
+  return {.name = "info",
+          .summary = "List an asset's bones and clips",
+          .flags = {AssetsArgument(), UnitFlag(), UpAxisFlag(), JsonFlag()},
+          .examples = {"info hero.glb", "info hero.glb extra_clips.fbx --json"},
+          .run = RunInfo};
+}
+
+}  // namespace posewire::cli

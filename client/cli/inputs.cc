@@ -1,0 +1,99 @@
+#include "client/cli/inputs.h"
+
+#include "client/cli/console.h"
+#include "core/base/status.h"
+
+namespace posewire::cli {
+
+Flag AssetsArgument() {
+  return {.name = "FILE",
+          .help =
+              "glTF, GLB, FBX, BVH or Collada. The first gives the skeleton, and the clips of "
+              "the others match it by bone name",
+          .count = Flag::Count::kAtLeastOne};
+}
+
+Flag UnitFlag() {
+  return {.name = "--unit",
+          .value = "METRES",
+          .help = "The assets' unit of length: 0.01 for centimetres. Default: what they say",
+          .type = Flag::Type::kNumber};
+}
+
+Flag UpAxisFlag() {
+  return {.name = "--up-axis",
+          .value = "x|y|z",
+          .help = "The assets' axis that points up. Default: what they say",
+          .choices = {"x", "y", "z"}};
+}
+
+ImportOptions WithImportFlags(const Arguments& arguments, ImportOptions options) {
+  if (arguments.Has("--unit")) options.metres_per_unit = arguments.Number("--unit");
+  const std::string axis = arguments.Text("--up-axis");
+  if (axis == "x") options.up_axis = UpAxis::kX;
+  if (axis == "y") options.up_axis = UpAxis::kY;
+  if (axis == "z") options.up_axis = UpAxis::kZ;
+  options.progress = [](const std::filesystem::path& file, size_t index, size_t count) {
+    ShowProgress("Reading " + file.filename().string(), index, count);
+  };
+  return options;
+}
+
+void TellOfImport(const ImportedRig& imported) {
+  for (const std::string& note : imported.notes) Tell("note: " + note);
+  for (const std::string& warning : imported.warnings) Tell("warning: " + warning);
+}
+
+absl::StatusOr<ImportedRig> ImportAndTell(std::span<const std::filesystem::path> assets,
+                                          const ImportOptions& options) {
+  absl::StatusOr<ImportedRig> imported = ImportAssets(assets, options);
+  if (imported.ok()) TellOfImport(*imported);
+  return imported;
+}
+
+absl::StatusOr<GivenFiles> SortFiles(const Arguments& arguments) {
+  GivenFiles files;
+  for (const std::filesystem::path& path : arguments.Paths("FILE")) {
+    if (IsAssetPath(path)) {
+      files.assets.push_back(path);
+    } else if (files.text) {
+      return WrongUsage("give one graph or scenario at a time: neither " + files.text->string() +
+                        " nor " + path.string() + " has the extension of an asset");
+    } else {
+      files.text = path;
+    }
+  }
+  return files;
+}
+
+void ShowUploadProgress(uint64_t done, uint64_t total) { ShowProgress("Uploading", done, total); }
+
+absl::StatusOr<Playback> StartPlaying(const ScenarioFile& file, Loan* loan, bool record) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Staged staged,
+                            Stage(file, loan, {TellOfImport, ShowUploadProgress}));
+  POSEWIRE_RETURN_IF_ERROR(text::Refusal(staged.errors));
+  Tell(staged.warnings);
+  return Playback::Start(file, staged, loan, record);
+}
+
+absl::Status PlayStep(Playback* playback) {
+  POSEWIRE_RETURN_IF_ERROR(KeepGoing());
+  if (absl::Status status = playback->Step(); !status.ok()) {
+    if (absl::IsUnavailable(status)) return status;
+    return text::Refusal(std::vector{playback->Locate(ToError(status))});
+  }
+  Tell(CommandWarnings(*playback));
+  ShowProgress("Playing", playback->steps_taken(), playback->step_count());
+  return absl::OkStatus();
+}
+
+std::vector<text::Diagnostic> CommandWarnings(const Playback& playback) {
+  std::vector<text::Diagnostic> warnings;
+  for (const v1::Error& error : playback.reply().command_errors()) {
+    warnings.push_back(playback.Locate(error));
+    warnings.back().warning = true;
+  }
+  return warnings;
+}
+
+}  // namespace posewire::cli

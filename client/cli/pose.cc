@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/inputs.h"
+#include "client/cli/report.h"
+#include "client/render/table.h"
+#include "client/text/print.h"
+#include "client/text/scalars.h"
+#include "core/base/names.h"
+
+namespace posewire::cli {
+namespace {
+
+constexpr double kLongestStep = 60;
+
+// Drops the rig's other clips, which would only slow the upload.
+absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
+  std::vector<std::string> names;
+  for (const v1::Clip& clip : rig->clips()) names.push_back(clip.name());
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return InvalidField("--clip", UnknownName("clip", name, names));
+  rig->mutable_clips()->SwapElements(0, static_cast<int>(found - names.begin()));
+  rig->mutable_clips()->DeleteSubrange(1, rig->clips_size() - 1);
+  return absl::OkStatus();
+}
+
+absl::Status CheckBoneFlags(const Arguments& arguments, const v1::Rig& rig) {
+  NameTable bones;
+  for (const v1::Bone& bone : rig.bones()) bones.Add(bone.name());
+  for (const std::string& name : arguments.Texts("--bone")) {
+    if (!bones.Find(name)) return InvalidField("--bone", UnknownName("bone", name, bones.names()));
+  }
+  return absl::OkStatus();
+}
+
+// The name of a session whose characters play the rig's only clip once.
+absl::StatusOr<std::string> StartClipSession(v1::Rig rig, Loan* loan) {
+  v1::Graph graph;
+  graph.set_output("clip");
+  v1::Node& node = *graph.add_nodes();
+  node.set_id("clip");
+  node.mutable_clip()->set_name(rig.clips(0).name());
+  node.mutable_clip()->set_loop(false);
+  v1::SessionOptions options;
+  options.set_history(0);
+
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo stored,
+                            loan->UploadRig(std::move(rig), ShowUploadProgress));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo compiled, loan->UploadGraph(stored.id(), graph));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::SessionInfo session,
+                            loan->CreateSession(compiled.id(), options, false));
+  return session.name();
+}
+
+// Spawns the query's character in place of the one before, and plays it up to `time`.
+absl::StatusOr<v1::Pose> PoseAt(Client& client, const std::string& session,
+                                const v1::PoseQuery& query, double time) {
+  v1::StepRequest request;
+  request.set_session(session);
+  v1::Command& spawn = *request.add_commands();
+  spawn.set_character(query.character());
+  spawn.mutable_spawn();
+  if (query.character() > 1) {
+    v1::Command& despawn = *request.add_commands();
+    despawn.set_character(query.character() - 1);
+    despawn.mutable_despawn();
+  }
+  *request.add_queries()->mutable_pose() = query;
+
+  v1::StepResponse reply;
+  do {
+    request.set_dt(std::min(time, kLongestStep));
+    POSEWIRE_RETURN_IF_ERROR(client.Step(request, &reply));
+    request.clear_commands();
+    time -= request.dt();
+  } while (time > 0);
+  if (reply.results(0).has_error()) return FromError(reply.results(0).error());
+  return reply.results(0).pose();
+}
+
+absl::Status RunPose(const Arguments& arguments) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
+  POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported,
+                            ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments)));
+  POSEWIRE_RETURN_IF_ERROR(KeepOnlyClip(arguments.Text("--clip"), &imported.rig));
+  POSEWIRE_RETURN_IF_ERROR(CheckBoneFlags(arguments, imported.rig));
+  // Any time past the end shows the last pose.
+  const double latest = imported.rig.clips(0).duration() + 1;
+  Loan loan(client.get(), "pose");
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string session,
+                            StartClipSession(std::move(imported.rig), &loan));
+
+  v1::PoseQuery query;
+  query.set_space(arguments.Text("--space") == "local" ? v1::SPACE_LOCAL : v1::SPACE_MODEL);
+  for (const std::string& bone : arguments.Texts("--bone")) query.add_bones(bone);
+  for (const double time : arguments.Numbers("--time")) {
+    POSEWIRE_RETURN_IF_ERROR(KeepGoing());
+    query.set_character(query.character() + 1);
+    POSEWIRE_ASSIGN_OR_RETURN(const v1::Pose pose,
+                              PoseAt(*client, session, query, std::clamp(time, 0.0, latest)));
+    if (arguments.json()) {
+      PrintJson(text::ToJson(pose));
+    } else {
+      PrintLine(Quoted(arguments.Text("--clip")) + " at " + text::ShortestText(time) + " s");
+      Print(TransformTable(pose.bones(), "BONE", 2));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command PoseCommand() {
+  return {.name = "pose",
+          .summary = "Show where the bones are at moments of a clip",
+          .details = "The clip does not loop: a time outside it gives its first or last pose.",
+          .flags = {AssetsArgument(),
+                    {"--clip", "NAME", "The clip, as `posewire info` lists it", Flag::Count::kOne},
+                    {"--time", "SECONDS", "A moment. Repeat it for more", Flag::Count::kAtLeastOne,
+                     Flag::Type::kNumber},
+                    {"--bone", "NAME", "Only this bone. Repeat it for more", Flag::Count::kAny},
+                    {.name = "--space",
+                     .value = "model|local",
+                     .help = "Relative to the character (the default), or to each bone's parent",
+                     .choices = {"model", "local"}},
+                    UnitFlag(),
+                    UpAxisFlag(),
+                    OptionalServerFlag(),
+                    SimdFlag(),
+                    JsonFlag()},
+          .examples = {"pose hero.glb --clip walk --time 0.5",
+                       "pose hero.glb --clip jump --time 0 --time 0.25 --bone head --json"},
+          .run = RunPose};
+}
+
+}  // namespace posewire::cli

@@ -1,0 +1,61 @@
+#include "server/archive/replay.h"
+
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/report.h"
+#include "core/base/names.h"
+
+namespace posewire::cli {
+namespace {
+
+absl::Status RunReplay(const Arguments& arguments) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
+  ReplayOptions options;
+  options.on_progress = [](uint64_t done, uint64_t total) {
+    ShowProgress("Replaying", done, total);
+  };
+  if (arguments.Has("--steps")) {
+    options.on_step = [&](const v1::StepRequest& /*request*/, const v1::StepResponse& reply) {
+      PrintStep(reply, arguments.json());
+    };
+  }
+  const std::string path = arguments.Text("RECORDING");
+  POSEWIRE_ASSIGN_OR_RETURN(const ReplaySummary summary, Replay(path, options));
+  if (!summary.finished) {
+    Tell("warning: " + path +
+         " has no end mark: it was still being made, or its server was killed");
+  }
+  if (arguments.Has("--steps")) return absl::OkStatus();
+  if (arguments.json()) {
+    PrintJson(text::Json::Object()
+                  .Set("session", summary.session)
+                  .Set("steps", summary.steps)
+                  .Set("first_tick", summary.first_tick)
+                  .Set("last_tick", summary.last_tick)
+                  .Set("hash", summary.hash)
+                  .Set("finished", summary.finished));
+  } else {
+    PrintLine("Replayed " + Counted(summary.steps, "step") + " of " + Quoted(summary.session) +
+              " to tick " + std::to_string(summary.last_tick) + ", hash " + summary.hash +
+              ". Every hash matches.");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command ReplayCommand() {
+  return {.name = "replay",
+          .summary = "Run a recording again, and verify the hash of every step",
+          .details = "It fails at the first step whose hash differs, and names its tick.",
+          .flags = {{"RECORDING", "", "From `run --record` or `recordings download`",
+                     Flag::Count::kOne},
+                    {"--steps", "", "Print every step as `run` does, instead of a summary"},
+                    SimdFlag(),
+                    JsonFlag()},
+          .examples = {"replay duel.pwrec", "replay duel.pwrec --steps --json"},
+          .run = RunReplay};
+}
+
+}  // namespace posewire::cli

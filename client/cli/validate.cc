@@ -1,0 +1,105 @@
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/inputs.h"
+#include "client/render/graph_drawing.h"
+#include "client/render/table.h"
+
+namespace posewire::cli {
+namespace {
+
+// Plays the steps, going on past refusals. After one, a command that fails may only be missing what
+// that step would have done, so it gets no warning.
+absl::Status CheckSteps(const ScenarioFile& file, Loan* loan, Staged* staged) {
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, Playback::Start(file, *staged, loan));
+  while (!playback.finished()) {
+    if (const absl::Status status = playback.Step(); !status.ok()) {
+      staged->errors.push_back(playback.Locate(ToError(status)));
+    } else if (staged->errors.empty()) {
+      for (text::Diagnostic& warning : CommandWarnings(playback)) {
+        staged->warnings.push_back(std::move(warning));
+      }
+    }
+    ShowProgress("Checking steps", playback.steps_taken(), playback.step_count());
+  }
+  return absl::OkStatus();
+}
+
+text::Json DiagnosticsJson(std::span<const text::Diagnostic> diagnostics) {
+  text::Json list = text::Json::List();
+  for (const text::Diagnostic& diagnostic : diagnostics) {
+    list.Add(text::Json::Object()
+                 .Set("file", diagnostic.file)
+                 .Set("line", diagnostic.position.line)
+                 .Set("column", diagnostic.position.column)
+                 .Set("field", diagnostic.path)
+                 .Set("message", diagnostic.message));
+  }
+  return list;
+}
+
+std::string Verdict(const ScenarioFile& file, const Staged& staged) {
+  const std::string warnings =
+      staged.warnings.empty() ? "" : ", " + Counted(staged.warnings.size(), "warning");
+  if (!staged.errors.empty()) return Counted(staged.errors.size(), "error") + warnings + ".";
+  const v1::GraphInfo& graph = staged.graphs[0];
+  return file.source->file() + " is valid: " + Counted(graph.outline().nodes_size(), "node") +
+         " on " + Counted(graph.rig().bone_count(), "bone") + warnings + ".";
+}
+
+absl::Status RunValidate(const Arguments& arguments) {
+  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(arguments));
+  if (!given.text) return WrongUsage("give a graph or a scenario; `posewire info` checks assets");
+  if (arguments.json() && arguments.Has("--draw"))
+    return WrongUsage("give --json or --draw, not both");
+  ScenarioFile file = ReadScenarioOrGraph(*given.text, given.assets);
+  file.import = WithImportFlags(arguments, file.import);
+  if (file.errors.empty() && file.graphs[0].assets.empty()) {
+    return WrongUsage("a graph is checked against its rig; name its asset files too");
+  }
+
+  const std::unique_ptr<Client> client = NewInProcessClient();
+  Loan loan(client.get(), "validate");
+  POSEWIRE_ASSIGN_OR_RETURN(Staged staged, Stage(file, &loan, {TellOfImport}));
+  if (staged.errors.empty()) POSEWIRE_RETURN_IF_ERROR(CheckSteps(file, &loan, &staged));
+
+  Tell(staged.errors);
+  Tell(staged.warnings);
+  const bool valid = staged.errors.empty();
+  if (arguments.json()) {
+    PrintJson(text::Json::Object()
+                  .Set("valid", valid)
+                  .Set("errors", DiagnosticsJson(staged.errors))
+                  .Set("warnings", DiagnosticsJson(staged.warnings)));
+  } else if (!valid) {
+    Tell(Verdict(file, staged));
+  } else if (arguments.Has("--draw")) {
+    const v1::GraphOutline& outline = staged.graphs[0].outline();
+    Print(arguments.Text("--draw") == "dot" ? DrawDot(outline) : DrawMermaid(outline));
+  } else {
+    PrintLine(Verdict(file, staged));
+  }
+  return valid ? absl::OkStatus() : AlreadyReported();
+}
+
+}  // namespace
+
+Command ValidateCommand() {
+  return {.name = "validate",
+          .summary = "Report every error in a graph or a scenario, or draw the graph",
+          .details = "A scenario's steps are checked by playing them in this process.",
+          .flags = {{"FILE", "", "A graph and its assets, in any order; or a scenario",
+                     Flag::Count::kAtLeastOne},
+                    {.name = "--draw",
+                     .value = "mermaid|dot",
+                     .help = "Print the graph as a diagram",
+                     .choices = {"mermaid", "dot"}},
+                    UnitFlag(),
+                    UpAxisFlag(),
+                    JsonFlag()},
+          .examples = {"validate hero.yaml hero.glb", "validate duel.yaml",
+                       "validate hero.yaml hero.glb --draw dot | dot -Tsvg > hero.svg"},
+          .run = RunValidate};
+}
+
+}  // namespace posewire::cli

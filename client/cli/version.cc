@@ -1,0 +1,40 @@
+#include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "core/pose/simd.h"
+#include "core/session/session.h"
+
+namespace posewire::cli {
+namespace {
+
+absl::Status RunVersion(const Arguments& arguments) {
+  if (arguments.json()) {
+    text::Json simd = text::Json::List();
+    for (const std::string& name : SimdNames()) simd.Add(name);
+    PrintJson(text::Json::Object()
+                  .Set("version", POSEWIRE_VERSION)
+                  .Set("behaviour_version", kBehaviourVersion)
+                  .Set("simd", simd));
+  } else {
+    PrintLine("posewire " POSEWIRE_VERSION);
+    PrintLine("behaviour version: " + std::to_string(kBehaviourVersion));
+    PrintLine("instruction sets on this CPU: " + absl::StrJoin(SimdNames(), ", "));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command VersionCommand() {
+  return {.name = "version",
+          .summary = "Show the version, and the names that --simd takes",
+          .details =
+              "Programs with the same behaviour version give the same bits for the same "
+              "inputs. The first instruction set listed is the default.",
+          .flags = {JsonFlag()},
+          .examples = {"version --json"},
+          .run = RunVersion};
+}
+
+}  // namespace posewire::cli

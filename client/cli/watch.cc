@@ -1,0 +1,157 @@
+#include <cstring>
+#include <map>
+
+#include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/report.h"
+#include "client/text/print.h"
+#include "client/text/scalars.h"
+#include "core/base/messages.h"
+#include "core/encoding/quantised.h"
+
+namespace posewire::cli {
+namespace {
+
+// Position, rotation and scale; in local space, floats add the bone's own scale.
+constexpr size_t kFloatsPerBone = 10;
+
+using PosesByCharacter = std::map<uint64_t, v1::Pose>;
+
+v1::WatchRequest WatchRequestOf(const Arguments& arguments) {
+  v1::WatchRequest request;
+  request.set_session(arguments.Text("SESSION"));
+  for (const uint64_t character : arguments.Wholes("--character"))
+    request.add_characters(character);
+  for (const std::string& bone : arguments.Texts("--bone")) request.add_bones(bone);
+  request.set_lod(arguments.Text("--lod"));
+  request.set_rate(arguments.Number("--rate").value_or(0));
+  if (arguments.Has("--space")) {
+    request.set_space(static_cast<v1::Space>(
+        *text::ParseEnum(arguments.Text("--space"), *v1::Space_descriptor())));
+  }
+  request.set_encoding(arguments.Has("--exact") ? v1::ENCODING_FLOATS : v1::ENCODING_QUANTISED);
+  return request;
+}
+
+absl::StatusOr<std::vector<float>> FloatsOf(const v1::PoseBatch& batch) {
+  if (batch.has_quantisation()) return DecodeQuantised(batch);
+  std::vector<float> floats(batch.data().size() / sizeof(float));
+  if (!floats.empty())
+    std::memcpy(floats.data(), batch.data().data(), floats.size() * sizeof(float));
+  return floats;
+}
+
+absl::Status Unpack(const v1::PoseBatch& batch, const v1::PoseLayout& layout,
+                    PosesByCharacter* poses) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<float> floats, FloatsOf(batch));
+  const size_t stride =
+      batch.has_quantisation() ? kFloatsPerBone : batch.bone_size() / sizeof(float);
+  if (stride < kFloatsPerBone ||
+      floats.size() != stride * layout.bones_size() * batch.characters_size()) {
+    return absl::DataLossError("the server sent poses that do not match their layout");
+  }
+  const float* f = floats.data();
+  for (const uint64_t character : batch.characters()) {
+    for (const v1::BoneInfo& info : layout.bones()) {
+      v1::NamedTransform& bone = *(*poses)[character].add_bones();
+      bone.set_name(info.name());
+      Write(Vec3{f[0], f[1], f[2]}, bone.mutable_position());
+      Write(Quat{f[3], f[4], f[5], f[6]}, bone.mutable_rotation());
+      Write(Vec3{f[7], f[8], f[9]}, bone.mutable_scale());
+      if (stride >= kFloatsPerBone + 3) Write(Vec3{f[10], f[11], f[12]}, bone.mutable_own_scale());
+      f += stride;
+    }
+  }
+  return absl::OkStatus();
+}
+
+void PrintUpdateJson(v1::WatchResponse update, const PosesByCharacter& poses) {
+  update.clear_poses();
+  text::Json characters = text::Json::List();
+  for (const auto& [character, pose] : poses) {
+    characters.Add(
+        text::Json::Object().Set("character", character).Set("pose", text::ToJson(pose)));
+  }
+  PrintJson(text::ToJson(update).Set("poses", characters));
+}
+
+// With no bones chosen, a character is its first bone's position.
+void PrintUpdate(const v1::WatchResponse& update, const PosesByCharacter& poses, bool all_bones) {
+  PrintLine("tick " + std::to_string(update.tick()) + "  " + Fixed(update.seconds(), 3) + " s");
+  if (update.has_rewound_to())
+    PrintLine("  rewound to tick " + std::to_string(update.rewound_to()));
+  if (!update.entered().empty()) PrintLine("  entered: " + absl::StrJoin(update.entered(), ", "));
+  if (!update.left().empty()) PrintLine("  left: " + absl::StrJoin(update.left(), ", "));
+  if (update.missed_events() > 0) PrintLine("  missed " + Counted(update.missed_events(), "event"));
+  for (const v1::WatchedStep& step : update.steps()) {
+    const std::string when = "  at tick " + std::to_string(step.tick()) + ", ";
+    for (const v1::Event& event : step.events()) PrintLine(when + EventText(event));
+    for (const v1::FailedCommand& failed : step.failed_commands()) {
+      PrintLine(when + "a command had no effect: " + failed.error().message());
+    }
+  }
+  for (const auto& [character, pose] : poses) {
+    Print("  character " + std::to_string(character));
+    Print(all_bones ? "\n" + TransformTable(pose.bones(), "BONE", 4)
+                    : " at " + VectorText(pose.bones(0).position()) + "\n");
+  }
+}
+
+absl::Status RunWatch(const Arguments& arguments) {
+  const std::unique_ptr<Client> client = OpenServer(arguments);
+  const std::unique_ptr<WatchStream> stream = client->Watch(WatchRequestOf(arguments));
+  std::map<std::string, v1::PoseLayout> layouts;
+  v1::WatchResponse update;
+  for (uint64_t shown = 0; shown != arguments.Whole("--count"); ++shown) {
+    POSEWIRE_ASSIGN_OR_RETURN(const bool more, stream->Next(&update));
+    if (!more) {
+      Tell("The session has ended.");
+      break;
+    }
+    for (const v1::PoseLayout& layout : update.layouts()) layouts[layout.graph()] = layout;
+    PosesByCharacter poses;
+    for (const v1::PoseBatch& batch : update.poses()) {
+      POSEWIRE_RETURN_IF_ERROR(Unpack(batch, layouts[batch.graph()], &poses));
+    }
+    if (arguments.json()) {
+      PrintUpdateJson(update, poses);
+    } else {
+      PrintUpdate(update, poses, arguments.Has("--bone") || arguments.Has("--lod"));
+    }
+    POSEWIRE_RETURN_IF_ERROR(FlushOutput());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command WatchCommand() {
+  return {.name = "watch",
+          .summary = "Follow a server's session as it runs",
+          .details =
+              "It shows events and where each character stands, or the bones chosen, until the "
+              "session is deleted or you interrupt it. Watching never slows the session.",
+          .flags = {SessionArgument(),
+                    {"--character", "ID", "Only this character. Repeat it for more",
+                     Flag::Count::kAny, Flag::Type::kWhole},
+                    {"--bone", "NAME", "Show this bone. Repeat it for more", Flag::Count::kAny},
+                    {"--lod", "NAME", "Show the bones that this LOD keeps; `full` for all"},
+                    {.name = "--space",
+                     .value = "world|model|local",
+                     .help = "Default: world",
+                     .choices = {"world", "model", "local"}},
+                    {"--rate", "HZ", "The most updates a second. Default: every tick",
+                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
+                    {"--count", "COUNT", "Stop after this many updates", Flag::Count::kAtMostOne,
+                     Flag::Type::kWhole},
+                    {"--exact", "", "Ask for floats, not poses quantised to 1 mm and 0.1 degrees"},
+                    ServerFlag(),
+                    JsonFlag()},
+          .examples = {"watch lobby --rate 2",
+                       "watch lobby --character 1 --bone head --count 10 --json"},
+          .run = RunWatch};
+}
+
+}  // namespace posewire::cli

@@ -1,0 +1,167 @@
+#include "client/scenario/scenario_file.h"
+
+#include <algorithm>
+
+#include "client/text/parse.h"
+#include "client/text/syntax_tree.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Whether more of the top-level keys are a scenario's than a graph's.
+bool LooksLikeScenario(std::string_view bytes) {
+  const auto syntax = text::ReadSyntax(text::Normalise(bytes));
+  const auto* root = std::get_if<text::SyntaxRef>(&syntax);
+  if (root == nullptr) return true;
+  const auto keys_of = [root](const google::protobuf::Descriptor* type) {
+    return std::ranges::count_if((*root)->members, [type](const auto& member) {
+      return type->FindFieldByName(member.key->scalar) != nullptr;
+    });
+  };
+  return keys_of(scenario::v1::Scenario::descriptor()) >= keys_of(v1::Graph::descriptor());
+}
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(const fs::path& path) : path_(path) {}
+
+  ScenarioFile Read(bool graph_will_do, std::span<const fs::path> assets) && {
+    const absl::StatusOr<std::string> bytes = text::ReadBytes(path_);
+    if (!bytes.ok()) return {.errors = {{.message = std::string(bytes.status().message())}}};
+    if (LooksLikeScenario(*bytes)) {
+      ReadWhole(*bytes, assets);
+    } else if (graph_will_do) {
+      GraphFile graph{.name = std::string(kMainGraphName),
+                      .assets = {assets.begin(), assets.end()}};
+      file_.source = graph.source = Keep(text::ParseInto(*bytes, path_.string(), &graph.graph));
+      file_.graphs.push_back(std::move(graph));
+    } else {
+      file_.errors.push_back({.file = path_.string(),
+                              .message =
+                                  "this is a graph, not a scenario; a scenario has `assets`, "
+                                  "`graph` and `steps`"});
+    }
+    text::SortDiagnostics(&file_.errors);
+    return std::move(file_);
+  }
+
+ private:
+  void ReadWhole(std::string_view bytes, std::span<const fs::path> given_assets) {
+    file_.source = Keep(text::ParseInto(bytes, path_.string(), &file_.message));
+    const scenario::v1::Scenario& message = file_.message;
+    // A part that is missing may only be misspelled, which has been said already.
+    complete_ = file_.errors.empty();
+
+    const std::vector<fs::path> assets =
+        given_assets.empty() ? Assets(message.assets(), "assets")
+                             : std::vector(given_assets.begin(), given_assets.end());
+    if (assets.empty() && complete_) Fail("assets", "name at least one asset file");
+    ReadImport(message.import());
+    AddGraph(std::string(kMainGraphName), message.graph(), "graph", assets);
+    for (int i = 0; i < message.graphs_size(); ++i) {
+      const scenario::v1::NamedGraph& named = message.graphs(i);
+      const std::string path = ItemPath("graphs", i);
+      if (named.name().empty()) {
+        if (complete_) Fail(path, "needs a name");
+      } else if (names_.Find(named.name())) {
+        Fail(path + ".name", "there is already a graph " + Quoted(named.name()));
+      }
+      AddGraph(named.name(), named.graph(), path + ".graph",
+               named.assets().empty() ? assets : Assets(named.assets(), path + ".assets"));
+    }
+    for (int i = 0; i < message.steps_size(); ++i)
+      CheckStep(message.steps(i), ItemPath("steps", i));
+  }
+
+  void ReadImport(const scenario::v1::Import& import) {
+    if (import.has_unit()) {
+      if (import.unit() <= 0) Fail("import.unit", "must be above 0");
+      file_.import.metres_per_unit = import.unit();
+    }
+    if (import.up_axis() == scenario::v1::AXIS_X) file_.import.up_axis = UpAxis::kX;
+    if (import.up_axis() == scenario::v1::AXIS_Y) file_.import.up_axis = UpAxis::kY;
+    if (import.up_axis() == scenario::v1::AXIS_Z) file_.import.up_axis = UpAxis::kZ;
+  }
+
+  // Relative to the scenario. A path written on Windows works everywhere.
+  fs::path Resolve(std::string written) const {
+    std::error_code ignored;
+    if (!fs::exists(path_.parent_path() / written, ignored))
+      std::ranges::replace(written, '\\', '/');
+    return path_.parent_path() / written;
+  }
+
+  std::vector<fs::path> Assets(const google::protobuf::RepeatedPtrField<std::string>& written,
+                               const std::string& path) {
+    std::vector<fs::path> assets;
+    for (int i = 0; i < written.size(); ++i) {
+      assets.push_back(Resolve(written[i]));
+      if (std::error_code ignored; !fs::exists(assets.back(), ignored)) {
+        Fail(ItemPath(path, i), "there is no file " + assets.back().string());
+      }
+    }
+    return assets;
+  }
+
+  void AddGraph(const std::string& name, const scenario::v1::GraphSource& source,
+                const std::string& path, const std::vector<fs::path>& assets) {
+    names_.Add(name);
+    GraphFile graph{.name = name, .assets = assets};
+    if (source.has_definition()) {
+      graph.graph = source.definition();
+      graph.source = file_.source;
+      graph.parent = path + ".definition";
+    } else if (source.has_path()) {
+      const fs::path graph_path = Resolve(source.path());
+      const absl::StatusOr<std::string> bytes = text::ReadBytes(graph_path);
+      if (!bytes.ok()) return Fail(path, std::string(bytes.status().message()));
+      graph.source = Keep(text::ParseInto(*bytes, graph_path.string(), &graph.graph));
+    } else {
+      if (complete_) Fail(path, "give the path of a graph file, or the graph itself");
+      return;
+    }
+    file_.graphs.push_back(std::move(graph));
+  }
+
+  // The session checks all else. A server might know a graph that the scenario does not.
+  void CheckStep(const scenario::v1::Step& step, const std::string& path) {
+    if (step.has_repeat() && step.repeat() == 0) Fail(path + ".repeat", "must be at least 1");
+    for (int i = 0; i < step.commands_size(); ++i) {
+      const v1::Command& command = step.commands(i);
+      const std::string& name =
+          command.has_spawn() ? command.spawn().graph() : command.swap_graph().graph();
+      if (name.empty() || names_.Find(name)) continue;
+      Fail(ItemPath(path + ".commands", i) + (command.has_spawn() ? ".spawn" : ".swap_graph") +
+               ".graph",
+           UnknownName("graph", name, names_.names()));
+    }
+  }
+
+  std::shared_ptr<const text::SourceMap> Keep(text::Parsed parsed) {
+    file_.errors.insert(file_.errors.end(), parsed.errors.begin(), parsed.errors.end());
+    return std::make_shared<const text::SourceMap>(std::move(parsed.source));
+  }
+
+  void Fail(std::string_view path, std::string_view message) {
+    file_.errors.push_back(file_.source->Locate(path, message));
+  }
+
+  const fs::path& path_;
+  ScenarioFile file_;
+  NameTable names_;
+  bool complete_ = false;
+};
+
+}  // namespace
+
+ScenarioFile ReadScenario(const fs::path& path) { return ScenarioReader(path).Read(false, {}); }
+
+ScenarioFile ReadScenarioOrGraph(const fs::path& path, std::span<const fs::path> assets) {
+  return ScenarioReader(path).Read(true, assets);
+}
+
+}  // namespace posewire

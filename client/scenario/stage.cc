@@ -1,0 +1,100 @@
+#include "client/scenario/stage.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+// Whether the compiler may be complaining only because some text could not be read. Text that
+// failed leaves a hole in the message around it.
+bool FollowsFromText(const text::Diagnostic& problem, std::span<const text::Diagnostic> errors) {
+  return std::ranges::any_of(errors, [&](const text::Diagnostic& error) {
+    if (error.file != problem.file || !problem.path.starts_with(error.path)) return false;
+    const std::string_view below = std::string_view(problem.path).substr(error.path.size());
+    return error.path.empty() || below.empty() || below[0] == '.' || below[0] == '[';
+  });
+}
+
+class Stager {
+ public:
+  Stager(const ScenarioFile& file, Loan* loan, const StageObserver& observer)
+      : file_(file), loan_(*loan), observer_(observer), staged_{.errors = file.errors} {}
+
+  absl::StatusOr<Staged> Run() && {
+    for (const GraphFile& graph : file_.graphs) {
+      POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, RigOf(graph.assets));
+      if (!rig.empty()) POSEWIRE_RETURN_IF_ERROR(Compile(graph, rig));
+    }
+    text::SortDiagnostics(&staged_.errors);
+    return std::move(staged_);
+  }
+
+ private:
+  // The rig's id; empty if the assets are at fault.
+  absl::StatusOr<std::string> RigOf(const std::vector<std::filesystem::path>& assets) {
+    const auto [known, added] = rigs_.try_emplace(assets);
+    if (!added || assets.empty()) return known->second;
+    absl::StatusOr<ImportedRig> imported = ImportAssets(assets, file_.import);
+    if (!imported.ok()) {
+      // The scenario's reader has reported a missing file already, with its line.
+      if (!absl::IsNotFound(imported.status()) || file_.errors.empty()) {
+        staged_.errors.push_back({.message = std::string(imported.status().message())});
+      }
+      return "";
+    }
+    if (observer_.on_import) observer_.on_import(*imported);
+    const absl::StatusOr<v1::RigInfo> rig =
+        loan_.UploadRig(std::move(imported->rig), observer_.on_upload);
+    if (absl::IsInvalidArgument(rig.status())) {
+      staged_.errors.push_back(
+          {.file = assets[0].string(), .message = std::string(rig.status().message())});
+      return "";
+    }
+    POSEWIRE_RETURN_IF_ERROR(rig.status());
+    return known->second = rig->id();
+  }
+
+  absl::Status Compile(const GraphFile& graph, const std::string& rig) {
+    absl::StatusOr<v1::GraphInfo> compiled = loan_.UploadGraph(rig, graph.graph);
+    if (compiled.ok()) {
+      const std::vector<text::Diagnostic> warnings = LocateWarnings(graph, *compiled);
+      staged_.warnings.insert(staged_.warnings.end(), warnings.begin(), warnings.end());
+      staged_.graphs.push_back(*std::move(compiled));
+      return absl::OkStatus();
+    }
+    if (!absl::IsInvalidArgument(compiled.status())) return compiled.status();
+    for (text::Diagnostic& problem :
+         graph.source->Locate(ToError(compiled.status()), graph.parent)) {
+      if (!FollowsFromText(problem, file_.errors)) staged_.errors.push_back(std::move(problem));
+    }
+    return absl::OkStatus();
+  }
+
+  const ScenarioFile& file_;
+  Loan& loan_;
+  const StageObserver& observer_;
+  Staged staged_;
+  std::map<std::vector<std::filesystem::path>, std::string> rigs_;
+};
+
+}  // namespace
+
+absl::StatusOr<Staged> Stage(const ScenarioFile& file, Loan* loan, const StageObserver& observer) {
+  return Stager(file, loan, observer).Run();
+}
+
+std::vector<text::Diagnostic> LocateWarnings(const GraphFile& graph,
+                                             const v1::GraphInfo& compiled) {
+  std::vector<text::Diagnostic> warnings;
+  for (const v1::Problem& problem : compiled.warnings()) {
+    warnings.push_back(
+        graph.source->Locate(JoinPath(graph.parent, problem.field()), problem.message()));
+    warnings.back().warning = true;
+  }
+  return warnings;
+}
+
+}  // namespace posewire
