@@ -1,6 +1,7 @@
 find_package(TinyGLTF CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-posewire_library(core_base TinyGLTF::TinyGLTF meshoptimizer::meshoptimizer
+posewire_library(core_base TinyGLTF::TinyGLTF assimp::assimp meshoptimizer::meshoptimizer
   nlohmann_json::nlohmann_json)

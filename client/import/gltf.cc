@@ -60,20 +60,6 @@ absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
   return absl::OkStatus();
 }
 
-// No one bone can hold shear, but two can: a sheared node gets a new parent that takes the scale.
-void SplitShearedNodes(const tinygltf::Model& model, Scene& scene) {
-  for (size_t i = 0; i < model.nodes.size(); ++i) {
-    if (model.nodes[i].matrix.empty() || scene.nodes[i].animated) continue;
-    const auto parts = DecomposeSheared(FromColumns(model.nodes[i].matrix));
-    if (!parts) continue;
-    SceneNode& node = scene.nodes[i];
-    SceneNode outer{node.name.empty() ? "" : node.name + "_shear", node.parent, parts->outer};
-    node.parent = static_cast<int>(scene.nodes.size());
-    node.rest = parts->inner;
-    scene.nodes.push_back(std::move(outer));
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
@@ -89,7 +75,10 @@ absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
 
   GltfData data(document, file.path.parent_path());
   POSEWIRE_RETURN_IF_ERROR(ReadGltfClips(data, scene));
-  SplitShearedNodes(model, scene);
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    const std::vector<double>& matrix = model.nodes[node].matrix;
+    if (!matrix.empty()) SplitShear(node, FromColumns(matrix), scene);
+  }
   if (file.want_meshes) ReadGltfMeshes(data, scene);
   return scene;
 }

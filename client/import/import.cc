@@ -23,9 +23,8 @@ struct Format {
 };
 
 constexpr std::array kFormats = {
-    Format{".glb", ReadGltf},
-    Format{".gltf", ReadGltf},
-    Format{".vrm", ReadGltf},
+    Format{".glb", ReadGltf}, Format{".gltf", ReadGltf}, Format{".vrm", ReadGltf},
+    Format{".fbx", ReadFbx},  Format{".bvh", ReadBvh},   Format{".dae", ReadCollada},
 };
 
 const Format* FormatOf(const std::filesystem::path& path) {

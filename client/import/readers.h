@@ -19,4 +19,11 @@ struct AssetFile {
 // Either form, text or GLB.
 absl::StatusOr<Scene> ReadGltf(const AssetFile& file);
 
+// Version 7, text or binary.
+absl::StatusOr<Scene> ReadFbx(const AssetFile& file);
+
+absl::StatusOr<Scene> ReadBvh(const AssetFile& file);
+
+absl::StatusOr<Scene> ReadCollada(const AssetFile& file);
+
 }  // namespace posewire

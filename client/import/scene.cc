@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
+#include "client/import/decompose.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 
@@ -36,6 +37,16 @@ Affine RestInScene(const Scene& scene, int node) {
     rest = ToAffine(scene.nodes[node].rest) * rest;
   }
   return rest;
+}
+
+void SplitShear(int node, const Affine& rest, Scene& scene) {
+  SceneNode& inner = scene.nodes[node];
+  const std::optional<ShearedTransform> parts = DecomposeSheared(rest);
+  if (!parts || inner.animated) return;
+  SceneNode outer{inner.name.empty() ? "" : inner.name + "_shear", inner.parent, parts->outer};
+  inner.parent = static_cast<int>(scene.nodes.size());
+  inner.rest = parts->inner;
+  scene.nodes.push_back(std::move(outer));
 }
 
 int WidthOf(v1::Property property) { return property == v1::PROPERTY_ROTATION ? 4 : 3; }

@@ -1,6 +1,7 @@
 // What every format's reader gives: one file's contents, before bones are chosen and named.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,7 +35,8 @@ struct Scene {
   // Makes every node a bone even though some are joints.
   bool keep_every_node = false;
 
-  double metres_per_unit = 1;
+  // Nothing if the format has no unit.
+  std::optional<double> metres_per_unit = 1;
   // Turns the file's axes to Y up: a rotation, perhaps with a mirror.
   Affine to_y_up;
 
@@ -50,6 +52,10 @@ std::string SomeNames(const std::vector<std::string>& names);
 
 // The node's rest transform in the scene's space; the identity for kNoNode.
 Affine RestInScene(const Scene& scene, int node);
+
+// No one bone can hold shear, but two can: if the node's rest matrix has any, and no clip moves the
+// node, it gets a new parent that takes the scale.
+void SplitShear(int node, const Affine& rest, Scene& scene);
 
 // Values in one key of the property, tangents aside.
 int WidthOf(v1::Property property);

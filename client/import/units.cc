@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "client/import/decompose.h"
 
 namespace posewire {
@@ -39,6 +40,18 @@ void TurnRoots(const Affine& turn, Scene& scene) {
   }
 }
 
+// The longest side of the bones' bounds at rest.
+double Span(const Scene& scene) {
+  Vec3 least = RestInScene(scene, 0).position;
+  Vec3 most = least;
+  for (int node = 0; node < std::ssize(scene.nodes); ++node) {
+    const Vec3 position = RestInScene(scene, node).position;
+    least = Min(least, position);
+    most = Max(most, position);
+  }
+  return LargestMagnitude(most - least);
+}
+
 std::string DescribeTurn(const Affine& turn) {
   const Vec3 up{turn.x.y, turn.y.y, turn.z.y};
   const char* across = std::abs(up.x) > 0.5 ? "X" : "Z";
@@ -57,7 +70,12 @@ Affine TurnToYUp(UpAxis axis) {
 }
 
 void ConvertUnits(const ImportOptions& options, Scene& scene) {
-  const double unit = options.metres_per_unit.value_or(scene.metres_per_unit);
+  if (!options.metres_per_unit && !scene.metres_per_unit) {
+    scene.notes.push_back(absl::StrFormat(
+        "the format states no unit or up axis; read as metres, the skeleton spans %.3g m",
+        Span(scene)));
+  }
+  const double unit = options.metres_per_unit.value_or(scene.metres_per_unit.value_or(1));
   if (unit != 1) {
     ScaleLengths(unit, scene);
     scene.notes.push_back(absl::StrCat("converted from units of ", unit, " m to metres"));
