@@ -70,7 +70,10 @@ Flag SessionArgument() { return {"SESSION", "", "The session's name", Flag::Coun
 
 void PrintList(const Arguments& arguments, const std::string& key, const text::Json& list,
                const Table& table) {
-  if (arguments.json()) return PrintJson(text::Json::Object().Set(key, list));
+  if (arguments.json()) {
+    PrintJson(text::Json::Object().Set(key, list));
+    return;
+  }
   Print(table.ToString());
 }
 

@@ -10,6 +10,7 @@ namespace {
 text::Json DifferenceJson(const std::optional<Difference>& difference) {
   text::Json json = text::Json::Object().Set("same", !difference.has_value());
   if (!difference) return json;
+  if (difference->as_of_tick) json.Set("as_of_tick", *difference->as_of_tick);
   return json.Set("tick", difference->tick)
       .Set("character", difference->character ? text::Json(*difference->character) : text::Json())
       .Set("node", difference->node)

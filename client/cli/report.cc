@@ -148,7 +148,10 @@ std::string ResultsText(const google::protobuf::RepeatedPtrField<v1::QueryResult
 }
 
 void PrintStep(const v1::StepResponse& reply, bool json) {
-  if (json) return PrintJson(text::ToJson(reply));
+  if (json) {
+    PrintJson(text::ToJson(reply));
+    return;
+  }
   PrintLine("tick " + std::to_string(reply.tick()) + "  hash " + reply.hash());
   for (const v1::Error& error : reply.command_errors()) {
     PrintLine("  " + error.field() + " had no effect: " + error.message());
@@ -184,7 +187,10 @@ absl::Status PrintSession(const absl::StatusOr<v1::SessionInfo>& session, bool j
 }
 
 void PrintWritten(const std::string& path, uint64_t size, bool json) {
-  if (json) return PrintJson(text::Json::Object().Set("file", path).Set("size", size));
+  if (json) {
+    PrintJson(text::Json::Object().Set("file", path).Set("size", size));
+    return;
+  }
   PrintLine("Wrote " + path + " (" + ByteSize(size) + ").");
 }
 

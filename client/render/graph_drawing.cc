@@ -115,7 +115,8 @@ std::string MermaidGroup(const Diagram::Group& group, const std::string& indent)
   }
   for (const Diagram::Group& inner : group.groups) {
     out += indent + "subgraph " + inner.id + " [\" \"]\n";
-    out += MermaidGroup(inner, indent + "  ") + indent + "end\n";
+    out += MermaidGroup(inner, indent + "  ");
+    out += indent + "end\n";
   }
   return out;
 }
@@ -132,7 +133,8 @@ std::string DotGroup(const Diagram::Group& group, const std::string& indent) {
   }
   for (const Diagram::Group& inner : group.groups) {
     out += indent + "subgraph cluster_" + inner.id + " {\n";
-    out += DotGroup(inner, indent + "  ") + indent + "}\n";
+    out += DotGroup(inner, indent + "  ");
+    out += indent + "}\n";
   }
   return out;
 }

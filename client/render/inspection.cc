@@ -60,11 +60,15 @@ class TreeWriter {
     std::string name = branch + (labelled ? child.label() : "") +
                        (labelled && !target.empty() ? ": " : "") + target;
     const std::string share = branch.empty() ? "" : Fixed(child.weight(), 2);
-    if (found == nodes_.end()) return AddRow(name, share, "", "", "", DetailsText(child.details()));
+    if (found == nodes_.end()) {
+      AddRow(name, share, "", "", "", DetailsText(child.details()));
+      return;
+    }
 
     const v1::Inspection::Node& node = *found->second;
     if (!written_.insert(node.id()).second) {
-      return AddRow(name + " (see above)", share, "", "", "", DetailsText(child.details()));
+      AddRow(name + " (see above)", share, "", "", "", DetailsText(child.details()));
+      return;
     }
     AddRow(name + " (" + node.kind() + ")", share, Fixed(node.weight(), 2),
            Fixed(node.update_ns(), 0) + " ns", Fixed(node.pose_ns(), 0) + " ns",

@@ -118,7 +118,10 @@ class ScenarioReader {
     } else if (source.has_path()) {
       const fs::path graph_path = Resolve(source.path());
       const absl::StatusOr<std::string> bytes = text::ReadBytes(graph_path);
-      if (!bytes.ok()) return Fail(path, std::string(bytes.status().message()));
+      if (!bytes.ok()) {
+        Fail(path, std::string(bytes.status().message()));
+        return;
+      }
       graph.source = Keep(text::ParseInto(*bytes, graph_path.string(), &graph.graph));
     } else {
       if (complete_) Fail(path, "give the path of a graph file, or the graph itself");

@@ -140,19 +140,29 @@ Binder::Site Binder::Site::Child(std::string_view step, size_t offset) const {
 
 void Binder::BindRoot(const SyntaxNode& node, Message* message) {
   const Site site{.entry = {.offset = node.offset}};
-  if (node.kind == SyntaxNode::Kind::kNull) return Fail(site, "the file is empty");
+  if (node.kind == SyntaxNode::Kind::kNull) {
+    Fail(site, "the file is empty");
+    return;
+  }
   BindMessage(node, site, message);
 }
 
 void Binder::BindMessage(const SyntaxNode& node, Site site, Message* message) {
-  if (node.tagged) return Fail(site, kQuoteTheNot);
-  if (++site.depth > kDeepestMessage) return Fail(site, "nested too deeply");
+  if (node.tagged) {
+    Fail(site, kQuoteTheNot);
+    return;
+  }
+  if (++site.depth > kDeepestMessage) {
+    Fail(site, "nested too deeply");
+    return;
+  }
   if (BindShortForm(node, site, message)) return;
   if (node.kind != SyntaxNode::Kind::kMap && node.kind != SyntaxNode::Kind::kNull) {
     const google::protobuf::Descriptor& type = *message->GetDescriptor();
-    return FailExpecting(
+    FailExpecting(
         node, site,
         type.field_count() == 0 ? "{}" : "a map such as {" + type.field(0)->name() + ": ...}");
+    return;
   }
   if (std::string subject = SubjectOf(node, message->GetDescriptor()->full_name());
       !subject.empty()) {
@@ -190,12 +200,16 @@ void Binder::BindMember(const SyntaxNode::Member& member, const Site& site, Mess
   at_key.entry.offset = member.key->offset;
 
   const Field* field = type.FindFieldByName(member.key->scalar);
-  if (field == nullptr) return Fail(at_key, UnknownField(member.key->scalar, type));
+  if (field == nullptr) {
+    Fail(at_key, UnknownField(member.key->scalar, type));
+    return;
+  }
   const google::protobuf::OneofDescriptor* oneof = field->real_containing_oneof();
   if (oneof != nullptr) {
     if (const Field* other = message->GetReflection()->GetOneofFieldDescriptor(*message, oneof)) {
-      return Fail(at_key, Quoted(other->name()) + " and " + Quoted(field->name()) +
-                              " cannot stand together; give only one");
+      Fail(at_key, Quoted(other->name()) + " and " + Quoted(field->name()) +
+                       " cannot stand together; give only one");
+      return;
     }
   }
 
@@ -203,7 +217,10 @@ void Binder::BindMember(const SyntaxNode::Member& member, const Site& site, Mess
   Site inner = site.Child(field->name(), scalar ? value.offset : member.key->offset);
   inner.entry.transparent =
       oneof != nullptr && type.full_name() == kNodeType && site.entry.field.empty();
-  if (field->is_repeated()) return BindList(value, inner, *field, message);
+  if (field->is_repeated()) {
+    BindList(value, inner, *field, message);
+    return;
+  }
   BindOne(value, inner, *field, message);
 }
 
@@ -214,9 +231,13 @@ void Binder::BindList(const SyntaxNode& node, const Site& site, const Field& fie
   if (node.kind != SyntaxNode::Kind::kList) {
     Site only = site.Child("[0]", node.offset);
     only.entry.field = site.entry.field;
-    return BindOne(node, only, field, message);
+    BindOne(node, only, field, message);
+    return;
   }
-  if (node.tagged) return Fail(site, kQuoteTheNot);
+  if (node.tagged) {
+    Fail(site, kQuoteTheNot);
+    return;
+  }
   for (size_t i = 0; i < node.items.size(); ++i) {
     BindOne(*node.items[i], site.Child(ItemPath("", i), node.items[i]->offset), field, message);
   }
@@ -226,13 +247,15 @@ void Binder::BindOne(const SyntaxNode& node, const Site& site, const Field& fiel
                      Message* message) {
   if (field.cpp_type() == Field::CPPTYPE_MESSAGE) {
     const Reflection& reflection = *message->GetReflection();
-    return BindMessage(node, site,
-                       field.is_repeated() ? reflection.AddMessage(message, &field)
-                                           : reflection.MutableMessage(message, &field));
+    BindMessage(node, site,
+                field.is_repeated() ? reflection.AddMessage(message, &field)
+                                    : reflection.MutableMessage(message, &field));
+    return;
   }
   parsed_.source.Add(site.path, site.entry);
   if (node.kind == SyntaxNode::Kind::kList && field.name() == "expression") {
-    return BindExpressionList(node, site, field, message);
+    BindExpressionList(node, site, field, message);
+    return;
   }
   if (!CheckScalar(node, site, Expectation(field))) return;
   if (const absl::Status stored = StoreScalar(node.scalar, field, message); !stored.ok()) {
@@ -271,17 +294,12 @@ void Binder::Fail(const Site& site, std::string_view message) {
 }
 
 void Binder::FailExpecting(const SyntaxNode& node, const Site& site, std::string_view expected) {
-  const std::string start = "expected " + std::string(expected);
-  switch (node.kind) {
-    case SyntaxNode::Kind::kNull:
-      return Fail(site, start + ", but there is no value");
-    case SyntaxNode::Kind::kScalar:
-      return Fail(site, start + ", not " + Quoted(node.scalar));
-    case SyntaxNode::Kind::kList:
-      return Fail(site, start + ", not a list of " + std::to_string(node.items.size()));
-    case SyntaxNode::Kind::kMap:
-      return Fail(site, start + ", not a map");
-  }
+  std::string found = "not a map";
+  if (node.kind == SyntaxNode::Kind::kNull) found = "but there is no value";
+  if (node.kind == SyntaxNode::Kind::kScalar) found = "not " + Quoted(node.scalar);
+  if (node.kind == SyntaxNode::Kind::kList)
+    found = "not a list of " + std::to_string(node.items.size());
+  Fail(site, "expected " + std::string(expected) + ", " + found);
 }
 
 }  // namespace posewire::text

@@ -80,7 +80,10 @@ std::string Json::ToYaml() const {
 }
 
 void Json::AppendLine(bool yaml, std::string* out) const {
-  if (kind_ == Kind::kString) return AppendString(text_, yaml, out);
+  if (kind_ == Kind::kString) {
+    AppendString(text_, yaml, out);
+    return;
+  }
   if (kind_ == Kind::kLiteral) {
     *out += text_;
     return;
@@ -114,8 +117,7 @@ void Json::AppendBlock(size_t indent, std::string* out) const {
     item.AppendLine(true, &line);
 
     if (i > 0) out->append(indent, ' ');
-    const bool fits =
-        indent + line.size() <= kYamlWidth && !(indent == 0 && item.IsListOfObjects());
+    const bool fits = indent + line.size() <= kYamlWidth && (indent > 0 || !item.IsListOfObjects());
     if (fits || item.items_.empty()) {
       *out += line + '\n';
     } else {

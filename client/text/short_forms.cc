@@ -58,7 +58,8 @@ void Binder::BindNamed(const SyntaxNode& node, const Site& site, const char* nam
 void Binder::BindComponents(const SyntaxNode& node, const Site& site, Message* message) {
   const google::protobuf::Descriptor& type = *message->GetDescriptor();
   if (std::ssize(node.items) != type.field_count()) {
-    return FailExpecting(node, site, type.field_count() == 3 ? "[x, y, z]" : "[x, y, z, w]");
+    FailExpecting(node, site, type.field_count() == 3 ? "[x, y, z]" : "[x, y, z, w]");
+    return;
   }
   for (int i = 0; i < type.field_count(); ++i) {
     const SyntaxNode& item = *node.items[i];
@@ -70,10 +71,14 @@ void Binder::BindValue(const SyntaxNode& node, const Site& site, Message* messag
   if (node.kind == SyntaxNode::Kind::kList) {
     const bool constant =
         std::ranges::all_of(node.items, [](const SyntaxRef& item) { return IsPlainNumber(*item); });
-    return BindNamed(node, site, constant ? "vector" : "expression", message);
+    BindNamed(node, site, constant ? "vector" : "expression", message);
+    return;
   }
   if (!CheckScalar(node, site, "a number, a boolean or an expression")) return;
-  if (IsPlainNumber(node)) return BindNamed(node, site, "number", message);
+  if (IsPlainNumber(node)) {
+    BindNamed(node, site, "number", message);
+    return;
+  }
   const bool boolean = !node.quoted && ParseTrueOrFalse(node.scalar).has_value();
   BindNamed(node, site, boolean ? "boolean" : "expression", message);
 }
@@ -87,7 +92,10 @@ void Binder::BindExpressionList(const SyntaxNode& list, const Site& site, const 
     if (!CheckScalar(*item, at_item, "a number or an expression")) return;
     if (IsPlainNumber(*item)) {
       const absl::Status finite = ParseDouble(item->scalar).status();
-      if (!finite.ok()) return Fail(at_item, std::string(finite.message()));
+      if (!finite.ok()) {
+        Fail(at_item, std::string(finite.message()));
+        return;
+      }
     }
     // This also mends `[min(a, b), 0, 0]`, which YAML splits at every comma.
     joined += (joined.empty() ? "" : ", ") + item->scalar;
@@ -97,7 +105,8 @@ void Binder::BindExpressionList(const SyntaxNode& list, const Site& site, const 
 
 void Binder::BindParameters(const SyntaxNode& node, const Site& site, Message* message) {
   if (node.kind != SyntaxNode::Kind::kMap && node.kind != SyntaxNode::Kind::kNull) {
-    return FailExpecting(node, site, "a map such as {speed: 2}");
+    FailExpecting(node, site, "a map such as {speed: 2}");
+    return;
   }
   const google::protobuf::Reflection& reflection = *message->GetReflection();
   const Field* list = message->GetDescriptor()->FindFieldByName("parameters");
