@@ -2,11 +2,19 @@ cmake_minimum_required(VERSION 3.25)
 project(posewire VERSION 0.1.0 LANGUAGES C CXX)
 
 option(POSEWIRE_BUILD_TESTS "Build the tests" ON)
+option(POSEWIRE_KERNELS_ONLY "Build only the pose kernels and their hash test" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Targets)
 include(Layers)
+
+# These need no library but Highway, so they are easy to build for another CPU.
+if(POSEWIRE_KERNELS_ONLY)
+  enable_testing()
+  posewire_add_folders(core/math core/clip core/pose tests/determinism/kernels)
+  return()
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)

@@ -1,9 +1,8 @@
 # shellcheck shell=bash
-# What every script starts with: strict mode, the project's root as the working folder, messages,
-# a scratch folder, and an exit that stops whatever the script started.
+# What every script starts with, from the project's root: strict mode, messages, a scratch folder,
+# and an exit that stops whatever the script started.
 
 set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Downloaded tools and lint results, shared by all checkouts.
 export POSEWIRE_CACHE="${POSEWIRE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/posewire}"

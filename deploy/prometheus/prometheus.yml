@@ -1,0 +1,12 @@
+# Scrapes one Posewire server on this machine:
+#
+#   prometheus --config.file=deploy/prometheus/prometheus.yml
+
+global:
+  scrape_interval: 5s
+
+scrape_configs:
+  - job_name: posewire
+    static_configs:
+      # Each server's --metrics-listen address.
+      - targets: ["127.0.0.1:9464"]

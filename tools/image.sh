@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Builds the container image and proves it. Each engine's `*_start` builds and runs the image and
+# waits for its health check. It sets `metrics`, `image_bytes`, and `in_container` to the words that
+# run a command inside.
+
+quietly() { "$@" >/dev/null; }
+
+docker_is_healthy() { [[ $(docker inspect -f '{{.State.Health.Status}}' "$1") == healthy ]]; }
+
+docker_start() {
+  local container
+  DOCKER_BUILDKIT=1 docker build --tag posewire .
+  container=$(docker run --detach --rm --publish 127.0.0.1::9464 posewire)
+  at_exit quietly docker stop "$container"
+  wait_for "the container's health check" docker_is_healthy "$container"
+  metrics=$(docker port "$container" 9464)
+  image_bytes=$(docker image inspect -f '{{.Size}}' posewire)
+  in_container=(docker exec "$container")
+}
+
+# Makes a Debian 12 image from this machine's own package sources, so that no registry is needed.
+buildah_make_base() {
+  local container sources=/etc/apt/sources.list.d/debian.sources
+  [[ -f $sources ]] || sources=/etc/apt/sources.list
+  need_packages mmdebstrap
+  say "Making the base image $1 from $sources"
+  mmdebstrap --quiet --variant=minbase bookworm "${scratch:?}/base.tar" "$sources"
+  container=$(buildah from scratch)
+  buildah add --quiet "$container" "$scratch/base.tar"
+  buildah config --env PATH=/usr/sbin:/usr/bin:/sbin:/bin "$container"
+  buildah commit --quiet --rm "$container" "$1"
+}
+
+buildah_build() {
+  local base=localhost/posewire-base ccache
+  buildah inspect --type image $base &>/dev/null || buildah_make_base $base
+  # The image's compiler is this machine's, so what was compiled here need not be compiled again.
+  ccache=$(ccache --get-config cache_dir)
+  mkdir -p "$ccache"
+  buildah bud --layers --pull-never --format docker --build-arg BASE=$base \
+    --volume "$ccache:/host-ccache" --build-arg CCACHE_DIR=/host-ccache --tag posewire .
+}
+
+# image_setting FILTER: prints a part of the image's configuration, as picked by jq.
+image_setting() { buildah inspect --type image posewire | jq -r ".Docker.config | $1"; }
+
+# buildah runs only the command that it is given, on this machine's network.
+buildah_start() {
+  local container entrypoint health_check
+  export STORAGE_DRIVER=${STORAGE_DRIVER:-vfs} BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
+  need_packages buildah ccache jq
+  buildah_build
+  container=$(buildah from --pull-never posewire)
+  at_exit quietly buildah rm "$container"
+  image_bytes=$(du -sb "$(buildah mount "$container")" | cut -f 1)
+  mapfile -t entrypoint < <(image_setting '.Entrypoint[]')
+  mapfile -t health_check < <(image_setting '.Healthcheck.Test[1:][]')
+  serve buildah run "$container" -- "${entrypoint[@]}"
+  in_container=(buildah run --env "POSEWIRE_SERVER=${server:?}" "$container" --)
+  "${in_container[@]}" "${health_check[@]}"
+}
+
+# image [docker|buildah]
+image() {
+  local engine=${1:-}
+  if [[ -z $engine ]]; then
+    if docker info &>/dev/null; then engine=docker; else engine=buildah; fi
+  fi
+  [[ $engine =~ ^(docker|buildah)$ ]] || fail "no engine $engine: use docker or buildah"
+  if [[ $engine == buildah ]] && ((EUID != 0)); then
+    say "Running buildah as root"
+    as_root ./dev image buildah
+    return
+  fi
+  need_packages curl
+  "${engine}_start"
+  say "The container is healthy; stepping a session of the graph that it came with"
+  "${in_container[@]}" posewire session create proof --graph demo
+  "${in_container[@]}" posewire session step proof
+  check_metrics "$metrics"
+  say "The image posewire works, and holds $((image_bytes / 1000000)) MB"
+}
