@@ -49,7 +49,7 @@ std::optional<RayEntry> EnterCapsule(const Shape& shape, const Vec3& origin,
 std::optional<RayEntry> EnterBox(const Vec3& half, const Vec3& origin, const Vec3& direction) {
   RayEntry entry{-std::numeric_limits<double>::infinity(), {}};
   double exit = std::numeric_limits<double>::infinity();
-  for (double Vec3::*const axis : std::array{&Vec3::x, &Vec3::y, &Vec3::z}) {
+  for (double Vec3::* const axis : std::array{&Vec3::x, &Vec3::y, &Vec3::z}) {
     if (direction.*axis == 0) {
       if (std::abs(origin.*axis) > half.*axis) return std::nullopt;
       continue;

@@ -18,7 +18,8 @@ Vec3 Rejection(const Vec3& v, const Vec3& axis) {
 std::optional<SimplexVertex> NearestOnEdge(const SimplexVertex& a, const SimplexVertex& b) {
   const Vec3 edge = b.difference - a.difference;
   const double t = -Dot(a.difference, edge) / Dot(edge, edge);
-  if (!(t > 0 && t < 1)) return std::nullopt;
+  const bool within = t > 0 && t < 1;
+  if (!within) return std::nullopt;
   return SimplexVertex{Rejection(a.difference, edge), Lerp(a.along, b.along, t)};
 }
 
@@ -30,7 +31,8 @@ std::optional<SimplexVertex> NearestOnFace(const SimplexVertex& a, const Simplex
   const Vec3 across = Rejection(second, first);
   const double v = -Dot(Rejection(a.difference, first), across) / Dot(across, across);
   const double u = -Dot(a.difference + second * v, first) / Dot(first, first);
-  if (!(u > 0 && v > 0 && u + v < 1)) return std::nullopt;
+  const bool within = u > 0 && v > 0 && u + v < 1;
+  if (!within) return std::nullopt;
   const Vec3 normal = Cross(first, across);
   return SimplexVertex{normal * (Dot(normal, a.difference) / Dot(normal, normal)),
                        a.along + (b.along - a.along) * u + (c.along - a.along) * v};

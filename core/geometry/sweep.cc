@@ -87,7 +87,7 @@ class CapsuleSweep {
   // The fraction of the motion until an end is just short of the plane; infinite if neither nears.
   double TimeToPlane(const Moment& now) const {
     double time = std::numeric_limits<double>::infinity();
-    for (Vec3 Segment::*const end : {&Segment::a, &Segment::b}) {
+    for (Vec3 Segment::* const end : {&Segment::a, &Segment::b}) {
       const double closing = -Dot(now.separation.normal, travel_.*end);
       if (closing <= 0) continue;
       time = std::min(time, (Clearance(now.separation, now.segment.*end) - touch_ / 2) / closing);

@@ -101,12 +101,12 @@ TEST(MessagesTest, FindsUnknownFieldsAndEnumValuesAtAnyDepth) {
   v1::SelectNode& select = *graph.add_nodes()->mutable_select();
   EXPECT_TRUE(CheckKnownFieldsDeeply(graph).ok());
 
-  select.GetReflection()->SetEnumValue(&select, select.GetDescriptor()->FindFieldByName("easing"),
-                                       99);
+  v1::SelectNode::GetReflection()->SetEnumValue(
+      &select, v1::SelectNode::descriptor()->FindFieldByName("easing"), 99);
   EXPECT_EQ(ToError(CheckKnownFieldsDeeply(graph)).field(), "nodes[1].select.easing");
 
   select.clear_easing();
-  select.GetReflection()->MutableUnknownFields(&select)->AddVarint(900, 1);
+  v1::SelectNode::GetReflection()->MutableUnknownFields(&select)->AddVarint(900, 1);
   EXPECT_TRUE(CheckKnownFields(graph).ok());
   const v1::Error error = ToError(CheckKnownFieldsDeeply(graph));
   EXPECT_EQ(error.reason(), "UNKNOWN_FIELD");

@@ -56,15 +56,15 @@ class RandomShapesTest : public testing::Test {
  protected:
   // Draws a new shape, and a ray from outside that passes near it.
   void Draw() {
-    target_ = RandomShape(random_);
-    origin_ = random_.Direction() * 7;
-    direction_ = NormalizedOr(random_.Vector(-0.8, 0.8) - origin_, kX);
+    target = RandomShape(random);
+    origin = random.Direction() * 7;
+    direction = NormalizedOr(random.Vector(-0.8, 0.8) - origin, kX);
   }
 
-  Random random_{7};
-  PlacedShape target_;
-  Vec3 origin_;
-  Vec3 direction_;
+  Random random{7};
+  PlacedShape target;
+  Vec3 origin;
+  Vec3 direction;
 };
 
 TEST_F(RandomShapesTest, ARayHitsAtTheFirstPointThatIsInside) {
@@ -72,15 +72,14 @@ TEST_F(RandomShapesTest, ARayHitsAtTheFirstPointThatIsInside) {
   for (int trial = 0; trial < kTrials; ++trial) {
     SCOPED_TRACE(trial);
     Draw();
-    const auto hit = Raycast(target_, origin_, direction_, 14);
+    const auto hit = Raycast(target, origin, direction, 14);
     const double end = hit ? hit->distance : 14;
-    for (int i = 0; i < 300; ++i)
-      ASSERT_GT(Level(target_, origin_ + direction_ * (end * i / 300)), 0);
+    for (int i = 0; i < 300; ++i) ASSERT_GT(Level(target, origin + direction * (end * i / 300)), 0);
     if (!hit) continue;
     ++hits;
-    ExpectOnSurface(target_, *hit);
-    EXPECT_THAT(hit->point, IsNear(origin_ + direction_ * hit->distance, kExact));
-    EXPECT_LE(Dot(hit->normal, direction_), 0);
+    ExpectOnSurface(target, *hit);
+    EXPECT_THAT(hit->point, IsNear(origin + direction * hit->distance, kExact));
+    EXPECT_LE(Dot(hit->normal, direction), 0);
   }
   EXPECT_GT(hits, kTrials / 6);
 }
@@ -89,14 +88,14 @@ TEST_F(RandomShapesTest, AnOverlapFindsTheNearestPoint) {
   for (int trial = 0; trial < 10 * kTrials; ++trial) {
     SCOPED_TRACE(trial);
     Draw();
-    const Vec3 center = random_.Vector(-1, 1);
-    const Contact nearest = OverlapSphere(target_, center, 100).value_or(Contact{-1});
-    ASSERT_EQ(nearest.distance == 0, Level(target_, center) <= 0);
+    const Vec3 center = random.Vector(-1, 1);
+    const Contact nearest = OverlapSphere(target, center, 100).value_or(Contact{-1});
+    ASSERT_EQ(nearest.distance == 0, Level(target, center) <= 0);
     if (nearest.distance == 0) continue;
-    ExpectOnSurface(target_, nearest);
+    ExpectOnSurface(target, nearest);
     EXPECT_THAT(nearest.point + nearest.normal * nearest.distance, IsNear(center, kExact));
-    EXPECT_TRUE(OverlapSphere(target_, center, nearest.distance + kExact));
-    EXPECT_FALSE(OverlapSphere(target_, center, nearest.distance - kExact));
+    EXPECT_TRUE(OverlapSphere(target, center, nearest.distance + kExact));
+    EXPECT_FALSE(OverlapSphere(target, center, nearest.distance - kExact));
   }
 }
 
@@ -105,18 +104,18 @@ TEST_F(RandomShapesTest, ASphereStopsAtItsFirstOverlap) {
   for (int trial = 0; trial < kTrials; ++trial) {
     SCOPED_TRACE(trial);
     Draw();
-    const double radius = random_.Pick({1e-7, 0.01, 0.2, 0.5});
-    const auto hit = SweepSphere(target_, origin_, direction_, radius, 14);
+    const double radius = random.Pick({1e-7, 0.01, 0.2, 0.5});
+    const auto hit = SweepSphere(target, origin, direction, radius, 14);
     const double end = hit ? hit->distance : 14;
     for (int i = 0; i < 200; ++i) {
-      ASSERT_FALSE(OverlapSphere(target_, origin_ + direction_ * (end * i / 200), radius));
+      ASSERT_FALSE(OverlapSphere(target, origin + direction * (end * i / 200), radius));
     }
     if (!hit) continue;
     ++hits;
-    ExpectOnSurface(target_, *hit);
+    ExpectOnSurface(target, *hit);
     EXPECT_THAT(hit->point + hit->normal * radius,
-                IsNear(origin_ + direction_ * hit->distance, kExact));
-    EXPECT_LE(Dot(hit->normal, direction_), 0);
+                IsNear(origin + direction * hit->distance, kExact));
+    EXPECT_LE(Dot(hit->normal, direction), 0);
   }
   EXPECT_GT(hits, kTrials / 4);
 }
@@ -126,15 +125,15 @@ TEST_F(RandomShapesTest, ASegmentStopsAtItsFirstTouch) {
   for (int trial = 0; trial < 2 * kTrials; ++trial) {
     SCOPED_TRACE(trial);
     Draw();
-    const Segment from{random_.Vector(-2, 2), random_.Vector(-2, 2)};
-    const Segment to{random_.Chance(0.3) ? from.a : random_.Vector(-2, 2), random_.Vector(-2, 2)};
-    const double radius = random_.Pick({0.0, 0.0, 0.02, 0.3});
+    const Segment from{random.Vector(-2, 2), random.Vector(-2, 2)};
+    const Segment to{random.Chance(0.3) ? from.a : random.Vector(-2, 2), random.Vector(-2, 2)};
+    const double radius = random.Pick({0.0, 0.0, 0.02, 0.3});
     const auto at = [&](double t) { return Segment{Lerp(from.a, to.a, t), Lerp(from.b, to.b, t)}; };
     const auto touches = [&](const Segment& s) {
-      return SweepSphere(target_, s.a, NormalizedOr(s.b - s.a, kX), radius, Length(s.b - s.a));
+      return SweepSphere(target, s.a, NormalizedOr(s.b - s.a, kX), radius, Length(s.b - s.a));
     };
 
-    const auto touch = SweepSegment(target_, from, to, radius);
+    const auto touch = SweepSegment(target, from, to, radius);
     const double end = touch ? touch->fraction : 1;
     ASSERT_EQ(end == 0, touches(from).has_value());
     if (end == 0) continue;
@@ -143,7 +142,7 @@ TEST_F(RandomShapesTest, ASegmentStopsAtItsFirstTouch) {
     ++hits;
     const auto& [distance, point, normal] = touch->contact;
     const Segment last = at(end);
-    ExpectOnSurface(target_, touch->contact);
+    ExpectOnSurface(target, touch->contact);
     EXPECT_THAT(point + normal * radius,
                 IsNear(last.a + NormalizedOr(last.b - last.a, kX) * distance, kExact));
   }
