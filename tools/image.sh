@@ -75,8 +75,8 @@ image() {
   need_packages curl
   "${engine}_start"
   say "The container is healthy; stepping a session of the graph that it came with"
-  "${in_container[@]}" posewire session create proof --graph demo
-  "${in_container[@]}" posewire session step proof
+  "${in_container[@]}" posewire sessions create proof --graph demo
+  "${in_container[@]}" posewire sessions step proof --command '{character: 1, spawn: {}}'
   check_metrics "$metrics"
   say "The image posewire works, and holds $((image_bytes / 1000000)) MB"
 }

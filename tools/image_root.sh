@@ -16,7 +16,7 @@ echo "posewire:x:$user:" >"$root/etc/group"
 
 install --strip "${programs[@]}" "$root/usr/bin"
 install -D -m 644 LICENSE "$root/usr/share/doc/posewire/LICENSE"
-build/bin/posewire demo --preload "$root/usr/share/posewire/preload"
+tools/preload_demo.sh "$root/usr/share/posewire/preload"
 
 # Each library comes with its licence, and with its package's record for vulnerability scanners.
 install -m 644 /etc/os-release "$root/etc"

@@ -37,7 +37,7 @@ serve() {
 
 # Serves from build/bin, with the graph `demo` loaded as it is in the container image.
 serve_built() {
-  posewire demo --preload "$scratch/preload" >/dev/null
+  tools/preload_demo.sh "$scratch/preload"
   serve posewire-server --data-dir "$scratch/data" --preload "$scratch/preload"
 }
 
