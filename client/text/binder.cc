@@ -297,8 +297,9 @@ void Binder::FailExpecting(const SyntaxNode& node, const Site& site, std::string
   std::string found = "not a map";
   if (node.kind == SyntaxNode::Kind::kNull) found = "but there is no value";
   if (node.kind == SyntaxNode::Kind::kScalar) found = "not " + Quoted(node.scalar);
-  if (node.kind == SyntaxNode::Kind::kList)
+  if (node.kind == SyntaxNode::Kind::kList) {
     found = "not a list of " + std::to_string(node.items.size());
+  }
   Fail(site, "expected " + std::string(expected) + ", " + found);
 }
 

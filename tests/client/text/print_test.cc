@@ -30,9 +30,9 @@ TEST(ToJson, KeepsTheZerosThatReadersNeed) {
 }
 
 TEST(ToJson, WritesBonesAndCurvesByName) {
-  EXPECT_EQ(
-      JsonOf<v1::Pose>(R"(bones: [{name: "a\"\t", rotation: [0, 0, 0, 1]}, {name: "a\"\t"}])"),
-      R"({"bones": {"a\"\u0009": {"rotation": [0, 0, 0, 1]}}})");
+  EXPECT_EQ(JsonOf<v1::Pose>(
+                R"(bones: [&asked_twice {name: "a\"\t", rotation: [0, 0, 0, 1]}, *asked_twice])"),
+            R"({"bones": {"a\"\u0009": {"rotation": [0, 0, 0, 1]}}})");
   EXPECT_EQ(JsonOf<v1::CurveValues>("values: {name: blink, value: 0.5}"),
             R"({"values": {"blink": 0.5}})");
 }
