@@ -60,7 +60,8 @@ std::string UnknownField(std::string_view name, const google::protobuf::Descript
       colon != std::string_view::npos && std::ranges::count(names, name.substr(0, colon)) > 0) {
     return "no field " + Quoted(name) + "; put a space after the colon";
   }
-  return UnknownName("field", name, names);
+  const bool comment = name.starts_with("//") || name.starts_with("/*");
+  return comment ? "comments start with #" : UnknownName("field", name, names);
 }
 
 // Inside braces, `weight: clamp(x, 0, 1)` ends at the first comma, and the rest reads as keys.

@@ -73,7 +73,8 @@ std::string_view LikelyCause(std::string_view line) {
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
   const std::string_view content = line.substr(indent.size());
   const auto has = [line](std::string_view part) { return line.find(part) != kNone; };
-  if (content.starts_with("//") || content.starts_with("/*")) return "comments start with #";
+  if (content.starts_with("//") || has(" // ") || has("/*")) return "comments start with #";
+  if (content.starts_with("```")) return "remove the Markdown fence";
   if (has(": !") || has("- !")) return kQuoteTheNot;
   if (has(" ? ")) return "an expression with ?: must be in quotes";
   if (has("\xC2\xA0")) return "the line has a no-break space; use plain spaces";
@@ -106,6 +107,8 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
         Unclosed(text, error.offset, open_offset, message == said::END_OF_MAP_FLOW ? '}' : ']');
   } else if (message == said::ALIAS_NOT_FOUND || message == said::CHAR_IN_ALIAS) {
     message = "YAML takes a leading * for an alias; put it in quotes, as in \"*\"";
+  } else if (message == said::UNKNOWN_TOKEN) {
+    message = "nothing can start with this character here";
   } else if (message == said::EOF_IN_SCALAR) {
     message = "the file ends inside quotes";
   } else if (message == said::END_OF_MAP || message == said::END_OF_SEQ ||
@@ -117,9 +120,12 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
   } else if (message.starts_with(said::INVALID_ESCAPE) || message == said::INVALID_HEX) {
     message += "; in double quotes, write a backslash as \\\\";
   }
-  if (const std::string_view cause = LikelyCause(line); !cause.empty()) {
-    message += " (" + std::string(cause) + ")";
+  // The parser often stumbles only on the line after the mistake.
+  std::string_view cause = LikelyCause(line);
+  if (cause.empty() && line.data() != text.data()) {
+    cause = LikelyCause(LineAround(text, line.data() - text.data() - 1));
   }
+  if (!cause.empty()) message += " (" + std::string(cause) + ")";
   return error;
 }
 

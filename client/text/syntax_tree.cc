@@ -19,6 +19,22 @@ constexpr size_t kSizeOfNode = 16;
 // What aliases may add to a document, in the units of SyntaxNode::size.
 constexpr size_t kAliasAllowance = size_t{4} << 20;
 
+std::string TooDeep() {
+  return "nested too deeply; the limit is " + std::to_string(kDeepestNesting) + " levels";
+}
+
+// The parser reads to the end of a bracket before it reports any of it, at some 200 bytes a token.
+// This count is rough, as it takes in quotes and comments, so it allows far more than the limit.
+std::optional<SyntaxError> FindRunawayBrackets(std::string_view text) {
+  int open = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '[' || text[i] == '{') ++open;
+    if ((text[i] == ']' || text[i] == '}') && open > 0) --open;
+    if (open > 50 * kDeepestNesting) return SyntaxError{i, TooDeep()};
+  }
+  return std::nullopt;
+}
+
 // Builds the tree from the parser's events. The parser can be stopped only by an exception.
 class TreeBuilder : public YAML::EventHandler {
  public:
@@ -78,9 +94,7 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   void CheckDepth(const YAML::Mark& mark, int depth) const {
-    if (std::ssize(open_) + depth <= kDeepestNesting) return;
-    throw YAML::ParserException(
-        mark, "nested too deeply; the limit is " + std::to_string(kDeepestNesting) + " levels");
+    if (std::ssize(open_) + depth > kDeepestNesting) throw YAML::ParserException(mark, TooDeep());
   }
 
   SyntaxNode Start(SyntaxNode::Kind kind, const YAML::Mark& mark, std::string_view tag) const {
@@ -158,6 +172,7 @@ class TreeBuilder : public YAML::EventHandler {
 
 std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   if (auto error = FindControlCharacter(text)) return *std::move(error);
+  if (auto error = FindRunawayBrackets(text)) return *std::move(error);
   const std::string prepared = PrepareForYaml(text);
   std::istringstream stream(prepared);
   TreeBuilder builder(prepared);

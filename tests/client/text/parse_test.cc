@@ -145,6 +145,15 @@ TEST(Parse, ExplainsExpressionsThatYamlMisreads) {
   }
 }
 
+TEST(Parse, ExplainsWhatWasPastedIn) {
+  for (const char* text : {"// mine\n{\"output\": \"a\"}", "{\n// mine\n\"output\": \"a\"}",
+                           "{\"nodes\": [], // mine\n\"output\": \"a\"}"}) {
+    EXPECT_THAT(OnlyError<v1::Graph>(text), HasSubstr("comments start with #"));
+  }
+  EXPECT_THAT(OnlyError<v1::Graph>("```yaml\noutput: a\n```"), HasSubstr("Markdown"));
+  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n\t- id: a"), HasSubstr("not tabs"));
+}
+
 TEST(Parse, RefusesCutOffAndRunOnText) {
   const std::string whole = R"({"nodes": [{"id": "a", "clip": {"rate": 1.5}}], "output": "a"})";
   for (size_t size = 0; size < whole.size(); ++size) {
@@ -192,7 +201,9 @@ TEST(Parse, CountsColumnsInCharacters) {
 }
 
 TEST(Parse, RefusesDeepNestingAndAliasBombs) {
-  EXPECT_THAT(OnlyError<v1::Graph>(std::string(20'000, '[')), HasSubstr("nested too deeply"));
+  for (const size_t depth : {300, 1'000'000}) {
+    EXPECT_THAT(OnlyError<v1::Graph>(std::string(depth, '[')), HasSubstr("nested too deeply"));
+  }
   EXPECT_THAT(OnlyError<v1::Graph>("nodes: &a [*a]"), HasSubstr("contains itself"));
   std::string bomb = "a0: &a0 [x]\n";
   for (int i = 1; i < 40; ++i) {
