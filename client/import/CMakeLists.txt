@@ -1,7 +1,12 @@
-find_package(TinyGLTF CONFIG REQUIRED)
 find_package(assimp CONFIG REQUIRED)
+find_package(draco CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 
-posewire_library(core_base TinyGLTF::TinyGLTF assimp::assimp meshoptimizer::meshoptimizer
+posewire_library(core_base assimp::assimp draco::draco meshoptimizer::meshoptimizer
   nlohmann_json::nlohmann_json)
+target_include_directories(client_import SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}")
+# No image is ever loaded or decoded.
+target_compile_definitions(client_import PRIVATE
+  TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)

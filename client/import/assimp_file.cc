@@ -63,8 +63,9 @@ void AddNodes(const aiNode& top, AssimpFile& file) {
 
 // assimp's message, without the made-up name under which it reads from memory.
 std::string ReasonOf(const Assimp::Importer& importer, const std::string& format) {
+  const std::string name = "$$$___magic___$$$." + format;
   std::string reason = absl::StrReplaceAll(importer.GetErrorString(),
-                                           {{"$$$___magic___$$$." + format, "file"}, {"\n", " "}});
+                                           {{name + ":1 - ", ""}, {name, "file"}, {"\n", " "}});
   absl::RemoveExtraAsciiWhitespace(&reason);
   return AsUtf8(reason.substr(0, 300));
 }

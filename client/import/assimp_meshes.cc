@@ -1,10 +1,8 @@
 #include <span>
 
-#include "absl/strings/str_cat.h"
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
 #include "client/import/skinning.h"
-#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -54,6 +52,7 @@ absl::Status AddMesh(int node, const aiMesh& source, AssimpFile& file) {
 }  // namespace
 
 void ReadAssimpMeshes(bool wanted, AssimpFile& file) {
+  MeshFaults faults;
   for (int node = 0; node < std::ssize(file.nodes); ++node) {
     const aiNode& source = *file.nodes[node].source;
     for (const unsigned index : std::span(source.mMeshes, source.mNumMeshes)) {
@@ -62,14 +61,10 @@ void ReadAssimpMeshes(bool wanted, AssimpFile& file) {
         const auto joint = file.node_named.find(bone->mName.C_Str());
         if (joint != file.node_named.end()) file.scene.nodes[joint->second].joint = true;
       }
-      if (!wanted) continue;
-      if (const absl::Status status = AddMesh(node, mesh, file); !status.ok()) {
-        file.scene.warnings.push_back(absl::StrCat("left out the mesh of node ",
-                                                   Quoted(file.scene.nodes[node].name), ": ",
-                                                   status.message()));
-      }
+      if (wanted) faults.Add(node, AddMesh(node, mesh, file));
     }
   }
+  faults.Warn(file.scene);
 }
 
 }  // namespace posewire

@@ -26,7 +26,7 @@ using Words = std::vector<absl::string_view>;
 constexpr int kDeepestJoint = 500;
 
 struct TidyBvh {
-  // Joints are named by their numbers here, since real names may repeat or hold spaces.
+  // One line. Joints are named by their numbers here, since real names may repeat or hold spaces.
   std::string text;
   std::vector<std::string> names;
   size_t channels = 0;
@@ -67,7 +67,7 @@ absl::Status TidyHierarchy(absl::string_view hierarchy, TidyBvh& bvh) {
     const Words words = WordsOf(line);
     const std::string keyword = words.empty() ? "" : Spelled(words[0]);
     if (keyword == "ROOT" || keyword == "JOINT") {
-      absl::StrAppend(&bvh.text, keyword, " ", bvh.names.size(), "\n");
+      absl::StrAppend(&bvh.text, keyword, " ", bvh.names.size(), " ");
       bvh.names.push_back(absl::StrJoin(words.begin() + 1, words.end(), " "));
       continue;
     }
@@ -77,7 +77,6 @@ absl::Status TidyHierarchy(absl::string_view hierarchy, TidyBvh& bvh) {
       POSEWIRE_RETURN_IF_ERROR(CountChannels(std::span(words).subspan(2), bvh));
     }
     for (const absl::string_view word : words) absl::StrAppend(&bvh.text, Spelled(word), " ");
-    bvh.text += '\n';
   }
   return absl::OkStatus();
 }
@@ -87,7 +86,9 @@ absl::Status TidyMotion(absl::string_view motion, TidyBvh& bvh) {
   const std::string spaced = absl::StrReplaceAll(motion, {{":", " "}, {",", "."}});
   const Words words = WordsOf(spaced);  // MOTION Frames N Frame Time T values...
   constexpr size_t kFirstValue = 6;
-  if (words.size() < kFirstValue) return BadAsset("the file is cut off before its first frame");
+  const bool skeleton_only = words.size() == kFirstValue && words[2] == "0";
+  if (words.size() <= kFirstValue && !skeleton_only)
+    return BadAsset("the file is cut off before its first frame");
   uint32_t& frames = bvh.frames;
   double frame_time = 0;
   if (!absl::SimpleAtoi(words[2], &frames) || !absl::SimpleAtod(words[5], &frame_time) ||
@@ -104,8 +105,8 @@ absl::Status TidyMotion(absl::string_view motion, TidyBvh& bvh) {
     bvh.warnings.push_back(absl::StrCat("it has ", values - frames * bvh.channels, " values after ",
                                         "its ", frames, " frames, which are left out"));
   }
-  absl::StrAppend(&bvh.text, "MOTION\nFrames: ", frames,
-                  "\nFrame Time: ", frames > 1 ? words[5] : "1");
+  absl::StrAppend(&bvh.text, "MOTION Frames: ", frames,
+                  " Frame Time: ", frames > 1 ? words[5] : "1");
   for (size_t i = 0; i < frames * bvh.channels; ++i) {
     const absl::string_view word = words[kFirstValue + i];
     if (double value = 0; !absl::SimpleAtod(word, &value) || !std::isfinite(value)) {
@@ -136,7 +137,8 @@ absl::StatusOr<TidyBvh> Tidy(const std::string& text) {
 }  // namespace
 
 absl::StatusOr<Scene> ReadBvh(const AssetFile& file) {
-  POSEWIRE_ASSIGN_OR_RETURN(TidyBvh bvh, Tidy(DecodeAssetText(file.bytes)));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      TidyBvh bvh, Tidy(absl::StrReplaceAll(DecodeAssetText(file.bytes), {{"\u00A0", " "}})));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile parsed, OpenWithAssimp(bvh.text, "bvh"));
   if (bvh.frames > 0) POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(parsed));
   Scene& scene = parsed.scene;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
@@ -27,6 +28,29 @@ absl::StatusOr<std::string> RootElement(std::string_view bytes) {
     return BadAsset("the file is cut off: its COLLADA element never ends");
   }
   return text.erase(0, start);
+}
+
+// assimp refuses a file for faults in parts that animation never reads.
+void RemoveLooks(std::string& text) {
+  for (const char* part : {"cameras", "effects", "images", "lights", "materials"}) {
+    const std::string closing = absl::StrCat("</library_", part, ">");
+    const size_t start = text.find(absl::StrCat("<library_", part));
+    const size_t end = text.find(closing, start);
+    if (end != std::string::npos && text[text.find('>', start) - 1] != '/') {
+      text.erase(start, end + closing.size() - start);
+    }
+  }
+}
+
+// assimp misreads a list of numbers that starts or ends with white space.
+void TrimElements(std::string& text) {
+  size_t size = 0;
+  for (const char c : text) {
+    if (absl::ascii_isspace(c) && text[size - 1] == '>') continue;
+    while (c == '<' && size > 0 && absl::ascii_isspace(text[size - 1])) --size;
+    text[size++] = c;
+  }
+  text.resize(size);
 }
 
 // Without clips of its own, all of a file's animation plays at once; assimp leaves it in pieces,
@@ -53,16 +77,38 @@ void JoinPieces(Scene& scene) {
   if (!scene.clips.empty()) scene.clips = {whole};
 }
 
-bool HasLateClip(const std::string& text) {
-  constexpr std::string_view kStart = " start=";
+std::string AttributeOf(const std::string& tag, const char* name) {
+  const size_t at = tag.find(absl::StrCat(" ", name, "="));
+  const size_t quote = tag.find_first_of("\"'", at);
+  if (quote == std::string::npos) return "";
+  return tag.substr(quote + 1, tag.find(tag[quote], quote + 1) - quote - 1);
+}
+
+std::vector<std::string> ClipTags(const std::string& text) {
+  std::vector<std::string> tags;
   for (size_t at = 0; (at = text.find("<animation_clip ", at)) != std::string::npos; ++at) {
-    const std::string tag = text.substr(at, text.find('>', at) - at);
-    const size_t start = tag.find(kStart);
-    if (start == std::string::npos) continue;
-    const size_t digit = tag.find_first_not_of("\"'0.", start + kStart.size());
-    if (digit != std::string::npos && absl::ascii_isdigit(tag[digit])) return true;
+    tags.push_back(text.substr(at, text.find('>', at) - at));
   }
-  return false;
+  return tags;
+}
+
+// assimp groups animations by the file's clips, but loses those clips' names and limits.
+void NameAfterTags(const std::vector<std::string>& tags, Scene& scene) {
+  bool faithful = tags.size() == scene.clips.size();
+  for (size_t i = 0; tags.size() == scene.clips.size() && i < tags.size(); ++i) {
+    const std::string name = AttributeOf(tags[i], "name");
+    scene.clips[i].set_name(name.empty() ? AttributeOf(tags[i], "id") : name);
+    double start = 0;
+    double end = 0;
+    if (absl::SimpleAtod(AttributeOf(tags[i], "start"), &start) &&
+        absl::SimpleAtod(AttributeOf(tags[i], "end"), &end)) {
+      faithful &= scene.clips[i].duration() < end - start + kLongestFrame;
+    }
+  }
+  if (faithful) return;
+  scene.warnings.emplace_back(
+      "its clips are not cut as the file says: each animation is read whole, from time 0; export "
+      "one file for each clip, or export as glTF");
 }
 
 void WarnOfLosses(const std::string& text, AssimpFile& file) {
@@ -78,11 +124,6 @@ void WarnOfLosses(const std::string& text, AssimpFile& file) {
         "it has curves or steps between keys that are far apart, and they are read as straight "
         "lines; export with the animation baked at every frame");
   }
-  if (HasLateClip(text)) {
-    scene.warnings.emplace_back(
-        "its clips are cut from one timeline, and each is read from time 0 instead; export one "
-        "file for each clip, or export as glTF");
-  }
   std::map<std::string, int> uses;
   std::vector<std::string> shared;
   for (const SceneNode& node : scene.nodes) {
@@ -97,7 +138,9 @@ void WarnOfLosses(const std::string& text, AssimpFile& file) {
 }  // namespace
 
 absl::StatusOr<Scene> ReadCollada(const AssetFile& file) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::string text, RootElement(file.bytes));
+  POSEWIRE_ASSIGN_OR_RETURN(std::string text, RootElement(file.bytes));
+  RemoveLooks(text);
+  TrimElements(text);
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile collada, OpenWithAssimp(text, "dae"));
   Scene& scene = collada.scene;
   // assimp puts the file's unit and up axis into its root.
@@ -110,7 +153,11 @@ absl::StatusOr<Scene> ReadCollada(const AssetFile& file) {
   POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(collada));
   ReadAssimpMeshes(file.want_meshes, collada);
   WarnOfLosses(text, collada);
-  if (!absl::StrContains(text, "<animation_clip ")) JoinPieces(scene);
+  if (const std::vector<std::string> tags = ClipTags(text); tags.empty()) {
+    JoinPieces(scene);
+  } else {
+    NameAfterTags(tags, scene);
+  }
   for (int node = 0; node < std::ssize(collada.nodes); ++node) {
     SplitShear(node, FromAssimp(collada.nodes[node].source->mTransformation), scene);
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
 #include "client/import/fbx_outline.h"
@@ -113,6 +114,22 @@ void WarnOfSparseKeys(AssimpFile& file) {
       "read as a straight line; export with the animation baked or resampled at every frame"));
 }
 
+// assimp applies pre- and post-rotations even where the file has switched them off.
+void WarnOfInactiveRotations(AssimpFile& file) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < file.nodes.size(); ++i) {
+    const AssimpNode& node = file.nodes[i];
+    if ((node.helpers.contains("PreRotation") || node.helpers.contains("PostRotation")) &&
+        !Setting(node.source->mMetaData, "RotationActive", false)) {
+      names.push_back(file.scene.nodes[i].name);
+    }
+  }
+  if (names.empty()) return;
+  file.scene.warnings.push_back(absl::StrCat(
+      "bones ", SomeNames(names), " have joint orientations that RotationActive does not switch ",
+      "on, and they are applied anyway; export as glTF if the pose is wrong"));
+}
+
 void WarnOfSharedNames(Scene& scene) {
   std::set<std::string> animated;
   std::vector<std::string> shared;
@@ -143,7 +160,9 @@ void WarnOfUnbakedParts(const FbxOutline& outline, Scene& scene) {
 
 absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   const bool binary = IsBinaryFbx(file.bytes);
-  const std::string text = binary ? "" : DecodeAssetText(file.bytes) + '\n';
+  const std::string text = binary ? ""
+                                  : absl::StrReplaceAll(DecodeAssetText(file.bytes) + '\n',
+                                                        {{"\r\n", "\n"}, {"\r", "\n"}});
   const std::string_view bytes = binary ? file.bytes : text;
   POSEWIRE_ASSIGN_OR_RETURN(const FbxOutline outline, OutlineFbx(bytes));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile fbx, OpenWithAssimp(bytes, "fbx"));
@@ -152,6 +171,7 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   ReadAssimpMeshes(file.want_meshes, fbx);
   WarnOfSparseKeys(fbx);
   WarnOfInheritance(fbx);
+  WarnOfInactiveRotations(fbx);
   WarnOfSharedNames(fbx.scene);
   WarnOfUnbakedParts(outline, fbx.scene);
   return std::move(fbx.scene);

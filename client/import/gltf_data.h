@@ -25,6 +25,9 @@ class GltfData {
   // integers are fractions of their range even if the accessor does not say so.
   absl::StatusOr<std::vector<double>> Read(int accessor, int width, bool normalise = false);
 
+  // The bytes of a buffer view that exists, decoded if they are compressed.
+  absl::StatusOr<std::string_view> View(int index);
+
  private:
   // A run of elements in a buffer view.
   struct Run {
@@ -38,7 +41,6 @@ class GltfData {
   absl::StatusOr<std::string_view> Buffer(int index);
   absl::StatusOr<std::string_view> Slice(int buffer, size_t offset, size_t length,
                                          const std::string& where);
-  absl::StatusOr<std::string_view> View(int index);
   absl::StatusOr<std::vector<double>> ReadRun(const Run& run, const std::string& where);
   absl::Status ApplySparse(const tinygltf::Accessor& accessor, size_t width,
                            const std::string& where, std::vector<double>& values);

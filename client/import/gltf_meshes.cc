@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/import/decompose.h"
+#include "client/import/gltf_draco.h"
 #include "client/import/gltf_parts.h"
 #include "client/import/skinning.h"
-#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -15,6 +15,31 @@ namespace {
 // One that is no index becomes one that is out of range.
 uint32_t AsIndex(double number) {
   return number >= 0 && number < UINT32_MAX ? static_cast<uint32_t>(number) : UINT32_MAX;
+}
+
+// The components in each element of an attribute that shapes the mesh, and 0 for any other.
+int WidthOfAttribute(const std::string& name) {
+  if (name == kIndicesAttribute) return 1;
+  if (name == "POSITION") return 3;
+  return name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") ? 4 : 0;
+}
+
+absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data,
+                                              const tinygltf::Primitive& primitive) {
+  MeshAttributes attributes;
+  const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
+  if (draco != primitive.extensions.end() && draco->second.Has("bufferView")) {
+    const int view = draco->second.Get("bufferView").GetNumberAsInt();
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckIndex(view, data.model().bufferViews.size(), "buffer view", "it"));
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, data.View(view));
+    POSEWIRE_ASSIGN_OR_RETURN(attributes, DecodeDraco(draco->second, bytes));
+  }
+  for (const auto& [name, accessor] : primitive.attributes) {
+    if (WidthOfAttribute(name) == 0 || attributes.contains(name)) continue;
+    POSEWIRE_ASSIGN_OR_RETURN(attributes[name], data.Read(accessor, WidthOfAttribute(name)));
+  }
+  return attributes;
 }
 
 absl::StatusOr<std::vector<Mesh::Joint>> ReadJoints(GltfData& data, int skin_index) {
@@ -33,15 +58,10 @@ absl::StatusOr<std::vector<Mesh::Joint>> ReadJoints(GltfData& data, int skin_ind
   return joints;
 }
 
-absl::Status ReadInfluences(GltfData& data, const tinygltf::Primitive& primitive, Mesh& mesh) {
-  for (int set = 0;; ++set) {
-    const auto joints_at = primitive.attributes.find(absl::StrCat("JOINTS_", set));
-    const auto weights_at = primitive.attributes.find(absl::StrCat("WEIGHTS_", set));
-    if (joints_at == primitive.attributes.end() || weights_at == primitive.attributes.end()) {
-      return absl::OkStatus();
-    }
-    POSEWIRE_ASSIGN_OR_RETURN(const auto joints, data.Read(joints_at->second, 4));
-    POSEWIRE_ASSIGN_OR_RETURN(const auto weights, data.Read(weights_at->second, 4, true));
+absl::Status AddInfluences(MeshAttributes& attributes, Mesh& mesh) {
+  for (int set = 0; attributes.contains(absl::StrCat("JOINTS_", set)); ++set) {
+    const std::vector<double>& joints = attributes[absl::StrCat("JOINTS_", set)];
+    const std::vector<double>& weights = attributes[absl::StrCat("WEIGHTS_", set)];
     if (joints.size() != mesh.vertices.size() * 4 || weights.size() != joints.size()) {
       return BadAsset("its attributes differ in length");
     }
@@ -49,46 +69,36 @@ absl::Status ReadInfluences(GltfData& data, const tinygltf::Primitive& primitive
       AddInfluence({AsIndex(joints[i]), static_cast<float>(weights[i])}, mesh.vertices[i / 4]);
     }
   }
-}
-
-absl::Status ReadTriangles(GltfData& data, const tinygltf::Primitive& primitive, Mesh& mesh) {
-  std::vector<double> indices(mesh.vertices.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  if (primitive.attributes.contains(kIndicesAttribute)) {
-    POSEWIRE_ASSIGN_OR_RETURN(indices, data.Read(primitive.attributes.at(kIndicesAttribute), 1));
-  }
-  for (size_t i = 0; i + 2 < indices.size();
-       i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
-    auto& triangle = mesh.triangles.emplace_back();
-    triangle = {AsIndex(indices[primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i]),
-                AsIndex(indices[i + 1]), AsIndex(indices[i + 2])};
-    if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) {
-      std::swap(triangle[1], triangle[2]);
-    }
-  }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Primitive& primitive) {
-  POSEWIRE_ASSIGN_OR_RETURN(const auto positions,
-                            data.Read(primitive.attributes.at("POSITION"), 3));
-  if (primitive.extensions.contains("KHR_draco_mesh_compression") &&
-      data.model().accessors[primitive.attributes.at("POSITION")].bufferView < 0) {
-    return BadAsset("it is compressed with KHR_draco_mesh_compression");
+void AddTriangles(const std::vector<double>& indices, int mode, Mesh& mesh) {
+  for (size_t i = 0; i + 2 < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+    auto& triangle = mesh.triangles.emplace_back();
+    triangle = {AsIndex(indices[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i]),
+                AsIndex(indices[i + 1]), AsIndex(indices[i + 2])};
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[1], triangle[2]);
   }
+}
+
+absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Primitive& primitive) {
+  POSEWIRE_ASSIGN_OR_RETURN(MeshAttributes attributes, ReadAttributes(data, primitive));
   Mesh mesh;
-  for (size_t i = 0; i < positions.size(); i += 3) {
+  const std::vector<double>& positions = attributes["POSITION"];
+  for (size_t i = 0; i + 2 < positions.size(); i += 3) {
     mesh.vertices.push_back({.position = {positions[i], positions[i + 1], positions[i + 2]}});
   }
   const int skin = data.model().nodes[node].skin;
-  mesh.rigid = skin < 0 || !primitive.attributes.contains("JOINTS_0");
+  mesh.rigid = skin < 0 || !attributes.contains("JOINTS_0");
   if (mesh.rigid) {
     mesh.joints = {{.bone = node}};
   } else {
     POSEWIRE_ASSIGN_OR_RETURN(mesh.joints, ReadJoints(data, skin));
-    POSEWIRE_RETURN_IF_ERROR(ReadInfluences(data, primitive, mesh));
+    POSEWIRE_RETURN_IF_ERROR(AddInfluences(attributes, mesh));
   }
-  POSEWIRE_RETURN_IF_ERROR(ReadTriangles(data, primitive, mesh));
+  const auto [indices, unindexed] = attributes.try_emplace(kIndicesAttribute, mesh.vertices.size());
+  if (unindexed) std::iota(indices->second.begin(), indices->second.end(), 0);
+  AddTriangles(indices->second, primitive.mode, mesh);
   POSEWIRE_RETURN_IF_ERROR(FinishMesh(mesh));
   return mesh;
 }
@@ -109,13 +119,11 @@ absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
 }  // namespace
 
 void ReadGltfMeshes(GltfData& data, Scene& scene) {
+  MeshFaults faults;
   for (int node = 0; node < std::ssize(data.model().nodes); ++node) {
-    if (data.model().nodes[node].mesh < 0) continue;
-    if (const absl::Status status = ReadNodeMeshes(data, node, scene); !status.ok()) {
-      scene.warnings.push_back(absl::StrCat(
-          "left out the mesh of node ", Quoted(scene.nodes[node].name), ": ", status.message()));
-    }
+    if (data.model().nodes[node].mesh >= 0) faults.Add(node, ReadNodeMeshes(data, node, scene));
   }
+  faults.Warn(scene);
 }
 
 }  // namespace posewire

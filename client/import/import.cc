@@ -33,6 +33,10 @@ const Format* FormatOf(const std::filesystem::path& path) {
   return format == kFormats.end() ? nullptr : format;
 }
 
+bool IsBvh(const std::filesystem::path& path) {
+  return FormatOf(path) != nullptr && FormatOf(path)->read == ReadBvh;
+}
+
 // Mixamo gives every take this name, which tells them nothing apart.
 bool IsMixamoTake(const v1::Clip& clip) {
   return clip.name().find("mixamo.com") != std::string::npos;
@@ -70,10 +74,8 @@ void NameClips(const std::string& stem, std::unordered_set<std::string>& taken, 
 // Builds a rig from files given in turn.
 class RigImporter {
  public:
-  explicit RigImporter(const ImportOptions& options) : options_(&options) {}
-
-  absl::Status Add(const std::filesystem::path& path) {
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path));
+  absl::Status Add(const std::filesystem::path& path, const ImportOptions& options) {
+    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path, options));
     if (!first()) POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
     for (v1::Clip& clip : scene.clips) *result_.rig.add_clips() = std::move(clip);
     for (const std::string& warning : scene.warnings) {
@@ -104,23 +106,21 @@ class RigImporter {
  private:
   bool first() const { return skeleton_.nodes.empty(); }
 
-  absl::StatusOr<Scene> Read(const std::filesystem::path& path) {
+  absl::StatusOr<Scene> Read(const std::filesystem::path& path, const ImportOptions& options) {
     POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, ReadAssetBytes(path));
     const Format* format = FormatOf(path);
     if (format == nullptr) {
       return BadAsset("not a known kind of asset; expected .glb, .gltf, .fbx, .bvh or .dae");
     }
     if (bytes.empty()) return BadAsset("the file is empty");
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene,
-                              format->read({path, bytes, options_->meshes && first()}));
+    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, format->read({path, bytes, options.meshes && first()}));
     POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
-    ConvertUnits(*options_, scene);
+    ConvertUnits(options, scene);
     NameClips(AsUtf8(path.stem().string()), clip_names_, scene);
     POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
     return scene;
   }
 
-  const ImportOptions* options_;
   Scene skeleton_;
   std::unordered_set<std::string> clip_names_;
   ImportedRig result_;
@@ -128,7 +128,7 @@ class RigImporter {
 
 absl::Status InFile(const std::filesystem::path& path, const absl::Status& status) {
   v1::Error error = ToError(status);
-  error.set_message(AsUtf8(path.string()) + ": " + AsUtf8(error.message()));
+  error.set_message(AsUtf8(path.string()) + ": " + error.message());
   return FromError(error);
 }
 
@@ -141,10 +141,13 @@ absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> 
     POSEWIRE_RETURN_IF_ERROR(
         CheckPositive("metres_per_unit", *options.metres_per_unit, kLargestCoordinate));
   }
-  RigImporter importer(options);
+  const bool any_bvh = std::ranges::any_of(files, IsBvh);
+  const ImportOptions as_stated{.meshes = options.meshes};
+  RigImporter importer;
   for (size_t i = 0; i < files.size(); ++i) {
     if (options.progress) options.progress(files[i], i, files.size());
-    if (const absl::Status status = importer.Add(files[i]); !status.ok()) {
+    const ImportOptions& own = any_bvh && !IsBvh(files[i]) ? as_stated : options;
+    if (const absl::Status status = importer.Add(files[i], own); !status.ok()) {
       return InFile(files[i], status);
     }
   }

@@ -21,6 +21,8 @@ enum class UpAxis { kX, kY, kZ };
 using ImportProgress =
     std::function<void(const std::filesystem::path& file, size_t index, size_t count)>;
 
+// Where BVH files, which state neither unit nor axes, come with files that do, the overrides are
+// for the BVH files alone.
 struct ImportOptions {
   // The length of the files' unit, above 0: 0.01 for centimetres. Default: what each file says, and
   // 1 where it is silent.

@@ -146,9 +146,9 @@ absl::Status Retarget(const Scene& skeleton, Scene& source) {
   const double factor = AlignFrames(skeleton, matches, source);
   if (const auto ratio = SizeRatio(skeleton, source, matches);
       ratio && !SameSize(*ratio / factor)) {
-    source.warnings.push_back(
-        absl::StrCat("its bones are ", factor / *ratio, " times as long as the first file's, ",
-                     "and its position keys are used as they are; export both in the same unit"));
+    source.warnings.push_back(absl::StrCat(
+        "its bones are ", factor / *ratio, " times as long as the first file's, ",
+        "and its position keys are used as they are; give its unit, or export it again"));
   }
   for (v1::Clip& clip : source.clips) {
     google::protobuf::RepeatedPtrField<v1::Track> tracks;

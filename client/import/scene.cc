@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/import/decompose.h"
+#include "client/import/file.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 
@@ -18,7 +19,7 @@ void Store(std::initializer_list<double> values, std::span<float> key) {
 }  // namespace
 
 absl::Status BadAsset(std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_ASSET", "", message);
+  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_ASSET", "", AsUtf8(message));
 }
 
 std::string SomeNames(const std::vector<std::string>& names) {

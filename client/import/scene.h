@@ -44,7 +44,7 @@ struct Scene {
   std::vector<std::string> notes;
 };
 
-// INVALID_ARGUMENT for the reason INVALID_ASSET.
+// INVALID_ARGUMENT for the reason INVALID_ASSET. The message may quote any bytes of a file.
 absl::Status BadAsset(std::string_view message);
 
 // `"a", "b", "c" and 4 more`.

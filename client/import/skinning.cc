@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/import/scene.h"
+#include "absl/strings/str_cat.h"
 
 namespace posewire {
 namespace {
@@ -43,6 +43,21 @@ absl::Status FinishMesh(Mesh& mesh) {
     }
   }
   return absl::OkStatus();
+}
+
+void MeshFaults::Add(int node, const absl::Status& status) {
+  if (!status.ok()) nodes_by_cause_[std::string(status.message())].push_back(node);
+}
+
+void MeshFaults::Warn(Scene& scene) const {
+  for (const auto& [cause, nodes] : nodes_by_cause_) {
+    std::vector<std::string> names;
+    for (const int node : nodes) {
+      const std::string& name = scene.nodes[node].name;
+      names.push_back(name.empty() ? absl::StrCat("node_", node) : name);
+    }
+    scene.warnings.push_back(absl::StrCat("left out the mesh of ", SomeNames(names), ": ", cause));
+  }
 }
 
 }  // namespace posewire

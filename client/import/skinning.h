@@ -1,8 +1,12 @@
 // Gathering a mesh's influences, and checking the result.
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "absl/status/status.h"
-#include "client/import/mesh.h"
+#include "client/import/scene.h"
 
 namespace posewire {
 
@@ -12,5 +16,16 @@ void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex);
 // Makes each vertex's weights sum to 1; one without any follows the first joint. Fails on an index
 // out of range or a number that is not finite.
 absl::Status FinishMesh(Mesh& mesh);
+
+// The nodes whose meshes were left out, gathered into one warning for each cause.
+class MeshFaults {
+ public:
+  // Ignores a status that is OK.
+  void Add(int node, const absl::Status& status);
+  void Warn(Scene& scene) const;
+
+ private:
+  std::map<std::string, std::vector<int>> nodes_by_cause_;
+};
 
 }  // namespace posewire
