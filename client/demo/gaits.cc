@@ -20,7 +20,7 @@ Foot WalkingFoot(double phase) {
   return {.place = {0.085, Through(phase, {{0.6, 0}, {0.7, 0.04}, {0.86, 0.025}, {1, 0}}),
                     FootAhead(phase, kWalkStride, 0.31, 0.6)},
           .heel_up = Through(
-              phase, {{0, -18}, {0.11, 0}, {0.32, 0}, {0.5, 22}, {0.64, 55}, {0.82, 8}, {1, -18}}),
+              phase, {{0, -18}, {0.11, 0}, {0.26, 0}, {0.5, 26}, {0.64, 62}, {0.82, 8}, {1, -18}}),
           .toe_out = 5};
 }
 
@@ -28,10 +28,10 @@ Foot RunningFoot(double phase) {
   return {
       .place = {0.07,
                 Through(phase,
-                        {{0.27, 0}, {0.38, 0.15}, {0.56, 0.33}, {0.78, 0.2}, {0.92, 0.07}, {1, 0}}),
+                        {{0.27, 0}, {0.38, 0.17}, {0.56, 0.33}, {0.78, 0.2}, {0.92, 0.07}, {1, 0}}),
                 FootAhead(phase, kRunStride, 0.23, 0.27)},
       .heel_up = Through(
-          phase, {{0, -6}, {0.05, 0}, {0.12, 0}, {0.27, 48}, {0.48, 100}, {0.72, 42}, {0.92, -6}}),
+          phase, {{0, -6}, {0.05, 0}, {0.12, 0}, {0.27, 56}, {0.48, 100}, {0.72, 42}, {0.92, -6}}),
       .toe_out = 3};
 }
 
@@ -42,12 +42,12 @@ Stance Walk(double time) {
   // 1 when the left leg leads, and when the weight is on it.
   const double lead = Wave(phase);
   const double weight = Wave(phase - 0.28);
-  const double bounce = Wave(2 * phase - 0.56);
+  const double bounce = Wave(2 * phase - 0.52);
   const double arms = Wave(phase - 0.03);
   const double forearms = Wave(phase - 0.09);
   return {
       .travel = kWalkStride * phase,
-      .hips_offset = {0.018 * weight, -0.026 + 0.016 * bounce, 0},
+      .hips_offset = {0.018 * weight, -0.028 + 0.015 * bounce, 0},
       .hips = {.pitch = 2, .yaw = -7 * lead, .roll = 2.5 * Wave(phase - 0.18)},
       .torso = {.pitch = 2, .yaw = 13 * arms, .roll = -3.5 * Wave(phase - 0.18)},
       .head = {.pitch = 2 - bounce, .yaw = arms},
