@@ -1,0 +1,172 @@
+#include "tests/client/import/fixture.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/base/messages.h"
+
+namespace posewire {
+namespace {
+
+std::string GlbWord(size_t value) { return Packed(std::vector{static_cast<uint32_t>(value)}); }
+
+void ApplyTrack(const v1::Track& track, double time, Transform& local) {
+  const v1::Keys& keys = track.keys();
+  int key = 0;
+  while (key + 1 < keys.times_size() && keys.times(key + 1) <= time + 1e-5) ++key;
+  const int width = track.property() == v1::PROPERTY_ROTATION ? 4 : 3;
+  const int first = width * (keys.interpolation() == v1::INTERPOLATION_CUBIC ? 3 * key + 1 : key);
+  const Vec3 v{keys.values(first), keys.values(first + 1), keys.values(first + 2)};
+  if (track.property() == v1::PROPERTY_POSITION) local.position = v;
+  if (track.property() == v1::PROPERTY_SCALE) local.scale = v;
+  if (width == 4) local.rotation = Normalized({v.x, v.y, v.z, keys.values(first + 3)});
+}
+
+Affine ModelOf(const v1::Rig& rig, size_t index, const v1::Clip& clip, double time) {
+  const v1::Bone& bone = rig.bones(static_cast<int>(index));
+  Transform local{ToVec3(bone.position()), ToQuat(bone.rotation()), ToVec3(bone.scale())};
+  for (const v1::Track& track : clip.tracks()) {
+    if (track.bone() == index) ApplyTrack(track, time, local);
+  }
+  return (bone.has_parent() ? ModelOf(rig, bone.parent(), clip, time) : Affine{}) * ToAffine(local);
+}
+
+Affine ModelOf(const v1::Rig& rig, const std::string& bone, const v1::Clip& clip, double time) {
+  const std::vector<std::string> names = BoneNames(rig);
+  const auto found = std::ranges::find(names, bone);
+  if (found != names.end()) return ModelOf(rig, found - names.begin(), clip, time);
+  ADD_FAILURE() << "no bone " << bone;
+  return {};
+}
+
+}  // namespace
+
+std::string Edited(std::string text, std::string_view from, std::string_view to) {
+  const size_t at = text.find(from);
+  EXPECT_NE(at, std::string::npos) << from;
+  return at == std::string::npos ? text : text.replace(at, from.size(), to);
+}
+
+std::string AsUtf16(std::string_view ascii, bool big_endian) {
+  std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : ascii) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+void GltfBuilder::View(const std::string& bytes, const std::string& more) {
+  views_.push_back(absl::StrCat("{'buffer': 0, 'byteOffset': ", binary_.size(),
+                                ", 'byteLength': ", bytes.size(), more, "}"));
+  binary_ += bytes;
+  binary_.resize((binary_.size() + 3) / 4 * 4);
+}
+
+void GltfBuilder::Accessor(const std::string& members) {
+  accessors_.push_back("{" + members + "}");
+}
+
+void GltfBuilder::Floats(const std::vector<float>& values, int width) {
+  const std::map<int, std::string> types = {{1, "SCALAR"}, {3, "VEC3"}, {4, "VEC4"}, {16, "MAT4"}};
+  Accessor(absl::StrCat("'bufferView': ", views_.size(), ", 'componentType': 5126, 'count': ",
+                        values.size() / width, ", 'type': '", types.at(width), "'"));
+  View(Packed(values), ", 'target': 34962");
+}
+
+std::string GltfBuilder::Json(const std::string& members, const std::string& buffer) const {
+  std::string json =
+      absl::StrCat("{'asset': {'version': '2.0'},\n'buffers': [{'byteLength': ", binary_.size(),
+                   buffer, "}],\n'bufferViews': [", absl::StrJoin(views_, ", "),
+                   "],\n'accessors': [", absl::StrJoin(accessors_, ", "), "],\n", members, "}");
+  std::ranges::replace(json, '\'', '"');
+  return json;
+}
+
+std::string GltfBuilder::Text(const std::string& members, const std::string& uri) const {
+  const std::string data = "data:application/octet-stream;base64," + absl::Base64Escape(binary_);
+  return Json(members, ", 'uri': '" + (uri.empty() ? data : uri) + "'");
+}
+
+std::string GltfBuilder::Glb(const std::string& members) const {
+  std::string json = Json(members, "");
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  const std::string chunks =
+      GlbWord(json.size()) + "JSON" + json + GlbWord(binary_.size()) + "BIN" + '\0' + binary_;
+  return "glTF" + GlbWord(2) + GlbWord(12 + chunks.size()) + chunks;
+}
+
+std::string OneChannelClip(const std::string& name, int node, const std::string& path,
+                           const std::string& interpolation) {
+  return absl::StrCat("{'name': '", name, "', 'samplers': [{'input': 0, 'output': 1, ",
+                      "'interpolation': '", interpolation, "'}], 'channels': [{'sampler': 0, ",
+                      "'target': {'node': ", node, ", 'path': '", path, "'}}]}");
+}
+
+void ImportTest::SetUp() {
+  std::string pattern = testing::TempDir() + "posewire-import-XXXXXX";
+  ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+  folder_ = pattern;
+}
+
+void ImportTest::TearDown() { std::filesystem::remove_all(folder_); }
+
+std::filesystem::path ImportTest::Save(const std::string& name, const std::string& bytes) const {
+  std::ofstream(folder_ / name, std::ios::binary) << bytes;
+  return folder_ / name;
+}
+
+ImportedRig ImportTest::Import(const std::vector<std::filesystem::path>& files) const {
+  absl::StatusOr<ImportedRig> imported = ImportAssets(files, options_);
+  EXPECT_TRUE(imported.ok()) << imported.status().message();
+  return imported.ok() ? *std::move(imported) : ImportedRig{};
+}
+
+ImportedRig ImportTest::Import(const std::string& name, const std::string& bytes) const {
+  return Import({Save(name, bytes)});
+}
+
+std::string ImportTest::Refusal(const std::vector<std::filesystem::path>& files) const {
+  const absl::Status status = ImportAssets(files, options_).status();
+  EXPECT_EQ(status.code(), absl::StatusCode::kInvalidArgument);
+  EXPECT_THAT(std::string(status.message()), testing::StartsWith(files.back().string() + ": "));
+  return std::string(status.message());
+}
+
+std::string ImportTest::Refusal(const std::string& name, const std::string& bytes) const {
+  return Refusal({Save(name, bytes)});
+}
+
+std::vector<std::string> BoneNames(const v1::Rig& rig) {
+  std::vector<std::string> names;
+  for (const v1::Bone& bone : rig.bones()) names.push_back(bone.name());
+  return names;
+}
+
+std::vector<std::string> ClipNames(const v1::Rig& rig) {
+  std::vector<std::string> names;
+  for (const v1::Clip& clip : rig.clips()) names.push_back(clip.name());
+  return names;
+}
+
+Affine RestOfBone(const v1::Rig& rig, const std::string& bone) { return ModelOf(rig, bone, {}, 0); }
+
+Affine PoseOfBone(const v1::Rig& rig, const std::string& bone, double time, int clip) {
+  EXPECT_LT(clip, rig.clips_size());
+  return clip < rig.clips_size() ? ModelOf(rig, bone, rig.clips(clip), time) : Affine{};
+}
+
+testing::Matcher<Vec3> IsAt(double x, double y, double z) {
+  using testing::DoubleNear;
+  return testing::FieldsAre(DoubleNear(x, 1e-5), DoubleNear(y, 1e-5), DoubleNear(z, 1e-5));
+}
+
+testing::Matcher<const std::vector<std::string>&> Says(const std::string& words) {
+  return testing::Contains(testing::HasSubstr(words));
+}
+
+void PrintTo(const Vec3& v, std::ostream* out) { *out << v.x << ", " << v.y << ", " << v.z; }
+
+}  // namespace posewire
