@@ -1,0 +1,70 @@
+// A clip in the form that the pose kernels read. Sampling needs no state, so any time costs the same.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "core/clip/bone_layout.h"
+#include "core/clip/timeline.h"
+#include "core/math/motion.h"
+
+namespace posewire {
+
+enum class KeyFormat : uint8_t {
+  kConstant,  // No keys: `constants` holds one BlockFloats per component.
+  kNarrow,    // 16-bit keys. Except for rotations, `constants` holds each component's middle and step.
+  kWide,      // Float keys, for a clip that 16 bits would not keep accurate.
+};
+
+// The rotations, positions or scales of one block of bones.
+struct KeyGroup {
+  KeyFormat format = KeyFormat::kConstant;
+  uint32_t keys = 0;       // Bytes from the start of a frame.
+  uint32_t constants = 0;  // Index into PackedClip::constants.
+};
+
+struct PackedBlock {
+  KeyGroup rotation;
+  KeyGroup position;
+  KeyGroup scale;
+};
+
+// How much arithmetic a pose's scales need, from least to most.
+enum class ScaleKind : uint8_t { kNone, kUniform, kGeneral };
+
+ScaleKind ScaleKindOf(const Vec3& scale);
+
+// The most that one bone's local transform ever moves and scales.
+struct BoneExtent {
+  double offset = 0;
+  double scale = 0;
+};
+
+// Between frames, positions and scales are linear and rotations are normalised linear; each frame's
+// rotations lie on the same side as the last's.
+struct PackedClip {
+  const std::byte* Frame(uint32_t frame) const {
+    return keys.data() + static_cast<size_t>(frame) * frame_bytes;
+  }
+
+  // The travel while the clip plays from `time` for `advance`, which may be negative, in the frame
+  // that it starts from. Needs `ground`.
+  Motion Travel(Time time, Time advance, bool loop) const;
+
+  size_t MemoryBytes() const;
+
+  Time length = 0;
+  Timeline timeline;
+  uint32_t frame_bytes = 0;
+  std::vector<std::byte> keys;
+  std::vector<BlockFloats> constants;
+  std::vector<PackedBlock> blocks;
+  std::vector<Motion> ground;  // By frame, as AnimationFrame::ground; empty without root motion.
+
+  bool additive = false;
+  ScaleKind scale_kind = ScaleKind::kNone;
+  std::vector<BoneExtent> extents;  // By slot.
+};
+
+}  // namespace posewire

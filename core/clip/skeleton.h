@@ -1,0 +1,38 @@
+// The bone hierarchy.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/math/transform.h"
+
+namespace posewire {
+
+inline constexpr int kNoBone = -1;
+
+// Every bone comes after its parent.
+struct Skeleton {
+  std::vector<int> parents;     // kNoBone for a root.
+  std::vector<Transform> rest;  // Relative to the parent.
+
+  int size() const { return static_cast<int>(parents.size()); }
+};
+
+// A bone's model-space matrix in the local pose `pose`; the identity for kNoBone.
+Affine ModelMatrix(const Skeleton& skeleton, std::span<const Transform> pose, int bone);
+
+// Each bone's rotation times those of its ancestors.
+std::vector<Quat> ModelRotations(const Skeleton& skeleton, std::span<const Transform> pose);
+
+// Each bone's depth below `top`, which has 0; -1 for those outside its branch.
+std::vector<int> DepthsBelow(const Skeleton& skeleton, int top);
+
+// Marks the ancestors of every marked bone.
+void MarkAncestors(const Skeleton& skeleton, std::vector<bool>& marks);
+
+// How close to 1, or to uniform, a scale may be and still count as exactly that. Exporters leave
+// such noise, and a rig without real scale takes a faster path.
+double ScaleNoise(const Skeleton& skeleton);
+Vec3 WithoutNoise(const Vec3& scale, double noise);
+
+}  // namespace posewire

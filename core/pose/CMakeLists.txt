@@ -1,0 +1,3 @@
+find_package(hwy CONFIG REQUIRED)
+
+posewire_library(core_clip hwy::hwy)

@@ -1,0 +1,56 @@
+// Highway compiles this file once for each instruction set, by including it again.
+
+// SVE's vectors have no size, so they cannot be members; the others would add nothing.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_SSSE3)
+// Keeps the scalar set even where a vector one is the baseline.
+#define HWY_COMPILE_ALL_ATTAINABLE
+
+#include "core/pose/kernels.h"
+
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/pose/kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "core/pose/local_kernels-inl.h"
+#include "core/pose/output_kernels-inl.h"
+
+namespace posewire::HWY_NAMESPACE {
+
+const Kernels* GetKernels() {
+  static constexpr Kernels kKernels = {kLanes,      &Sample, &BlendPoses, &BlendMasked,
+                                       &AddPoses, &Offset, &Output};
+  return &kKernels;
+}
+
+}  // namespace posewire::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace posewire {
+
+std::vector<KernelSet> SupportedKernelSets() {
+  struct Candidate {
+    const char* name;
+    int64_t target;
+    const Kernels* (*get)();  // Null if the set was not compiled.
+  };
+  const std::array<Candidate, 4> candidates = {{
+      {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(GetKernels)},
+      {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(GetKernels)},
+      {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(GetKernels)},
+      {"neon", HWY_NEON, HWY_CHOOSE_NEON(GetKernels)},
+  }};
+  std::vector<KernelSet> sets;
+  for (const Candidate& candidate : candidates) {
+    if (candidate.get != nullptr && (hwy::SupportedTargets() & candidate.target) != 0) {
+      sets.push_back({candidate.name, candidate.get()});
+    }
+  }
+  sets.push_back({"scalar", HWY_CHOOSE_FALLBACK(GetKernels)()});
+  return sets;
+}
+
+}  // namespace posewire
+#endif

@@ -1,0 +1,87 @@
+// The vector kernels, compiled once per instruction set. They use only operations that IEEE 754
+// rounds exactly, in one order, so every set gives the same bits.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/clip/packed_clip.h"
+#include "core/pose/bone_mask.h"
+
+namespace posewire {
+
+// The floats written for each bone.
+enum class BoneFormat : uint8_t {
+  kRigid,      // Position, rotation.
+  kTransform,  // Position, rotation, scale.
+  kLocal,      // Position, rotation, scale, own scale; for local space only.
+  kMatrix,     // X, Y and Z axes, position.
+  kWhole,      // kTransform, then the X, Y and Z axes.
+};
+
+constexpr int FloatsPerBone(BoneFormat format) {
+  constexpr std::array kFloats = {7, 10, 13, 12, 19};
+  return kFloats[static_cast<int>(format)];
+}
+
+// Where a character stands.
+struct Placement {
+  std::array<float, 3> position{};
+  std::array<float, 4> rotation{0, 0, 0, 1};
+};
+
+// One character of an OutputJob.
+struct OutputLane {
+  const PoseBlock* pose = nullptr;
+  Placement placement;
+  std::byte* out = nullptr;  // Need not be aligned.
+};
+
+// The most characters that any instruction set takes at once.
+inline constexpr int kMaxLanes = 16;
+
+// Turns a few characters' local poses into output.
+struct OutputJob {
+  std::span<const OutputLane> lanes;  // From 1 to Kernels::lanes.
+  const BoneLayout* layout = nullptr;
+  PoseExtent extent;
+  ScaleKind scale_kind = ScaleKind::kNone;
+  bool local = false;          // Otherwise bones compose under their parents and the placement.
+  std::span<const int> slots;  // Those to write, in order; all within the extent.
+  BoneFormat format = BoneFormat::kTransform;
+  BlockFloats* scratch = nullptr;  // OutputScratchSize() of them.
+};
+
+// Vectors of scratch space that a bone takes, at most.
+inline constexpr int kOutputBoneVectors = 23;
+
+inline size_t OutputScratchSize(PoseExtent extent) {
+  return static_cast<size_t>(extent.blocks() * kBlockBones + 1) * kOutputBoneVectors;
+}
+
+// `out` may be one of the inputs.
+struct Kernels {
+  int lanes;  // Characters that `output` takes at once.
+  void (*sample)(const PackedClip& clip, FramePoint at, PoseExtent extent, PoseBlock* out);
+  void (*blend)(const PoseBlock* a, const PoseBlock* b, float weight, PoseExtent extent,
+                PoseBlock* out);
+  void (*blend_masked)(const PoseBlock* a, const PoseBlock* b, float weight, const BoneMask& mask,
+                       PoseExtent extent, PoseBlock* out);
+  // Without `turn`, rotations are those of `a`.
+  void (*add)(const PoseBlock* a, const PoseBlock* difference, float weight, bool turn,
+              PoseExtent extent, PoseBlock* out);
+  // `offset` is as Capture describes.
+  void (*offset)(const PoseBlock* a, const PoseBlock* offset, float weight, PoseExtent extent,
+                 PoseBlock* out);
+  void (*output)(const OutputJob& job);
+};
+
+struct KernelSet {
+  const char* name;
+  const Kernels* kernels;
+};
+
+// The sets that this CPU runs, fastest first.
+std::vector<KernelSet> SupportedKernelSets();
+
+}  // namespace posewire

@@ -1,0 +1,61 @@
+// Everything that a graph's recipes refer to.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/clip/curve.h"
+#include "core/clip/packed_clip.h"
+#include "core/pose/bone_mask.h"
+#include "core/pose/control.h"
+
+namespace posewire {
+
+// One of a clip's float curves.
+struct ClipCurve {
+  // Its value `seconds` into the clip.
+  double At(double seconds) const {
+    const double value = curve.At(seconds);
+    return reference ? value - reference->At(reference_start + seconds * reference_rate) : value;
+  }
+
+  int id = 0;  // Among the graph's curves.
+  Curve curve;
+  // For an additive clip: the curve that it is the difference from, and how that one is played.
+  std::optional<Curve> reference;
+  double reference_start = 0;
+  double reference_rate = 0;
+};
+
+// Immutable once compiled.
+struct PoseAssets {
+  // The components that these poses need.
+  int components() const {
+    if (has_own_scale) return kComponents;
+    return scale_kind == ScaleKind::kNone ? kScale : kOwnScale;
+  }
+
+  BoneLayout layout;
+  LocalPose rest;
+  ScaleKind scale_kind = ScaleKind::kNone;
+  bool has_own_scale = false;
+
+  std::vector<PackedClip> clips;
+  std::vector<std::vector<ClipCurve>> clip_curves;  // By clip, in order of id.
+  int curve_count = 0;
+  std::vector<BoneMask> masks;
+  std::vector<std::unique_ptr<const PoseControl>> controls;
+
+  // By LOD: how many slots it animates.
+  std::vector<int> lod_slots;
+  // The slots that hold every bone which a control reads in order to change an ancestor.
+  int control_slots = 0;
+
+  // By slot, over the rest pose and all clips that are not additive.
+  std::vector<BoneExtent> extents;
+  // What one additive operation can add.
+  Growth additive_growth;
+};
+
+}  // namespace posewire

@@ -1,0 +1,102 @@
+// A recipe: the few operations that make one character's pose at one tick.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "core/math/time.h"
+
+namespace posewire {
+
+// The result of an operation, named by its index in the recipe.
+using PoseId = uint16_t;
+inline constexpr PoseId kNoPose = 0xFFFF;
+
+enum class OpKind : uint8_t {
+  kArguments,        // Two numbers for the control that follows; gives no pose.
+  kRest,             // The rest pose.
+  kSample,           // Clip `subject` at a time.
+  kCapture,          // The recipe's capture `subject`.
+  kOffset,           // `a` moved by the difference in capture `subject`, times `weight`.
+  kControl,          // `a` changed by control `subject`.
+  kBlend,            // `a` and `b` mixed by `weight`.
+  kMask,             // `b` over `a` through mask `subject`, times `weight`.
+  kAdd,              // The difference `b` added to `a`, times `weight`.
+  kAddInModelSpace,  // The same, with rotations in model space on the bones of mask `subject`.
+};
+
+// One operation in 12 bytes, since history is made of these.
+class Op {
+ public:
+  // For every kind but samples and arguments.
+  static Op Make(OpKind kind, int subject = 0, PoseId a = kNoPose, PoseId b = kNoPose,
+                 float weight = 0) {
+    return {kind, subject, a | (uint32_t{b} << 16), std::bit_cast<uint32_t>(weight)};
+  }
+
+  // `time` may lie outside the clip, which then wraps or holds. `rate` serves only to sample inside
+  // a tick, so it keeps 12 significant bits.
+  static Op Sample(int clip, Time time, bool loop, float rate) {
+    const auto bits = static_cast<uint64_t>(std::clamp(time, -kFarthestTime, kFarthestTime));
+    const uint32_t rate_bits = (std::bit_cast<uint32_t>(rate) + kTimeHighBits / 2) & ~kTimeHighBits;
+    Op op(OpKind::kSample, clip, static_cast<uint32_t>(bits),
+          rate_bits | (static_cast<uint32_t>(bits >> 32) & kTimeHighBits));
+    op.loop_ = loop;
+    return op;
+  }
+
+  static Op Arguments(float first, float second) {
+    return {OpKind::kArguments, 0, std::bit_cast<uint32_t>(first), std::bit_cast<uint32_t>(second)};
+  }
+
+  OpKind kind() const { return kind_; }
+  int subject() const { return subject_; }
+
+  // How many of `a` and `b` it reads.
+  int inputs() const { return kind_ >= OpKind::kBlend ? 2 : kind_ >= OpKind::kOffset ? 1 : 0; }
+  PoseId a() const { return low_ & 0xFFFF; }
+  PoseId b() const { return low_ >> 16; }
+  float weight() const { return std::bit_cast<float>(high_); }
+
+  Time time() const {
+    return static_cast<Time>((uint64_t{high_} << 52) | (uint64_t{low_} << 20)) >> 20;
+  }
+  bool loop() const { return loop_; }
+  float rate() const { return std::bit_cast<float>(high_ & ~kTimeHighBits); }
+
+  float argument(int index) const { return std::bit_cast<float>(index == 0 ? low_ : high_); }
+
+ private:
+  static constexpr uint32_t kTimeHighBits = 0xFFF;
+  static constexpr Time kFarthestTime = (Time{1} << 43) - 1;  // Over three hours.
+
+  Op(OpKind kind, int subject, uint32_t low, uint32_t high)
+      : kind_(kind), subject_(subject), low_(low), high_(high) {}
+
+  OpKind kind_;
+  bool loop_ = false;
+  uint16_t subject_;
+  uint32_t low_;
+  uint32_t high_;
+};
+
+struct Capture;
+using CaptureHandle = std::shared_ptr<const Capture>;
+
+// A view of operations that each read only earlier ones. The last gives the pose.
+struct Recipe {
+  std::span<const Op> ops;
+  const CaptureHandle* captures = nullptr;
+  int lod = 0;
+};
+
+// Where a sample falls in a clip of that length, `shift` later than the recipe's own tick.
+inline Time SampleTime(const Op& op, Time length, Time shift = 0) {
+  const Time time = op.time() + (shift == 0 ? 0 : Scaled(shift, op.rate()));
+  return op.loop() && length > 0 ? Wrapped(time, length) : std::clamp<Time>(time, 0, length);
+}
+
+}  // namespace posewire
