@@ -52,6 +52,10 @@ std::string NumberText(double number) {
   return absl::StrFormat("%.7g", number);
 }
 
+std::string VectorText(const Vec3& v) {
+  return "[" + NumberText(v.x) + ", " + NumberText(v.y) + ", " + NumberText(v.z) + "]";
+}
+
 absl::Status CheckRange(std::string_view field, double number, double least, double most) {
   if (number >= least && number <= most) return absl::OkStatus();
   return InvalidField(field, absl::StrCat("must be from ", NumberText(least), " to ",

@@ -21,6 +21,7 @@ void Write(const Quat& q, v1::Quat* out);
 
 // A number as people write it, such as "0.25" or "NaN".
 std::string NumberText(double number);
+std::string VectorText(const Vec3& v);
 
 // Each fails with INVALID_FIELD, naming `field`.
 absl::Status CheckRange(std::string_view field, double number, double least, double most);

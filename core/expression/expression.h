@@ -68,6 +68,9 @@ class Expression {
   // True if the result depends on no value or probe.
   bool is_constant() const { return program_.empty(); }
 
+  // That result, with a number in all three components.
+  const Vec3& constant() const { return constant_; }
+
   // The result of an expression of type kNumber, or 0 if that is not finite. `values` is what the
   // scope's symbols index.
   double Evaluate(const double* values, const Probes& probes) const {

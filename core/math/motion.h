@@ -42,7 +42,7 @@ inline Motion Normalized(const Motion& m) {
 // Mixes as a bone's transform does.
 inline Motion Blend(const Motion& a, const Motion& b, double t) {
   const double side = a.sine * b.sine + a.cosine * b.cosine < 0 ? -1 : 1;
-  return Normalized({Lerp(a.x, b.x, t), Lerp(a.z, b.z, t), Lerp(a.sine, b.sine * side, t),
+  return Normalized(Motion{Lerp(a.x, b.x, t), Lerp(a.z, b.z, t), Lerp(a.sine, b.sine * side, t),
                      Lerp(a.cosine, b.cosine * side, t)});
 }
 

@@ -1,0 +1,133 @@
+#include "core/compile/clip_library.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "core/clip/packer.h"
+
+namespace posewire {
+namespace {
+
+constexpr size_t kMostClips = 16'384;
+// Over all of a graph's clips: frames times bones. A frame of a bone takes 8 to 40 bytes.
+constexpr size_t kMostBoneFrames = size_t{1} << 25;
+
+}  // namespace
+
+ClipLibrary::ClipLibrary(const v1::Graph& message, CompiledGraph& graph, Problems& problems)
+    : rig_(graph.rig()), graph_(graph), problems_(problems), names_(rig_.clip_names()) {
+  for (int clip = 0; clip < names_.size(); ++clip) notes_.push_back({.source = clip});
+  if (!problems.CheckCount("clips", message.clips_size(), kMostClips)) return;
+  for (int i = 0; i < message.clips_size(); ++i) ReadNotes(ItemPath("clips", i), message.clips(i));
+}
+
+std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& name) {
+  const std::optional<int> found = problems_.Find(field, "clip", name, names_);
+  if (!found || notes_[*found].source == kNone) return std::nullopt;
+  if (const std::optional<int> clip = graph_.clip_names.Find(name)) return clip;
+
+  const Notes& notes = notes_[*found];
+  GraphClip clip{LengthOf(notes), notes.reference.has_value(), kNone,
+                 NotifyTrack(LengthOf(notes), notes.notifies)};
+  if (notes.motion_bone) {
+    const auto known = std::find(motion_bones_.begin(), motion_bones_.end(), *notes.motion_bone);
+    clip.motion_bone = static_cast<int>(known - motion_bones_.begin());
+    if (known == motion_bones_.end()) motion_bones_.push_back(*notes.motion_bone);
+  }
+  graph_.clips.push_back(std::move(clip));
+  used_.push_back({*found, [this, &notes] { return Derive(notes); }});
+  return graph_.clip_names.Intern(name);
+}
+
+std::optional<StillFrame> ClipLibrary::FindFrame(const std::string& path, const std::string& clip,
+                                                 double seconds) {
+  const std::optional<int> found = problems_.Find(path + ".clip", "clip", clip, names_);
+  if (!found || notes_[*found].source == kNone) return std::nullopt;
+  const Notes& notes = notes_[*found];
+  return StillFrame{notes.source, problems_.ClipTime(path + ".time", seconds, LengthOf(notes))};
+}
+
+std::vector<Transform> ClipLibrary::PoseAt(StillFrame frame) const {
+  return WholeAnimation(rig_.skeleton(), rig_.clip(frame.clip)).sample(frame.time).pose;
+}
+
+int ClipLibrary::AddModelSpaceDifference(const std::string& name, StillFrame pose,
+                                         StillFrame reference) {
+  std::string unique = name;
+  while (names_.Find(unique) || !graph_.clip_names.Add(unique)) unique += '\'';
+  graph_.clips.push_back({.additive = true});
+  used_.push_back({kNone, [this, pose, reference] {
+                     return ModelSpaceDifference(rig_.skeleton(), PoseAt(pose), PoseAt(reference));
+                   }});
+  return graph_.clip_names.size() - 1;
+}
+
+void ClipLibrary::CollectCurves() {
+  std::vector<std::map<std::string, const SourceCurve*>> by_clip(used_.size());
+  std::set<std::string> names;
+  for (size_t clip = 0; clip < used_.size(); ++clip) {
+    if (used_[clip].notes == kNone) continue;
+    const Notes& notes = notes_[used_[clip].notes];
+    for (const std::vector<SourceCurve>* list : {&rig_.clip(notes.source).curves, &notes.curves}) {
+      for (const SourceCurve& curve : *list) {
+        by_clip[clip][curve.name] = &curve;
+        names.insert(curve.name);
+      }
+    }
+  }
+  for (const std::string& name : names) graph_.curve_names.Add(name);
+  graph_.poses.curve_count = graph_.curve_names.size();
+  graph_.poses.clip_curves.resize(used_.size());
+  for (size_t clip = 0; clip < used_.size(); ++clip) {
+    for (const auto& [name, curve] : by_clip[clip]) {
+      graph_.poses.clip_curves[clip].push_back(BindCurve(notes_[used_[clip].notes], *curve));
+    }
+  }
+}
+
+void ClipLibrary::Pack() {
+  if (used_.size() > kMostClips) {
+    return problems_.Fail("", absl::StrCat("a graph may play at most ", kMostClips, " clips"));
+  }
+  PoseAssets& poses = graph_.poses;
+  size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
+  for (int clip = 0; clip < graph_.clip_names.size(); ++clip) {
+    std::optional<PackedClip> packed = PackClip(rig_.skeleton(), poses.layout, used_[clip].make(), frames_left);
+    if (!packed) {
+      return problems_.Fail("", absl::StrCat("clip ", Quoted(graph_.clip_names[clip]),
+                                             " takes the graph past its limit of ", kMostBoneFrames,
+                                             " frames times bones"));
+    }
+    frames_left -= packed->timeline.size();
+    poses.scale_kind = std::max(poses.scale_kind, packed->scale_kind);
+    poses.clips.push_back(*std::move(packed));
+  }
+  for (const int bone : motion_bones_) graph_.motion_slots.push_back(poses.layout.slots[bone]);
+}
+
+Animation ClipLibrary::Derive(const Notes& notes) const {
+  const Skeleton& skeleton = rig_.skeleton();
+  Animation animation = WholeAnimation(skeleton, rig_.clip(notes.source));
+  if (notes.motion_bone) return WithoutTravel(skeleton, std::move(animation), *notes.motion_bone, notes.turn);
+  if (!notes.reference) return animation;
+  return Difference(std::move(animation), WholeAnimation(skeleton, rig_.clip(*notes.reference)),
+                    notes.reference_frame);
+}
+
+ClipCurve ClipLibrary::BindCurve(const Notes& notes, const SourceCurve& source) const {
+  ClipCurve curve{*graph_.curve_names.Find(source.name), source.curve};
+  if (!notes.reference) return curve;
+  const SourceClip& reference = rig_.clip(*notes.reference);
+  for (const SourceCurve& candidate : reference.curves) {
+    if (candidate.name == source.name) curve.reference = candidate.curve;
+  }
+  curve.reference_start = ToSeconds(notes.reference_frame.value_or(0));
+  if (!notes.reference_frame && LengthOf(notes) > 0) {
+    curve.reference_rate = Ratio(reference.length, LengthOf(notes));
+  }
+  return curve;
+}
+
+}  // namespace posewire

@@ -1,0 +1,79 @@
+// The clips that a graph can play: the rig's, with the graph's notes on them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/clip/animation.h"
+#include "core/compile/problems.h"
+#include "core/graph/node_builder.h"
+#include "posewire/v1/graph.pb.h"
+
+namespace posewire {
+
+struct Marker {
+  std::string name;
+  Time time = 0;
+};
+
+// Fills the graph's clips with those that are used, and at last packs them.
+class ClipLibrary {
+ public:
+  ClipLibrary(const v1::Graph& message, CompiledGraph& graph, Problems& problems);
+
+  // The clip's index in the graph.
+  std::optional<int> Use(std::string_view field, const std::string& name);
+
+  // `path` is that of a message with the fields `clip` and `time`.
+  std::optional<StillFrame> FindFrame(const std::string& path, const std::string& clip, double seconds);
+  std::vector<Transform> PoseAt(StillFrame frame) const;
+  int AddModelSpaceDifference(const std::string& name, StillFrame pose, StillFrame reference);
+
+  // Of a used clip, in order of time.
+  const std::vector<Marker>& markers(int clip) const { return notes_[used_[clip].notes].markers; }
+
+  // Once every clip is in use: numbers their curves.
+  void CollectCurves();
+
+  // Once the bone layout is known.
+  void Pack();
+
+ private:
+  struct Notes {
+    std::string field;  // Where they stand in the graph, if they do.
+    int source = 0;     // The rig's clip.
+    std::vector<Notify> notifies;
+    std::vector<Marker> markers;
+    std::vector<SourceCurve> curves;
+    std::optional<int> motion_bone;
+    bool turn = true;
+    std::optional<int> reference;  // The rig's clip that it is the difference from.
+    std::optional<Time> reference_frame;
+  };
+
+  struct Used {
+    int notes = kNone;  // Unless it is a still difference.
+    std::function<Animation()> make;
+  };
+
+  void ReadNotes(const std::string& path, const v1::ClipNotes& message);
+  void ReadNotifies(const v1::ClipNotes& message, Notes& notes);
+  void ReadMarkers(const v1::ClipNotes& message, Notes& notes);
+  void ReadCurves(const v1::ClipNotes& message, Notes& notes);
+  void ReadAdditive(const v1::AdditiveReference& message, Notes& notes);
+  Animation Derive(const Notes& notes) const;
+  ClipCurve BindCurve(const Notes& notes, const SourceCurve& source) const;
+  Time LengthOf(const Notes& notes) const { return rig_.clip(notes.source).length; }
+
+  const Rig& rig_;
+  CompiledGraph& graph_;
+  Problems& problems_;
+  NameTable names_;  // The rig's clips, then the derived ones.
+  std::vector<Notes> notes_;
+  std::vector<Used> used_;  // As the graph's clips.
+  std::vector<int> motion_bones_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,122 @@
+// The part of ClipLibrary that reads the graph's `clips`.
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/messages.h"
+#include "core/compile/clip_library.h"
+#include "core/rig/keys.h"
+
+namespace posewire {
+namespace {
+
+constexpr size_t kMostNotesPerList = 1024;
+
+}  // namespace
+
+void ClipLibrary::ReadNotes(const std::string& path, const v1::ClipNotes& message) {
+  const bool derived = !message.source().empty() && message.source() != message.name();
+  const std::optional<int> source =
+      problems_.Find(path + (derived ? ".source" : ".name"), "clip",
+                     derived ? message.source() : message.name(), rig_.clip_names());
+  if (derived) {
+    if (!problems_.Declare(path + ".name", "clip", message.name(), names_)) return;
+    notes_.push_back({.source = source.value_or(kNone)});
+  }
+  if (!source) return;
+  Notes& notes = derived ? notes_.back() : notes_[*source];
+  if (!notes.field.empty()) {
+    problems_.Fail(path + ".name", "there are already notes on " + Quoted(message.name()));
+    return;
+  }
+  notes.field = path;
+  ReadNotifies(message, notes);
+  ReadMarkers(message, notes);
+  ReadCurves(message, notes);
+  if (message.has_root_motion()) {
+    notes.motion_bone = problems_.Find(path + ".root_motion.bone", "bone",
+                                       message.root_motion().bone(), rig_.bone_names());
+    notes.turn = !message.root_motion().has_turn() || message.root_motion().turn();
+  }
+  if (message.has_additive()) ReadAdditive(message.additive(), notes);
+}
+
+void ClipLibrary::ReadNotifies(const v1::ClipNotes& message, Notes& notes) {
+  const std::string list = notes.field + ".notifies";
+  if (!problems_.CheckCount(list, message.notifies_size(), kMostNotesPerList)) return;
+  const Time length = LengthOf(notes);
+  int windows = 0;
+  for (int i = 0; i < message.notifies_size(); ++i) {
+    const v1::Notify& source = message.notifies(i);
+    const std::string path = ItemPath(list, i);
+    if (source.name().empty()) problems_.Fail(path + ".name", "is required");
+    problems_.Check(CheckRange("min_weight", source.min_weight(), 0, 1), path);
+    const Time time = problems_.ClipTime(path + ".time", source.time(), length);
+    const Time end = time + problems_.Duration(path + ".duration", source.duration());
+    if (end > length + kSecond / 1000 || (end > time && time == length)) {
+      problems_.Fail(path + ".duration",
+                     absl::StrCat("the window ends at ", NumberText(ToSeconds(end)),
+                                  " s, past the end of the clip, which lasts ",
+                                  NumberText(ToSeconds(length)), " s"));
+    }
+    Notify notify{source.name(), time, std::min(end, length), source.min_weight()};
+    if (notify.is_window()) {
+      if (++windows > kMaxNotifyBits) {
+        problems_.Fail(path, absl::StrCat("a clip may have at most ", kMaxNotifyBits, " windows"));
+        return;
+      }
+      notify.window_name = graph_.window_names.Intern(notify.name);
+    }
+    notes.notifies.push_back(std::move(notify));
+  }
+}
+
+void ClipLibrary::ReadMarkers(const v1::ClipNotes& message, Notes& notes) {
+  const std::string list = notes.field + ".markers";
+  if (!problems_.CheckCount(list, message.markers_size(), kMostNotesPerList)) return;
+  const Time length = LengthOf(notes);
+  for (int i = 0; i < message.markers_size(); ++i) {
+    const v1::Marker& source = message.markers(i);
+    const std::string path = ItemPath(list, i);
+    if (source.name().empty()) problems_.Fail(path + ".name", "is required");
+    const Time time = problems_.ClipTime(path + ".time", source.time(), length);
+    const Marker marker{source.name(), time == length ? 0 : time};
+    const auto later = std::lower_bound(notes.markers.begin(), notes.markers.end(), marker,
+                                        [](const Marker& a, const Marker& b) { return a.time < b.time; });
+    if (later != notes.markers.end() && later->time == marker.time) {
+      problems_.Fail(path + ".time", "is the same moment of the loop as marker " + Quoted(later->name));
+    } else {
+      notes.markers.insert(later, marker);
+    }
+  }
+}
+
+void ClipLibrary::ReadCurves(const v1::ClipNotes& message, Notes& notes) {
+  const std::string list = notes.field + ".curves";
+  if (!problems_.CheckCount(list, message.curves_size(), kMostNotesPerList)) return;
+  NameTable names;
+  for (int i = 0; i < message.curves_size(); ++i) {
+    const v1::NamedCurve& source = message.curves(i);
+    const std::string path = ItemPath(list, i);
+    const bool named = problems_.Declare(path + ".name", "curve", source.name(), names);
+    absl::StatusOr<Curve> curve = LoadCurve(source.keys());
+    if (problems_.Check(curve.status(), path) && named) {
+      notes.curves.push_back({source.name(), *std::move(curve)});
+    }
+  }
+}
+
+void ClipLibrary::ReadAdditive(const v1::AdditiveReference& message, Notes& notes) {
+  const std::string path = notes.field + ".additive";
+  if (notes.motion_bone) problems_.Fail(path, "an additive clip cannot have root motion");
+  notes.reference = message.clip().empty()
+                        ? notes.source
+                        : problems_.Find(path + ".clip", "clip", message.clip(), rig_.clip_names())
+                              .value_or(notes.source);
+  if (message.has_time() || notes.reference == notes.source) {
+    notes.reference_frame =
+        problems_.ClipTime(path + ".time", message.time(), rig_.clip(*notes.reference).length);
+  }
+}
+
+}  // namespace posewire

@@ -1,0 +1,88 @@
+#include "core/compile/compile.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/messages.h"
+#include "core/compile/body.h"
+#include "core/compile/graph_builder.h"
+#include "core/compile/link.h"
+#include "core/compile/montages.h"
+#include "core/compile/sync_groups.h"
+
+namespace posewire {
+namespace {
+
+// Bones that coarse LODs keep come first, and among them those that hits and controls need.
+BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
+  const Skeleton& skeleton = graph.rig().skeleton();
+  std::vector<bool> needed(skeleton.size());
+  for (const Hitbox& hitbox : graph.hitboxes) needed[hitbox.bone] = true;
+  for (const Socket& socket : graph.sockets) needed[socket.bone] = true;
+  for (const int bone : draft.control_bones) needed[bone] = true;
+  MarkAncestors(skeleton, needed);
+
+  std::vector<int> ranks(skeleton.size());
+  for (int bone = 0; bone < skeleton.size(); ++bone) ranks[bone] = needed[bone] ? 0 : 1;
+  for (const std::vector<int>& kept : graph.lod_bones) {
+    for (const int bone : kept) ranks[bone] -= 2;
+  }
+  return {skeleton, ranks};
+}
+
+// Everything in the pose assets that depends on the bone layout, but for the clips.
+void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
+  PoseAssets& poses = graph.poses;
+  const Skeleton& skeleton = graph.rig().skeleton();
+  poses.layout = LayOutBones(graph, draft);
+  poses.rest = ToLocalPose(poses.layout, skeleton.rest);
+  for (const Transform& bone : skeleton.rest) {
+    poses.scale_kind = std::max(poses.scale_kind, ScaleKindOf(bone.scale));
+  }
+  for (const std::vector<int>& kept : graph.lod_bones) {
+    poses.lod_slots.push_back(static_cast<int>(kept.size()));
+  }
+  for (const int bone : draft.control_bones) {
+    poses.control_slots = std::max(poses.control_slots, poses.layout.slots[bone] + 1);
+  }
+  for (const PendingMask& mask : draft.masks) {
+    poses.masks.emplace_back(poses.layout, mask.weights, mask.in_model_space);
+  }
+}
+
+void MeasureReach(CompiledGraph& graph) {
+  MeasureExtents(graph.poses);
+  for (const Hitbox& hitbox : graph.hitboxes) {
+    graph.hitbox_reach.Include(graph.poses, graph.poses.layout.slots[hitbox.bone],
+                               Length(hitbox.placement.position) + BoundingRadius(hitbox.shape));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, std::shared_ptr<const Rig> rig,
+                                         std::string id) {
+  Problems problems;
+  if (!problems.Check(CheckKnownFieldsDeeply(graph))) return problems.ToStatus();
+
+  const auto compiled = std::make_shared<CompiledGraph>(std::move(id), std::move(rig));
+  Draft draft;
+  Symbols symbols(graph, *compiled, problems);
+  ClipLibrary clips(graph, *compiled, problems);
+  CompileBody(graph, *compiled, problems);
+  GraphBuilder(*compiled, draft, problems, clips, symbols).Build(graph);
+  CompileMontages(graph, draft, clips, *compiled, problems);
+  clips.CollectCurves();
+  symbols.LinkProbes();
+  AlignSyncGroups(draft, clips, *compiled, problems);
+  LinkNodes(draft, *compiled, problems);
+  if (problems.any()) return problems.ToStatus();
+
+  LayOutPoses(draft, *compiled);
+  clips.Pack();
+  if (problems.any()) return problems.ToStatus();
+  MeasureReach(*compiled);
+  return compiled;
+}
+
+}  // namespace posewire

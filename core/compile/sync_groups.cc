@@ -1,0 +1,79 @@
+#include "core/compile/sync_groups.h"
+
+#include <span>
+
+#include "absl/strings/str_cat.h"
+
+namespace posewire {
+namespace {
+
+// The place in `pattern` at which `markers` start, if they are whole repeats of it.
+std::optional<int> StartInPattern(std::span<const Marker> markers, std::span<const Marker> pattern) {
+  if (markers.size() % pattern.size() != 0) return std::nullopt;
+  for (size_t start = 0; start < pattern.size(); ++start) {
+    size_t i = 0;
+    while (i < markers.size() && markers[i].name == pattern[(start + i) % pattern.size()].name) ++i;
+    if (i == markers.size()) return start;
+  }
+  return std::nullopt;
+}
+
+// The shortest run of which the markers are repeats.
+std::span<const Marker> PatternOf(std::span<const Marker> markers) {
+  size_t length = 1;
+  while (!StartInPattern(markers, markers.first(length))) ++length;
+  return markers.first(length);
+}
+
+std::string MarkerNames(std::span<const Marker> markers) {
+  constexpr size_t kMostShown = 12;
+  std::string text;
+  for (const Marker& marker : markers.first(std::min(markers.size(), kMostShown))) {
+    text += (text.empty() ? "" : ", ") + Quoted(marker.name);
+  }
+  return markers.size() > kMostShown ? text + ", ..." : text;
+}
+
+// A clip without markers counts as one run of the pattern, evenly spaced.
+SyncTrack EvenTrack(Time length, int period) {
+  std::vector<Time> times(period);
+  for (int i = 0; i < period; ++i) times[i] = length * i / period;
+  return {length, std::move(times), 0};
+}
+
+}  // namespace
+
+void AlignSyncGroups(const Draft& draft, const ClipLibrary& clips, CompiledGraph& graph,
+                     Problems& problems) {
+  for (SyncGroup& group : graph.sync_groups) {
+    std::span<const Marker> pattern;
+    for (const int index : group.players) {
+      const std::vector<Marker>& markers = clips.markers(graph.players[index].clip);
+      if (pattern.empty() && !markers.empty()) pattern = PatternOf(markers);
+    }
+    group.period = std::max<int>(static_cast<int>(pattern.size()), 1);
+
+    for (const int index : group.players) {
+      Player& player = graph.players[index];
+      const GraphClip& clip = graph.clips[player.clip];
+      const std::vector<Marker>& markers = clips.markers(player.clip);
+      if (clip.notifies.notifies().size() > kMaxNotifyBits) {
+        problems.Fail(draft.player_fields[index],
+                      absl::StrCat("a clip that keeps in step may have at most ", kMaxNotifyBits, " notifies"));
+      }
+      if (markers.empty()) {
+        player.sync = EvenTrack(clip.length, group.period);
+      } else if (const std::optional<int> start = StartInPattern(markers, pattern)) {
+        std::vector<Time> times(markers.size());
+        for (size_t i = 0; i < markers.size(); ++i) times[i] = markers[i].time;
+        player.sync = SyncTrack(clip.length, std::move(times), *start);
+      } else {
+        problems.Fail(draft.player_fields[index],
+                      "cannot keep in step: its markers are " + MarkerNames(markers) +
+                          ", but those of its group repeat " + MarkerNames(pattern));
+      }
+    }
+  }
+}
+
+}  // namespace posewire

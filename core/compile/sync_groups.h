@@ -1,0 +1,13 @@
+// Lines up the markers of each sync group's clips.
+#pragma once
+
+#include "core/compile/clip_library.h"
+#include "core/compile/draft.h"
+
+namespace posewire {
+
+// Gives each group its period, and each of its players a SyncTrack.
+void AlignSyncGroups(const Draft& draft, const ClipLibrary& clips, CompiledGraph& graph,
+                     Problems& problems);
+
+}  // namespace posewire

@@ -1,0 +1,119 @@
+// Writes a character's recipe, one node at a time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/graph/step_scratch.h"
+
+namespace posewire {
+
+// Storage for recipes, one after another.
+struct RecipeStore {
+  void Clear() {
+    ops.clear();
+    captures.clear();
+  }
+
+  std::vector<Op> ops;
+  std::vector<CaptureHandle> captures;
+};
+
+// Which clocks a recipe reads.
+enum class Moment : uint8_t {
+  kNow,        // Those that this step has just advanced.
+  kLastTick,   // Those of the last tick; for nodes that this step has not yet reached.
+  kStepStart,  // Those that this step advanced from.
+};
+
+// The travel that one sample made in this step.
+struct SampleTravel {
+  PoseId sample = 0;
+  int motion_bone = 0;
+  Motion motion;
+};
+
+struct EmitJob {
+  const Character& character;
+  const StepScratch& scratch;
+  std::span<const int> nodes;       // Consumers first; the first gives the recipe's pose.
+  std::span<const double> weights;  // By node. Those that are not relevant emit nothing.
+  Moment moment = Moment::kNow;
+  Time nudge = 0;  // Moves every clock by this much, without wrapping, to measure velocities.
+  int lod = 0;
+};
+
+// Every function that takes a pose accepts kNoPose, and drops an operation that would do nothing.
+class Emitter {
+ public:
+  // Appends the recipe to `store`; the result is valid until that grows. If given, `owners` gets the
+  // node of each operation.
+  Recipe Run(const EmitJob& job, RecipeStore& store, std::vector<int>* owners = nullptr);
+
+  // Of the last Run() at Moment::kNow.
+  std::span<const SampleTravel> travels() const { return travels_; }
+
+  // The rest is for nodes.
+
+  const Character& character() const { return job_->character; }
+  Time nudge() const { return job_->nudge; }
+  int lod() const { return job_->lod; }
+  int node() const { return node_; }
+
+  double ChildWeight(int child) const { return character().Get(graph_->nodes[node_].ChildWeight(child)); }
+
+  // The pose of a child node or player, or kNoPose if it is not relevant.
+  PoseId Child(int child);
+
+  double MontageWeight(const PlayingMontage& playing) const;
+  PoseId MontagePose(const PlayingMontage& playing);
+
+  PoseId Rest();
+  // The only frame of a still clip.
+  PoseId Still(int clip);
+  // kNoPose if the slot is empty.
+  PoseId Captured(CaptureSlot slot);
+
+  PoseId Blend(PoseId a, PoseId b, double weight);
+  // `kind` is kMask, kAdd or kAddInModelSpace.
+  PoseId Layer(OpKind kind, int mask, PoseId source, PoseId layer, double weight);
+  PoseId Offset(PoseId source, CaptureSlot slot, double weight);
+  PoseId Control(PoseId source, int control, std::span<const float> arguments);
+
+ private:
+  PoseId Append(const Op& op);
+  PoseId SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel);
+  PoseId PlayerPose(int index);
+  int NameCapture(CaptureSlot slot);
+
+  const EmitJob* job_ = nullptr;
+  const CompiledGraph* graph_ = nullptr;
+  RecipeStore* store_ = nullptr;
+  size_t first_op_ = 0;
+  size_t first_capture_ = 0;
+  int node_ = 0;
+  std::vector<PoseId> poses_;  // By node.
+  std::vector<SampleTravel> travels_;
+};
+
+// Mixes the poses that are added to it in proportion to their weights.
+class WeightedMix {
+ public:
+  explicit WeightedMix(Emitter& emitter) : emitter_(emitter) {}
+
+  void Add(PoseId pose, double weight) {
+    if (pose == kNoPose) return;
+    weight_ += weight;
+    pose_ = emitter_.Blend(pose_, pose, weight / weight_);
+  }
+
+  PoseId pose() const { return pose_; }
+  double weight() const { return weight_; }
+
+ private:
+  Emitter& emitter_;
+  PoseId pose_ = kNoPose;
+  double weight_ = 0;
+};
+
+}  // namespace posewire

@@ -1,0 +1,87 @@
+// What a step tells the game.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "posewire/v1/session.pb.h"
+
+namespace posewire {
+
+// The node or montage that sends an event.
+struct EventSource {
+  int64_t order = 0;  // Among the character's sources; montages are negative.
+  const std::string* name = nullptr;
+  double weight = 0;
+};
+
+// Its names belong to the compiled graph.
+struct Event {
+  uint64_t character = 0;
+  int epoch = 0;
+  uint32_t serial = 0;
+  EventSource source;
+  v1::EventKind kind = v1::EVENT_KIND_UNSPECIFIED;
+  const std::string* name = nullptr;
+  float fraction = 0;
+};
+
+// The part of a tick, from 0 to 1, in which one of a character's windows was open.
+struct WindowSpan {
+  uint64_t character = 0;
+  int name = 0;  // Among the graph's window names.
+  float from = 0;
+  float to = 1;
+};
+
+// Collects one step's events.
+class EventSink {
+ public:
+  // Past this many, a clip's whole passes are counted and not reported.
+  static constexpr size_t kBudget = 100'000;
+
+  void Clear();
+
+  // Whose events follow.
+  void SetCharacter(uint64_t character, int epoch) {
+    character_ = character;
+    epoch_ = epoch;
+    open_spans_.clear();
+  }
+
+  void Send(const EventSource& source, v1::EventKind kind, const std::string& name,
+            double fraction = 0);
+
+  bool over_budget() const { return events_.size() >= kBudget; }
+  void Drop(uint64_t count) { dropped_ += count; }
+
+  // `window` tells one source's windows apart. Opening an open span does nothing.
+  void OpenSpan(const EventSource& source, const void* window, int name, double fraction);
+  void CloseSpan(const EventSource& source, const void* window, double fraction);
+
+  // Puts the events in the order that the API promises.
+  void Sort();
+
+  const std::vector<Event>& events() const { return events_; }
+  const std::vector<WindowSpan>& spans() const { return spans_; }
+  uint64_t dropped() const { return dropped_; }
+
+ private:
+  struct OpenWindow {
+    int64_t source;
+    const void* window;
+    size_t span;
+  };
+
+  std::vector<OpenWindow>::iterator FindSpan(const EventSource& source, const void* window);
+
+  uint64_t character_ = 0;
+  int epoch_ = 0;
+  std::vector<Event> events_;
+  std::vector<WindowSpan> spans_;
+  std::vector<OpenWindow> open_spans_;
+  uint64_t dropped_ = 0;
+};
+
+}  // namespace posewire

@@ -1,0 +1,26 @@
+// The weight of a mask that the game moves by command.
+#pragma once
+
+#include "core/expression/expression.h"
+#include "core/graph/character.h"
+
+namespace posewire {
+
+struct MaskFade {
+  // Replaces any earlier fade. It starts in Advance(), once its condition holds.
+  void Command(Character& character, double weight, Time blend_time) const;
+
+  void Advance(Character& character, const Probes& probes, Time dt) const;
+
+  double Weight(const Character& character) const;
+
+  Expression can_blend_in;
+  Expression can_blend_out;
+  Field<double> from;
+  Field<double> to;
+  Field<Time> elapsed;
+  Field<Time> duration;
+  Field<bool> pending;
+};
+
+}  // namespace posewire

@@ -1,0 +1,258 @@
+#include "core/graph/montage_player.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace posewire {
+namespace {
+
+// Bounds the work of a huge step through a tiny looping section.
+constexpr int kMostSectionsPerStep = 4096;
+
+// Seconds until the montage ends by itself; infinite if it loops or holds.
+double SecondsLeft(const Montage& montage, const PlayingMontage& playing) {
+  Time left = std::max<Time>(montage.sections[playing.section].end - playing.cursor.time, 0);
+  int section = playing.next[playing.section];
+  for (size_t i = 0; i < montage.sections.size() && section != kNoSection; ++i) {
+    left += montage.sections[section].end - montage.sections[section].start;
+    section = playing.next[section];
+  }
+  if (montage.hold || section != kNoSection) return std::numeric_limits<double>::infinity();
+  return ToSeconds(left) / playing.rate;
+}
+
+double WeightOf(const Montage& montage, const PlayingMontage& playing) {
+  if (playing.over) return 0;
+  double weight = 1;
+  if (montage.blend_in > 0) weight = std::min(weight, Ratio(playing.elapsed, montage.blend_in));
+  if (montage.blend_out > 0) {
+    weight = std::min(weight, SecondsLeft(montage, playing) / ToSeconds(montage.blend_out));
+  }
+  if (playing.stopped && playing.stop_duration > 0) {
+    weight = std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
+  }
+  return weight;
+}
+
+void RunStopFade(PlayingMontage& playing, Time dt) {
+  if (!playing.stopped) return;
+  playing.stop_left = std::max<Time>(playing.stop_left - dt, 0);
+  if (playing.stop_left == 0) playing.over = true;
+}
+
+// A run of the clip that a montage plays without a jump.
+struct Stretch {
+  Time length = 0;
+  Time before = 0;      // Clip time played earlier in the step.
+  bool leaves = false;  // It ends its section, and the clip does not simply play on.
+};
+
+// Moves the montage through its sections, and calls `visit(stretch)` before each move.
+template <typename Visit>
+void WalkSections(const Montage& montage, PlayingMontage& playing, Time distance, Visit visit) {
+  Time played = 0;
+  for (int i = 0; i < kMostSectionsPerStep; ++i) {
+    const Time start = playing.cursor.time;
+    const Time room = std::max<Time>(montage.sections[playing.section].end - start, 0);
+    const Time length = std::min(distance - played, room);
+    const int next = playing.next[playing.section];
+    const bool leaves = length == room && next != playing.section + 1;
+    visit(Stretch{length, played, leaves});
+    playing.cursor.time = start + length;
+    played += length;
+    if (length < room) return;
+    if (next == kNoSection) {
+      if (!montage.hold) playing.over = true;
+      return;
+    }
+    playing.section = next;
+    if (leaves) playing.cursor = {montage.sections[next].start, false, playing.cursor.open};
+  }
+}
+
+}  // namespace
+
+void MontagePlayer::Play(int index, double rate, int section) {
+  const Montage& montage = graph_.montages[index];
+  std::vector<PlayingMontage>& all = character_.montages;
+  for (PlayingMontage& other : all) {
+    if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in, 0);
+  }
+  PlayingMontage playing{.montage = index,
+                         .serial = all.empty() ? 0 : all.back().serial + 1,
+                         .rate = std::clamp(montage.rate * rate, 1 / kLargestCount, kFastestMontageRate),
+                         .section = section,
+                         .cursor = {montage.sections[section].start}};
+  for (size_t i = 0; i < montage.sections.size(); ++i) playing.next[i] = montage.sections[i].next;
+  playing.last_time = playing.cursor.time;
+  playing.weight = WeightOf(montage, playing);
+  if (montage.blend_in == 0) character_.this_step.jumps.at_start = true;
+
+  if (all.size() >= kMaxPlayingMontages) {
+    const auto least_missed = std::min_element(all.begin(), all.end(), [](auto& a, auto& b) {
+      return std::pair(!a.stopped, a.weight) < std::pair(!b.stopped, b.weight);
+    });
+    Abandon(*least_missed);
+    all.erase(least_missed);
+  }
+  all.push_back(playing);
+}
+
+void MontagePlayer::Stop(int montage, Time blend_out) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.montage == montage) StopOne(playing, blend_out, 0);
+  }
+}
+
+bool MontagePlayer::Jump(int montage, int section) {
+  PlayingMontage* playing = FindRunning(montage);
+  if (playing == nullptr) return false;
+  CloseWindows(*playing);
+  playing->section = section;
+  playing->cursor = {graph_.montages[montage].sections[section].start};
+  character_.this_step.jumps.at_start = true;
+  return true;
+}
+
+bool MontagePlayer::SetNext(int montage, int section, int next) {
+  PlayingMontage* playing = FindRunning(montage);
+  if (playing != nullptr) playing->next[section] = next;
+  return playing != nullptr;
+}
+
+void MontagePlayer::Advance(Time dt) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (!playing.over) AdvanceOne(playing, dt);
+  }
+}
+
+bool MontagePlayer::StopAll(Time blend_out, Time dt) {
+  bool any = false;
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.over) continue;
+    any = true;
+    // An earlier stop's fade has run for this step already.
+    if (playing.stopped && blend_out - dt >= playing.stop_left) continue;
+    playing.stop_left = kLongestTime;
+    StopOne(playing, blend_out, 1);
+    RunStopFade(playing, dt);
+    playing.weight = WeightOf(graph_.montages[playing.montage], playing);
+  }
+  return any;
+}
+
+void MontagePlayer::Abandon(PlayingMontage& playing) { StopOne(playing, 0, 0); }
+
+void MontagePlayer::CloseWindows(PlayingMontage& playing, double fraction) {
+  graph_.clips[graph_.montages[playing.montage].clip].notifies.CloseWindows(
+      playing.cursor, AudienceOf(playing), fraction);
+}
+
+void MontagePlayer::EndStep() {
+  std::erase_if(character_.montages, [](const PlayingMontage& playing) { return playing.over; });
+  for (PlayingMontage& playing : character_.montages) {
+    playing.last_time = playing.cursor.time;
+    playing.last_weight = playing.weight;
+  }
+}
+
+PlayingMontage* MontagePlayer::FindRunning(int montage) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.montage == montage && !playing.stopped && !playing.over) return &playing;
+  }
+  return nullptr;
+}
+
+void MontagePlayer::StopOne(PlayingMontage& playing, Time blend_out, double fraction) {
+  if (playing.over || (playing.stopped && blend_out > playing.stop_left)) return;
+  if (!playing.stopped) {
+    CloseWindows(playing, fraction);
+    const EventSource source = AudienceOf(playing).source;
+    events_.Send(source, v1::EVENT_KIND_MONTAGE_INTERRUPTED, *source.name, fraction);
+  }
+  playing.stopped = true;
+  playing.stop_weight = playing.weight;
+  playing.stop_left = playing.stop_duration = blend_out;
+  if (blend_out == 0) {
+    playing.over = true;
+    playing.weight = 0;
+    character_.this_step.jumps.at_start = true;
+  }
+}
+
+void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
+  const Montage& montage = graph_.montages[playing.montage];
+  const PackedClip& clip = graph_.poses.clips[montage.clip];
+  const NotifyTrack& notifies = graph_.clips[montage.clip].notifies;
+  const Time distance = Scaled(dt, playing.rate);
+  playing.elapsed = std::min(playing.elapsed + dt, montage.blend_in);
+  RunStopFade(playing, dt);
+
+  // Events carry the weight after the step, so that comes first.
+  PlayingMontage after = playing;
+  WalkSections(montage, after, distance, [](const Stretch&) {});
+  playing.weight = WeightOf(montage, after);
+
+  Audience audience = AudienceOf(playing);
+  audience.to = 0;
+  playing.travel = {};
+  WalkSections(montage, playing, distance, [&](const Stretch& stretch) {
+    const Time start = playing.cursor.time;
+    if (!clip.ground.empty()) playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
+    audience.from = audience.to;
+    audience.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
+    // What lies exactly on a section's end belongs to the section after it in the clip.
+    const bool stops_short = stretch.leaves && start + stretch.length < clip.length;
+    if (!stops_short || stretch.length > 0) {
+      notifies.Cross(playing.cursor, stretch.length - (stops_short ? 1 : 0), false, audience);
+    }
+    if (stretch.leaves) notifies.CloseWindows(playing.cursor, audience, audience.to);
+  });
+  if (!playing.stopped) ReportEnding(playing, audience.to);
+}
+
+void MontagePlayer::ReportEnding(PlayingMontage& playing, double finished_at) {
+  const Montage& montage = graph_.montages[playing.montage];
+  const EventSource source = AudienceOf(playing).source;
+  const bool blending_out = SecondsLeft(montage, playing) <= ToSeconds(montage.blend_out);
+  if (blending_out && !playing.blending_out) {
+    events_.Send(source, v1::EVENT_KIND_MONTAGE_BLENDING_OUT, montage.name, finished_at);
+  }
+  playing.blending_out = blending_out;
+  if (playing.over) {
+    events_.Send(source, v1::EVENT_KIND_MONTAGE_FINISHED, montage.name, finished_at);
+    if (montage.blend_out == 0) character_.this_step.jumps.at_end = true;
+  }
+}
+
+Audience MontagePlayer::AudienceOf(const PlayingMontage& playing) const {
+  const int64_t order = playing.serial + std::numeric_limits<int64_t>::min();
+  return {events_,
+          {order, &graph_.montages[playing.montage].name, playing.weight},
+          !playing.stopped,
+          !playing.stopped};
+}
+
+bool IsMontagePlaying(const Character& character, int montage) {
+  return std::any_of(character.montages.begin(), character.montages.end(),
+                     [&](const auto& playing) { return !playing.over && playing.montage == montage; });
+}
+
+bool IsSlotPlaying(const Character& character, int slot) {
+  return std::any_of(character.montages.begin(), character.montages.end(), [&](const auto& playing) {
+    return !playing.over && character.graph->montages[playing.montage].slot == slot;
+  });
+}
+
+double SlotCover(const Character& character, int slot) {
+  double cover = 0;
+  for (const PlayingMontage& playing : character.montages) {
+    const Montage& montage = character.graph->montages[playing.montage];
+    if (montage.slot == slot && !character.graph->clips[montage.clip].additive) {
+      cover += playing.weight;
+    }
+  }
+  return std::min(cover, 1.0);
+}
+
+}  // namespace posewire

@@ -1,0 +1,131 @@
+// What a node may ask of the compiler.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/graph/compiled_graph.h"
+#include "posewire/v1/node.pb.h"
+
+namespace posewire {
+
+struct PlayerSpec {
+  int clip = 0;
+  bool loop = true;
+  Time start = 0;
+  std::string sync_group;      // A name that other nodes may share.
+  bool synced_within_node = false;  // Without such a name: in step with the node's other players.
+};
+
+// A state's nodes, once built.
+struct BuiltState {
+  NodeRange nodes;
+  bool holds_one_shot = false;  // Whether one of them plays a clip that does not loop.
+};
+
+// What a control does to a pose, besides turning and moving bones.
+struct ControlNeeds {
+  std::vector<int> bones;  // Those that it reads in order to change one of their ancestors.
+  ScaleKind scale = ScaleKind::kNone;
+  bool own_scale = false;
+  bool placement = false;  // It reads where the character stands.
+};
+
+// A mask rule's view of another node's child.
+struct ChildWatch {
+  int node = 0;
+  bool is_slot = false;
+  Field<double> weight;  // Unless it is a slot: as of the node's last update before this step.
+};
+
+// One frame of one of the rig's clips.
+struct StillFrame {
+  int clip = 0;
+  Time time = 0;
+};
+
+// Every `field` is a path within the node's own message, such as `masks[0].input`. A call that finds
+// a fault records it and returns something harmless, so that one compile reports all faults; a graph
+// with faults never runs.
+class NodeBuilder {
+ public:
+  virtual ~NodeBuilder() = default;
+
+  virtual void Fail(std::string_view field, std::string_view message) = 0;
+  // Records a failure, whose field is taken as within `field`. Returns whether it was OK.
+  virtual bool Check(const absl::Status& status, std::string_view field) = 0;
+  bool Check(const absl::Status& status) { return Check(status, ""); }
+
+  // The graph so far.
+  virtual const CompiledGraph& graph() const = 0;
+
+  // Without a fallback, the value is required.
+  virtual Expression Number(std::string_view field, const v1::Value& value,
+                            std::optional<double> fallback) = 0;
+  virtual Expression Vector(std::string_view field, const v1::Value& value,
+                            std::optional<Vec3> fallback, bool number_allowed) = 0;
+  Expression Vector(std::string_view field, const v1::Value& value, std::optional<Vec3> fallback) {
+    return Vector(field, value, fallback, /*number_allowed=*/false);
+  }
+  virtual Time Duration(std::string_view field, double seconds) = 0;
+
+  virtual std::optional<int> Bone(std::string_view field, const std::string& name) = 0;
+  virtual std::optional<int> Clip(std::string_view field, const std::string& name) = 0;
+  virtual std::optional<StillFrame> Frame(std::string_view field, const std::string& clip,
+                                          double seconds) = 0;
+  // The last LOD if the name is empty.
+  virtual int Lod(std::string_view field, const std::string& name) = 0;
+
+  // Each of these adds the node's next child.
+  virtual void AddInput(std::string_view field, std::string label, const std::string& id,
+                        PoseNeed need) = 0;
+  virtual void AddSavedPose(std::string_view field, const std::string& name) = 0;
+  virtual void AddPlayer(std::string_view field, const PlayerSpec& spec) = 0;
+  virtual void AddMontages(const std::string& group) = 0;  // Makes the node a slot.
+  virtual BuiltState AddState(std::string_view field, const v1::StateMachineNode::State& state,
+                              PoseNeed need) = 0;
+
+  virtual void DeclareSave(std::string_view field, const std::string& name) = 0;
+  virtual void DescribeTransition(const v1::GraphOutline::Transition& transition) = 0;
+
+  template <typename T>
+  Field<T> AddField(const std::string& name, const FieldSpec& spec) {
+    if constexpr (std::is_same_v<T, Vec3>) {
+      const uint32_t first = AddValue(name + ".x", true, spec);
+      AddValue(name + ".y", true, spec);
+      AddValue(name + ".z", true, spec);
+      return {first};
+    } else {
+      return {AddValue(name, std::is_floating_point_v<T>, spec)};
+    }
+  }
+  // The node's own, emptied when it restarts.
+  virtual CaptureSlot AddCapture(const std::string& name) = 0;
+  // The character's, filled by `take_pose_snapshot`.
+  virtual CaptureSlot Snapshot(const std::string& name) = 0;
+
+  // For each of the node's masks in turn: how commands move it, if they do. Returns the fade's index.
+  virtual int AddMaskFade(std::optional<MaskFade> fade) = 0;
+
+  // Each returns the subject for the operations that use it. Lists are by bone.
+  virtual int AddMask(std::vector<double> weights, std::vector<bool> in_model_space) = 0;
+  virtual int AddControl(std::unique_ptr<const PoseControl> control, const ControlNeeds& needs) = 0;
+  // A still clip of the difference between two frames, with rotations in model space.
+  virtual int AddModelSpaceDifference(StillFrame pose, StillFrame reference) = 0;
+  virtual std::vector<Transform> PoseAt(StillFrame frame) const = 0;
+
+  // Fills `watch` once every node is built. `gated_child` is this node's child that the check can
+  // switch off; `slot_only` refuses any other kind of node.
+  virtual void Watch(std::string_view field, const v1::MultiBlendPerBoneNode::Check& check,
+                     int gated_child, bool slot_only, ChildWatch* watch) = 0;
+
+ protected:
+  virtual uint32_t AddValue(const std::string& name, bool is_number, const FieldSpec& spec) = 0;
+};
+
+}  // namespace posewire

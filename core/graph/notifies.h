@@ -1,0 +1,85 @@
+// A clip's notifies and windows, and the events that playing through them sends.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/graph/events.h"
+#include "core/math/time.h"
+
+namespace posewire {
+
+// A set of windows or notifies is the bits of one field.
+inline constexpr int kMaxNotifyBits = 50;
+
+struct Notify {
+  bool is_window() const { return end > time; }
+
+  std::string name;
+  Time time = 0;
+  Time end = 0;
+  double min_weight = 0;
+  int window_name = 0;  // Among the graph's window names.
+};
+
+// Where one playback of a clip stands.
+struct NotifyCursor {
+  Time time = 0;
+  bool started = false;     // Its first step has included its starting time.
+  uint64_t open = 0;        // Windows that have begun and not ended.
+  uint64_t spent = 0;       // Windows that have had their chance to begin in this pass.
+  uint64_t sent_early = 0;  // Notifies whose next crossing has been reported already.
+};
+
+// Who is told of crossings.
+struct Audience {
+  EventSink& sink;
+  EventSource source;
+  bool hears = true;          // Otherwise only ends are sent.
+  bool opens_windows = true;  // Otherwise open ones end at once.
+  // The part of the step that the crossing covers.
+  double from = 0;
+  double to = 1;
+};
+
+class NotifyTrack {
+ public:
+  NotifyTrack() = default;
+  // All times lie in [0, length], and at most kMaxNotifyBits notifies are windows.
+  NotifyTrack(Time length, std::vector<Notify> notifies);
+
+  // Moves the cursor by `advance`, in either direction, and sends what it crosses.
+  void Cross(NotifyCursor& cursor, Time advance, bool loop, const Audience& audience) const;
+
+  // Ends the cursor's open windows.
+  void CloseWindows(NotifyCursor& cursor, const Audience& audience, double fraction) const;
+
+  std::span<const Notify> notifies() const { return notifies_; }
+  int window_count() const { return static_cast<int>(windows_.size()); }
+
+  // Changes with anything that would change what a cursor's bits mean.
+  uint64_t signature() const { return signature_; }
+
+ private:
+  class Walk;
+
+  enum class EdgeKind : uint8_t { kLeave, kMoment, kEnter };
+
+  // Playing backward is playing forward through mirrored times.
+  struct Edge {
+    Time time = 0;
+    EdgeKind kind = EdgeKind::kMoment;
+    int notify = 0;
+    uint64_t bit = 0;  // The window's, or else the notify's.
+  };
+
+  Time length_ = 0;
+  std::vector<Notify> notifies_;
+  std::vector<int> windows_;               // By bit: the notify.
+  std::array<std::vector<Edge>, 2> edges_;  // Forward, then backward; each in the order crossed.
+  uint64_t signature_ = 0;
+};
+
+}  // namespace posewire

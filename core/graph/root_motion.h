@@ -1,0 +1,15 @@
+// Blends the travel of a recipe's samples as the recipe blends their bones.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/graph/emitter.h"
+
+namespace posewire {
+
+// `scratch` is reused between calls.
+Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops,
+                   std::span<const SampleTravel> travels, std::vector<Motion>& scratch);
+
+}  // namespace posewire

@@ -1,0 +1,31 @@
+#include "core/graph/state_layout.h"
+
+#include <cmath>
+
+#include "core/base/hash.h"
+
+namespace posewire {
+
+bool FieldInfo::Allows(double value) const {
+  return value >= spec.least && value <= spec.most && (is_number || value == std::floor(value));
+}
+
+uint32_t FieldList::Add(FieldName name, bool is_number, const FieldSpec& spec) {
+  const FieldName wanted = name;
+  while (indices_.contains(name)) {
+    name.second = wanted.second + "#" + std::to_string(++repeats_[wanted] + 1);
+  }
+  const uint32_t index = size();
+  indices_.emplace(name, index);
+  const uint64_t key = HashText(name.second, HashText(name.first));
+  fields_.push_back({std::move(name), key, is_number, spec});
+  return index;
+}
+
+std::optional<uint32_t> FieldList::Find(const FieldName& name) const {
+  const auto found = indices_.find(name);
+  if (found == indices_.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace posewire

@@ -1,0 +1,100 @@
+// What a node may read and do while one character updates.
+#pragma once
+
+#include <algorithm>
+
+#include "core/graph/capturer.h"
+#include "core/graph/step_scratch.h"
+#include "core/math/weight.h"
+
+namespace posewire {
+
+class UpdateContext final : public Probes {
+ public:
+  UpdateContext(Character& character, Time dt, StepScratch& scratch, EventSink& events,
+                Capturer& capturer)
+      : graph_(*character.graph),
+        character_(character),
+        dt_(dt),
+        scratch_(scratch),
+        events_(events),
+        capturer_(capturer) {}
+
+  // Chooses the node that the calls below concern.
+  void SetNode(int node) {
+    index_ = node;
+    node_ = &graph_.nodes[node];
+  }
+
+  int node() const { return index_; }
+  Time dt() const { return dt_; }
+  Character& character() { return character_; }
+
+  double Number(const Expression& expression) const {
+    return expression.Evaluate(character_.values.data(), *this);
+  }
+  double Weight(const Expression& expression) const { return ClampWeight(Number(expression)); }
+  Vec3 Vector(const Expression& expression) const {
+    return expression.EvaluateVector(character_.values.data(), *this);
+  }
+
+  void SetChildWeight(int child, double weight) { character_.Set(node_->ChildWeight(child), weight); }
+  void ClearChildWeights() {
+    std::fill_n(&character_.values[node_->first_child_weight], node_->children.size(), 0.0);
+  }
+  // For a child that is a player.
+  void SetRate(int child, double rate) {
+    character_.Set(graph_.players[node_->children[child].player].rate,
+                   std::clamp(rate, -kFastestRate, kFastestRate));
+  }
+  // The other children are only fading out.
+  void SetLeadingChild(int child) { scratch_.nodes[index_].leading_child = child; }
+
+  // The rest is for switching nodes.
+
+  // Whether the node has decided in this step.
+  bool IsRunning() const { return scratch_.decided[index_] != 0; }
+
+  // Whether the node counts for the game: it is relevant or only hidden, and not only fading out.
+  bool IsActive() const {
+    const NodeStep& step = scratch_.nodes[index_];
+    return step.leading && IsRelevant(step.unhidden_weight);
+  }
+
+  void Send(v1::EventKind kind, const std::string& name) {
+    events_.Send({index_, &node_->id, scratch_.weights[index_]}, kind, name);
+  }
+
+  // Restarts a state's nodes, except those behind a saved pose that was used in the previous step.
+  void Restart(NodeRange state);
+  // Restarts the nodes behind a child that had no weight in the previous step.
+  void RestartIdleNodesBehind(int child);
+
+  void StopMontages(Time blend_out);
+
+  CaptureHandle CapturePose(Moment moment, Time nudge = 0) {
+    return capturer_.Take(character_, scratch_, index_, moment, nudge);
+  }
+  std::shared_ptr<Capture> NewCapture() { return capturer_.pool().Acquire(graph_.poses); }
+
+  // Sends the events that a node owes: the ends of its windows, and the exit from its state.
+  void Release(int node);
+
+  double Probe(uint32_t index) const override;
+
+ private:
+  bool WasRelevant(int node) const { return IsRelevant(character_.Get(graph_.nodes[node].weight)); }
+  void RestartNode(int index);
+  double SecondsRemaining(int node) const;
+
+  const CompiledGraph& graph_;
+  Character& character_;
+  Time dt_;
+  StepScratch& scratch_;
+  EventSink& events_;
+  Capturer& capturer_;
+  int index_ = 0;
+  const GraphNode* node_ = nullptr;
+};
+
+}  // namespace posewire

@@ -1,0 +1,52 @@
+// The update: the cheap, stateful half of a step.
+#pragma once
+
+#include <vector>
+
+#include "core/graph/update_context.h"
+
+namespace posewire {
+
+// Updates characters one at a time. It holds only scratch space, and the events of the step.
+class Updater {
+ public:
+  struct Result {
+    Recipe recipe;
+    Motion travel;
+  };
+
+  // Gives a character, whose `graph` and flags are set, the state that it has at spawn.
+  void Initialise(Character& character);
+
+  // Runs phases 2 to 5 of a step, and appends the character's recipe to `store`.
+  Result Update(Character& character, Time dt, RecipeStore& store);
+
+  // Sends every event that the character still owes, because it goes.
+  void Release(Character& character);
+
+  // A context for calls between steps. Makes the character the sender of events.
+  UpdateContext ContextFor(Character& character, Time dt = 0);
+
+  EventSink& events() { return events_; }
+  const EventSink& events() const { return events_; }
+  StepScratch& scratch() { return scratch_; }
+  size_t MemoryBytes() const { return capturer_.pool().MemoryBytes(); }
+
+ private:
+  // One pass of transitions and weights. Returns false if it must be made again.
+  bool WeighNodes(UpdateContext& context);
+  void PassWeightOn(const Character& character, int index);
+  void SettleNodes(UpdateContext& context);
+  Result EmitAndMove(Character& character, RecipeStore& store);
+  // Stores what the next step reads as of this one, and clears what lasts one step.
+  void EndStep(Character& character, const Recipe& recipe);
+
+  StepScratch scratch_;
+  EventSink events_;
+  Capturer capturer_;
+  Emitter emitter_;
+  CurveEvaluator curves_;
+  std::vector<Motion> travel_scratch_;
+};
+
+}  // namespace posewire
