@@ -30,6 +30,7 @@ class Updater {
   EventSink& events() { return events_; }
   const EventSink& events() const { return events_; }
   StepScratch& scratch() { return scratch_; }
+  CapturePool& capture_pool() { return capturer_.pool(); }
   size_t MemoryBytes() const { return capturer_.pool().MemoryBytes(); }
 
  private:

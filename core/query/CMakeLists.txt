@@ -1,0 +1,1 @@
+posewire_library(core_encoding core_history absl::function_ref)

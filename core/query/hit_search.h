@@ -1,0 +1,71 @@
+// What all hit queries share: whom to skip, whom to pose, and how hits are reported.
+#pragma once
+
+#include <span>
+
+#include "core/query/query_context.h"
+#include "posewire/v1/query.pb.h"
+
+namespace posewire {
+
+// One query's search. It uses the context's scratch space, so only one may exist at a time.
+class HitSearch {
+ public:
+  HitSearch(const v1::Ignore& ignore, QueryContext& context);
+
+  // Calls `visit(subject)` for each character that is not ignored and that may have a hitbox within
+  // `radius` of the segment. Nobody is posed to find out.
+  template <typename Visit>
+  void ForEachNear(const Instant& instant, const Segment& segment, double radius, Visit visit) {
+    for (const Appearance& appearance : instant.frame->appearances) {
+      if (instant.frame->GraphOf(appearance).hitboxes.empty() || Ignores(appearance.id)) continue;
+      const Subject subject(instant, appearance);
+      if (MayReach(subject, segment, radius)) visit(subject);
+    }
+  }
+
+  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored.
+  template <typename Visit>
+  void ForEachHitbox(const Subject& subject, Visit visit) {
+    const std::vector<Hitbox>& hitboxes = subject.graph().hitboxes;
+    const std::span<const BonePose> bones = PoseHitboxBones(subject);
+    for (size_t i = 0; i < hitboxes.size(); ++i) {
+      if (Ignores(hitboxes[i])) continue;
+      visit(hitboxes[i], PlacedShape{hitboxes[i].shape, bones[i].matrix * hitboxes[i].placement});
+    }
+  }
+
+  bool Ignores(uint64_t character) const;
+
+  // The `order` of the character's best hit so far, or infinity.
+  double BestOrder(uint64_t character) const;
+
+  // Keeps the hit if its `order` is below the character's best so far.
+  void Offer(const Subject& subject, const Hitbox& hitbox, const Contact& contact, double order);
+
+  // In order. With `order_is_tick`, each hit also gets that as its tick.
+  absl::Status Write(bool order_is_tick, v1::Hits* out);
+
+ private:
+  static bool MayReach(const Subject& subject, const Segment& segment, double radius);
+  bool Ignores(const Hitbox& hitbox) const;
+  std::span<const BonePose> PoseHitboxBones(const Subject& subject);
+
+  const v1::Ignore& ignore_;
+  QueryContext& context_;
+  std::vector<FoundHit>& hits_;  // By character, until they are written.
+};
+
+// Of a Hit or a HitboxShape on the wire, at most.
+size_t HitboxMessageBytes(const CompiledGraph& graph, const Hitbox& hitbox);
+
+// Fills the fields that say which hitbox a Hit or a HitboxShape is about.
+template <typename Message>
+void NameHitbox(uint64_t character, const CompiledGraph& graph, const Hitbox& hitbox, Message* out) {
+  out->set_character(character);
+  out->set_hitbox(hitbox.name);
+  out->set_bone(graph.rig().bone_names()[hitbox.bone]);
+  for (const std::string& tag : hitbox.tags) out->add_tags(tag);
+}
+
+}  // namespace posewire

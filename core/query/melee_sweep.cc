@@ -1,0 +1,117 @@
+// A socket's segment or capsule, traced through a span of time.
+
+#include <algorithm>
+
+#include "core/base/status.h"
+#include "core/query/answers.h"
+#include "core/query/hit_search.h"
+
+namespace posewire {
+namespace {
+
+// A blade that turns 30 times a second then leaves its arc by under 2% of its length.
+constexpr double kSamplesPerSecond = 480;
+
+class MeleeSweep {
+ public:
+  MeleeSweep(const v1::MeleeSweepQuery& query, QueryContext& context)
+      : query_(query), context_(context), history_(context.history), search_(query.ignore(), context) {}
+
+  absl::Status Run(v1::Hits* out) {
+    const auto oldest = static_cast<double>(history_.oldest().tick);
+    const double to = query_.has_to_tick() ? query_.to_tick() : static_cast<double>(history_.newest().tick);
+    const double from = query_.has_from_tick() ? query_.from_tick() : std::max(to - 1, oldest);
+    POSEWIRE_RETURN_IF_ERROR(history_.Locate(to, "to_tick").status());
+    POSEWIRE_RETURN_IF_ERROR(history_.Locate(from, "from_tick").status());
+    POSEWIRE_RETURN_IF_ERROR(history_.Locate(from - query_.rewind(), "rewind").status());
+
+    earliest_target_tick_ = from - query_.rewind();
+    const auto last = static_cast<uint64_t>(std::ceil(to));
+    bool found = false;
+    for (uint64_t tick = std::min(static_cast<uint64_t>(from) + 1, last); tick <= last; ++tick) {
+      frame_ = history_.Find(tick);
+      attacker_ = frame_->Find(query_.character());
+      if (attacker_ == nullptr) continue;
+      found = true;
+      const double start = static_cast<double>(tick) - 1;
+      POSEWIRE_RETURN_IF_ERROR(SweepTick(std::max(from - start, 0.0), std::min(to - start, 1.0)));
+    }
+    if (!found) return FindSubject({history_.Find(last)}, query_.character()).status();
+    return search_.Write(/*order_is_tick=*/true, out);
+  }
+
+ private:
+  // `from` and `to` are fractions of the tick that made `frame_`.
+  absl::Status SweepTick(double from, double to) {
+    const CompiledGraph& graph = frame_->GraphOf(*attacker_);
+    const std::optional<int> socket = graph.socket_names.Find(query_.socket());
+    if (!socket) return NotInGraph("socket", "socket", query_.socket(), graph.socket_names);
+    socket_ = &graph.sockets[*socket];
+    const QueryContext::PoseTimer timer(context_);
+    if (query_.window().empty()) {
+      SweepSpan(from, to);
+      return absl::OkStatus();
+    }
+    const std::optional<int> window = graph.window_names.Find(query_.window());
+    if (!window) return NotInGraph("window", "window", query_.window(), graph.window_names);
+    for (const WindowSpan& open : frame_->WindowsOf(query_.character())) {
+      if (open.name == *window && open.from <= to && open.to >= from) {
+        SweepSpan(std::max<double>(from, open.from), std::min<double>(to, open.to));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void SweepSpan(double from, double to) {
+    const Frame* before = history_.Find(frame_->tick - 1);
+    const double seconds = before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
+    const int steps = std::max(1, static_cast<int>(std::ceil(seconds * kSamplesPerSecond)));
+    const auto blade_at = [&](double fraction) {
+      const Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_, socket_->bone, fraction);
+      return Segment{TransformPoint(bone, socket_->placement.position), TransformPoint(bone, socket_->tip)};
+    };
+    const double start = static_cast<double>(frame_->tick) - 1;
+    Segment last = blade_at(from);
+    for (int step = 0; step < steps; ++step) {
+      const double begin = Lerp(from, to, static_cast<double>(step) / steps);
+      const double end = Lerp(from, to, static_cast<double>(step + 1) / steps);
+      const Segment next = blade_at(end);
+      SweepStep(last, next, start + begin, start + end);
+      last = next;
+    }
+  }
+
+  // Targets stand still, where they are halfway through this short step.
+  void SweepStep(const Segment& from, const Segment& to, double from_tick, double to_tick) {
+    const double target_tick = std::clamp((from_tick + to_tick) / 2 - query_.rewind(), earliest_target_tick_,
+                                          static_cast<double>(history_.newest().tick));
+    const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
+    search_.ForEachNear(*history_.Locate(target_tick), from, reach, [&](const Subject& target) {
+      const uint64_t id = target.appearance->id;
+      if (id == query_.character() || search_.BestOrder(id) <= from_tick) return;
+      search_.ForEachHitbox(target, [&](const Hitbox& hitbox, const PlacedShape& shape) {
+        if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
+          search_.Offer(target, hitbox, touch->contact, Lerp(from_tick, to_tick, touch->fraction));
+        }
+      });
+    });
+  }
+
+  const v1::MeleeSweepQuery& query_;
+  QueryContext& context_;
+  const History& history_;
+  HitSearch search_;
+  double earliest_target_tick_ = 0;
+  // Of the tick being swept.
+  const Frame* frame_ = nullptr;
+  const Appearance* attacker_ = nullptr;
+  const Socket* socket_ = nullptr;
+};
+
+}  // namespace
+
+absl::Status Answer(const v1::MeleeSweepQuery& query, QueryContext& context, v1::Hits* out) {
+  return MeleeSweep(query, context).Run(out);
+}
+
+}  // namespace posewire

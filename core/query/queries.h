@@ -1,0 +1,21 @@
+// Checks and answers batches of queries.
+#pragma once
+
+#include <span>
+
+#include "core/query/query_context.h"
+#include "posewire/v1/query.pb.h"
+
+namespace posewire {
+
+using Queries = google::protobuf::RepeatedPtrField<v1::Query>;
+using QueryResults = google::protobuf::RepeatedPtrField<v1::QueryResult>;
+
+// Fails if a query is malformed, whatever the session's state. That includes a name which neither
+// `graphs` (at least one) nor any graph in `history` has.
+absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs, const History& history);
+
+// Adds one result for each checked query; some may be errors.
+void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results);
+
+}  // namespace posewire

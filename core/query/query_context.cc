@@ -1,0 +1,47 @@
+#include "core/query/query_context.h"
+
+#include <numeric>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status.h"
+
+namespace posewire {
+
+absl::Status QueryContext::Reserve(size_t bytes) {
+  if (bytes > reply_limit - reply_bytes) {
+    return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
+                   absl::StrCat("the answer would take the reply past its limit of ", reply_limit,
+                                " bytes; ask for fewer characters or bones at a time"));
+  }
+  reply_bytes += bytes;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::span<const int>> QueryContext::Select(const NameTable& table, std::string_view noun,
+                                                          std::string_view field, const Names& names) {
+  std::vector<int>& selected = scratch.selected;
+  selected.resize(names.empty() ? table.size() : names.size());
+  std::iota(selected.begin(), selected.end(), 0);
+  for (int i = 0; i < names.size(); ++i) {
+    const std::optional<int> index = table.Find(names[i]);
+    if (!index) return NotInGraph(ItemPath(field, i), noun, names[i], table);
+    selected[i] = *index;
+  }
+  return selected;
+}
+
+absl::StatusOr<std::span<const int>> QueryContext::SelectBones(const CompiledGraph& graph, const Names& bones,
+                                                               const std::string& lod) {
+  if (lod.empty()) return Select(graph.rig().bone_names(), "bone", "bones", bones);
+  const std::optional<int> level = graph.lod_names.Find(lod);
+  if (!level) return NotInGraph("lod", "LOD", lod, graph.lod_names);
+  return graph.lod_bones[*level];
+}
+
+absl::Status NotInGraph(std::string_view field, std::string_view noun, std::string_view name,
+                        const NameTable& table) {
+  return Failure(absl::StatusCode::kNotFound, "NOT_IN_GRAPH", field,
+                 "this character has " + UnknownName(noun, name, table.names()));
+}
+
+}  // namespace posewire

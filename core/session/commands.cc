@@ -1,0 +1,161 @@
+#include "core/session/commands.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/messages.h"
+#include "core/graph/montage_player.h"
+#include "core/session/graph_swap.h"
+
+namespace posewire {
+namespace {
+
+absl::Status WrongRoster(const v1::Command& command) {
+  if (command.has_spawn()) {
+    return Failure(absl::StatusCode::kAlreadyExists, "CHARACTER_EXISTS", "character",
+                   absl::StrCat("character ", command.character(), " has already been spawned"));
+  }
+  return Failure(absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
+                 absl::StrCat("there is no character ", command.character()));
+}
+
+absl::Status PlayingOr(bool playing, const std::string& montage) {
+  if (playing) return absl::OkStatus();
+  return Failure(absl::StatusCode::kFailedPrecondition, "MONTAGE_NOT_PLAYING", "",
+                 "montage " + Quoted(montage) + " is not playing, or has been stopped");
+}
+
+void SetParameters(const v1::SetParameters& set, const int* indices, Character& character) {
+  for (const v1::ParameterValue& value : set.parameters()) {
+    const uint32_t target = character.graph->parameters[*indices++].target;
+    if (value.has_vector()) {
+      character.Set(Field<Vec3>{target}, ToVec3(value.vector()));
+    } else {
+      character.values[target] = value.boolean() ? 1 : value.number();
+    }
+  }
+}
+
+void MoveCharacter(const v1::Move& move, Character& character) {
+  if (move.has_position()) character.position = ToVec3(move.position());
+  if (move.has_rotation()) character.rotation = Normalized(ToQuat(move.rotation()));
+  if (move.teleport()) character.this_step.jumps.cut = true;
+}
+
+absl::Status CommandMontage(const v1::Command& command, const Action& action, Character& character,
+                            EventSink& events) {
+  events.SetCharacter(character.id, character.this_step.epoch);
+  MontagePlayer player(character, events);
+  const auto [index, section, next] = action.names;
+  const Montage& montage = character.graph->montages[index];
+  if (command.has_jump_to_section()) return PlayingOr(player.Jump(index, section), montage.name);
+  if (command.has_set_next_section()) return PlayingOr(player.SetNext(index, section, next), montage.name);
+  if (command.has_play_montage()) {
+    const v1::PlayMontage& play = command.play_montage();
+    player.Play(index, play.has_rate() ? play.rate() : 1, section);
+  } else {
+    const v1::StopMontage& stop = command.stop_montage();
+    player.Stop(index, stop.has_blend_out() ? FromSeconds(stop.blend_out()) : montage.blend_out);
+  }
+  return absl::OkStatus();
+}
+
+class CommandRunner {
+ public:
+  CommandRunner(const Plan& plan, Updater& updater, std::vector<Character>& characters, StepOutcome& outcome)
+      : plan_(plan), updater_(updater), characters_(characters), outcome_(outcome) {}
+
+  absl::Status Apply(const v1::Command& command, int index) {
+    const Action& action = plan_.actions[index];
+    if (action.character == kNone) return WrongRoster(command);
+    if (command.has_spawn()) {
+      Spawn(command, plan_.graphs[action.names[0]], index + 1);
+      return absl::OkStatus();
+    }
+    Character& character = characters_[action.character];
+    switch (command.kind_case()) {
+      case v1::Command::kDespawn:
+        updater_.Release(character);
+        Retire(std::move(character.graph));
+        character = {};
+        roster_changed_ = true;
+        break;
+      case v1::Command::kSwapGraph:
+        Retire(character.graph);
+        SwapGraph(plan_.graphs[action.names[0]], index + 1, updater_, character);
+        break;
+      case v1::Command::kSet:
+        SetParameters(command.set(), plan_.parameters.data() + action.names[0], character);
+        break;
+      case v1::Command::kMove:
+        MoveCharacter(command.move(), character);
+        break;
+      case v1::Command::kSetMaskWeight:
+        character.graph->mask_fades[action.names[1]].Command(character, command.set_mask_weight().weight(),
+                                                            FromSeconds(command.set_mask_weight().blend_time()));
+        break;
+      case v1::Command::kSetLod:
+        character.lod = action.names[0];
+        break;
+      case v1::Command::kTakePoseSnapshot:
+        TakeSnapshot(character.graph->snapshots[action.names[0]], character);
+        break;
+      default:
+        return CommandMontage(command, action, character, updater_.events());
+    }
+    return absl::OkStatus();
+  }
+
+  // Indices must hold still until every command has run.
+  void SettleRoster() {
+    if (!roster_changed_) return;
+    std::erase_if(characters_, [](const Character& character) { return character.graph == nullptr; });
+    const auto by_id = [](const Character& a, const Character& b) { return a.id < b.id; };
+    if (!std::is_sorted(characters_.begin(), characters_.end(), by_id)) {
+      std::sort(characters_.begin(), characters_.end(), by_id);
+    }
+  }
+
+ private:
+  void Spawn(const v1::Command& command, const GraphHandle& graph, int epoch) {
+    characters_.push_back({.id = command.character(),
+                           .graph = graph,
+                           .local_human_player = command.spawn().local_human_player(),
+                           .apply_root_motion = command.spawn().apply_root_motion(),
+                           .this_step = {.spawned = true, .epoch = epoch, .jumps = {.cut = true}}});
+    updater_.Initialise(characters_.back());
+    roster_changed_ = true;
+  }
+
+  void TakeSnapshot(CaptureSlot slot, Character& character) {
+    UpdateContext context = updater_.ContextFor(character);
+    context.SetNode(character.graph->output);
+    character.captures[slot.index] = context.CapturePose(Moment::kLastTick);
+  }
+
+  void Retire(GraphHandle graph) {
+    std::vector<GraphHandle>& retired = outcome_.retired_graphs;
+    if (std::find(retired.begin(), retired.end(), graph) == retired.end()) retired.push_back(std::move(graph));
+  }
+
+  const Plan& plan_;
+  Updater& updater_;
+  std::vector<Character>& characters_;
+  StepOutcome& outcome_;
+  bool roster_changed_ = false;
+};
+
+}  // namespace
+
+void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
+                   std::vector<Character>& characters, StepOutcome& outcome) {
+  CommandRunner runner(plan, updater, characters, outcome);
+  for (int i = 0; i < commands.size(); ++i) {
+    if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
+      outcome.command_errors.push_back(ToError(Within(ItemPath("commands", i), status)));
+    }
+  }
+  runner.SettleRoster();
+}
+
+}  // namespace posewire

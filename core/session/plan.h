@@ -1,0 +1,69 @@
+// A step's commands, checked and with their names resolved, before anything is applied.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "core/graph/compiled_graph.h"
+#include "posewire/v1/session.pb.h"
+
+namespace posewire {
+
+using Commands = google::protobuf::RepeatedPtrField<v1::Command>;
+
+// Finds the graph that a spawn or swap command, or a saved state, names: an id or a movable name.
+using GraphResolver = absl::FunctionRef<absl::StatusOr<GraphHandle>(const std::string& reference)>;
+
+// What one command will do.
+struct Action {
+  // The character's index, with those that this step spawns following the rest; kNone if the command
+  // is to fail because its character is missing, or for a spawn present.
+  int character = kNone;
+  // What the command names, in the order of its fields: indices into the character's graph. A graph
+  // is an index into Plan::graphs, and `set` has its first entry in Plan::parameters.
+  std::array<int, 3> names{};
+};
+
+struct Plan {
+  std::vector<Action> actions;  // As the commands.
+  std::vector<int> parameters;
+  std::vector<GraphHandle> graphs;  // The session's own, then those that commands name.
+};
+
+// Holds only scratch space.
+class Planner {
+ public:
+  // Fails if a command is malformed, or if there would be more than `max_characters`. `characters` are
+  // those that the commands will meet, in order of id. The plan lasts until the next call.
+  absl::Status Check(const Commands& commands, std::span<const Character> characters, const GraphHandle& own_graph,
+                     GraphResolver resolver, size_t max_characters);
+
+  const Plan& plan() const { return plan_; }
+
+ private:
+  // A character as the commands so far leave it.
+  struct Member {
+    int index = kNone;
+    const CompiledGraph* graph = nullptr;
+  };
+
+  Member Find(uint64_t id);
+  absl::Status CheckOne(const v1::Command& command, GraphResolver resolver, Action& action);
+  absl::Status CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver, Action& action);
+  absl::StatusOr<int> ResolveGraph(const std::string& reference, GraphResolver resolver);
+
+  Plan plan_;
+  std::span<const Character> characters_;
+  size_t max_characters_ = 0;
+  size_t last_found_ = 0;
+  int next_index_ = 0;
+  size_t population_ = 0;
+  absl::flat_hash_map<uint64_t, Member> changed_;
+  absl::flat_hash_map<std::string, int> references_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,230 @@
+#include "core/session/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/messages.h"
+#include "core/session/inspection.h"
+#include "core/session/saved_state.h"
+#include "core/session/state_hash.h"
+
+namespace posewire {
+namespace {
+
+constexpr double kLongestHistory = 60;
+
+Time WindowOf(const v1::SessionOptions& options) {
+  return options.has_history() ? FromSeconds(options.history()) : kSecond;
+}
+
+absl::Status CheckItemCount(std::string_view field, std::string_view reason, size_t count, size_t most) {
+  if (count <= most) return absl::OkStatus();
+  return Failure(absl::StatusCode::kResourceExhausted, reason, field,
+                 absl::StrCat("there are ", count, ", but the limit is ", most));
+}
+
+void WriteEvent(const Event& event, v1::Event* out) {
+  out->set_character(event.character);
+  out->set_kind(event.kind);
+  out->set_name(*event.name);
+  if (event.source.order < 0) {
+    out->set_montage(*event.source.name);
+  } else {
+    out->set_node(*event.source.name);
+  }
+  out->set_weight(static_cast<float>(event.source.weight));
+  out->set_fraction(event.fraction);
+}
+
+}  // namespace
+
+Session::Session(GraphHandle graph, const v1::SessionOptions& options, const SessionLimits& limits)
+    : graph_(std::move(graph)), options_(options), limits_(limits), history_(WindowOf(options)) {}
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Create(GraphHandle graph, const v1::SessionOptions& options,
+                                                         const SessionLimits& limits) {
+  POSEWIRE_RETURN_IF_ERROR(Within("options", CheckKnownFields(options)));
+  POSEWIRE_RETURN_IF_ERROR(CheckRange("options.history", options.history(), 0, kLongestHistory));
+  return std::unique_ptr<Session>(new Session(std::move(graph), options, limits));
+}
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Restore(const storage::v1::SessionState& state,
+                                                          GraphResolver resolver, const SessionLimits& limits) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<GraphHandle> graphs, ResolveSavedGraphs(state, resolver));
+  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Session> session, Create(graphs.front(), state.options(), limits));
+  POSEWIRE_ASSIGN_OR_RETURN(session->history_, LoadHistory(state, graphs, WindowOf(state.options()),
+                                                           session->updater_.capture_pool()));
+  std::vector<Character>& present = session->history_.newest().characters;
+  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("characters", "TOO_MANY_CHARACTERS", present.size(), limits.max_characters));
+  session->characters_ = present;
+  if (!state.options().rollback()) present = std::vector<Character>();
+  session->sequence_ = state.sequence();
+  session->restored_reply_ = state.last_reply();
+  return session;
+}
+
+absl::Status Session::Step(const v1::StepRequest& request, GraphResolver resolver, v1::StepResponse* reply) {
+  const int64_t start = Now();
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(request));
+  if (request.sequence() != 0 && request.sequence() == sequence_) {
+    // Queries are pure, so a repeat answers them again rather than keep their bytes.
+    POSEWIRE_RETURN_IF_ERROR(CheckQueryBatch(request.queries(), {&graph_, 1}));
+  } else {
+    POSEWIRE_RETURN_IF_ERROR(CheckStep(request, resolver));
+    ApplyStep(request);
+  }
+  const int64_t updated = Now();
+  WriteOutcome(reply);
+  if (request.want_hash()) reply->set_hash(Hash());
+  Answer(request.queries(), reply->mutable_results());
+  timings_.update_ns = updated - start;
+  timings_.encode_ns = Now() - updated - timings_.pose_ns;
+  return absl::OkStatus();
+}
+
+absl::Status Session::CheckCommands(const Commands& commands, GraphResolver resolver) {
+  return PlanCommands(commands, characters_, resolver);
+}
+
+absl::Status Session::Query(const Queries& queries, QueryResults* results) {
+  const int64_t start = Now();
+  POSEWIRE_RETURN_IF_ERROR(CheckQueryBatch(queries, {&graph_, 1}));
+  Answer(queries, results);
+  timings_.update_ns = 0;
+  timings_.encode_ns = Now() - start - timings_.pose_ns;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Inspection> Session::Inspect(uint64_t character, NanoClock clock) const {
+  const auto found = std::ranges::find(characters_, character, &Character::id);
+  if (found == characters_.end()) {
+    return Failure(absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
+                   absl::StrCat("there is no character ", character));
+  }
+  v1::Inspection inspection = InspectCharacter(*found, history_.newest());
+  if (clock != nullptr) MeasureNodeCosts(*found, clock, inspection);
+  return inspection;
+}
+
+storage::v1::SessionState Session::Save() const {
+  storage::v1::SessionState state = SaveHistory(history_, characters_, graphs());
+  *state.mutable_options() = options_;
+  state.set_sequence(sequence_);
+  WriteOutcome(state.mutable_last_reply());
+  return state;
+}
+
+std::string Session::Hash() const {
+  return absl::StrCat(absl::Hex(HashState(tick(), history_.newest().time, characters_), absl::kZeroPad16));
+}
+
+std::vector<uint64_t> Session::character_ids() const {
+  std::vector<uint64_t> ids;
+  ids.reserve(characters_.size());
+  for (const Character& character : characters_) ids.push_back(character.id);
+  return ids;
+}
+
+std::vector<GraphHandle> Session::graphs() const {
+  std::vector<GraphHandle> graphs = {graph_};
+  for (const std::unique_ptr<Frame>& frame : history_.frames()) {
+    for (const GraphHandle& graph : frame->graphs) {
+      const auto same = [&](const GraphHandle& known) { return known->id() == graph->id(); };
+      if (std::none_of(graphs.begin(), graphs.end(), same)) graphs.push_back(graph);
+    }
+  }
+  return graphs;
+}
+
+size_t Session::MemoryBytes() const {
+  return sizeof(*this) + MemoryBytesOf(characters_) + history_.MemoryBytes() + updater_.MemoryBytes();
+}
+
+absl::Status Session::CheckStep(const v1::StepRequest& request, GraphResolver resolver) {
+  if (request.sequence() != 0 && request.sequence() != sequence_ + 1) {
+    const bool gap = request.sequence() > sequence_;
+    return Failure(absl::StatusCode::kFailedPrecondition, gap ? "SEQUENCE_GAP" : "SEQUENCE_TOO_OLD", "sequence",
+                   absl::StrCat("is ", request.sequence(), ", but the next step is ", sequence_ + 1,
+                                gap ? "" : " and only the last can be repeated"));
+  }
+  POSEWIRE_RETURN_IF_ERROR(CheckRange("dt", request.dt(), 0, ToSeconds(kLongestStep)));
+  if (history_.newest().time > kOldestSession) {
+    return Failure(absl::StatusCode::kOutOfRange, "SESSION_TOO_OLD", "dt", "the session's clock has run out");
+  }
+  const std::vector<Character>* characters = &characters_;
+  if (request.has_rollback_to()) {
+    if (!options_.rollback()) {
+      return Failure(absl::StatusCode::kFailedPrecondition, "ROLLBACK_NOT_ENABLED", "rollback_to",
+                     "the session was created without the `rollback` option");
+    }
+    POSEWIRE_ASSIGN_OR_RETURN(const Instant instant,
+                              history_.Locate(static_cast<double>(request.rollback_to()), "rollback_to"));
+    characters = &instant.frame->characters;
+  }
+  POSEWIRE_RETURN_IF_ERROR(PlanCommands(request.commands(), *characters, resolver));
+  return CheckQueryBatch(request.queries(), planner_.plan().graphs);
+}
+
+absl::Status Session::PlanCommands(const Commands& commands, const std::vector<Character>& characters,
+                                   GraphResolver resolver) {
+  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("commands", "TOO_MANY_COMMANDS", commands.size(), limits_.max_commands));
+  return planner_.Check(commands, characters, graph_, resolver, limits_.max_characters);
+}
+
+absl::Status Session::CheckQueryBatch(const Queries& queries, std::span<const GraphHandle> graphs) const {
+  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("queries", "TOO_MANY_QUERIES", queries.size(), limits_.max_queries));
+  return CheckQueries(queries, graphs, history_);
+}
+
+void Session::ApplyStep(const v1::StepRequest& request) {
+  ++sequence_;
+  restored_reply_.reset();
+  updater_.events().Clear();
+  outcome_.travels.clear();
+  outcome_.command_errors.clear();
+  outcome_.retired_graphs.clear();
+  if (request.has_rollback_to()) {
+    history_.RewindTo(request.rollback_to());
+    characters_ = history_.newest().characters;
+  }
+  ApplyCommands(request.commands(), planner_.plan(), updater_, characters_, outcome_);
+
+  const Time dt = FromSeconds(request.dt());
+  Frame& frame = history_.Push(dt);
+  for (Character& character : characters_) {
+    const Updater::Result result = updater_.Update(character, dt, frame.recipes);
+    frame.Add(character.id, character.graph, ToPlacement(character.position, character.rotation), result.recipe,
+              character.this_step.jumps);
+    character.this_step = {};
+    if (!character.graph->motion_slots.empty()) outcome_.travels.push_back({character.id, result.travel});
+  }
+  updater_.events().Sort();
+  frame.windows = updater_.events().spans();
+  if (options_.rollback()) frame.characters = characters_;
+  history_.Trim();
+}
+
+void Session::WriteOutcome(v1::StepResponse* reply) const {
+  if (restored_reply_) return reply->MergeFrom(*restored_reply_);
+  reply->set_sequence(sequence_);
+  reply->set_tick(tick());
+  for (const Event& event : updater_.events().events()) WriteEvent(event, reply->add_events());
+  reply->set_dropped_events(updater_.events().dropped());
+  reply->mutable_root_motion()->Reserve(static_cast<int>(outcome_.travels.size()));
+  for (const auto& [character, motion] : outcome_.travels) {
+    v1::CharacterMotion* out = reply->add_root_motion();
+    out->set_character(character);
+    Write(motion.translation(), out->mutable_translation());
+    Write(motion.rotation(), out->mutable_rotation());
+  }
+  for (const v1::Error& error : outcome_.command_errors) *reply->add_command_errors() = error;
+}
+
+void Session::Answer(const Queries& queries, QueryResults* results) {
+  QueryContext context{history_, query_scratch_, limits_.max_reply_bytes, clock_};
+  AnswerQueries(queries, context, results);
+  timings_.pose_ns = context.pose_ns;
+}
+
+}  // namespace posewire

@@ -1,0 +1,112 @@
+// A set of characters that step together. In-process use, the server and replay all run this.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query/queries.h"
+#include "core/session/commands.h"
+#include "posewire/storage/v1/session_state.pb.h"
+#include "posewire/v1/inspection.pb.h"
+
+namespace posewire {
+
+// The same inputs give the same bits within one of these.
+inline constexpr uint32_t kBehaviourVersion = 1;
+
+struct SessionLimits {
+  size_t max_characters = 100'000;
+  size_t max_commands = 1'000'000;  // In one step.
+  size_t max_queries = 10'000;      // In one step or call.
+  size_t max_reply_bytes = size_t{256} << 20;
+};
+
+// Where the time of a step or a batch of queries went.
+struct StepTimings {
+  int64_t update_ns = 0;  // Checks, commands and the graph.
+  int64_t pose_ns = 0;    // Kernels and hit tests.
+  int64_t encode_ns = 0;  // The state hash, and writing messages.
+};
+
+// One thread at a time.
+class Session {
+ public:
+  // `graph` is for spawns that name none.
+  static absl::StatusOr<std::unique_ptr<Session>> Create(GraphHandle graph, const v1::SessionOptions& options,
+                                                         const SessionLimits& limits = {});
+
+  // Checks every field of a saved state, and fails with INVALID_ARGUMENT for one that is out of range.
+  static absl::StatusOr<std::unique_ptr<Session>> Restore(const storage::v1::SessionState& state,
+                                                          GraphResolver resolver, const SessionLimits& limits = {});
+
+  // Applies the step, or answers a repeat of the last one. `request.session` is ignored, and `reply`
+  // must be empty. After a failure nothing has changed. The resolver is called once per distinct reference.
+  absl::Status Step(const v1::StepRequest& request, GraphResolver resolver, v1::StepResponse* reply);
+
+  // Makes a step's checks of these commands, and applies nothing.
+  absl::Status CheckCommands(const Commands& commands, GraphResolver resolver);
+
+  // A malformed query fails the call; others fail alone. Changes no state.
+  absl::Status Query(const Queries& queries, QueryResults* results);
+
+  // With a clock, also measures each node's cost.
+  absl::StatusOr<v1::Inspection> Inspect(uint64_t character, NanoClock clock = nullptr) const;
+
+  // Everything, history included. It names graphs by id, and holds no rig or graph.
+  storage::v1::SessionState Save() const;
+
+  // 16 hex digits; see HashState().
+  std::string Hash() const;
+
+  // Turns timings on.
+  void set_clock(NanoClock clock) { clock_ = clock; }
+  // Of the last Step() or Query().
+  const StepTimings& timings() const { return timings_; }
+
+  uint64_t tick() const { return history_.newest().tick; }
+  uint64_t oldest_tick() const { return history_.oldest().tick; }
+  uint64_t sequence() const { return sequence_; }
+  double seconds() const { return ToSeconds(history_.newest().time); }
+  size_t character_count() const { return characters_.size(); }
+  std::vector<uint64_t> character_ids() const;
+  const GraphHandle& graph() const { return graph_; }
+  // Its own, then all others in use now or in history.
+  std::vector<GraphHandle> graphs() const;
+  const v1::SessionOptions& options() const { return options_; }
+
+  // Heap bytes held, approximately, without graphs and rigs.
+  size_t MemoryBytes() const;
+
+ private:
+  Session(GraphHandle graph, const v1::SessionOptions& options, const SessionLimits& limits);
+
+  absl::Status CheckStep(const v1::StepRequest& request, GraphResolver resolver);
+  absl::Status PlanCommands(const Commands& commands, const std::vector<Character>& characters,
+                            GraphResolver resolver);
+  absl::Status CheckQueryBatch(const Queries& queries, std::span<const GraphHandle> graphs) const;
+  void ApplyStep(const v1::StepRequest& request);
+  void WriteOutcome(v1::StepResponse* reply) const;
+  void Answer(const Queries& queries, QueryResults* results);
+  int64_t Now() const { return clock_ != nullptr ? clock_() : 0; }
+
+  GraphHandle graph_;
+  v1::SessionOptions options_;
+  SessionLimits limits_;
+  uint64_t sequence_ = 0;
+  std::vector<Character> characters_;  // By id.
+  History history_;
+
+  // The last step's reply, without query results: these two, or after a restore the third.
+  Updater updater_;
+  StepOutcome outcome_;
+  std::optional<v1::StepResponse> restored_reply_;
+
+  Planner planner_;
+  QueryScratch query_scratch_;
+  NanoClock clock_ = nullptr;
+  StepTimings timings_;
+};
+
+}  // namespace posewire
