@@ -34,11 +34,11 @@ std::string ItemPath(std::string_view list, size_t index);
 
 }  // namespace posewire
 
-#define POSEWIRE_RETURN_IF_ERROR(expression)                       \
-  do {                                                             \
-    if (absl::Status failure_ = (expression); !failure_.ok()) {    \
-      return failure_;                                             \
-    }                                                              \
+#define POSEWIRE_RETURN_IF_ERROR(expression)                    \
+  do {                                                          \
+    if (absl::Status failure_ = (expression); !failure_.ok()) { \
+      return failure_;                                          \
+    }                                                           \
   } while (false)
 
 #define POSEWIRE_CONCAT_INNER(a, b) a##b
@@ -46,10 +46,10 @@ std::string ItemPath(std::string_view list, size_t index);
 
 // `target` may be a declaration, so it cannot stand in parentheses.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define POSEWIRE_ASSIGN_OR_RETURN(target, expression)                \
-  auto POSEWIRE_CONCAT(result_, __LINE__) = (expression);            \
-  if (!POSEWIRE_CONCAT(result_, __LINE__).ok()) {                    \
-    return POSEWIRE_CONCAT(result_, __LINE__).status();              \
-  }                                                                  \
+#define POSEWIRE_ASSIGN_OR_RETURN(target, expression)     \
+  auto POSEWIRE_CONCAT(result_, __LINE__) = (expression); \
+  if (!POSEWIRE_CONCAT(result_, __LINE__).ok()) {         \
+    return POSEWIRE_CONCAT(result_, __LINE__).status();   \
+  }                                                       \
   target = *std::move(POSEWIRE_CONCAT(result_, __LINE__))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -21,10 +21,11 @@ double ScaleRatio(double scale, double reference) {
 }
 
 Transform DifferenceOf(const Transform& bone, const Transform& reference) {
-  return {bone.position - reference.position,
-          bone.rotation == reference.rotation ? Quat{} : bone.rotation * Inverse(reference.rotation),
-          {ScaleRatio(bone.scale.x, reference.scale.x), ScaleRatio(bone.scale.y, reference.scale.y),
-           ScaleRatio(bone.scale.z, reference.scale.z)}};
+  return {
+      bone.position - reference.position,
+      bone.rotation == reference.rotation ? Quat{} : bone.rotation * Inverse(reference.rotation),
+      {ScaleRatio(bone.scale.x, reference.scale.x), ScaleRatio(bone.scale.y, reference.scale.y),
+       ScaleRatio(bone.scale.z, reference.scale.z)}};
 }
 
 }  // namespace

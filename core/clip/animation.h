@@ -1,5 +1,5 @@
-// What a graph makes of a source clip before it is packed: the clip itself, the clip with its travel
-// taken out, or its difference from a reference.
+// What a graph makes of a source clip before it is packed: the clip itself, the clip with its
+// travel taken out, or its difference from a reference.
 #pragma once
 
 #include <functional>

@@ -98,7 +98,8 @@ KeyGroup KeyTable::LayOut(int block, Part part, KeyFormat format, PackedClip& cl
       add_constants([&](int slot) { return keys_[slot][i]; });
       continue;
     }
-    clip.frame_bytes += kBlockBones * (format == KeyFormat::kNarrow ? sizeof(int16_t) : sizeof(float));
+    clip.frame_bytes +=
+        kBlockBones * (format == KeyFormat::kNarrow ? sizeof(int16_t) : sizeof(float));
     if (format == KeyFormat::kNarrow && !part.is_rotation()) {
       add_constants([&](int slot) { return GridOf(slot, i).middle; });
       add_constants([&](int slot) { return GridOf(slot, i).step; });

@@ -1,4 +1,5 @@
-// A clip in the form that the pose kernels read. Sampling needs no state, so any time costs the same.
+// A clip in the form that the pose kernels read. Sampling needs no state, so any time costs the
+// same.
 #pragma once
 
 #include <array>
@@ -13,7 +14,8 @@ namespace posewire {
 
 enum class KeyFormat : uint8_t {
   kConstant,  // No keys: `constants` holds one BlockFloats per component.
-  kNarrow,    // 16-bit keys. Except for rotations, `constants` holds each component's middle and step.
+  kNarrow,    // 16-bit keys. Except for rotations, `constants` holds each component's middle and
+              // step.
   kWide,      // Float keys, for a clip that 16 bits would not keep accurate.
 };
 

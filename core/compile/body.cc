@@ -14,7 +14,8 @@ void CompileLods(const v1::Graph& message, CompiledGraph& graph, Problems& probl
   const auto add_level = [&] {
     std::vector<int>& kept = graph.lod_bones.emplace_back();
     for (int bone = 0; bone < skeleton.size(); ++bone) {
-      if (skeleton.parents[bone] != kNoBone && dropped[skeleton.parents[bone]]) dropped[bone] = true;
+      if (skeleton.parents[bone] != kNoBone && dropped[skeleton.parents[bone]])
+        dropped[bone] = true;
       if (!dropped[bone]) kept.push_back(bone);
     }
   };
@@ -26,11 +27,13 @@ void CompileLods(const v1::Graph& message, CompiledGraph& graph, Problems& probl
     const std::string path = ItemPath("lods", i);
     if (!problems.Declare(path + ".name", "LOD", lod.name(), graph.lod_names)) continue;
     for (int j = 0; j < lod.drop_size(); ++j) {
-      const auto bone = problems.Find(ItemPath(path + ".drop", j), "bone", lod.drop(j), graph.rig().bone_names());
+      const auto bone =
+          problems.Find(ItemPath(path + ".drop", j), "bone", lod.drop(j), graph.rig().bone_names());
       if (bone) dropped[*bone] = true;
     }
     add_level();
-    if (graph.lod_bones.back().empty()) problems.Fail(path + ".drop", "must leave at least one bone");
+    if (graph.lod_bones.back().empty())
+      problems.Fail(path + ".drop", "must leave at least one bone");
   }
 }
 
@@ -52,7 +55,8 @@ absl::Status ReadSphere(const v1::Hitbox::Sphere& sphere, Hitbox& hitbox) {
 absl::Status ReadCapsule(const v1::Hitbox::Capsule& capsule, Hitbox& hitbox) {
   POSEWIRE_RETURN_IF_ERROR(CheckVector("a", capsule.a()));
   POSEWIRE_RETURN_IF_ERROR(CheckVector("b", capsule.b()));
-  hitbox.shape = {Shape::Kind::kCapsule, (ToVec3(capsule.b()) - ToVec3(capsule.a())) / 2, capsule.radius()};
+  hitbox.shape = {Shape::Kind::kCapsule, (ToVec3(capsule.b()) - ToVec3(capsule.a())) / 2,
+                  capsule.radius()};
   hitbox.placement.position = (ToVec3(capsule.a()) + ToVec3(capsule.b())) / 2;
   return CheckPositive("radius", capsule.radius(), kLargestCoordinate);
 }
@@ -102,7 +106,9 @@ void CompileBody(const v1::Graph& message, CompiledGraph& graph, Problems& probl
     const v1::Hitbox& source = message.hitboxes(i);
     const std::string path = ItemPath("hitboxes", i);
     problems.Declare(path + ".name", "hitbox", source.name(), hitbox_names);
-    graph.hitboxes.push_back({source.name(), bone_of(path, source.bone()), {source.tags().begin(), source.tags().end()}});
+    graph.hitboxes.push_back({source.name(),
+                              bone_of(path, source.bone()),
+                              {source.tags().begin(), source.tags().end()}});
     problems.Check(ReadShape(source, graph.hitboxes.back()), path);
   }
   for (int i = 0; i < message.sockets_size(); ++i) {

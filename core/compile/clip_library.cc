@@ -94,7 +94,8 @@ void ClipLibrary::Pack() {
   PoseAssets& poses = graph_.poses;
   size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
   for (int clip = 0; clip < graph_.clip_names.size(); ++clip) {
-    std::optional<PackedClip> packed = PackClip(rig_.skeleton(), poses.layout, used_[clip].make(), frames_left);
+    std::optional<PackedClip> packed =
+        PackClip(rig_.skeleton(), poses.layout, used_[clip].make(), frames_left);
     if (!packed) {
       return problems_.Fail("", absl::StrCat("clip ", Quoted(graph_.clip_names[clip]),
                                              " takes the graph past its limit of ", kMostBoneFrames,
@@ -110,7 +111,8 @@ void ClipLibrary::Pack() {
 Animation ClipLibrary::Derive(const Notes& notes) const {
   const Skeleton& skeleton = rig_.skeleton();
   Animation animation = WholeAnimation(skeleton, rig_.clip(notes.source));
-  if (notes.motion_bone) return WithoutTravel(skeleton, std::move(animation), *notes.motion_bone, notes.turn);
+  if (notes.motion_bone)
+    return WithoutTravel(skeleton, std::move(animation), *notes.motion_bone, notes.turn);
   if (!notes.reference) return animation;
   return Difference(std::move(animation), WholeAnimation(skeleton, rig_.clip(*notes.reference)),
                     notes.reference_frame);

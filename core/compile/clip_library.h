@@ -27,7 +27,8 @@ class ClipLibrary {
   std::optional<int> Use(std::string_view field, const std::string& name);
 
   // `path` is that of a message with the fields `clip` and `time`.
-  std::optional<StillFrame> FindFrame(const std::string& path, const std::string& clip, double seconds);
+  std::optional<StillFrame> FindFrame(const std::string& path, const std::string& clip,
+                                      double seconds);
   std::vector<Transform> PoseAt(StillFrame frame) const;
   int AddModelSpaceDifference(const std::string& name, StillFrame pose, StillFrame reference);
 

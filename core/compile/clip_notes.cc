@@ -81,10 +81,12 @@ void ClipLibrary::ReadMarkers(const v1::ClipNotes& message, Notes& notes) {
     if (source.name().empty()) problems_.Fail(path + ".name", "is required");
     const Time time = problems_.ClipTime(path + ".time", source.time(), length);
     const Marker marker{source.name(), time == length ? 0 : time};
-    const auto later = std::lower_bound(notes.markers.begin(), notes.markers.end(), marker,
-                                        [](const Marker& a, const Marker& b) { return a.time < b.time; });
+    const auto later =
+        std::lower_bound(notes.markers.begin(), notes.markers.end(), marker,
+                         [](const Marker& a, const Marker& b) { return a.time < b.time; });
     if (later != notes.markers.end() && later->time == marker.time) {
-      problems_.Fail(path + ".time", "is the same moment of the loop as marker " + Quoted(later->name));
+      problems_.Fail(path + ".time",
+                     "is the same moment of the loop as marker " + Quoted(later->name));
     } else {
       notes.markers.insert(later, marker);
     }

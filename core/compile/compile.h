@@ -12,11 +12,11 @@
 
 namespace posewire {
 
-// Checks the graph against the rig, and packs the clips that it plays. `id` is the caller's name for
-// this content; it enters state hashes and snapshots.
+// Checks the graph against the rig, and packs the clips that it plays. `id` is the caller's name
+// for this content; it enters state hashes and snapshots.
 //
-// A failure is INVALID_ARGUMENT for the reason INVALID_GRAPH, and ToError() of it lists every problem
-// with its field's path. Warnings are in the result.
+// A failure is INVALID_ARGUMENT for the reason INVALID_GRAPH, and ToError() of it lists every
+// problem with its field's path. Warnings are in the result.
 absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, std::shared_ptr<const Rig> rig,
                                          std::string id);
 

@@ -52,7 +52,9 @@ int GraphBuilder::BuildList(const std::string& path,
     }
     if (!problems_.Declare(node_path + ".id", "node", nodes[i].id(), graph_.node_ids)) continue;
     const std::string kind = KindOf(nodes[i]);
-    graph_.nodes.push_back({.tick_when_irrelevant = nodes[i].tick_when_irrelevant(), .id = nodes[i].id(), .kind = kind});
+    graph_.nodes.push_back({.tick_when_irrelevant = nodes[i].tick_when_irrelevant(),
+                            .id = nodes[i].id(),
+                            .kind = kind});
     draft_.nodes.push_back({node_path, list, holder.node});
     v1::GraphOutline::Node& outline = *graph_.mutable_outline().add_nodes();
     outline.set_state(state);
@@ -82,15 +84,18 @@ bool GraphBuilder::Check(const absl::Status& status, std::string_view field) {
   return problems_.Check(status, PathOf(field));
 }
 
-std::optional<Expression> GraphBuilder::CompileValue(std::string_view field, const v1::Value& value) {
+std::optional<Expression> GraphBuilder::CompileValue(std::string_view field,
+                                                     const v1::Value& value) {
   // A machine has states by the time that it compiles its transitions.
   const bool holds_states = graph_.nodes.size() > static_cast<size_t>(site_.node) + 1;
-  return symbols_.Compile(PathOf(field), value, holds_states ? site_.node : draft_.nodes[site_.node].machine);
+  return symbols_.Compile(PathOf(field), value,
+                          holds_states ? site_.node : draft_.nodes[site_.node].machine);
 }
 
 Expression GraphBuilder::Number(std::string_view field, const v1::Value& value,
                                 std::optional<double> fallback) {
-  if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback) return Expression::Constant(*fallback);
+  if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback)
+    return Expression::Constant(*fallback);
   Expression expression = CompileValue(field, value).value_or(Expression());
   if (expression.type() != ValueType::kNumber) Fail(field, "must be a number, but is a vector");
   return expression;
@@ -98,7 +103,8 @@ Expression GraphBuilder::Number(std::string_view field, const v1::Value& value,
 
 Expression GraphBuilder::Vector(std::string_view field, const v1::Value& value,
                                 std::optional<Vec3> fallback, bool number_allowed) {
-  if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback) return Expression::Constant(*fallback);
+  if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback)
+    return Expression::Constant(*fallback);
   Expression expression = CompileValue(field, value).value_or(Expression::Constant(Vec3{}));
   if (expression.type() != ValueType::kVector && !number_allowed) {
     Fail(field, "must be a vector such as [0, 1, 0], but is a number");
@@ -118,7 +124,8 @@ std::optional<int> GraphBuilder::Clip(std::string_view field, const std::string&
   return clips_.Use(PathOf(field), name);
 }
 
-std::optional<StillFrame> GraphBuilder::Frame(std::string_view field, const std::string& clip, double seconds) {
+std::optional<StillFrame> GraphBuilder::Frame(std::string_view field, const std::string& clip,
+                                              double seconds) {
   return clips_.FindFrame(PathOf(field), clip, seconds);
 }
 
@@ -134,7 +141,8 @@ int GraphBuilder::AddChild(std::string_view field, Child child) {
   return static_cast<int>(node().children.size()) - 1;
 }
 
-void GraphBuilder::AddInput(std::string_view field, std::string label, const std::string& id, PoseNeed need) {
+void GraphBuilder::AddInput(std::string_view field, std::string label, const std::string& id,
+                            PoseNeed need) {
   const int child = AddChild(field, {.label = std::move(label), .need = need});
   draft_.inputs.push_back({site_.node, child, id, draft_.nodes[site_.node].list});
 }
@@ -152,7 +160,8 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
   player.time = AddField<Time>(prefix + "time", {.initial = static_cast<double>(spec.start),
                                                  .most = static_cast<double>(clip.length),
                                                  .restarts = true});
-  player.rate = AddField<double>(prefix + "rate", {.initial = 1, .least = -kFastestRate, .most = kFastestRate});
+  player.rate = AddField<double>(prefix + "rate",
+                                 {.initial = 1, .least = -kFastestRate, .most = kFastestRate});
   player.started = AddField<bool>(prefix + "started", {.restarts = true});
   if (const int windows = clip.notifies.window_count(); windows > 0) {
     const FieldSpec bits{.most = static_cast<double>((uint64_t{1} << windows) - 1),
@@ -170,17 +179,18 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
   AddChild(field, {.label = name, .player = index});
 }
 
-void GraphBuilder::JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix, Player& player) {
+void GraphBuilder::JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix,
+                                 Player& player) {
   player.group = GroupNumber(spec.sync_group, node().id, sync_groups_);
   graph_.sync_groups.resize(sync_groups_.size());
   graph_.sync_groups[player.group].players.push_back(static_cast<int>(graph_.players.size()));
   player.in_step = AddField<bool>(prefix + "in_step", {.restarts = true});
   player.leads = AddField<bool>(prefix + "leads", {.restarts = true});
-  player.sent_early = AddField<int64_t>(prefix + "sent_early",
-                                        {.least = -kLargestCount,
-                                         .most = kLargestCount,
-                                         .restarts = true,
-                                         .signature = graph_.clips[spec.clip].notifies.signature()});
+  player.sent_early = AddField<int64_t>(
+      prefix + "sent_early", {.least = -kLargestCount,
+                              .most = kLargestCount,
+                              .restarts = true,
+                              .signature = graph_.clips[spec.clip].notifies.signature()});
 }
 
 void GraphBuilder::AddMontages(const std::string& group) {
@@ -189,7 +199,8 @@ void GraphBuilder::AddMontages(const std::string& group) {
   AddChild("", {.label = "montages"});
 }
 
-BuiltState GraphBuilder::AddState(std::string_view field, const v1::StateMachineNode::State& state, PoseNeed need) {
+BuiltState GraphBuilder::AddState(std::string_view field, const v1::StateMachineNode::State& state,
+                                  PoseNeed need) {
   const int child = AddChild(JoinPath(field, "output"), {.label = state.name(), .need = need});
   if (site_.depth > kDeepestNesting) {
     Fail(field, absl::StrCat("machines may nest at most ", kDeepestNesting, " deep"));
@@ -226,7 +237,8 @@ uint32_t GraphBuilder::AddValue(const std::string& name, bool is_number, const F
 }
 
 CaptureSlot GraphBuilder::AddCapture(const std::string& name) {
-  const uint32_t index = graph_.layout.captures.Add({node().id, name}, false, {.signature = HashText(node().kind)});
+  const uint32_t index =
+      graph_.layout.captures.Add({node().id, name}, false, {.signature = HashText(node().kind)});
   node().restarted_captures.push_back(index);
   return {index};
 }
@@ -249,7 +261,8 @@ int GraphBuilder::AddMask(std::vector<double> weights, std::vector<bool> in_mode
   return graph_.mask_names.Intern(NextSubjectName());
 }
 
-int GraphBuilder::AddControl(std::unique_ptr<const PoseControl> control, const ControlNeeds& needs) {
+int GraphBuilder::AddControl(std::unique_ptr<const PoseControl> control,
+                             const ControlNeeds& needs) {
   PoseAssets& poses = graph_.poses;
   poses.scale_kind = std::max(poses.scale_kind, needs.scale);
   poses.has_own_scale |= needs.own_scale;

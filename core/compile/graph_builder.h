@@ -26,13 +26,16 @@ class GraphBuilder final : public NodeBuilder {
   Time Duration(std::string_view field, double seconds) override;
   std::optional<int> Bone(std::string_view field, const std::string& name) override;
   std::optional<int> Clip(std::string_view field, const std::string& name) override;
-  std::optional<StillFrame> Frame(std::string_view field, const std::string& clip, double seconds) override;
+  std::optional<StillFrame> Frame(std::string_view field, const std::string& clip,
+                                  double seconds) override;
   int Lod(std::string_view field, const std::string& name) override;
-  void AddInput(std::string_view field, std::string label, const std::string& id, PoseNeed need) override;
+  void AddInput(std::string_view field, std::string label, const std::string& id,
+                PoseNeed need) override;
   void AddSavedPose(std::string_view field, const std::string& name) override;
   void AddPlayer(std::string_view field, const PlayerSpec& spec) override;
   void AddMontages(const std::string& group) override;
-  BuiltState AddState(std::string_view field, const v1::StateMachineNode::State& state, PoseNeed need) override;
+  BuiltState AddState(std::string_view field, const v1::StateMachineNode::State& state,
+                      PoseNeed need) override;
   void DeclareSave(std::string_view field, const std::string& name) override;
   void DescribeTransition(const v1::GraphOutline::Transition& transition) override;
   CaptureSlot AddCapture(const std::string& name) override;

@@ -34,10 +34,12 @@ class Linker {
 
   void FindInput(const PendingInput& input) {
     const bool is_output = input.node == kNone;
-    const std::string field = is_output ? "output" : draft_.nodes[input.node].child_fields[input.child];
+    const std::string field =
+        is_output ? "output" : draft_.nodes[input.node].child_fields[input.child];
     int& target = is_output ? graph_.output : graph_.nodes[input.node].children[input.child].node;
     if (input.list == kNone) {
-      const std::optional<int> save = problems_.Find(field, "saved pose", input.name, draft_.save_names);
+      const std::optional<int> save =
+          problems_.Find(field, "saved pose", input.name, draft_.save_names);
       if (save) target = draft_.saves[*save];
       return;
     }
@@ -45,12 +47,15 @@ class Linker {
     if (found && draft_.nodes[*found].list == input.list) {
       target = *found;
     } else if (found) {
-      problems_.Fail(field, "node " + Quoted(input.name) +
-                                " is in another `nodes` list; share it with save_cached_pose and use_cached_pose");
+      problems_.Fail(
+          field,
+          "node " + Quoted(input.name) +
+              " is in another `nodes` list; share it with save_cached_pose and use_cached_pose");
     } else {
       NameTable neighbours;
       for (int node = 0; node < graph_.node_ids.size(); ++node) {
-        if (draft_.nodes[node].list == input.list && node != input.node) neighbours.Add(graph_.node_ids[node]);
+        if (draft_.nodes[node].list == input.list && node != input.node)
+          neighbours.Add(graph_.node_ids[node]);
       }
       problems_.Find(field, "node", input.name, neighbours);
     }
@@ -77,26 +82,30 @@ class Linker {
     auto node = std::find(open_.begin(), open_.end(), start);
     for (int shown = 0; node != open_.end() && shown < kMostMembersShown; ++node, ++shown) {
       members += Quoted(graph_.node_ids[*node]);
-      if (graph_.nodes[*node].is_save) members += " (saved pose " + Quoted(draft_.nodes[*node].save_name) + ")";
+      if (graph_.nodes[*node].is_save)
+        members += " (saved pose " + Quoted(draft_.nodes[*node].save_name) + ")";
       members += " -> ";
     }
     if (node != open_.end()) members += "... -> ";
-    problems_.Fail(draft_.nodes[start].path, "these nodes form a cycle, each an input of the one before: " +
-                                                 members + Quoted(graph_.node_ids[start]));
+    problems_.Fail(draft_.nodes[start].path,
+                   "these nodes form a cycle, each an input of the one before: " + members +
+                       Quoted(graph_.node_ids[start]));
   }
 
   void CheckPoseKinds() {
     std::vector<bool> additive(graph_.nodes.size());
     for (const int node : finished_) {
       additive[node] = CheckChildKinds(node, additive);
-      // A whole pose's capture cannot stand in for a difference, nor one graph's difference for another's.
+      // A whole pose's capture cannot stand in for a difference, nor one graph's difference for
+      // another's.
       if (!additive[node]) continue;
       for (const uint32_t slot : graph_.nodes[node].restarted_captures) {
         graph_.layout.captures.Sign(slot, HashText(graph_.id()));
       }
     }
     if (graph_.output != kNone && additive[graph_.output]) {
-      problems_.Fail("output", "gives an additive pose; put it on a whole one with an `additive` node");
+      problems_.Fail("output",
+                     "gives an additive pose; put it on a whole one with an `additive` node");
     }
   }
 
@@ -107,14 +116,17 @@ class Linker {
     for (size_t i = 0; i < children.size(); ++i) {
       const Child& child = children[i];
       if (child.node == kNone && child.player == kNone) continue;
-      const bool is_additive = child.node != kNone ? additive[child.node]
-                                                   : graph_.clips[graph_.players[child.player].clip].additive;
+      const bool is_additive = child.node != kNone
+                                   ? additive[child.node]
+                                   : graph_.clips[graph_.players[child.player].clip].additive;
       if (child.need == PoseNeed::kAlike && !own) own = is_additive;
       const bool wanted = child.need == PoseNeed::kAlike ? *own : child.need == PoseNeed::kAdditive;
       if (is_additive == wanted) continue;
-      problems_.Fail(draft_.nodes[node].child_fields[i],
-                     is_additive ? "gives an additive pose where a whole one is needed"
-                                 : "gives a whole pose where an additive one is needed; see `additive` under `clips`");
+      problems_.Fail(
+          draft_.nodes[node].child_fields[i],
+          is_additive
+              ? "gives an additive pose where a whole one is needed"
+              : "gives a whole pose where an additive one is needed; see `additive` under `clips`");
     }
     return own.value_or(false);
   }
@@ -128,16 +140,20 @@ class Linker {
     *pending.watch = {*index, node.is_slot};
     if (pending.slot_only) {
       if (node.is_slot) return;
-      problems_.Fail(pending.field + ".node", "slot_not_playing needs a slot, but " + Quoted(node.id) + " is a " + node.kind);
+      problems_.Fail(pending.field + ".node", "slot_not_playing needs a slot, but " +
+                                                  Quoted(node.id) + " is a " + node.kind);
     } else if (child >= node.children.size()) {
-      problems_.Fail(pending.field + ".child", absl::StrCat("node ", Quoted(node.id), " has no child ", child,
-                                                            "; it has ", node.children.size(), ", counted from 0"));
+      problems_.Fail(pending.field + ".child",
+                     absl::StrCat("node ", Quoted(node.id), " has no child ", child, "; it has ",
+                                  node.children.size(), ", counted from 0"));
     } else if (!node.is_slot && WouldLatch(pending, *index)) {
-      problems_.Fail(pending.field + ".node",
-                     "the check would latch: " + Quoted(node.id) +
-                         " is reached only through this mask, so it stops updating once the mask is off");
+      problems_.Fail(
+          pending.field + ".node",
+          "the check would latch: " + Quoted(node.id) +
+              " is reached only through this mask, so it stops updating once the mask is off");
     } else if (!node.is_slot) {
-      pending.watch->weight = {graph_.layout.values.Add({node.id, node.children[child].label + ".checked_weight"}, true, {})};
+      pending.watch->weight = {graph_.layout.values.Add(
+          {node.id, node.children[child].label + ".checked_weight"}, true, {})};
       graph_.watched_weights.push_back({*index, static_cast<int>(child), pending.watch->weight});
     }
   }
@@ -174,7 +190,8 @@ class Linker {
       if (!graph_.outline().nodes(node).pruned() || (consumed[node] && !is_save)) continue;
       v1::Problem& warning = graph_.mutable_warnings().emplace_back();
       warning.set_field(draft_.nodes[node].path);
-      warning.set_message(is_save ? "nothing uses the saved pose " + Quoted(draft_.nodes[node].save_name) + ", so it is pruned"
+      warning.set_message(is_save ? "nothing uses the saved pose " +
+                                        Quoted(draft_.nodes[node].save_name) + ", so it is pruned"
                                   : "nothing uses this node, so it is pruned");
     }
   }
@@ -191,7 +208,8 @@ class Linker {
         v1::GraphOutline::Child& edge = *entry.add_children();
         edge.set_label(child.label);
         if (child.node != kNone) edge.set_node(graph_.node_ids[child.node]);
-        if (child.player != kNone) edge.set_clip(graph_.clip_names[graph_.players[child.player].clip]);
+        if (child.player != kNone)
+          edge.set_clip(graph_.clip_names[graph_.players[child.player].clip]);
       }
     }
   }

@@ -6,8 +6,9 @@
 
 namespace posewire {
 
-// Finds every input, refuses cycles, orders the nodes that the output depends on and prunes the rest,
-// checks that whole and additive poses do not mix, binds masks' checks, and completes the outline.
+// Finds every input, refuses cycles, orders the nodes that the output depends on and prunes the
+// rest, checks that whole and additive poses do not mix, binds masks' checks, and completes the
+// outline.
 void LinkNodes(const Draft& draft, CompiledGraph& graph, Problems& problems);
 
 }  // namespace posewire

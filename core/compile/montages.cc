@@ -7,10 +7,11 @@ namespace {
 
 constexpr size_t kMostMontages = 4096;
 
-void ReadSections(const std::string& path, const v1::Montage& message, Time length, Montage& montage,
-                  Problems& problems) {
+void ReadSections(const std::string& path, const v1::Montage& message, Time length,
+                  Montage& montage, Problems& problems) {
   const std::string list = path + ".sections";
-  if (message.sections().empty() || !problems.CheckCount(list, message.sections_size(), kMaxSections)) {
+  if (message.sections().empty() ||
+      !problems.CheckCount(list, message.sections_size(), kMaxSections)) {
     montage.sections.push_back({0, length});
     return;
   }
@@ -21,18 +22,21 @@ void ReadSections(const std::string& path, const v1::Montage& message, Time leng
     const Time start = problems.ClipTime(field + ".time", section.time(), length);
     if (i == 0 && start != 0) problems.Fail(field + ".time", "the first section must start at 0");
     if (start == length || (i > 0 && start <= montage.sections.back().start)) {
-      problems.Fail(field + ".time", "must be after the section before it, and before the clip's end");
+      problems.Fail(field + ".time",
+                    "must be after the section before it, and before the clip's end");
     }
     if (i > 0) montage.sections.back().end = start;
-    montage.sections.push_back({start, length, i + 1 < message.sections_size() ? i + 1 : kNoSection});
+    montage.sections.push_back(
+        {start, length, i + 1 < message.sections_size() ? i + 1 : kNoSection});
   }
   for (int i = 0; i < message.sections_size(); ++i) {
     if (!message.sections(i).has_next()) continue;
     const std::string& next = message.sections(i).next();
     montage.sections[i].next =
-        next.empty() ? kNoSection
-                     : problems.Find(ItemPath(list, i) + ".next", "section", next, montage.section_names)
-                           .value_or(kNoSection);
+        next.empty()
+            ? kNoSection
+            : problems.Find(ItemPath(list, i) + ".next", "section", next, montage.section_names)
+                  .value_or(kNoSection);
   }
 }
 

@@ -27,7 +27,8 @@ Field<double> WatchCurve(int id, CompiledGraph& graph) {
   for (const WatchedCurve& watched : graph.watched_curves) {
     if (watched.id == id) return watched.field;
   }
-  const Field<double> field{graph.layout.values.Add({"", "curve." + graph.curve_names[id]}, true, kAnyNumber)};
+  const Field<double> field{
+      graph.layout.values.Add({"", "curve." + graph.curve_names[id]}, true, kAnyNumber)};
   graph.watched_curves.push_back({id, field});
   return field;
 }
@@ -46,11 +47,13 @@ std::span<const std::string> Symbols::probe_names() const {
 absl::StatusOr<uint32_t> Symbols::BindProbe(std::string_view function,
                                             std::span<const std::string> arguments) {
   for (const ProbeSignature& signature : kProbeSignatures) {
-    if (signature.name == function && (arguments.size() < signature.least || arguments.size() > signature.most)) {
+    if (signature.name == function &&
+        (arguments.size() < signature.least || arguments.size() > signature.most)) {
       return absl::InvalidArgumentError(std::string("write ") + signature.usage);
     }
   }
-  pending_.push_back({site_.field, std::string(function), {arguments.begin(), arguments.end()}, site_.machine});
+  pending_.push_back(
+      {site_.field, std::string(function), {arguments.begin(), arguments.end()}, site_.machine});
   return pending_.size() - 1;
 }
 
@@ -63,7 +66,8 @@ void Symbols::LinkProbes() {
 std::optional<ProbeCall> Symbols::LinkProbe(const PendingProbe& probe) {
   if (probe.function == "dt") return ProbeCall{ProbeCall::Kind::kDt};
   if (probe.function == "montage_playing") {
-    const auto montage = problems_.Find(probe.field, "montage", probe.arguments[0], graph_.montage_names);
+    const auto montage =
+        problems_.Find(probe.field, "montage", probe.arguments[0], graph_.montage_names);
     if (!montage) return std::nullopt;
     return ProbeCall{ProbeCall::Kind::kMontagePlaying, *montage};
   }
@@ -80,9 +84,10 @@ std::optional<ProbeCall> Symbols::LinkNodeProbe(const PendingProbe& probe) {
     problems_.Fail(probe.field, probe.function + "() needs a node's id outside a state machine");
     return std::nullopt;
   }
-  const std::optional<int> index = probe.arguments.empty()
-                                       ? probe.machine
-                                       : problems_.Find(probe.field, "node", probe.arguments[0], graph_.node_ids);
+  const std::optional<int> index =
+      probe.arguments.empty()
+          ? probe.machine
+          : problems_.Find(probe.field, "node", probe.arguments[0], graph_.node_ids);
   if (!index) return std::nullopt;
   if (probe.function == "time_remaining") return ProbeCall{ProbeCall::Kind::kTimeRemaining, *index};
 

@@ -13,7 +13,8 @@ constexpr size_t kMostValues = 4096;
 
 bool IsIdentifier(const std::string& name) {
   return !name.empty() && !absl::ascii_isdigit(name[0]) && name != "true" && name != "false" &&
-         std::all_of(name.begin(), name.end(), [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+         std::all_of(name.begin(), name.end(),
+                     [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
 }
 
 struct ParameterShape {
@@ -30,10 +31,13 @@ ParameterShape ShapeOf(const v1::Parameter& message) {
     case v1::Parameter::kTrigger:
       return {ParameterType::kTrigger};
     case v1::Parameter::kInt:
-      return {ParameterType::kInt, {static_cast<double>(message.int_())},
-              std::numeric_limits<int32_t>::min(), std::numeric_limits<int32_t>::max()};
+      return {ParameterType::kInt,
+              {static_cast<double>(message.int_())},
+              std::numeric_limits<int32_t>::min(),
+              std::numeric_limits<int32_t>::max()};
     case v1::Parameter::kVector:
-      return {ParameterType::kVector, ToVec3(message.vector()), -kLargestParameter, kLargestParameter};
+      return {ParameterType::kVector, ToVec3(message.vector()), -kLargestParameter,
+              kLargestParameter};
     default:
       return {ParameterType::kFloat, {message.float_()}, -kLargestParameter, kLargestParameter};
   }
@@ -58,10 +62,13 @@ Symbols::Symbols(const v1::Graph& message, CompiledGraph& graph, Problems& probl
   for (const int i : declared) AddVariable(ItemPath("variables", i), message.variables(i));
 }
 
-std::optional<Expression> Symbols::Compile(const std::string& field, const v1::Value& value, int machine) {
+std::optional<Expression> Symbols::Compile(const std::string& field, const v1::Value& value,
+                                           int machine) {
   switch (value.kind_case()) {
     case v1::Value::kNumber:
-      if (!problems_.Check(CheckRange(field, value.number(), -kLargestParameter, kLargestParameter))) break;
+      if (!problems_.Check(
+              CheckRange(field, value.number(), -kLargestParameter, kLargestParameter)))
+        break;
       return Expression::Constant(value.number());
     case v1::Value::kBoolean:
       return Expression::Constant(value.boolean() ? 1.0 : 0.0);
@@ -78,7 +85,8 @@ std::optional<Expression> Symbols::Compile(const std::string& field, const v1::V
 
 absl::StatusOr<Symbol> Symbols::FindValue(std::string_view name) {
   const std::optional<int> index = names_.Find(name);
-  if (!index) return absl::InvalidArgumentError(UnknownName("parameter or variable", name, names_.names()));
+  if (!index)
+    return absl::InvalidArgumentError(UnknownName("parameter or variable", name, names_.names()));
   std::optional<Symbol>& symbol = symbols_[*index];
   if (!symbol) {
     symbol = {AddFields("variable." + names_[*index], ValueType::kNumber, true, kAnyNumber, {})};
@@ -102,13 +110,17 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
   if (message.type_case() == v1::Parameter::TYPE_NOT_SET) {
     problems_.Fail(path, "needs a type and default: one of float, bool, int, vector or trigger");
   }
-  problems_.Check(CheckRange("float", message.float_(), -kLargestParameter, kLargestParameter), path);
+  problems_.Check(CheckRange("float", message.float_(), -kLargestParameter, kLargestParameter),
+                  path);
   problems_.Check(CheckVector("vector", message.vector()), path);
 
   const ParameterShape shape = ShapeOf(message);
-  const ValueType type = shape.type == ParameterType::kVector ? ValueType::kVector : ValueType::kNumber;
-  const bool continuous = shape.type == ParameterType::kVector || shape.type == ParameterType::kFloat;
-  const FieldSpec spec{.least = shape.least, .most = shape.most, .signature = static_cast<uint64_t>(shape.type)};
+  const ValueType type =
+      shape.type == ParameterType::kVector ? ValueType::kVector : ValueType::kNumber;
+  const bool continuous =
+      shape.type == ParameterType::kVector || shape.type == ParameterType::kFloat;
+  const FieldSpec spec{
+      .least = shape.least, .most = shape.most, .signature = static_cast<uint64_t>(shape.type)};
   const std::string name = "parameter." + message.name();
   Parameter parameter{shape.type};
   parameter.value = parameter.target = AddFields(name, type, continuous, spec, shape.initial);
@@ -132,13 +144,15 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
 }
 
 void Symbols::AddVariable(const std::string& path, const v1::Variable& message) {
-  Expression expression = Parse(path + ".expression", message.expression(), kNone).value_or(Expression());
+  Expression expression =
+      Parse(path + ".expression", message.expression(), kNone).value_or(Expression());
   std::optional<Symbol>& symbol = symbols_[*names_.Find(message.name())];
   if (!symbol) {
     symbol = {AddFields("variable." + message.name(), expression.type(), true, kAnyNumber, {}),
               expression.type()};
   } else if (expression.type() == ValueType::kVector) {
-    problems_.Fail(path + ".expression", "gives a vector, so only later variables may read " + Quoted(message.name()));
+    problems_.Fail(path + ".expression",
+                   "gives a vector, so only later variables may read " + Quoted(message.name()));
   }
   graph_.variable_names.Add(message.name());
   graph_.variables.push_back({std::move(expression), symbol->index});
@@ -157,7 +171,8 @@ uint32_t Symbols::AddFields(const std::string& name, ValueType type, bool is_num
   return first;
 }
 
-std::optional<Expression> Symbols::Parse(const std::string& field, const std::string& text, int machine) {
+std::optional<Expression> Symbols::Parse(const std::string& field, const std::string& text,
+                                         int machine) {
   site_ = {.field = field, .machine = machine};
   absl::StatusOr<Expression> expression = Expression::Parse(text, *this);
   if (!problems_.Check(expression.status(), field)) return std::nullopt;

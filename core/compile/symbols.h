@@ -17,8 +17,8 @@ class Symbols final : public ExpressionScope {
   // Compiles the graph's parameters and variables.
   Symbols(const v1::Graph& message, CompiledGraph& graph, Problems& problems);
 
-  // `machine` is the node that state_time() and time_remaining() mean without an argument, or kNone.
-  // Gives nothing after a fault.
+  // `machine` is the node that state_time() and time_remaining() mean without an argument, or
+  // kNone. Gives nothing after a fault.
   std::optional<Expression> Compile(const std::string& field, const v1::Value& value, int machine);
 
   // Once nodes, montages and curves all have their names: binds the calls that name them.

@@ -8,7 +8,8 @@ namespace posewire {
 namespace {
 
 // The place in `pattern` at which `markers` start, if they are whole repeats of it.
-std::optional<int> StartInPattern(std::span<const Marker> markers, std::span<const Marker> pattern) {
+std::optional<int> StartInPattern(std::span<const Marker> markers,
+                                  std::span<const Marker> pattern) {
   if (markers.size() % pattern.size() != 0) return std::nullopt;
   for (size_t start = 0; start < pattern.size(); ++start) {
     size_t i = 0;
@@ -59,7 +60,8 @@ void AlignSyncGroups(const Draft& draft, const ClipLibrary& clips, CompiledGraph
       const std::vector<Marker>& markers = clips.markers(player.clip);
       if (clip.notifies.notifies().size() > kMaxNotifyBits) {
         problems.Fail(draft.player_fields[index],
-                      absl::StrCat("a clip that keeps in step may have at most ", kMaxNotifyBits, " notifies"));
+                      absl::StrCat("a clip that keeps in step may have at most ", kMaxNotifyBits,
+                                   " notifies"));
       }
       if (markers.empty()) {
         player.sync = EvenTrack(clip.length, group.period);

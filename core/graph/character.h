@@ -14,7 +14,8 @@ namespace posewire {
 class CompiledGraph;
 using GraphHandle = std::shared_ptr<const CompiledGraph>;
 
-// Breaks in a character's motion during one tick, which queries inside that tick must not smooth over.
+// Breaks in a character's motion during one tick, which queries inside that tick must not smooth
+// over.
 struct Jumps {
   bool cut = false;       // It spawned or teleported.
   bool at_start = false;  // Its pose switched at once as the tick began.
@@ -48,8 +49,8 @@ struct Character {
   bool local_human_player = false;
   bool apply_root_motion = false;
   int lod = 0;
-  std::vector<double> values;           // As the graph's StateLayout lists them.
-  std::vector<CaptureHandle> captures;  // Likewise; null where there is none.
+  std::vector<double> values;            // As the graph's StateLayout lists them.
+  std::vector<CaptureHandle> captures;   // Likewise; null where there is none.
   std::vector<PlayingMontage> montages;  // As played.
 
   // Lives from a step's commands to its end.

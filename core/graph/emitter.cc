@@ -30,7 +30,8 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
 
 PoseId Emitter::Child(int index) {
   const auto& child = graph_->nodes[node_].children[index];
-  if (child.node != kNone) return IsRelevant(job_->weights[child.node]) ? poses_[child.node] : kNoPose;
+  if (child.node != kNone)
+    return IsRelevant(job_->weights[child.node]) ? poses_[child.node] : kNoPose;
   return IsRelevant(job_->weights[node_] * ChildWeight(index)) ? PlayerPose(child.player) : kNoPose;
 }
 
@@ -40,7 +41,8 @@ double Emitter::MontageWeight(const PlayingMontage& playing) const {
 
 PoseId Emitter::MontagePose(const PlayingMontage& playing) {
   const Time time = job_->moment == Moment::kNow ? playing.cursor.time : playing.last_time;
-  return SampleAt(graph_->montages[playing.montage].clip, time, false, playing.rate, playing.travel);
+  return SampleAt(graph_->montages[playing.montage].clip, time, false, playing.rate,
+                  playing.travel);
 }
 
 PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }
@@ -65,7 +67,8 @@ PoseId Emitter::Layer(OpKind kind, int mask, PoseId source, PoseId layer, double
 }
 
 PoseId Emitter::Offset(PoseId source, CaptureSlot slot, double weight) {
-  if (source == kNoPose || character().captures[slot.index] == nullptr || weight == 0) return source;
+  if (source == kNoPose || character().captures[slot.index] == nullptr || weight == 0)
+    return source;
   return Append(
       Op::Make(OpKind::kOffset, NameCapture(slot), source, kNoPose, static_cast<float>(weight)));
 }

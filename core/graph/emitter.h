@@ -46,8 +46,8 @@ struct EmitJob {
 // Every function that takes a pose accepts kNoPose, and drops an operation that would do nothing.
 class Emitter {
  public:
-  // Appends the recipe to `store`; the result is valid until that grows. If given, `owners` gets the
-  // node of each operation.
+  // Appends the recipe to `store`; the result is valid until that grows. If given, `owners` gets
+  // the node of each operation.
   Recipe Run(const EmitJob& job, RecipeStore& store, std::vector<int>* owners = nullptr);
 
   // Of the last Run() at Moment::kNow.
@@ -60,7 +60,9 @@ class Emitter {
   int lod() const { return job_->lod; }
   int node() const { return node_; }
 
-  double ChildWeight(int child) const { return character().Get(graph_->nodes[node_].ChildWeight(child)); }
+  double ChildWeight(int child) const {
+    return character().Get(graph_->nodes[node_].ChildWeight(child));
+  }
 
   // The pose of a child node or player, or kNoPose if it is not relevant.
   PoseId Child(int child);

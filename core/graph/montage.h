@@ -55,7 +55,7 @@ struct PlayingMontage {
   Time stop_duration = 0;
 
   // The rest lives for one step.
-  bool over = false;  // It is removed when the step ends.
+  bool over = false;   // It is removed when the step ends.
   Time last_time = 0;  // As of the last tick.
   double last_weight = 0;
   Motion travel;

@@ -29,7 +29,8 @@ double WeightOf(const Montage& montage, const PlayingMontage& playing) {
     weight = std::min(weight, SecondsLeft(montage, playing) / ToSeconds(montage.blend_out));
   }
   if (playing.stopped && playing.stop_duration > 0) {
-    weight = std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
+    weight =
+        std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
   }
   return weight;
 }
@@ -78,11 +79,12 @@ void MontagePlayer::Play(int index, double rate, int section) {
   for (PlayingMontage& other : all) {
     if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in, 0);
   }
-  PlayingMontage playing{.montage = index,
-                         .serial = all.empty() ? 0 : all.back().serial + 1,
-                         .rate = std::clamp(montage.rate * rate, 1 / kLargestCount, kFastestMontageRate),
-                         .section = section,
-                         .cursor = {montage.sections[section].start}};
+  PlayingMontage playing{
+      .montage = index,
+      .serial = all.empty() ? 0 : all.back().serial + 1,
+      .rate = std::clamp(montage.rate * rate, 1 / kLargestCount, kFastestMontageRate),
+      .section = section,
+      .cursor = {montage.sections[section].start}};
   for (size_t i = 0; i < montage.sections.size(); ++i) playing.next[i] = montage.sections[i].next;
   playing.last_time = playing.cursor.time;
   playing.weight = WeightOf(montage, playing);
@@ -198,7 +200,8 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   playing.travel = {};
   WalkSections(montage, playing, distance, [&](const Stretch& stretch) {
     const Time start = playing.cursor.time;
-    if (!clip.ground.empty()) playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
+    if (!clip.ground.empty())
+      playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
     audience.from = audience.to;
     audience.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
     // What lies exactly on a section's end belongs to the section after it in the clip.
@@ -234,14 +237,16 @@ Audience MontagePlayer::AudienceOf(const PlayingMontage& playing) const {
 }
 
 bool IsMontagePlaying(const Character& character, int montage) {
-  return std::any_of(character.montages.begin(), character.montages.end(),
-                     [&](const auto& playing) { return !playing.over && playing.montage == montage; });
+  return std::any_of(
+      character.montages.begin(), character.montages.end(),
+      [&](const auto& playing) { return !playing.over && playing.montage == montage; });
 }
 
 bool IsSlotPlaying(const Character& character, int slot) {
-  return std::any_of(character.montages.begin(), character.montages.end(), [&](const auto& playing) {
-    return !playing.over && character.graph->montages[playing.montage].slot == slot;
-  });
+  return std::any_of(
+      character.montages.begin(), character.montages.end(), [&](const auto& playing) {
+        return !playing.over && character.graph->montages[playing.montage].slot == slot;
+      });
 }
 
 double SlotCover(const Character& character, int slot) {

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/base/status.h"
 #include "core/graph/compiled_graph.h"
 #include "posewire/v1/node.pb.h"
 
@@ -18,7 +19,7 @@ struct PlayerSpec {
   int clip = 0;
   bool loop = true;
   Time start = 0;
-  std::string sync_group;      // A name that other nodes may share.
+  std::string sync_group;           // A name that other nodes may share.
   bool synced_within_node = false;  // Without such a name: in step with the node's other players.
 };
 
@@ -49,9 +50,9 @@ struct StillFrame {
   Time time = 0;
 };
 
-// Every `field` is a path within the node's own message, such as `masks[0].input`. A call that finds
-// a fault records it and returns something harmless, so that one compile reports all faults; a graph
-// with faults never runs.
+// Every `field` is a path within the node's own message, such as `masks[0].input`. A call that
+// finds a fault records it and returns something harmless, so that one compile reports all faults;
+// a graph with faults never runs.
 class NodeBuilder {
  public:
   virtual ~NodeBuilder() = default;
@@ -109,7 +110,8 @@ class NodeBuilder {
   // The character's, filled by `take_pose_snapshot`.
   virtual CaptureSlot Snapshot(const std::string& name) = 0;
 
-  // For each of the node's masks in turn: how commands move it, if they do. Returns the fade's index.
+  // For each of the node's masks in turn: how commands move it, if they do. Returns the fade's
+  // index.
   virtual int AddMaskFade(std::optional<MaskFade> fade) = 0;
 
   // Each returns the subject for the operations that use it. Lists are by bone.

@@ -77,7 +77,7 @@ class NotifyTrack {
 
   Time length_ = 0;
   std::vector<Notify> notifies_;
-  std::vector<int> windows_;               // By bit: the notify.
+  std::vector<int> windows_;                // By bit: the notify.
   std::array<std::vector<Edge>, 2> edges_;  // Forward, then backward; each in the order crossed.
   uint64_t signature_ = 0;
 };

@@ -23,19 +23,19 @@ void CollectPlayers(const Character& character, Time dt, StepScratch& scratch) {
       const bool audible = IsRelevant(weight);
       if (!audible && !(node.tick_when_irrelevant && IsRelevant(share))) continue;
       scratch.running_players.push_back(player);
-      scratch.players[player] = {
-          .running = true,
-          .leading = scratch.nodes[index].leading,
-          .sends_notifies = audible,
-          .weight = audible ? weight : 0,
-          .influence = audible ? weight : share * kSilentInfluence,
-          .start = character.Get(graph.players[player].time),
-          .advance = Scaled(dt, character.Get(graph.players[player].rate))};
+      scratch.players[player] = {.running = true,
+                                 .leading = scratch.nodes[index].leading,
+                                 .sends_notifies = audible,
+                                 .weight = audible ? weight : 0,
+                                 .influence = audible ? weight : share * kSilentInfluence,
+                                 .start = character.Get(graph.players[player].time),
+                                 .advance = Scaled(dt, character.Get(graph.players[player].rate))};
     }
   }
 }
 
-void AdvancePlayer(Character& character, const Player& player, PlayerStep& step, EventSink& events) {
+void AdvancePlayer(Character& character, const Player& player, PlayerStep& step,
+                   EventSink& events) {
   const CompiledGraph& graph = *character.graph;
   const GraphClip& clip = graph.clips[player.clip];
   const bool windowed = clip.notifies.window_count() > 0;
@@ -72,12 +72,14 @@ void AdvancePlayer(Character& character, const Player& player, PlayerStep& step,
 void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSink& events) {
   const CompiledGraph& graph = *character.graph;
   CollectPlayers(character, dt, scratch);
-  for (const SyncGroup& group : graph.sync_groups) Synchronise(character, group, dt, scratch, events);
+  for (const SyncGroup& group : graph.sync_groups)
+    Synchronise(character, group, dt, scratch, events);
   for (const int player : scratch.running_players) {
     AdvancePlayer(character, graph.players[player], scratch.players[player], events);
   }
   for (const int player : graph.windowed_players) {
-    if (!scratch.players[player].running) ClosePlayerWindows(character, graph.players[player], events);
+    if (!scratch.players[player].running)
+      ClosePlayerWindows(character, graph.players[player], events);
   }
 }
 

@@ -5,8 +5,8 @@
 
 namespace posewire {
 
-// Advances the players of the running nodes, keeps sync groups in step, sends notifies, and measures
-// travel. Ends the windows of players that no longer count.
+// Advances the players of the running nodes, keeps sync groups in step, sends notifies, and
+// measures travel. Ends the windows of players that no longer count.
 void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSink& events);
 
 // Ends the player's open windows at once.

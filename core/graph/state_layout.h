@@ -1,4 +1,5 @@
-// The fields of a character's state. This one list drives restarts, hashes, snapshots and graph swaps.
+// The fields of a character's state. This one list drives restarts, hashes, snapshots and graph
+// swaps.
 #pragma once
 
 #include <cstdint>
@@ -48,7 +49,7 @@ struct FieldInfo {
   bool Allows(double value) const;
 
   FieldName name;
-  uint64_t key = 0;  // A hash of the name.
+  uint64_t key = 0;        // A hash of the name.
   bool is_number = false;  // Otherwise it is whole.
   FieldSpec spec;
 };

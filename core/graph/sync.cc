@@ -70,14 +70,16 @@ class GroupStep {
     return follower != kNone ? follower : leader;
   }
 
-  // Moves the members that did not run in the previous step to the anchor's phase, crossing nothing.
+  // Moves the members that did not run in the previous step to the anchor's phase, crossing
+  // nothing.
   void Join(int anchor, Time anchor_time) {
     for (const int index : group_.players) {
       const Player& player = graph_.players[index];
       PlayerStep& step = steps_[index];
       if (!step.running || index == anchor || character_.Get(player.in_step)) continue;
-      const double phase = NearestTo(player.sync.PhaseAt(step.start),
-                                     graph_.players[anchor].sync.PhaseAt(anchor_time), group_.period);
+      const double phase =
+          NearestTo(player.sync.PhaseAt(step.start),
+                    graph_.players[anchor].sync.PhaseAt(anchor_time), group_.period);
       step.start = Wrapped(player.sync.TimeAt(phase), LengthOf(player));
       character_.Set(player.started, true);
       if (graph_.clips[player.clip].notifies.window_count() > 0) {

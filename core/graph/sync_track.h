@@ -7,8 +7,9 @@
 
 namespace posewire {
 
-// Phase rises by 1 from each marker to the next, linearly in time, and is whole at a marker. Neither
-// time nor phase is wrapped: a lap adds the clip's length to one and the marker count to the other.
+// Phase rises by 1 from each marker to the next, linearly in time, and is whole at a marker.
+// Neither time nor phase is wrapped: a lap adds the clip's length to one and the marker count to
+// the other.
 class SyncTrack {
  public:
   SyncTrack() = default;

@@ -15,7 +15,8 @@ int MainChild(const GraphNode& node, const Character& character) {
   int main = kNone;
   for (int i = 0; i < static_cast<int>(node.children.size()); ++i) {
     if (node.children[i].node == kNone && node.children[i].player == kNone) continue;
-    if (main == kNone || character.Get(node.ChildWeight(i)) > character.Get(node.ChildWeight(main))) {
+    if (main == kNone ||
+        character.Get(node.ChildWeight(i)) > character.Get(node.ChildWeight(main))) {
       main = i;
     }
   }
@@ -59,7 +60,8 @@ void UpdateContext::StopMontages(Time blend_out) {
 
 void UpdateContext::Release(int node) {
   for (const Child& child : graph_.nodes[node].children) {
-    if (child.player != kNone) ClosePlayerWindows(character_, graph_.players[child.player], events_);
+    if (child.player != kNone)
+      ClosePlayerWindows(character_, graph_.players[child.player], events_);
   }
   if (const SwitchingNode* switching = graph_.nodes[node].switching) {
     UpdateContext context = *this;

@@ -38,7 +38,9 @@ class UpdateContext final : public Probes {
     return expression.EvaluateVector(character_.values.data(), *this);
   }
 
-  void SetChildWeight(int child, double weight) { character_.Set(node_->ChildWeight(child), weight); }
+  void SetChildWeight(int child, double weight) {
+    character_.Set(node_->ChildWeight(child), weight);
+  }
   void ClearChildWeights() {
     std::fill_n(&character_.values[node_->first_child_weight], node_->children.size(), 0.0);
   }

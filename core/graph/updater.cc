@@ -139,7 +139,8 @@ void Updater::PassWeightOn(const Character& character, int index) {
     scratch_.weights[child] += weight * share;
     NodeStep& below = scratch_.nodes[child];
     below.unhidden_weight += step.unhidden_weight * unhidden_share;
-    if (step.leading && (step.leading_child == kNone ? unhidden_share > 0 : step.leading_child == i)) {
+    if (step.leading &&
+        (step.leading_child == kNone ? unhidden_share > 0 : step.leading_child == i)) {
       below.leading = true;
     }
   }
@@ -156,9 +157,8 @@ void Updater::SettleNodes(UpdateContext& context) {
 
 Updater::Result Updater::EmitAndMove(Character& character, RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
-  const EmitJob job{character,        scratch_,     scratch_.running_nodes,
-                    scratch_.weights, Moment::kNow, 0,
-                    character.lod};
+  const EmitJob job{character,    scratch_, scratch_.running_nodes, scratch_.weights,
+                    Moment::kNow, 0,        character.lod};
   const size_t first_op = store.ops.size();
   const size_t first_capture = store.captures.size();
   Result result{emitter_.Run(job, store)};

@@ -5,19 +5,21 @@
 namespace posewire {
 
 Placement ToPlacement(const Vec3& position, const Quat& rotation) {
-  return {{static_cast<float>(position.x), static_cast<float>(position.y), static_cast<float>(position.z)},
-          {static_cast<float>(rotation.x), static_cast<float>(rotation.y), static_cast<float>(rotation.z),
-           static_cast<float>(rotation.w)}};
+  return {{static_cast<float>(position.x), static_cast<float>(position.y),
+           static_cast<float>(position.z)},
+          {static_cast<float>(rotation.x), static_cast<float>(rotation.y),
+           static_cast<float>(rotation.z), static_cast<float>(rotation.w)}};
 }
 
-void Frame::Add(uint64_t id, const GraphHandle& graph, const Placement& placement, const Recipe& recipe,
-                Jumps jumps) {
+void Frame::Add(uint64_t id, const GraphHandle& graph, const Placement& placement,
+                const Recipe& recipe, Jumps jumps) {
   const size_t index = std::find(graphs.begin(), graphs.end(), graph) - graphs.begin();
   if (index == graphs.size()) graphs.push_back(graph);
   appearances.push_back({id, placement, static_cast<uint32_t>(index),
                          static_cast<uint32_t>(recipe.ops.data() - recipes.ops.data()),
                          static_cast<uint32_t>(recipe.captures - recipes.captures.data()),
-                         static_cast<uint16_t>(recipe.ops.size()), static_cast<uint8_t>(recipe.lod), jumps});
+                         static_cast<uint16_t>(recipe.ops.size()), static_cast<uint8_t>(recipe.lod),
+                         jumps});
 }
 
 const Appearance* Frame::Find(uint64_t id) const {
@@ -41,9 +43,9 @@ void Frame::Clear() {
 }
 
 size_t Frame::MemoryBytes() const {
-  return sizeof(*this) + appearances.capacity() * sizeof(Appearance) + recipes.ops.capacity() * sizeof(Op) +
-         recipes.captures.capacity() * sizeof(CaptureHandle) + windows.capacity() * sizeof(WindowSpan) +
-         MemoryBytesOf(characters);
+  return sizeof(*this) + appearances.capacity() * sizeof(Appearance) +
+         recipes.ops.capacity() * sizeof(Op) + recipes.captures.capacity() * sizeof(CaptureHandle) +
+         windows.capacity() * sizeof(WindowSpan) + MemoryBytesOf(characters);
 }
 
 size_t MemoryBytesOf(const std::vector<Character>& characters) {

@@ -35,7 +35,9 @@ struct Frame {
   // Null if the character was not there.
   const Appearance* Find(uint64_t id) const;
 
-  const CompiledGraph& GraphOf(const Appearance& appearance) const { return *graphs[appearance.graph]; }
+  const CompiledGraph& GraphOf(const Appearance& appearance) const {
+    return *graphs[appearance.graph];
+  }
   Recipe RecipeOf(const Appearance& appearance) const {
     return {{&recipes.ops[appearance.first_op], appearance.op_count},
             recipes.captures.data() + appearance.first_capture,

@@ -55,10 +55,11 @@ const Frame* History::Find(uint64_t tick) const {
 
 absl::StatusOr<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {
   if (!tick) return Instant{&newest()};
-  if (!(*tick >= static_cast<double>(oldest().tick) && *tick <= static_cast<double>(newest().tick))) {
+  if (!(*tick >= static_cast<double>(oldest().tick) &&
+        *tick <= static_cast<double>(newest().tick))) {
     return Failure(absl::StatusCode::kOutOfRange, "TICK_OUTSIDE_HISTORY", field,
-                   absl::StrFormat("tick %.15g is outside the history, which holds ticks %d to %d", *tick,
-                                   oldest().tick, newest().tick));
+                   absl::StrFormat("tick %.15g is outside the history, which holds ticks %d to %d",
+                                   *tick, oldest().tick, newest().tick));
   }
   const auto whole = static_cast<uint64_t>(*tick);
   const double fraction = *tick - static_cast<double>(whole);

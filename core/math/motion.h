@@ -29,7 +29,9 @@ inline Motion operator*(const Motion& first, const Motion& second) {
           first.cosine * second.cosine - first.sine * second.sine};
 }
 
-inline Motion Inverse(const Motion& m) { return Motion{0, 0, -m.sine, m.cosine} * Motion{-m.x, -m.z}; }
+inline Motion Inverse(const Motion& m) {
+  return Motion{0, 0, -m.sine, m.cosine} * Motion{-m.x, -m.z};
+}
 
 // With a turn of unit length, or none if it has no length.
 inline Motion Normalized(const Motion& m) {
@@ -43,7 +45,7 @@ inline Motion Normalized(const Motion& m) {
 inline Motion Blend(const Motion& a, const Motion& b, double t) {
   const double side = a.sine * b.sine + a.cosine * b.cosine < 0 ? -1 : 1;
   return Normalized(Motion{Lerp(a.x, b.x, t), Lerp(a.z, b.z, t), Lerp(a.sine, b.sine * side, t),
-                     Lerp(a.cosine, b.cosine * side, t)});
+                           Lerp(a.cosine, b.cosine * side, t)});
 }
 
 // The motion made `count` times in a row.

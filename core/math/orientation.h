@@ -5,7 +5,8 @@
 
 namespace posewire {
 
-// A mirror across X, if `mirrored`, and then a rotation. Every mix of negative scales has this form.
+// A mirror across X, if `mirrored`, and then a rotation. Every mix of negative scales has this
+// form.
 struct Orientation {
   Quat rotation;
   bool mirrored = false;

@@ -63,7 +63,7 @@ inline Quat RotationUnder(const Affine& frame, const Quat& rotation) {
                     Dot(NormalizedOr(frame.z, {0, 0, 1}), axis)};
   const double handedness = Determinant(frame) < 0 ? -1 : 1;  // A mirror reverses turns.
   return Normalized(
-      {inside.x * handedness, inside.y * handedness, inside.z * handedness, rotation.w});
+      Quat{inside.x * handedness, inside.y * handedness, inside.z * handedness, rotation.w});
 }
 
 // Per component, with the rotation normalised along the shorter arc.

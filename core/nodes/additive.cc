@@ -1,6 +1,5 @@
 // Adds an additive layer to a pose.
 
-
 #include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
 
@@ -21,7 +20,8 @@ class AdditiveLayer final : public Node {
   }
 
   PoseId Emit(Emitter& emitter) const override {
-    return emitter.Layer(OpKind::kAdd, 0, emitter.Child(0), emitter.Child(1), emitter.ChildWeight(1));
+    return emitter.Layer(OpKind::kAdd, 0, emitter.Child(0), emitter.Child(1),
+                         emitter.ChildWeight(1));
   }
 
  private:

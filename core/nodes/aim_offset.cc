@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/messages.h"
-#include "core/nodes/sample_points.h"
 #include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
+#include "core/nodes/sample_points.h"
 
 namespace posewire {
 namespace {
@@ -23,7 +23,8 @@ class AimOffset final : public Node {
     std::vector<Point2> points;
     std::vector<StillFrame> frames;
     for (const v1::AimOffsetNode::Sample& sample : message.samples()) {
-      const auto frame = builder.Frame(ItemPath("samples", points.size()), sample.clip(), sample.time());
+      const auto frame =
+          builder.Frame(ItemPath("samples", points.size()), sample.clip(), sample.time());
       if (frame) frames.push_back(*frame);
       points.push_back({sample.yaw(), sample.pitch()});
     }
@@ -52,7 +53,8 @@ class AimOffset final : public Node {
          OrderedWeights(*field_, character.Get(yaw_), character.Get(pitch_))) {
       if (IsRelevant(weight)) mix.Add(emitter.Still(clips_[sample]), weight);
     }
-    return emitter.Layer(OpKind::kAddInModelSpace, mask_, source, mix.pose(), character.Get(weight_));
+    return emitter.Layer(OpKind::kAddInModelSpace, mask_, source, mix.pose(),
+                         character.Get(weight_));
   }
 
   void Describe(const Character& character, Description& description) const override {
@@ -63,7 +65,8 @@ class AimOffset final : public Node {
 
  private:
   // A bone that no sample turns against its parent keeps its local rotation, so it needs no work.
-  void AddDifferences(const std::vector<StillFrame>& frames, StillFrame centre, NodeBuilder& builder) {
+  void AddDifferences(const std::vector<StillFrame>& frames, StillFrame centre,
+                      NodeBuilder& builder) {
     const std::vector<Transform> reference = builder.PoseAt(centre);
     std::vector<bool> turned(reference.size());
     for (const StillFrame& frame : frames) {

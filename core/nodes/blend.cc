@@ -1,6 +1,5 @@
 // Mixes two poses.
 
-
 #include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
 

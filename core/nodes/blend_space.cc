@@ -1,9 +1,9 @@
 // Mixes looping clips that are placed on a line or a plane.
 
 #include "core/base/messages.h"
-#include "core/nodes/sample_points.h"
 #include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
+#include "core/nodes/sample_points.h"
 
 namespace posewire {
 namespace {
@@ -24,9 +24,9 @@ class BlendSpace final : public Node {
       rates_.push_back(sample.has_rate() ? sample.rate() : 1);
       builder.Check(CheckPositive("rate", rates_.back(), kFastestRate), path);
       if (const std::optional<int> clip = builder.Clip(path + ".clip", sample.clip())) {
-        builder.AddPlayer(path + ".clip", {.clip = *clip,
-                                           .sync_group = message.sync_group(),
-                                           .synced_within_node = true});
+        builder.AddPlayer(
+            path + ".clip",
+            {.clip = *clip, .sync_group = message.sync_group(), .synced_within_node = true});
       }
     }
     field_ = BuildBlendField(points, "x", "y", builder);
@@ -35,7 +35,8 @@ class BlendSpace final : public Node {
   void Weigh(UpdateContext& context) const override {
     const double rate = context.Number(rate_);
     context.ClearChildWeights();
-    for (const auto& [sample, weight] : OrderedWeights(*field_, context.Number(x_), context.Number(y_))) {
+    for (const auto& [sample, weight] :
+         OrderedWeights(*field_, context.Number(x_), context.Number(y_))) {
       if (weight == 0) continue;
       context.SetChildWeight(sample, weight);
       context.SetRate(sample, rate * rates_[sample]);

@@ -18,7 +18,8 @@ class ClipPlayer final : public Node {
       builder.Fail("sync_group", "only a looping clip can keep in step");
     }
     Time start = 0;
-    if (builder.Check(CheckRange("start_time", message.start_time(), -kLongestSeconds, kLongestSeconds))) {
+    if (builder.Check(
+            CheckRange("start_time", message.start_time(), -kLongestSeconds, kLongestSeconds))) {
       const Time length = builder.graph().clips[*clip].length;
       start = FromSeconds(message.start_time());
       start = loop && length > 0 ? Wrapped(start, length) : std::clamp<Time>(start, 0, length);

@@ -36,13 +36,15 @@ FadeStack::FadeStack(const std::vector<std::string>& names, NodeBuilder& builder
          builder.AddField<Time>(name + ".fade_duration", kTime),
          builder.AddField<int>(name + ".fade_easing", {.most = v1::Easing_MAX, .restarts = true})});
   }
-  time_in_current_ = builder.AddField<Time>("state_time", {.most = kLargestCount, .restarts = true});
+  time_in_current_ =
+      builder.AddField<Time>("state_time", {.most = kLargestCount, .restarts = true});
   frozen_ = builder.AddCapture("frozen");
 }
 
 bool FadeStack::IsShowing(const Character& character, int child) const {
   const Layers layers = Read(character);
-  return std::any_of(layers.begin(), layers.end(), [&](const Layer& l) { return l.child == child; });
+  return std::any_of(layers.begin(), layers.end(),
+                     [&](const Layer& l) { return l.child == child; });
 }
 
 void FadeStack::FadeTo(Character& character, int child, Time duration, v1::Easing easing) const {
@@ -74,7 +76,8 @@ void FadeStack::Advance(Character& character, Time dt) const {
       continue;
     }
     const Fade& fade = fades_[child];
-    character.Set(fade.elapsed, std::min(character.Get(fade.elapsed) + dt, character.Get(fade.duration)));
+    character.Set(fade.elapsed,
+                  std::min(character.Get(fade.elapsed) + dt, character.Get(fade.duration)));
     covered = AlphaOf(character, child) >= 1 || (i == 0 && !IsFrozen(character));
     if (!covered) continue;
     SetFade(character, child, 1, 0, v1::EASING_UNSPECIFIED);
@@ -125,7 +128,8 @@ FadeStack::Layers FadeStack::Read(const Character& character) const {
     const int rank = character.Get(Rank(child));
     if (rank == 0) continue;
     layers.push_back({child, AlphaOf(character, child)});
-    for (size_t i = layers.size() - 1; i > 0 && character.Get(Rank(layers[i - 1].child)) > rank; --i) {
+    for (size_t i = layers.size() - 1; i > 0 && character.Get(Rank(layers[i - 1].child)) > rank;
+         --i) {
       std::swap(layers[i - 1], layers[i]);
     }
   }
@@ -139,7 +143,8 @@ double FadeStack::AlphaOf(const Character& character, int child) const {
   const Time duration = character.Get(fade.duration);
   if (duration == 0) return character.Get(fade.from);
   if (character.Get(fade.elapsed) >= duration) return 1;
-  const double progress = Eased(character.Get(fade.easing), Ratio(character.Get(fade.elapsed), duration));
+  const double progress =
+      Eased(character.Get(fade.easing), Ratio(character.Get(fade.elapsed), duration));
   return ClampWeight(Lerp(character.Get(fade.from), 1, progress));
 }
 
@@ -171,7 +176,8 @@ double FadeStack::Withdraw(Character& character, const Layers& layers, int child
   for (size_t i = 0; i < layers.size(); ++i) {
     if (layers[i].child == child) continue;
     below += weights[i];
-    SetFade(character, layers[i].child, below > 0 ? weights[i] / below : 1, 0, v1::EASING_UNSPECIFIED);
+    SetFade(character, layers[i].child, below > 0 ? weights[i] / below : 1, 0,
+            v1::EASING_UNSPECIFIED);
   }
   return *withdrawn;
 }

@@ -11,7 +11,8 @@
 namespace posewire {
 
 // Showing children lie in a stack, each blended over all that is below it; the top one is current.
-// A frozen pose may lie under them all. A child is in the stack at most once, so it cannot overflow.
+// A frozen pose may lie under them all. A child is in the stack at most once, so it cannot
+// overflow.
 class FadeStack {
  public:
   FadeStack() = default;
@@ -22,8 +23,8 @@ class FadeStack {
   bool IsShowing(const Character& character, int child) const;
   Time TimeInCurrent(const Character& character) const { return character.Get(time_in_current_); }
 
-  // Makes the child current, and fades it to 1 from its present weight. If it was showing, the others
-  // keep their proportions; if not, their fades run on below it.
+  // Makes the child current, and fades it to 1 from its present weight. If it was showing, the
+  // others keep their proportions; if not, their fades run on below it.
   void FadeTo(Character& character, int child, Time duration, v1::Easing easing) const;
 
   // Leaves nothing showing but a still pose, for the FadeTo() that must follow.
@@ -53,12 +54,15 @@ class FadeStack {
   using Layers = absl::InlinedVector<Layer, 8>;
 
   Field<int> Rank(int child) const { return {first_rank_ + child}; }
-  bool IsFrozen(const Character& character) const { return character.captures[frozen_.index] != nullptr; }
+  bool IsFrozen(const Character& character) const {
+    return character.captures[frozen_.index] != nullptr;
+  }
 
   // Lowest first, and never empty: with no child in the stack, the first one shows.
   Layers Read(const Character& character) const;
   double AlphaOf(const Character& character, int child) const;
-  void SetFade(Character& character, int child, double from, Time duration, v1::Easing easing) const;
+  void SetFade(Character& character, int child, double from, Time duration,
+               v1::Easing easing) const;
   void Remove(Character& character, int child) const;
   // Returns the weight that `child` had, and holds the other layers at their proportions.
   double Withdraw(Character& character, const Layers& layers, int child) const;

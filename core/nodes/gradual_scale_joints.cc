@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/rig/keys.h"
 #include "core/nodes/nodes.h"
 #include "core/nodes/skeletal_control.h"
+#include "core/rig/keys.h"
 
 namespace posewire {
 namespace {
@@ -13,9 +13,11 @@ namespace {
 // Arguments: alpha, maximum depth.
 class GradualScale final : public PoseControl {
  public:
-  GradualScale(const v1::GradualScaleJointsNode& message, const std::vector<int>& depths, Curve curve)
+  GradualScale(const v1::GradualScaleJointsNode& message, const std::vector<int>& depths,
+               Curve curve)
       : curve_(std::move(curve)),
-        axes_{message.mask_x() ? 0.0 : 1.0, message.mask_y() ? 0.0 : 1.0, message.mask_z() ? 0.0 : 1.0},
+        axes_{message.mask_x() ? 0.0 : 1.0, message.mask_y() ? 0.0 : 1.0,
+              message.mask_z() ? 0.0 : 1.0},
         continuous_(message.continuous_scale()) {
     bones_by_depth_.resize(*std::max_element(depths.begin(), depths.end()) + 1);
     for (int bone = 0; bone < static_cast<int>(depths.size()); ++bone) {
@@ -44,12 +46,14 @@ class GradualScale final : public PoseControl {
   template <typename Visit>
   void ForEachDepth(const ControlArguments& arguments, Visit visit) const {
     const int deepest = static_cast<int>(bones_by_depth_.size()) - 1;
-    const int end = arguments[1] < 0 ? deepest : static_cast<int>(std::min<double>(arguments[1], deepest));
+    const int end =
+        arguments[1] < 0 ? deepest : static_cast<int>(std::min<double>(arguments[1], deepest));
     double factor = 1;
     for (int depth = 0; depth <= (continuous_ ? deepest : end); ++depth) {
       const double last_time = curve_.keys.back().time;
       // The end is exact, so that a constant segment before the last key does not reach it.
-      if (depth <= end) factor = curve_.At(depth == 0 ? 0 : depth == end ? last_time : last_time * depth / end);
+      if (depth <= end)
+        factor = curve_.At(depth == 0 ? 0 : depth == end ? last_time : last_time * depth / end);
       visit(depth, 1 + arguments[0] * (factor - 1));
     }
   }
@@ -64,7 +68,8 @@ class GradualScale final : public PoseControl {
 
 std::unique_ptr<Node> BuildNode(const v1::GradualScaleJointsNode& message, NodeBuilder& builder) {
   auto node = std::make_unique<SkeletalControl>(message, builder);
-  node->AddNumber("maximum_depth", builder.Number("maximum_depth", message.maximum_depth(), -1), builder);
+  node->AddNumber("maximum_depth", builder.Number("maximum_depth", message.maximum_depth(), -1),
+                  builder);
   const std::optional<int> start = builder.Bone("chain_start", message.chain_start());
   absl::StatusOr<Curve> curve = LoadCurve(message.curve().keys());
   if (builder.Check(curve.status(), "curve") && start) {

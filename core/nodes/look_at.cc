@@ -22,7 +22,8 @@ class LookAt final : public PoseControl {
     if (!to_parent) return;
     const Transform local = pose.Local(bone_);
     const Vec3 from = Rotate(local.rotation, NormalizedOr(axis_ * local.scale, axis_));
-    const Vec3 to = NormalizedOr(TransformPoint(*to_parent, VectorArgument(arguments, 1)) - local.position, from);
+    const Vec3 to = NormalizedOr(
+        TransformPoint(*to_parent, VectorArgument(arguments, 1)) - local.position, from);
 
     const Vec3 normal = Cross(from, to);
     const double limit = std::clamp<double>(arguments[4], 0, 180) * kRadiansPerDegree;
@@ -56,8 +57,9 @@ std::unique_ptr<Node> BuildNode(const v1::LookAtNode& message, NodeBuilder& buil
   }
   if (const std::optional<int> bone = builder.Bone("bone", message.bone())) {
     const Skeleton& skeleton = builder.graph().rig().skeleton();
-    node->Bind(std::make_unique<LookAt>(*bone, message.has_axis() ? axis : ForwardAtRest(skeleton, *bone)),
-               *bone, {}, builder);
+    node->Bind(
+        std::make_unique<LookAt>(*bone, message.has_axis() ? axis : ForwardAtRest(skeleton, *bone)),
+        *bone, {}, builder);
   }
   return node;
 }

@@ -23,7 +23,8 @@ std::vector<double> ResolveBoneWeights(const std::string& path, const MaskMessag
     const MaskMessage::Branch& branch = mask.branches(i);
     const std::string field = ItemPath(path + ".branches", i);
     const double increase = branch.has_weight_increase() ? branch.weight_increase() : 1;
-    builder.Check(CheckRange("weight_increase", increase, -kLargestCoordinate, kLargestCoordinate), field);
+    builder.Check(CheckRange("weight_increase", increase, -kLargestCoordinate, kLargestCoordinate),
+                  field);
     const std::optional<int> bone = builder.Bone(field + ".bone", branch.bone());
     if (!bone) continue;
     if (increases[*bone]) builder.Fail(field + ".bone", "already starts a branch of this mask");
@@ -33,7 +34,8 @@ std::vector<double> ResolveBoneWeights(const std::string& path, const MaskMessag
   for (int bone = 0; bone < skeleton.size(); ++bone) {
     const int parent = skeleton.parents[bone];
     if (!increases[bone] && parent != kNoBone) increases[bone] = increases[parent];
-    weights[bone] = ClampWeight((parent == kNoBone ? 0 : weights[parent]) + increases[bone].value_or(0));
+    weights[bone] =
+        ClampWeight((parent == kNoBone ? 0 : weights[parent]) + increases[bone].value_or(0));
   }
   return weights;
 }
@@ -49,9 +51,12 @@ std::vector<bool> WhereWeightChanges(const Skeleton& skeleton, const std::vector
 
 struct RuleCheck {
   bool Holds(const Character& character) const {
-    if (kind <= MaskMessage::CHECK_KIND_SLOT_NOT_PLAYING) return !IsSlotPlaying(character, watch.node);
+    if (kind <= MaskMessage::CHECK_KIND_SLOT_NOT_PLAYING)
+      return !IsSlotPlaying(character, watch.node);
     const double cover = watch.is_slot ? SlotCover(character, watch.node) : 0;
-    const double weight = !watch.is_slot ? character.Get(watch.weight) : child == 0 ? 1 - cover : cover;
+    const double weight = !watch.is_slot ? character.Get(watch.weight)
+                          : child == 0   ? 1 - cover
+                                         : cover;
     switch (kind) {
       case MaskMessage::CHECK_KIND_CHILD_FULL_WEIGHT:
         return IsFull(weight);
@@ -99,10 +104,12 @@ class MultiBlendPerBone final : public Node {
     context.SetChildWeight(0, 1);
     for (size_t i = 0; i < masks_.size(); ++i) {
       const Mask& mask = masks_[i];
-      const bool off = (mask.local_only && !character.local_human_player) || mask.RulesHold(character);
+      const bool off =
+          (mask.local_only && !character.local_human_player) || mask.RulesHold(character);
       character.Set(mask.switched_off, off);
-      const double weight = mask.fade == kNone ? context.Weight(mask.weight)
-                                               : character.graph->mask_fades[mask.fade].Weight(character);
+      const double weight = mask.fade == kNone
+                                ? context.Weight(mask.weight)
+                                : character.graph->mask_fades[mask.fade].Weight(character);
       context.SetChildWeight(static_cast<int>(i) + 1, off ? 0 : ClampWeight(weight));
     }
   }
@@ -169,13 +176,14 @@ class MultiBlendPerBone final : public Node {
     mask.fade = builder.AddMaskFade(std::move(fade));
   }
 
-  void BuildRule(const std::string& path, const MaskMessage::Rule& rule, int gated_child, Mask& mask,
-                 NodeBuilder& builder) {
+  void BuildRule(const std::string& path, const MaskMessage::Rule& rule, int gated_child,
+                 Mask& mask, NodeBuilder& builder) {
     const auto build = [&](const std::string& field, const MaskMessage::Check& message) {
       RuleCheck& check = checks_.emplace_back(RuleCheck{message.check(), message.child()});
       const bool slot_only = message.check() <= MaskMessage::CHECK_KIND_SLOT_NOT_PLAYING;
       builder.Watch(field, message, gated_child, slot_only, &check.watch);
-      constexpr std::array kMeanings = {"", "", " is full", " is not full", " is relevant", " is not relevant"};
+      constexpr std::array kMeanings = {
+          "", "", " is full", " is not full", " is relevant", " is not relevant"};
       mask.rules_text += slot_only ? Quoted(message.node()) + " is not playing"
                                    : "child " + std::to_string(message.child()) + " of " +
                                          Quoted(message.node()) + kMeanings[message.check()];
@@ -196,8 +204,9 @@ class MultiBlendPerBone final : public Node {
         "to " + NumberText(character.Get(fade.to)) + " in " + NumberText(ToSeconds(left)) + " s";
     if (character.Get(fade.pending)) {
       const bool rises = character.Get(fade.to) > character.Get(fade.from);
-      description.AddToChild(child, "pending",
-                             blend + (rises ? ", once can_blend_in holds" : ", once can_blend_out holds"));
+      description.AddToChild(
+          child, "pending",
+          blend + (rises ? ", once can_blend_in holds" : ", once can_blend_out holds"));
     } else if (left > 0) {
       description.AddToChild(child, "fade", blend);
     }

@@ -1,6 +1,5 @@
 // Shows a pose that the game stored by command.
 
-
 #include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
 

@@ -7,8 +7,9 @@
 
 namespace posewire {
 
-std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points, std::string_view x_field,
-                                          std::string_view y_field, NodeBuilder& builder) {
+std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points,
+                                          std::string_view x_field, std::string_view y_field,
+                                          NodeBuilder& builder) {
   if (points.empty() || points.size() > BlendField::kMaxSamples) {
     builder.Fail("samples", absl::StrCat("needs from 1 to ", BlendField::kMaxSamples,
                                          " samples, but has ", points.size()));
@@ -19,8 +20,10 @@ std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points, std
   for (size_t i = 0; i < points.size(); ++i) {
     const Point2& point = points[i];
     const std::string path = ItemPath("samples", i);
-    valid &= builder.Check(CheckRange(x_field, point.x, -kLargestCoordinate, kLargestCoordinate), path);
-    valid &= builder.Check(CheckRange(y_field, point.y, -kLargestCoordinate, kLargestCoordinate), path);
+    valid &=
+        builder.Check(CheckRange(x_field, point.x, -kLargestCoordinate, kLargestCoordinate), path);
+    valid &=
+        builder.Check(CheckRange(y_field, point.y, -kLargestCoordinate, kLargestCoordinate), path);
     for (size_t other = 0; other < i; ++other) {
       if (std::abs(points[other].x - point.x) < kLeastGap &&
           std::abs(points[other].y - point.y) < kLeastGap) {
@@ -39,7 +42,8 @@ std::array<SampleWeight, 3> OrderedWeights(const BlendField& field, double x, do
       field.WeightsAt({std::clamp(x, -kLargestCoordinate, kLargestCoordinate),
                        std::clamp(y, -kLargestCoordinate, kLargestCoordinate)});
   for (const int first : {0, 1, 0}) {
-    if (weights[first].sample > weights[first + 1].sample) std::swap(weights[first], weights[first + 1]);
+    if (weights[first].sample > weights[first + 1].sample)
+      std::swap(weights[first], weights[first + 1]);
   }
   for (SampleWeight& entry : weights) entry.weight = std::clamp(entry.weight, 0.0, 1.0);
   return weights;

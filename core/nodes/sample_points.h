@@ -10,8 +10,9 @@
 namespace posewire {
 
 // Checks the places of the node's `samples`, whose coordinates have those field names.
-std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points, std::string_view x_field,
-                                          std::string_view y_field, NodeBuilder& builder);
+std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points,
+                                          std::string_view x_field, std::string_view y_field,
+                                          NodeBuilder& builder);
 
 // As BlendField::WeightsAt(), for any finite point, and in order of sample so that mixing them in
 // turn is continuous.

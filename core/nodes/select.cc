@@ -1,7 +1,7 @@
 // Shows one of several inputs, with a cross-fade.
 
-#include "core/nodes/fade_stack.h"
 #include "core/graph/update_context.h"
+#include "core/nodes/fade_stack.h"
 #include "core/nodes/nodes.h"
 
 namespace posewire {
@@ -18,7 +18,8 @@ class Selector final : public SwitchingNode {
         fades_({message.inputs().begin(), message.inputs().end()}, builder) {
     if (message.inputs().empty()) builder.Fail("inputs", "needs at least one node");
     for (int i = 0; i < message.inputs_size(); ++i) {
-      builder.AddInput(ItemPath("inputs", i), std::to_string(i), message.inputs(i), PoseNeed::kAlike);
+      builder.AddInput(ItemPath("inputs", i), std::to_string(i), message.inputs(i),
+                       PoseNeed::kAlike);
     }
     shown_ = builder.AddField<bool>("shown", {.restarts = true});
   }
@@ -38,14 +39,18 @@ class Selector final : public SwitchingNode {
   }
 
   void Weigh(UpdateContext& context) const override { fades_.Weigh(context); }
-  void Settle(UpdateContext& context) const override { fades_.Settle(context.character(), context.dt()); }
+  void Settle(UpdateContext& context) const override {
+    fades_.Settle(context.character(), context.dt());
+  }
   void Release(UpdateContext& context) const override {
     if (!context.IsRunning()) context.character().Set(shown_, false);
   }
   PoseId Emit(Emitter& emitter) const override { return fades_.Emit(emitter); }
 
   int CurrentChild(const Character& character) const override { return fades_.Current(character); }
-  Time TimeInChild(const Character& character) const override { return fades_.TimeInCurrent(character); }
+  Time TimeInChild(const Character& character) const override {
+    return fades_.TimeInCurrent(character);
+  }
 
   void Describe(const Character& character, Description& description) const override {
     description.Add("chosen", std::to_string(fades_.Current(character)));

@@ -11,7 +11,9 @@ namespace {
 
 constexpr FieldSpec kArgumentField{.least = -kLargestCoordinate, .most = kLargestCoordinate};
 
-double Bounded(double number) { return std::clamp(number, -kLargestCoordinate, kLargestCoordinate); }
+double Bounded(double number) {
+  return std::clamp(number, -kLargestCoordinate, kLargestCoordinate);
+}
 
 Quat FromEulerDegrees(const Vec3& degrees) {
   const Vec3 radians = degrees * kRadiansPerDegree;
@@ -22,7 +24,8 @@ Quat FromEulerDegrees(const Vec3& degrees) {
 }  // namespace
 
 void SkeletalControl::AddNumber(const std::string& name, Expression value, NodeBuilder& builder) {
-  arguments_.push_back({name, std::move(value), builder.AddField<double>(name, kArgumentField).index});
+  arguments_.push_back(
+      {name, std::move(value), builder.AddField<double>(name, kArgumentField).index});
 }
 
 void SkeletalControl::AddVector(const std::string& name, Expression value, Meaning meaning,

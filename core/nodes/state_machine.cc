@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/messages.h"
+#include "core/graph/update_context.h"
 #include "core/nodes/fade_stack.h"
 #include "core/nodes/inertia.h"
-#include "core/graph/update_context.h"
 #include "core/nodes/nodes.h"
 
 namespace posewire {
@@ -31,7 +31,8 @@ class StateMachine final : public SwitchingNode {
       if (!names_.Add(state.name())) {
         builder.Fail(path + ".name", "there is already a state " + Quoted(state.name()));
       }
-      states_.push_back({builder.AddState(path, state, has_inertia_ ? PoseNeed::kWhole : PoseNeed::kAlike)});
+      states_.push_back(
+          {builder.AddState(path, state, has_inertia_ ? PoseNeed::kWhole : PoseNeed::kAlike)});
     }
     for (int i = 0; i < message.transitions_size(); ++i) {
       AddTransition(ItemPath("transitions", i), message.transitions(i), builder);
@@ -71,7 +72,9 @@ class StateMachine final : public SwitchingNode {
   }
 
   int CurrentChild(const Character& character) const override { return fades_.Current(character); }
-  Time TimeInChild(const Character& character) const override { return fades_.TimeInCurrent(character); }
+  Time TimeInChild(const Character& character) const override {
+    return fades_.TimeInCurrent(character);
+  }
 
   void Describe(const Character& character, Description& description) const override {
     description.Add("state", names_[fades_.Current(character)]);
@@ -95,9 +98,12 @@ class StateMachine final : public SwitchingNode {
     bool inertial = false;
   };
 
-  std::optional<int> FindState(const std::string& field, const std::string& name, NodeBuilder& builder) const {
+  std::optional<int> FindState(const std::string& field, const std::string& name,
+                               NodeBuilder& builder) const {
     const std::optional<int> state = names_.Find(name);
-    if (!state) builder.Fail(field, name.empty() ? "is required" : UnknownName("state", name, names_.names()));
+    if (!state)
+      builder.Fail(field,
+                   name.empty() ? "is required" : UnknownName("state", name, names_.names()));
     return state;
   }
 

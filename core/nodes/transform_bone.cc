@@ -15,7 +15,9 @@ class TransformBone final : public PoseControl {
   TransformBone(const Skeleton& skeleton, int bone, bool local, bool scales)
       : bone_(bone), local_(local), scales_(scales) {
     const Affine parent = ModelMatrix(skeleton, skeleton.rest, skeleton.parents[bone]);
-    const auto per_metre = [](const Vec3& axis) { return Length(axis) > 1e-9 ? 1 / Length(axis) : 0; };
+    const auto per_metre = [](const Vec3& axis) {
+      return Length(axis) > 1e-9 ? 1 / Length(axis) : 0;
+    };
     units_per_metre_ = {per_metre(parent.x), per_metre(parent.y), per_metre(parent.z)};
   }
 
@@ -24,7 +26,8 @@ class TransformBone final : public PoseControl {
     const double alpha = arguments[0];
     const Affine frame = local_ ? Affine{} : pose.ParentMatrix(bone_);
     const Vec3 move = VectorArgument(arguments, 1) * alpha;
-    const Vec3 along_axes{Dot(NormalizedOr(frame.x, {}), move), Dot(NormalizedOr(frame.y, {}), move),
+    const Vec3 along_axes{Dot(NormalizedOr(frame.x, {}), move),
+                          Dot(NormalizedOr(frame.y, {}), move),
                           Dot(NormalizedOr(frame.z, {}), move)};
     const Quat turn = Normalized(Quat{arguments[4], arguments[5], arguments[6], arguments[7]});
 
@@ -36,8 +39,8 @@ class TransformBone final : public PoseControl {
 
   Growth Grow(const ControlArguments& arguments) const override {
     // Under shear, each of the three axes may take the whole move.
-    return {Length(VectorArgument(arguments, 1) * arguments[0]) * LargestMagnitude(units_per_metre_) *
-                std::numbers::sqrt3,
+    return {Length(VectorArgument(arguments, 1) * arguments[0]) *
+                LargestMagnitude(units_per_metre_) * std::numbers::sqrt3,
             std::max(1.0, LargestMagnitude(ScaleOf(arguments)))};
   }
 
@@ -65,12 +68,14 @@ std::unique_ptr<Node> BuildNode(const v1::TransformBoneNode& message, NodeBuilde
   node->AddVector("rotation", builder.Vector("rotation", message.rotation(), Vec3{}),
                   Meaning::kEulerDegrees, space, builder);
   Expression scale = builder.Vector("scale", message.scale(), kUnitScale, /*number_allowed=*/true);
-  const ScaleKind scale_kind = scale.is_constant() ? ScaleKindOf(scale.constant()) : ScaleKind::kGeneral;
+  const ScaleKind scale_kind =
+      scale.is_constant() ? ScaleKindOf(scale.constant()) : ScaleKind::kGeneral;
   node->AddVector("scale", std::move(scale), Meaning::kPlain, space, builder);
   if (const std::optional<int> bone = builder.Bone("bone", message.bone())) {
-    node->Bind(std::make_unique<TransformBone>(builder.graph().rig().skeleton(), *bone,
-                                               space == v1::SPACE_LOCAL, scale_kind != ScaleKind::kNone),
-               *bone, {.scale = scale_kind}, builder);
+    node->Bind(
+        std::make_unique<TransformBone>(builder.graph().rig().skeleton(), *bone,
+                                        space == v1::SPACE_LOCAL, scale_kind != ScaleKind::kNone),
+        *bone, {.scale = scale_kind}, builder);
   }
   return node;
 }

@@ -17,8 +17,8 @@ struct Limb {
 // The part of `v` at right angles to the unit vector `axis`.
 Vec3 Across(const Vec3& v, const Vec3& axis) { return v - axis * Dot(v, axis); }
 
-// The rotation that takes the unit vector `from` to `to`, and `from_side` to `to_side`. Each side has
-// unit length and is at right angles to its vector.
+// The rotation that takes the unit vector `from` to `to`, and `from_side` to `to_side`. Each side
+// has unit length and is at right angles to its vector.
 Quat FrameRotation(const Vec3& from, const Vec3& from_side, const Vec3& to, const Vec3& to_side) {
   const Quat swing = ShortestArc(from, to);
   const Vec3 side = Rotate(swing, from_side);
@@ -30,13 +30,14 @@ Quat FrameRotation(const Vec3& from, const Vec3& from_side, const Vec3& to, cons
   return Normalized(Quat{to.x * along, to.y * along, to.z * along, w}) * swing;
 }
 
-// The way that the limb bends, at right angles to `aim`. As the target passes the pole, the pole stops
-// giving a direction, and the bend swings smoothly round to the other side.
+// The way that the limb bends, at right angles to `aim`. As the target passes the pole, the pole
+// stops giving a direction, and the bend swings smoothly round to the other side.
 Vec3 BendTowardPole(const Vec3& pole, const Vec3& aim, const Vec3& animated_bend) {
   constexpr double kFadeSine = 0.2;
   const Vec3 toward = Across(NormalizedOr(pole, {}), aim);
   const double doubt = std::max(0.0, 1 - Length(toward) / kFadeSine);
-  // Oblique, so that a target which passes in the limb's plane or square to it meets no cancellation.
+  // Oblique, so that a target which passes in the limb's plane or square to it meets no
+  // cancellation.
   const Vec3 way_round = animated_bend * 0.6 + Cross(aim, animated_bend) * 0.8;
   return NormalizedOr(toward + way_round * (kFadeSine * doubt), animated_bend);
 }
@@ -52,7 +53,9 @@ class TwoBoneIk final : public PoseControl {
         keep_end_rotation_(message.keep_end_rotation()) {
     const Transform& middle = skeleton.rest[middle_];
     const Vec3 first = NormalizedOr(middle.position, {0, 1, 0});
-    const Vec3 hinge = Cross(first, NormalizedOr(TransformDirection(ToAffine(middle), skeleton.rest[end].position), first));
+    const Vec3 hinge = Cross(
+        first,
+        NormalizedOr(TransformDirection(ToAffine(middle), skeleton.rest[end].position), first));
     rest_hinge_ = Length(hinge) > 1e-3 ? hinge / Length(hinge) : Perpendicular(first);
   }
 
@@ -65,8 +68,9 @@ class TwoBoneIk final : public PoseControl {
     const Transform middle = pose.Local(middle_);
     const Transform end = pose.Local(end_);
     const Affine upper_frame = ToAffine(upper);
-    const Limb limb{TransformDirection(upper_frame, middle.position),
-                    TransformDirection(upper_frame, TransformPoint(ToAffine(middle), end.position))};
+    const Limb limb{
+        TransformDirection(upper_frame, middle.position),
+        TransformDirection(upper_frame, TransformPoint(ToAffine(middle), end.position))};
     if (Length(limb.middle) < 1e-9 || Length(limb.end - limb.middle) < 1e-9) return;
 
     const auto from_upper = [&](int first) {
@@ -105,14 +109,15 @@ class TwoBoneIk final : public PoseControl {
     // The law of cosines gives the angle at the middle joint.
     const double cosine = std::clamp(
         (Dot(target, target) - upper_length * upper_length - lower_length * lower_length) /
-            (2 * upper_length * lower_length), -1.0, 1.0);
+            (2 * upper_length * lower_length),
+        -1.0, 1.0);
     const Vec3 new_second = first * cosine + Cross(hinge, first) * std::sqrt(1 - cosine * cosine);
     const Vec3 reach = NormalizedOr(limb.middle + new_second * lower_length, Cross(hinge, first));
 
     const Vec3 aim = NormalizedOr(target, reach);
     const Vec3 old_reach = NormalizedOr(limb.end, first);
-    const Vec3 animated_bend = NormalizedOr(
-        Cross(aim, Rotate(ShortestArc(old_reach, aim), hinge)), Perpendicular(aim));
+    const Vec3 animated_bend =
+        NormalizedOr(Cross(aim, Rotate(ShortestArc(old_reach, aim), hinge)), Perpendicular(aim));
     const Vec3 bend = pole ? BendTowardPole(*pole, aim, animated_bend) : animated_bend;
     return {FrameRotation(second, NormalizedOr(Across(hinge, second), hinge), new_second, hinge),
             FrameRotation(reach, Cross(reach, hinge), aim, bend)};
@@ -143,9 +148,11 @@ std::unique_ptr<Node> BuildNode(const v1::TwoBoneIkNode& message, NodeBuilder& b
   const Skeleton& skeleton = builder.graph().rig().skeleton();
   const int middle = skeleton.parents[*end];
   if (middle == kNoBone || skeleton.parents[middle] == kNoBone) {
-    builder.Fail("end_bone", Quoted(message.end_bone()) + " needs a parent and a grandparent to turn");
+    builder.Fail("end_bone",
+                 Quoted(message.end_bone()) + " needs a parent and a grandparent to turn");
   } else {
-    node->Bind(std::make_unique<TwoBoneIk>(message, skeleton, *end), *end, {.bones = {*end}}, builder);
+    node->Bind(std::make_unique<TwoBoneIk>(message, skeleton, *end), *end, {.bones = {*end}},
+               builder);
   }
   return node;
 }

@@ -1,6 +1,7 @@
 // Per-bone weights, and the bones whose rotations combine in model space.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,7 @@ struct BoneMask {
   // A bone whose model-space rotation is needed.
   struct ChainBone {
     int slot = 0;
-    int parent = -1;       // Index into `chain`.
+    int parent = -1;              // Index into `chain`.
     bool in_model_space = false;  // Otherwise it is only an ancestor of one that is.
   };
 

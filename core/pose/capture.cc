@@ -25,7 +25,8 @@ void Seal(const PoseAssets& assets, Capture& capture) {
   for (int slot = 0; slot < assets.layout.size(); ++slot) {
     const BoneExtent& extent = assets.extents[slot];
     const double offset = Length(VectorAt(capture.pose.data(), slot, kPosition));
-    const double scale = LargestMagnitude(VectorAt(capture.pose.data(), slot, kScale)) / extent.scale;
+    const double scale =
+        LargestMagnitude(VectorAt(capture.pose.data(), slot, kScale)) / extent.scale;
     const double own_scale = LargestMagnitude(VectorAt(capture.pose.data(), slot, kOwnScale));
     capture.growth.offset += std::max(0.0, offset - extent.offset);
     capture.growth.scale *= std::max(1.0, scale);
@@ -46,15 +47,18 @@ void MeasureInertia(const PoseAssets& assets, const InertialSamples& samples, Ca
     const Quat from = RotationAt(source, slot);
     const Quat to = RotationAt(target, slot);
     const Vec3 source_spin = RodriguesBetween(RotationAt(before, slot), from);
-    const Vec3 target_spin = Rotate(from * Inverse(to), RodriguesBetween(to, RotationAt(after, slot)));
+    const Vec3 target_spin =
+        Rotate(from * Inverse(to), RodriguesBetween(to, RotationAt(after, slot)));
     SetVector(offset.pose.data(), slot, kRotation, RodriguesBetween(to, from));
-    SetVector(velocity.pose.data(), slot, kRotation, (source_spin - target_spin) / samples.interval);
+    SetVector(velocity.pose.data(), slot, kRotation,
+              (source_spin - target_spin) / samples.interval);
     for (const int part : {kPosition, kScale, kOwnScale}) {
       const Vec3 source_change = VectorAt(source, slot, part) - VectorAt(before, slot, part);
       const Vec3 target_change = VectorAt(after, slot, part) - VectorAt(target, slot, part);
       SetVector(offset.pose.data(), slot, part,
                 VectorAt(source, slot, part) - VectorAt(target, slot, part));
-      SetVector(velocity.pose.data(), slot, part, (source_change - target_change) / samples.interval);
+      SetVector(velocity.pose.data(), slot, part,
+                (source_change - target_change) / samples.interval);
     }
   }
   // Curves only close their gap: an overshoot would take a morph weight out of its range.

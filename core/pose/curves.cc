@@ -32,26 +32,27 @@ std::optional<double> CurveEvaluator::Evaluate(const PoseAssets& assets, const R
 
 std::optional<double> CurveEvaluator::ValueOf(const PoseAssets& assets, const Recipe& recipe,
                                               const Op& op, int id) const {
-  const std::optional<double> a = op.inputs() >= 1 ? values_[op.a()] : std::nullopt;
-  std::optional<double> b = op.inputs() == 2 ? values_[op.b()] : std::nullopt;
   switch (op.kind()) {
+    case OpKind::kArguments:
+    case OpKind::kRest:
+      return std::nullopt;
     case OpKind::kSample:
       return SampledCurve(assets, op, id);
     case OpKind::kCapture:
       return CapturedCurve(recipe, op, id);
-    case OpKind::kBlend:
-      return a || b ? Lerp(a.value_or(0), b.value_or(0), op.weight()) : a;
-    case OpKind::kMask:
-      return b ? Lerp(a.value_or(0), *b, op.weight()) : a;
-    case OpKind::kOffset:
-      b = CapturedCurve(recipe, op, id);
-      [[fallthrough]];
-    case OpKind::kAdd:
-    case OpKind::kAddInModelSpace:
-      return b ? a.value_or(0) + *b * op.weight() : a;
+    case OpKind::kControl:
+      return values_[op.a()];
     default:
-      return a;
+      break;
   }
+  const std::optional<double>& a = values_[op.a()];
+  const std::optional<double> b =
+      op.kind() == OpKind::kOffset ? CapturedCurve(recipe, op, id) : values_[op.b()];
+  if (!b && !(a && op.kind() == OpKind::kBlend)) return a;
+  if (op.kind() == OpKind::kBlend || op.kind() == OpKind::kMask) {
+    return Lerp(a.value_or(0), b.value_or(0), op.weight());
+  }
+  return a.value_or(0) + b.value_or(0) * op.weight();
 }
 
 }  // namespace posewire

@@ -15,7 +15,8 @@ constexpr double kSmallestScaleExtent = 1e-6;
 
 Growth OffsetGrowth(const Growth& unit, double weight) {
   // A product of terms 1 + x is at most e to the sum of x.
-  return {unit.offset * weight, unit.scale == 0 ? 1 : Exp2(unit.scale * weight * std::numbers::log2e),
+  return {unit.offset * weight,
+          unit.scale == 0 ? 1 : Exp2(unit.scale * weight * std::numbers::log2e),
           1 + unit.own_scale * weight};
 }
 

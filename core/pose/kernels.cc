@@ -20,7 +20,7 @@
 namespace posewire::HWY_NAMESPACE {
 
 const Kernels* GetKernels() {
-  static constexpr Kernels kKernels = {kLanes,      &Sample, &BlendPoses, &BlendMasked,
+  static constexpr Kernels kKernels = {kLanes,    &Sample, &BlendPoses, &BlendMasked,
                                        &AddPoses, &Offset, &Output};
   return &kKernels;
 }
@@ -48,7 +48,7 @@ std::vector<KernelSet> SupportedKernelSets() {
       sets.push_back({candidate.name, candidate.get()});
     }
   }
-  sets.push_back({"scalar", HWY_CHOOSE_FALLBACK(GetKernels)()});
+  sets.push_back({"scalar", (HWY_CHOOSE_FALLBACK(GetKernels))()});
   return sets;
 }
 

@@ -1,4 +1,5 @@
-// Kernels on one character's local pose, with a bone in each lane. Included once per instruction set.
+// Kernels on one character's local pose, with a bone in each lane. Included once per instruction
+// set.
 #if defined(POSEWIRE_CORE_POSE_LOCAL_KERNELS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef POSEWIRE_CORE_POSE_LOCAL_KERNELS_INL_H_
 #undef POSEWIRE_CORE_POSE_LOCAL_KERNELS_INL_H_
@@ -145,7 +146,8 @@ inline void BlendMasked(const PoseBlock* a, const PoseBlock* b, float weight, co
                         PoseExtent extent, PoseBlock* out) {
   for (int slot = 0; slot < extent.slots; slot += kLanes) {
     const Bones at(slot);
-    // Skipping goes by block, not by vector, or the width would decide which bones are renormalised.
+    // Skipping goes by block, not by vector, or the width would decide which bones are
+    // renormalised.
     if (mask.covers_block[at.block] != 0) {
       const Floats weights = Read(mask.weights[at.block], at) * hn::Set(Wide(), weight);
       BlendBones(a, b, weights, at, extent.components, out);

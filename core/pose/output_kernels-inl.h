@@ -1,5 +1,5 @@
-// The kernel from local poses to output, with a character in each lane: a bone depends on its parent,
-// but characters do not depend on one another. Included once per instruction set.
+// The kernel from local poses to output, with a character in each lane: a bone depends on its
+// parent, but characters do not depend on one another. Included once per instruction set.
 #if defined(POSEWIRE_CORE_POSE_OUTPUT_KERNELS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef POSEWIRE_CORE_POSE_OUTPUT_KERNELS_INL_H_
 #undef POSEWIRE_CORE_POSE_OUTPUT_KERNELS_INL_H_
@@ -18,14 +18,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
-// Runs one job on vectors of type D. Scratch holds a record of vectors for the placement and for each
-// slot, which starts as the bone's local transform and is composed in place.
+// Runs one job on vectors of type D. Scratch holds a record of vectors for the placement and for
+// each slot, which starts as the bone's local transform and is composed in place.
 template <class D, ScaleKind kKind>
 class OutputKernel {
  public:
   explicit OutputKernel(const OutputJob& job)
       : job_(job),
-        stride_((kKind == ScaleKind::kGeneral ? kOutputBoneVectors : job.extent.components) * kCount),
+        stride_((kKind == ScaleKind::kGeneral ? kOutputBoneVectors : job.extent.components) *
+                kCount),
         records_(job.scratch->data() + stride_) {}
 
   HWY_INLINE void Run() {
@@ -205,7 +206,8 @@ class OutputKernel {
       const float* bone = records + slot * stride;
       const Vec3s<D> p = Plus(GetVector(bone, kPosition), GetVector(origins, 0));
       const Quats<D> q = GetRotation(bone);
-      const Vec3s<D> own = has_own_scale ? GetVector(bone, kOwnScale) : Vec3s<D>{One(), One(), One()};
+      const Vec3s<D> own =
+          has_own_scale ? GetVector(bone, kOwnScale) : Vec3s<D>{One(), One(), One()};
       if constexpr (kFormat == BoneFormat::kMatrix) {
         const Matrices<D> m = AxesOf(bone, local, own);
         StoreAcross<D>({m.x.x, m.x.y, m.x.z, m.y.x}, outs, at);

@@ -10,7 +10,8 @@ namespace posewire {
 // The names of the sets that this CPU runs, fastest first; the first is the default.
 std::vector<std::string> SimdNames();
 
-// Chooses a set for the whole process. Returns false, and changes nothing, if it is not one of those.
+// Chooses a set for the whole process. Returns false, and changes nothing, if it is not one of
+// those.
 bool UseSimd(std::string_view name);
 
 std::string CurrentSimd();

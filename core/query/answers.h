@@ -9,7 +9,8 @@ namespace posewire {
 
 absl::Status Answer(const v1::PoseQuery& query, QueryContext& context, v1::Pose* out);
 absl::Status Answer(const v1::CurvesQuery& query, QueryContext& context, v1::CurveValues* out);
-absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context, v1::SocketTransforms* out);
+absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context,
+                    v1::SocketTransforms* out);
 
 absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context, v1::PackedPoses* out);
 

@@ -35,12 +35,13 @@ struct BonePose {
 class BonePoser {
  public:
   // `bones` are the rig's indices.
-  std::span<const BonePose> Pose(const Subject& subject, std::span<const int> bones, v1::Space space);
+  std::span<const BonePose> Pose(const Subject& subject, std::span<const int> bones,
+                                 v1::Space space);
 
-  // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with clips
-  // sampled at that very time. `before` is the frame before it, or null.
-  Affine BoneInsideTick(const Frame* before, const Frame& frame, const Appearance& appearance, int bone,
-                        double fraction);
+  // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with
+  // clips sampled at that very time. `before` is the frame before it, or null.
+  Affine BoneInsideTick(const Frame* before, const Frame& frame, const Appearance& appearance,
+                        int bone, double fraction);
 
   // The slots of those bones.
   std::span<const int> SlotsOf(const CompiledGraph& graph, std::span<const int> bones);

@@ -16,14 +16,15 @@ absl::StatusOr<Subject> SubjectOf(const Query& query, const QueryContext& contex
   return FindSubject(instant, query.character());
 }
 
-absl::Status ReserveItems(const NameTable& names, std::span<const int> items, QueryContext& context) {
+absl::Status ReserveItems(const NameTable& names, std::span<const int> items,
+                          QueryContext& context) {
   size_t bytes = 0;
   for (const int item : items) bytes += kNamedItemBytes + names[item].size();
   return context.Reserve(bytes);
 }
 
-std::span<const BonePose> TimedPose(const Subject& subject, std::span<const int> bones, v1::Space space,
-                                    QueryContext& context) {
+std::span<const BonePose> TimedPose(const Subject& subject, std::span<const int> bones,
+                                    v1::Space space, QueryContext& context) {
   const QueryContext::PoseTimer timer(context);
   return context.scratch.bones.Pose(subject, bones, space);
 }
@@ -38,11 +39,13 @@ void WriteTransform(const std::string& name, const Transform& transform, v1::Nam
 Transform PlaceSocket(const BonePose& bone, const Socket& socket) {
   const Affine matrix = bone.matrix * ToAffine(socket.placement);
   const Orientation orientation = OrientationOf(bone.transform) * OrientationOf(socket.placement);
-  return {matrix.position, orientation.rotation,
+  return {matrix.position,
+          orientation.rotation,
           {Length(matrix.x) * (orientation.mirrored ? -1 : 1), Length(matrix.y), Length(matrix.z)}};
 }
 
-double CurveAt(const Frame& frame, const Appearance& appearance, const std::string& name, CurveEvaluator& curves) {
+double CurveAt(const Frame& frame, const Appearance& appearance, const std::string& name,
+               CurveEvaluator& curves) {
   const CompiledGraph& graph = frame.GraphOf(appearance);
   const std::optional<int> id = graph.curve_names.Find(name);
   return id ? curves.Evaluate(graph.poses, frame.RecipeOf(appearance), *id).value_or(0) : 0;
@@ -65,7 +68,8 @@ absl::Status Answer(const v1::PoseQuery& query, QueryContext& context, v1::Pose*
   return absl::OkStatus();
 }
 
-absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context, v1::SocketTransforms* out) {
+absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context,
+                    v1::SocketTransforms* out) {
   POSEWIRE_ASSIGN_OR_RETURN(const Subject subject, SubjectOf(query, context));
   const CompiledGraph& graph = subject.graph();
   POSEWIRE_ASSIGN_OR_RETURN(const std::span<const int> sockets,
@@ -85,13 +89,15 @@ absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context, v1::So
 absl::Status Answer(const v1::CurvesQuery& query, QueryContext& context, v1::CurveValues* out) {
   POSEWIRE_ASSIGN_OR_RETURN(const Subject subject, SubjectOf(query, context));
   const NameTable& names = subject.graph().curve_names;
-  POSEWIRE_ASSIGN_OR_RETURN(const std::span<const int> ids, context.Select(names, "curve", "names", query.names()));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::span<const int> ids,
+                            context.Select(names, "curve", "names", query.names()));
   POSEWIRE_RETURN_IF_ERROR(ReserveItems(names, ids, context));
   CurveEvaluator& curves = context.scratch.curves;
   for (const int id : ids) {
     double value = CurveAt(*subject.instant.frame, *subject.appearance, names[id], curves);
     if (subject.next != nullptr) {
-      value = Lerp(value, CurveAt(*subject.instant.next, *subject.next, names[id], curves), subject.instant.fraction);
+      value = Lerp(value, CurveAt(*subject.instant.next, *subject.next, names[id], curves),
+                   subject.instant.fraction);
     }
     v1::NamedNumber* number = out->add_values();
     number->set_name(names[id]);

@@ -12,10 +12,11 @@ namespace {
 // Stands for no limit: it is farther than any two points can be apart.
 constexpr double kFarthest = 8 * kLargestCoordinate;
 
-// Finds each character's nearest contact under `test(shape)`, which stays within `radius` of `path`.
+// Finds each character's nearest contact under `test(shape)`, which stays within `radius` of
+// `path`.
 template <typename Query, typename Test>
-absl::Status FindNearest(const Query& query, const Segment& path, double radius, QueryContext& context,
-                         v1::Hits* out, Test test) {
+absl::Status FindNearest(const Query& query, const Segment& path, double radius,
+                         QueryContext& context, v1::Hits* out, Test test) {
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   HitSearch search(query.ignore(), context);
   {
@@ -35,7 +36,8 @@ template <typename Query>
 absl::Status Cast(const Query& query, double radius, QueryContext& context, v1::Hits* out) {
   const Vec3 origin = ToVec3(query.origin());
   const Vec3 direction = NormalizedOr(ToVec3(query.direction()), {});
-  const double length = query.has_max_distance() ? std::min(query.max_distance(), kFarthest) : kFarthest;
+  const double length =
+      query.has_max_distance() ? std::min(query.max_distance(), kFarthest) : kFarthest;
   return FindNearest(query, {origin, origin + direction * length}, radius, context, out,
                      [&](const PlacedShape& shape) {
                        return radius > 0 ? SweepSphere(shape, origin, direction, radius, length)
@@ -77,9 +79,11 @@ absl::Status Answer(const v1::HitboxesQuery& query, QueryContext& context, v1::H
     });
     return absl::OkStatus();
   };
-  for (const uint64_t id : query.characters()) POSEWIRE_RETURN_IF_ERROR(add(instant.frame->Find(id)));
+  for (const uint64_t id : query.characters())
+    POSEWIRE_RETURN_IF_ERROR(add(instant.frame->Find(id)));
   if (!query.characters().empty()) return absl::OkStatus();
-  for (const Appearance& appearance : instant.frame->appearances) POSEWIRE_RETURN_IF_ERROR(add(&appearance));
+  for (const Appearance& appearance : instant.frame->appearances)
+    POSEWIRE_RETURN_IF_ERROR(add(&appearance));
   return absl::OkStatus();
 }
 
@@ -93,8 +97,9 @@ absl::Status Answer(const v1::SphereSweepQuery& query, QueryContext& context, v1
 
 absl::Status Answer(const v1::OverlapQuery& query, QueryContext& context, v1::Hits* out) {
   const Vec3 centre = ToVec3(query.center());
-  return FindNearest(query, {centre, centre}, query.radius(), context, out,
-                     [&](const PlacedShape& shape) { return OverlapSphere(shape, centre, query.radius()); });
+  return FindNearest(
+      query, {centre, centre}, query.radius(), context, out,
+      [&](const PlacedShape& shape) { return OverlapSphere(shape, centre, query.radius()); });
 }
 
 }  // namespace posewire

@@ -8,9 +8,11 @@
 namespace posewire {
 namespace {
 
-double HitboxRadius(const Frame& frame, const Appearance& appearance, const CompiledGraph& hitboxes_of) {
+double HitboxRadius(const Frame& frame, const Appearance& appearance,
+                    const CompiledGraph& hitboxes_of) {
   const CompiledGraph& graph = frame.GraphOf(appearance);
-  // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound covers that.
+  // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound
+  // covers that.
   if (&graph != &hitboxes_of) return std::numeric_limits<double>::infinity();
   return graph.hitbox_reach.Radius(GrowthOf(graph.poses, frame.RecipeOf(appearance)));
 }
@@ -31,15 +33,19 @@ HitSearch::HitSearch(const v1::Ignore& ignore, QueryContext& context)
 }
 
 bool HitSearch::Ignores(uint64_t character) const {
-  return std::binary_search(context_.scratch.ignored.begin(), context_.scratch.ignored.end(), character);
+  return std::binary_search(context_.scratch.ignored.begin(), context_.scratch.ignored.end(),
+                            character);
 }
 
 double HitSearch::BestOrder(uint64_t character) const {
   const auto hit = FindHit(hits_, character);
-  return hit != hits_.end() && hit->character == character ? hit->order : std::numeric_limits<double>::infinity();
+  return hit != hits_.end() && hit->character == character
+             ? hit->order
+             : std::numeric_limits<double>::infinity();
 }
 
-void HitSearch::Offer(const Subject& subject, const Hitbox& hitbox, const Contact& contact, double order) {
+void HitSearch::Offer(const Subject& subject, const Hitbox& hitbox, const Contact& contact,
+                      double order) {
   const FoundHit found{subject.appearance->id, &subject.graph(), &hitbox, contact, order};
   if (!std::isfinite(order)) return;
   const auto hit = FindHit(hits_, found.character);

@@ -61,7 +61,8 @@ size_t HitboxMessageBytes(const CompiledGraph& graph, const Hitbox& hitbox);
 
 // Fills the fields that say which hitbox a Hit or a HitboxShape is about.
 template <typename Message>
-void NameHitbox(uint64_t character, const CompiledGraph& graph, const Hitbox& hitbox, Message* out) {
+void NameHitbox(uint64_t character, const CompiledGraph& graph, const Hitbox& hitbox,
+                Message* out) {
   out->set_character(character);
   out->set_hitbox(hitbox.name);
   out->set_bone(graph.rig().bone_names()[hitbox.bone]);

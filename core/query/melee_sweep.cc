@@ -15,11 +15,15 @@ constexpr double kSamplesPerSecond = 480;
 class MeleeSweep {
  public:
   MeleeSweep(const v1::MeleeSweepQuery& query, QueryContext& context)
-      : query_(query), context_(context), history_(context.history), search_(query.ignore(), context) {}
+      : query_(query),
+        context_(context),
+        history_(context.history),
+        search_(query.ignore(), context) {}
 
   absl::Status Run(v1::Hits* out) {
     const auto oldest = static_cast<double>(history_.oldest().tick);
-    const double to = query_.has_to_tick() ? query_.to_tick() : static_cast<double>(history_.newest().tick);
+    const double to =
+        query_.has_to_tick() ? query_.to_tick() : static_cast<double>(history_.newest().tick);
     const double from = query_.has_from_tick() ? query_.from_tick() : std::max(to - 1, oldest);
     POSEWIRE_RETURN_IF_ERROR(history_.Locate(to, "to_tick").status());
     POSEWIRE_RETURN_IF_ERROR(history_.Locate(from, "from_tick").status());
@@ -64,11 +68,14 @@ class MeleeSweep {
 
   void SweepSpan(double from, double to) {
     const Frame* before = history_.Find(frame_->tick - 1);
-    const double seconds = before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
+    const double seconds =
+        before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
     const int steps = std::max(1, static_cast<int>(std::ceil(seconds * kSamplesPerSecond)));
     const auto blade_at = [&](double fraction) {
-      const Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_, socket_->bone, fraction);
-      return Segment{TransformPoint(bone, socket_->placement.position), TransformPoint(bone, socket_->tip)};
+      const Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_,
+                                                                socket_->bone, fraction);
+      return Segment{TransformPoint(bone, socket_->placement.position),
+                     TransformPoint(bone, socket_->tip)};
     };
     const double start = static_cast<double>(frame_->tick) - 1;
     Segment last = blade_at(from);
@@ -83,8 +90,9 @@ class MeleeSweep {
 
   // Targets stand still, where they are halfway through this short step.
   void SweepStep(const Segment& from, const Segment& to, double from_tick, double to_tick) {
-    const double target_tick = std::clamp((from_tick + to_tick) / 2 - query_.rewind(), earliest_target_tick_,
-                                          static_cast<double>(history_.newest().tick));
+    const double target_tick =
+        std::clamp((from_tick + to_tick) / 2 - query_.rewind(), earliest_target_tick_,
+                   static_cast<double>(history_.newest().tick));
     const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
     search_.ForEachNear(*history_.Locate(target_tick), from, reach, [&](const Subject& target) {
       const uint64_t id = target.appearance->id;

@@ -1,4 +1,5 @@
-// Many characters' poses as packed bytes. At a whole tick the kernels write straight into the reply.
+// Many characters' poses as packed bytes. At a whole tick the kernels write straight into the
+// reply.
 
 #include <algorithm>
 #include <cstring>
@@ -35,7 +36,8 @@ std::byte* PackBone(const BonePose& bone, BoneFormat format, std::byte* out) {
   const auto put_vector = [&put](const Vec3& v) { put({v.x, v.y, v.z}); };
   const auto& [position, q, scale] = bone.transform;
   if (format == BoneFormat::kMatrix) {
-    for (const Vec3& column : {bone.matrix.x, bone.matrix.y, bone.matrix.z, position}) put_vector(column);
+    for (const Vec3& column : {bone.matrix.x, bone.matrix.y, bone.matrix.z, position})
+      put_vector(column);
     return out;
   }
   put_vector(position);
@@ -51,9 +53,14 @@ std::byte* PackBone(const BonePose& bone, BoneFormat format, std::byte* out) {
 // The characters of one graph.
 class BatchWriter {
  public:
-  BatchWriter(const v1::PackedPosesQuery& query, const Instant& instant, uint32_t graph, QueryContext& context)
-      : query_(query), instant_(instant), graph_index_(graph), graph_(*instant.frame->graphs[graph]),
-        context_(context), format_(FormatOf(query)) {}
+  BatchWriter(const v1::PackedPosesQuery& query, const Instant& instant, uint32_t graph,
+              QueryContext& context)
+      : query_(query),
+        instant_(instant),
+        graph_index_(graph),
+        graph_(*instant.frame->graphs[graph]),
+        context_(context),
+        format_(FormatOf(query)) {}
 
   absl::Status Write(v1::PoseBatch* batch) {
     POSEWIRE_ASSIGN_OR_RETURN(bones_, context_.SelectBones(graph_, query_.bones(), query_.lod()));
@@ -63,7 +70,8 @@ class BatchWriter {
     }
     const size_t characters = batch->characters_size();
     const size_t pose_floats = bones_.size() * FloatsPerBone(format_);
-    POSEWIRE_RETURN_IF_ERROR(context_.Reserve(characters * (pose_floats * sizeof(float) + sizeof(uint64_t))));
+    POSEWIRE_RETURN_IF_ERROR(
+        context_.Reserve(characters * (pose_floats * sizeof(float) + sizeof(uint64_t))));
     batch->set_bone_count(bones_.size());
 
     if (query_.encoding() != v1::ENCODING_QUANTISED) {
@@ -95,13 +103,14 @@ class BatchWriter {
           out = PackBone(bone, format_, out);
         }
       } else {
-        scratch.tasks.push_back({instant_.frame->RecipeOf(*appearance), in_world ? appearance->placement : Placement{}, out});
+        scratch.tasks.push_back({instant_.frame->RecipeOf(*appearance),
+                                 in_world ? appearance->placement : Placement{}, out});
         out += bones_.size() * FloatsPerBone(format_) * sizeof(float);
       }
     }
-    scratch.bones.poser().Pose(
-        {&graph_.poses, scratch.bones.SlotsOf(graph_, bones_), format_, query_.space() == v1::SPACE_LOCAL},
-        scratch.tasks);
+    scratch.bones.poser().Pose({&graph_.poses, scratch.bones.SlotsOf(graph_, bones_), format_,
+                                query_.space() == v1::SPACE_LOCAL},
+                               scratch.tasks);
   }
 
   const v1::PackedPosesQuery& query_;
@@ -115,12 +124,14 @@ class BatchWriter {
 
 }  // namespace
 
-absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context, v1::PackedPoses* out) {
+absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context,
+                    v1::PackedPoses* out) {
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   std::vector<const Appearance*>& appearances = context.scratch.appearances;
   appearances.clear();
   if (query.characters().empty()) {
-    for (const Appearance& appearance : instant.frame->appearances) appearances.push_back(&appearance);
+    for (const Appearance& appearance : instant.frame->appearances)
+      appearances.push_back(&appearance);
   }
   for (const uint64_t id : query.characters()) {
     if (const Appearance* appearance = instant.frame->Find(id)) {
@@ -135,7 +146,8 @@ absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context, v1
   for (const Appearance* appearance : appearances) {
     if (std::find(graphs.begin(), graphs.end(), appearance->graph) != graphs.end()) continue;
     graphs.push_back(appearance->graph);
-    POSEWIRE_RETURN_IF_ERROR(BatchWriter(query, instant, appearance->graph, context).Write(out->add_batches()));
+    POSEWIRE_RETURN_IF_ERROR(
+        BatchWriter(query, instant, appearance->graph, context).Write(out->add_batches()));
   }
   return absl::OkStatus();
 }

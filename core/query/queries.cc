@@ -10,11 +10,14 @@ namespace posewire {
 namespace {
 
 // Calls X(field) with the name of each kind's field in v1::Query and v1::QueryResult.
-#define POSEWIRE_QUERY_KINDS(X) \
-  X(pose) X(packed_poses) X(curves) X(sockets) X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) X(melee_sweep)
+#define POSEWIRE_QUERY_KINDS(X)                                                          \
+  X(pose)                                                                                \
+  X(packed_poses) X(curves) X(sockets) X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) \
+      X(melee_sweep)
 
 absl::Status CheckTick(std::string_view field, double tick) {
-  return std::isfinite(tick) ? absl::OkStatus() : InvalidField(field, "must be finite, but is " + NumberText(tick));
+  return std::isfinite(tick) ? absl::OkStatus()
+                             : InvalidField(field, "must be finite, but is " + NumberText(tick));
 }
 
 absl::Status CheckRequiredVector(std::string_view field, bool present, const v1::Vec3& vector) {
@@ -23,7 +26,8 @@ absl::Status CheckRequiredVector(std::string_view field, bool present, const v1:
 
 class QueryChecker {
  public:
-  QueryChecker(std::span<const GraphHandle> graphs, const History& history) : graphs_(graphs), history_(history) {}
+  QueryChecker(std::span<const GraphHandle> graphs, const History& history)
+      : graphs_(graphs), history_(history) {}
 
   absl::Status CheckAny(const v1::Query& query) const {
     POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(query));
@@ -41,12 +45,14 @@ class QueryChecker {
   template <typename Query>
   absl::Status CheckWhole(const Query& query) const {
     POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(query));
-    if constexpr (requires { query.tick(); }) POSEWIRE_RETURN_IF_ERROR(CheckTick("tick", query.tick()));
+    if constexpr (requires { query.tick(); })
+      POSEWIRE_RETURN_IF_ERROR(CheckTick("tick", query.tick()));
     if constexpr (requires { query.ignore(); }) {
       POSEWIRE_RETURN_IF_ERROR(Within("ignore", CheckKnownFields(query.ignore())));
     }
     if constexpr (requires { query.space(); }) {
-      if (!v1::Space_IsValid(query.space())) return InvalidField("space", "must be local, model or world");
+      if (!v1::Space_IsValid(query.space()))
+        return InvalidField("space", "must be local, model or world");
     }
     if constexpr (requires { query.radius(); }) {
       POSEWIRE_RETURN_IF_ERROR(CheckRange("radius", query.radius(), 0, kLargestCoordinate));
@@ -60,16 +66,19 @@ class QueryChecker {
   template <typename Query>
   static absl::Status CheckRay(const Query& query) {
     POSEWIRE_RETURN_IF_ERROR(CheckRequiredVector("origin", query.has_origin(), query.origin()));
-    POSEWIRE_RETURN_IF_ERROR(CheckRequiredVector("direction", query.has_direction(), query.direction()));
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckRequiredVector("direction", query.has_direction(), query.direction()));
     if (ToVec3(query.direction()) == Vec3{}) return InvalidField("direction", "must not be zero");
-    return CheckRange("max_distance", query.max_distance(), 0, std::numeric_limits<double>::infinity());
+    return CheckRange("max_distance", query.max_distance(), 0,
+                      std::numeric_limits<double>::infinity());
   }
 
   template <typename Query>
   absl::Status CheckBones(const Query& query) const {
     if (query.lod().empty()) {
-      return CheckNames("bones", "bone", query.bones(),
-                        [](const CompiledGraph& g) -> const NameTable& { return g.rig().bone_names(); });
+      return CheckNames(
+          "bones", "bone", query.bones(),
+          [](const CompiledGraph& g) -> const NameTable& { return g.rig().bone_names(); });
     }
     if (!query.bones().empty()) return InvalidField("lod", "cannot be given together with `bones`");
     return CheckName("lod", "LOD", query.lod(), Member<&CompiledGraph::lod_names>);
@@ -100,7 +109,8 @@ class QueryChecker {
       return InvalidField("from_tick", "must not be after to_tick");
     }
     POSEWIRE_RETURN_IF_ERROR(CheckRange("rewind", query.rewind(), 0, kLargestCoordinate));
-    POSEWIRE_RETURN_IF_ERROR(CheckName("socket", "socket", query.socket(), Member<&CompiledGraph::socket_names>));
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckName("socket", "socket", query.socket(), Member<&CompiledGraph::socket_names>));
     if (query.window().empty()) return absl::OkStatus();
     return CheckName("window", "window", query.window(), Member<&CompiledGraph::window_names>);
   }
@@ -112,20 +122,24 @@ class QueryChecker {
 
   bool AnyGraphHas(const std::string& name, TableOf table) const {
     const auto has = [&](const GraphHandle& graph) { return table(*graph).Find(name).has_value(); };
-    return std::ranges::any_of(graphs_, has) || std::ranges::any_of(history_.frames(), [&](const auto& frame) {
+    return std::ranges::any_of(graphs_, has) ||
+           std::ranges::any_of(history_.frames(), [&](const auto& frame) {
              return std::ranges::any_of(frame->graphs, has);
            });
   }
 
-  absl::Status CheckName(std::string_view field, std::string_view noun, const std::string& name, TableOf table) const {
+  absl::Status CheckName(std::string_view field, std::string_view noun, const std::string& name,
+                         TableOf table) const {
     if (AnyGraphHas(name, table)) return absl::OkStatus();
     return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
                    UnknownName(noun, name, table(*graphs_.front()).names()));
   }
 
-  absl::Status CheckNames(std::string_view field, std::string_view noun, const Names& names, TableOf table) const {
+  absl::Status CheckNames(std::string_view field, std::string_view noun, const Names& names,
+                          TableOf table) const {
     for (int i = 0; i < names.size(); ++i) {
-      if (!AnyGraphHas(names[i], table)) return CheckName(ItemPath(field, i), noun, names[i], table);
+      if (!AnyGraphHas(names[i], table))
+        return CheckName(ItemPath(field, i), noun, names[i], table);
     }
     return absl::OkStatus();
   }
@@ -136,7 +150,8 @@ class QueryChecker {
 
 absl::Status AnswerAny(const v1::Query& query, QueryContext& context, v1::QueryResult* result) {
 #define POSEWIRE_ANSWER_QUERY(field) \
-  if (query.has_##field()) return Within(#field, Answer(query.field(), context, result->mutable_##field()));
+  if (query.has_##field())           \
+    return Within(#field, Answer(query.field(), context, result->mutable_##field()));
   POSEWIRE_QUERY_KINDS(POSEWIRE_ANSWER_QUERY)
 #undef POSEWIRE_ANSWER_QUERY
   return absl::InternalError("a query of no kind was not refused");
@@ -144,7 +159,8 @@ absl::Status AnswerAny(const v1::Query& query, QueryContext& context, v1::QueryR
 
 }  // namespace
 
-absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs, const History& history) {
+absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs,
+                          const History& history) {
   const QueryChecker checker(graphs, history);
   for (int i = 0; i < queries.size(); ++i) {
     if (const absl::Status status = checker.CheckAny(queries[i]); !status.ok()) {

@@ -13,7 +13,8 @@ using QueryResults = google::protobuf::RepeatedPtrField<v1::QueryResult>;
 
 // Fails if a query is malformed, whatever the session's state. That includes a name which neither
 // `graphs` (at least one) nor any graph in `history` has.
-absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs, const History& history);
+absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs,
+                          const History& history);
 
 // Adds one result for each checked query; some may be errors.
 void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results);

@@ -17,8 +17,10 @@ absl::Status QueryContext::Reserve(size_t bytes) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::span<const int>> QueryContext::Select(const NameTable& table, std::string_view noun,
-                                                          std::string_view field, const Names& names) {
+absl::StatusOr<std::span<const int>> QueryContext::Select(const NameTable& table,
+                                                          std::string_view noun,
+                                                          std::string_view field,
+                                                          const Names& names) {
   std::vector<int>& selected = scratch.selected;
   selected.resize(names.empty() ? table.size() : names.size());
   std::iota(selected.begin(), selected.end(), 0);
@@ -30,7 +32,8 @@ absl::StatusOr<std::span<const int>> QueryContext::Select(const NameTable& table
   return selected;
 }
 
-absl::StatusOr<std::span<const int>> QueryContext::SelectBones(const CompiledGraph& graph, const Names& bones,
+absl::StatusOr<std::span<const int>> QueryContext::SelectBones(const CompiledGraph& graph,
+                                                               const Names& bones,
                                                                const std::string& lod) {
   if (lod.empty()) return Select(graph.rig().bone_names(), "bone", "bones", bones);
   const std::optional<int> level = graph.lod_names.Find(lod);

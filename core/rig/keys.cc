@@ -39,9 +39,9 @@ absl::Status CheckKeys(const v1::Keys& keys, int width) {
   const bool cubic = keys.interpolation() == v1::INTERPOLATION_CUBIC;
   const int stride = cubic ? 3 * width : width;
   if (keys.values_size() != int64_t{stride} * keys.times_size()) {
-    return InvalidField("values", absl::StrCat("needs ", stride, " numbers for each of ",
-                                               keys.times_size(), " keys, but has ",
-                                               keys.values_size()));
+    return InvalidField("values",
+                        absl::StrCat("needs ", stride, " numbers for each of ", keys.times_size(),
+                                     " keys, but has ", keys.values_size()));
   }
   for (int i = 0; i < keys.times_size(); ++i) {
     const double earliest = i == 0 ? -kLongestSeconds : keys.times(i - 1);

@@ -37,8 +37,8 @@ absl::Status AddBone(const v1::Bone& bone, Skeleton& skeleton, NameTable& names)
 absl::Status AddTrack(const v1::Track& message, int bone_count,
                       std::set<std::pair<uint32_t, int>>& seen, SourceClip& clip) {
   if (message.bone() >= static_cast<uint32_t>(bone_count)) {
-    return InvalidField("bone", absl::StrCat("is ", message.bone(), ", but the rig has ",
-                                             bone_count, " bones"));
+    return InvalidField(
+        "bone", absl::StrCat("is ", message.bone(), ", but the rig has ", bone_count, " bones"));
   }
   if (message.property() == v1::PROPERTY_UNSPECIFIED) {
     return InvalidField("property", "must be position, rotation or scale");
@@ -50,7 +50,8 @@ absl::Status AddTrack(const v1::Track& message, int bone_count,
                             : message.property() == v1::PROPERTY_ROTATION ? Property::kRotation
                                                                           : Property::kScale;
   const v1::Keys& keys = message.keys();
-  POSEWIRE_RETURN_IF_ERROR(Within("keys", CheckKeys(keys, property == Property::kRotation ? 4 : 3)));
+  POSEWIRE_RETURN_IF_ERROR(
+      Within("keys", CheckKeys(keys, property == Property::kRotation ? 4 : 3)));
   Track track{static_cast<int>(message.bone()), property, ToInterpolation(keys.interpolation())};
   for (const float time : keys.times()) track.times.push_back(FromAssetSeconds(time));
   track.values.assign(keys.values().begin(), keys.values().end());
@@ -100,9 +101,9 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Load(const v1::Rig& message, std
   for (Transform& rest : rig->skeleton_.rest) rest.scale = WithoutNoise(rest.scale, noise);
 
   for (int i = 0; i < message.clips_size(); ++i) {
-    POSEWIRE_RETURN_IF_ERROR(Within(ItemPath("clips", i),
-                                    LoadClip(message.clips(i), message.bones_size(),
-                                             rig->clip_names_, rig->clips_.emplace_back())));
+    POSEWIRE_RETURN_IF_ERROR(
+        Within(ItemPath("clips", i), LoadClip(message.clips(i), message.bones_size(),
+                                              rig->clip_names_, rig->clips_.emplace_back())));
   }
   return rig;
 }

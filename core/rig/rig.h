@@ -17,8 +17,8 @@ class Rig {
  public:
   static constexpr int kMaxBones = 4096;
 
-  // Fails with INVALID_ARGUMENT, naming the first field at fault. `id` is the caller's name for this
-  // content.
+  // Fails with INVALID_ARGUMENT, naming the first field at fault. `id` is the caller's name for
+  // this content.
   static absl::StatusOr<std::shared_ptr<const Rig>> Load(const v1::Rig& message, std::string id);
 
   const std::string& id() const { return id_; }

@@ -6,12 +6,14 @@ std::vector<float> BonesInRigOrder(const PoseAssets& assets, const Capture& capt
   std::vector<float> bones;
   bones.reserve(assets.layout.slots.size() * kComponents);
   for (const int slot : assets.layout.slots) {
-    for (int i = 0; i < kComponents; ++i) bones.push_back(ComponentAt(capture.pose.data(), slot, i));
+    for (int i = 0; i < kComponents; ++i)
+      bones.push_back(ComponentAt(capture.pose.data(), slot, i));
   }
   return bones;
 }
 
-void SetBonesFromRigOrder(const PoseAssets& assets, std::span<const float> bones, Capture& capture) {
+void SetBonesFromRigOrder(const PoseAssets& assets, std::span<const float> bones,
+                          Capture& capture) {
   auto next = bones.begin();
   for (const int slot : assets.layout.slots) {
     for (int i = 0; i < kComponents; ++i) ComponentAt(capture.pose.data(), slot, i) = *next++;

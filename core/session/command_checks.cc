@@ -10,15 +10,18 @@ absl::Status ResolveName(std::string_view field, std::string_view noun, const st
                          const NameTable& table, int& index) {
   const std::optional<int> found = table.Find(name);
   if (!found) {
-    return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field, UnknownName(noun, name, table.names()));
+    return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
+                   UnknownName(noun, name, table.names()));
   }
   index = *found;
   return absl::OkStatus();
 }
 
 // Says what the parameter takes, if the value is not that.
-const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter, const CompiledGraph& graph) {
-  const bool fits = value.has_number() && graph.layout.values[parameter.target].Allows(value.number());
+const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
+                   const CompiledGraph& graph) {
+  const bool fits =
+      value.has_number() && graph.layout.values[parameter.target].Allows(value.number());
   switch (parameter.type) {
     case ParameterType::kFloat:
       return fits ? nullptr : "a number";
@@ -58,12 +61,14 @@ class CommandChecker {
     POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(value));
     if (value.has_vector()) POSEWIRE_RETURN_IF_ERROR(CheckVector("vector", value.vector()));
     if (!(std::abs(value.number()) <= kLargestParameter)) {
-      return InvalidField("number", "parameter " + Quoted(value.name()) + " must be finite and within 1e30, but is " +
+      return InvalidField("number", "parameter " + Quoted(value.name()) +
+                                        " must be finite and within 1e30, but is " +
                                         NumberText(value.number()));
     }
     if (graph_ == nullptr) return absl::OkStatus();
     int& index = parameters_.emplace_back();
-    POSEWIRE_RETURN_IF_ERROR(ResolveName("name", "parameter", value.name(), graph_->parameter_names, index));
+    POSEWIRE_RETURN_IF_ERROR(
+        ResolveName("name", "parameter", value.name(), graph_->parameter_names, index));
     if (const char* wanted = Misfit(value, graph_->parameters[index], *graph_)) {
       return InvalidField("", "parameter " + Quoted(value.name()) + " takes " + wanted);
     }
@@ -76,9 +81,11 @@ class CommandChecker {
   }
 
   absl::Status Check(const v1::PlayMontage& play) {
-    if (play.has_rate()) POSEWIRE_RETURN_IF_ERROR(CheckPositive("rate", play.rate(), kFastestMontageRate));
+    if (play.has_rate())
+      POSEWIRE_RETURN_IF_ERROR(CheckPositive("rate", play.rate(), kFastestMontageRate));
     POSEWIRE_RETURN_IF_ERROR(FindMontage("name", play.name()));
-    return play.section().empty() ? absl::OkStatus() : FindSection("section", play.section(), names_[1]);
+    return play.section().empty() ? absl::OkStatus()
+                                  : FindSection("section", play.section(), names_[1]);
   }
 
   absl::Status Check(const v1::StopMontage& stop) {
@@ -105,13 +112,15 @@ class CommandChecker {
     POSEWIRE_RETURN_IF_ERROR(ResolveName("node", "node", set.node(), graph_->node_ids, names_[0]));
     const std::vector<int>& fades = graph_->nodes[names_[0]].mask_fades;
     if (set.mask() >= fades.size()) {
-      return InvalidField("mask", absl::StrCat("node ", Quoted(set.node()), " has no mask ", set.mask(), "; it has ",
-                                               fades.size(), ", counted from 0"));
+      return InvalidField("mask",
+                          absl::StrCat("node ", Quoted(set.node()), " has no mask ", set.mask(),
+                                       "; it has ", fades.size(), ", counted from 0"));
     }
     names_[1] = fades[set.mask()];
     if (names_[1] != kNone) return absl::OkStatus();
-    return InvalidField("mask", absl::StrCat("the weight of mask ", set.mask(), " of ", Quoted(set.node()),
-                                             " is an expression, so set_mask_weight cannot move it"));
+    return InvalidField("mask",
+                        absl::StrCat("the weight of mask ", set.mask(), " of ", Quoted(set.node()),
+                                     " is an expression, so set_mask_weight cannot move it"));
   }
 
   absl::Status Check(const v1::SetLod& set) {
@@ -142,8 +151,8 @@ class CommandChecker {
 
 }  // namespace
 
-absl::Status CheckCharacterCommand(const v1::Command& command, const CompiledGraph* graph, Action& action,
-                                   std::vector<int>& parameters) {
+absl::Status CheckCharacterCommand(const v1::Command& command, const CompiledGraph* graph,
+                                   Action& action, std::vector<int>& parameters) {
   CommandChecker checker(graph, action, parameters);
   switch (command.kind_case()) {
     case v1::Command::kSet:

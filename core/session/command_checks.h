@@ -7,9 +7,9 @@
 
 namespace posewire {
 
-// Checks numbers, and resolves names in `graph` into the action and `parameters`. With a null graph,
-// for a character that is missing, it checks only the numbers.
-absl::Status CheckCharacterCommand(const v1::Command& command, const CompiledGraph* graph, Action& action,
-                                   std::vector<int>& parameters);
+// Checks numbers, and resolves names in `graph` into the action and `parameters`. With a null
+// graph, for a character that is missing, it checks only the numbers.
+absl::Status CheckCharacterCommand(const v1::Command& command, const CompiledGraph* graph,
+                                   Action& action, std::vector<int>& parameters);
 
 }  // namespace posewire

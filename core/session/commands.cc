@@ -49,7 +49,8 @@ absl::Status CommandMontage(const v1::Command& command, const Action& action, Ch
   const auto [index, section, next] = action.names;
   const Montage& montage = character.graph->montages[index];
   if (command.has_jump_to_section()) return PlayingOr(player.Jump(index, section), montage.name);
-  if (command.has_set_next_section()) return PlayingOr(player.SetNext(index, section, next), montage.name);
+  if (command.has_set_next_section())
+    return PlayingOr(player.SetNext(index, section, next), montage.name);
   if (command.has_play_montage()) {
     const v1::PlayMontage& play = command.play_montage();
     player.Play(index, play.has_rate() ? play.rate() : 1, section);
@@ -62,7 +63,8 @@ absl::Status CommandMontage(const v1::Command& command, const Action& action, Ch
 
 class CommandRunner {
  public:
-  CommandRunner(const Plan& plan, Updater& updater, std::vector<Character>& characters, StepOutcome& outcome)
+  CommandRunner(const Plan& plan, Updater& updater, std::vector<Character>& characters,
+                StepOutcome& outcome)
       : plan_(plan), updater_(updater), characters_(characters), outcome_(outcome) {}
 
   absl::Status Apply(const v1::Command& command, int index) {
@@ -91,8 +93,9 @@ class CommandRunner {
         MoveCharacter(command.move(), character);
         break;
       case v1::Command::kSetMaskWeight:
-        character.graph->mask_fades[action.names[1]].Command(character, command.set_mask_weight().weight(),
-                                                            FromSeconds(command.set_mask_weight().blend_time()));
+        character.graph->mask_fades[action.names[1]].Command(
+            character, command.set_mask_weight().weight(),
+            FromSeconds(command.set_mask_weight().blend_time()));
         break;
       case v1::Command::kSetLod:
         character.lod = action.names[0];
@@ -109,7 +112,8 @@ class CommandRunner {
   // Indices must hold still until every command has run.
   void SettleRoster() {
     if (!roster_changed_) return;
-    std::erase_if(characters_, [](const Character& character) { return character.graph == nullptr; });
+    std::erase_if(characters_,
+                  [](const Character& character) { return character.graph == nullptr; });
     const auto by_id = [](const Character& a, const Character& b) { return a.id < b.id; };
     if (!std::is_sorted(characters_.begin(), characters_.end(), by_id)) {
       std::sort(characters_.begin(), characters_.end(), by_id);
@@ -135,7 +139,8 @@ class CommandRunner {
 
   void Retire(GraphHandle graph) {
     std::vector<GraphHandle>& retired = outcome_.retired_graphs;
-    if (std::find(retired.begin(), retired.end(), graph) == retired.end()) retired.push_back(std::move(graph));
+    if (std::find(retired.begin(), retired.end(), graph) == retired.end())
+      retired.push_back(std::move(graph));
   }
 
   const Plan& plan_;

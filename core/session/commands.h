@@ -21,8 +21,8 @@ struct StepOutcome {
   std::vector<GraphHandle> retired_graphs;
 };
 
-// Carries out a plan that was made for these commands and characters, which it leaves in order of id.
-// Nothing in it can fail but single commands, which it reports in `outcome`.
+// Carries out a plan that was made for these commands and characters, which it leaves in order of
+// id. Nothing in it can fail but single commands, which it reports in `outcome`.
 void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
                    std::vector<Character>& characters, StepOutcome& outcome);
 

@@ -19,19 +19,23 @@ class GraphSwap {
     ChooseCarriedNodes();
     ReleaseWhatStays();
     for (uint32_t i = 0; i < from_.layout.values.size(); ++i) {
-      if (const std::optional<uint32_t> home = HomeOfValue(i)) fresh_.values[*home] = old_.values[i];
+      if (const std::optional<uint32_t> home = HomeOfValue(i))
+        fresh_.values[*home] = old_.values[i];
     }
     CarryMontages();
-    if (std::ranges::equal(from_.rig().bone_names().names(), to_.rig().bone_names().names())) CarryCaptures();
+    if (std::ranges::equal(from_.rig().bone_names().names(), to_.rig().bone_names().names()))
+      CarryCaptures();
     fresh_.lod = to_.lod_names.Find(from_.lod_names[old_.lod]).value_or(0);
   }
 
  private:
-  // A node carries over if one of its id and kind runs in the new graph, with room for its essential state.
+  // A node carries over if one of its id and kind runs in the new graph, with room for its
+  // essential state.
   void ChooseCarriedNodes() {
     for (const GraphNode& node : from_.nodes) {
       const std::optional<int> twin = to_.node_ids.Find(node.id);
-      carried_.push_back(twin && to_.nodes[*twin].kind == node.kind && !to_.outline().nodes(*twin).pruned());
+      carried_.push_back(twin && to_.nodes[*twin].kind == node.kind &&
+                         !to_.outline().nodes(*twin).pruned());
     }
     for (uint32_t i = 0; i < from_.layout.values.size(); ++i) {
       const FieldInfo& field = from_.layout.values[i];
@@ -60,7 +64,8 @@ class GraphSwap {
     }
     for (const int index : from_.windowed_players) {
       const Player& player = from_.players[index];
-      if (!HomeOfValue(player.open_windows.index)) ClosePlayerWindows(old_, player, updater_.events());
+      if (!HomeOfValue(player.open_windows.index))
+        ClosePlayerWindows(old_, player, updater_.events());
     }
   }
 
@@ -76,7 +81,8 @@ class GraphSwap {
         player.Abandon(playing);
         continue;
       }
-      if (to_.clips[after->clip].notifies.signature() != from_.clips[before.clip].notifies.signature()) {
+      if (to_.clips[after->clip].notifies.signature() !=
+          from_.clips[before.clip].notifies.signature()) {
         player.CloseWindows(playing);
         playing.cursor.spent = 0;
       }
@@ -93,7 +99,8 @@ class GraphSwap {
       const std::shared_ptr<Capture> copy = context.NewCapture();
       SetBonesFromRigOrder(to_.poses, BonesInRigOrder(from_.poses, source), *copy);
       for (int id = 0; id < from_.curve_names.size(); ++id) {
-        if (const auto twin = to_.curve_names.Find(from_.curve_names[id])) copy->curves[*twin] = source.curves[id];
+        if (const auto twin = to_.curve_names.Find(from_.curve_names[id]))
+          copy->curves[*twin] = source.curves[id];
       }
       Seal(to_.poses, *copy);
       fresh_.captures[*home] = copy;

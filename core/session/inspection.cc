@@ -12,12 +12,14 @@ std::string OpText(const CompiledGraph& graph, const Op& op) {
   const std::string by = " by " + NumberText(op.weight());
   switch (op.kind()) {
     case OpKind::kArguments:
-      return absl::StrCat("arguments ", NumberText(op.argument(0)), ", ", NumberText(op.argument(1)));
+      return absl::StrCat("arguments ", NumberText(op.argument(0)), ", ",
+                          NumberText(op.argument(1)));
     case OpKind::kRest:
       return "rest pose";
     case OpKind::kSample:
       return absl::StrCat("sample ", Quoted(graph.clip_names[op.subject()]), " at ",
-                          NumberText(ToSeconds(SampleTime(op, graph.clips[op.subject()].length))), " s");
+                          NumberText(ToSeconds(SampleTime(op, graph.clips[op.subject()].length))),
+                          " s");
     case OpKind::kCapture:
       return "captured pose";
     case OpKind::kOffset:
@@ -43,7 +45,8 @@ void AddValue(const std::string& name, const std::string& text, v1::Inspection& 
 }
 
 std::string ValueText(const Character& character, uint32_t index, bool is_vector) {
-  return is_vector ? VectorText(character.Get(Field<Vec3>{index})) : NumberText(character.values[index]);
+  return is_vector ? VectorText(character.Get(Field<Vec3>{index}))
+                   : NumberText(character.values[index]);
 }
 
 void DescribeValues(const Character& character, v1::Inspection& inspection) {
@@ -52,7 +55,8 @@ void DescribeValues(const Character& character, v1::Inspection& inspection) {
     const Parameter& parameter = graph.parameters[i];
     const bool is_vector = parameter.type == ParameterType::kVector;
     std::string text = ValueText(character, parameter.value, is_vector);
-    if (const std::string target = ValueText(character, parameter.target, is_vector); target != text) {
+    if (const std::string target = ValueText(character, parameter.target, is_vector);
+        target != text) {
       text += " toward " + target;
     }
     if (parameter.type == ParameterType::kBool || parameter.type == ParameterType::kTrigger) {
@@ -63,11 +67,13 @@ void DescribeValues(const Character& character, v1::Inspection& inspection) {
   for (int i = 0; i < graph.variable_names.size(); ++i) {
     const Variable& variable = graph.variables[i];
     AddValue(graph.variable_names[i],
-             ValueText(character, variable.value, variable.expression.type() == ValueType::kVector), inspection);
+             ValueText(character, variable.value, variable.expression.type() == ValueType::kVector),
+             inspection);
   }
 }
 
-void DescribeMontage(const CompiledGraph& graph, const PlayingMontage& playing, v1::Inspection::Montage& out) {
+void DescribeMontage(const CompiledGraph& graph, const PlayingMontage& playing,
+                     v1::Inspection::Montage& out) {
   const Montage& montage = graph.montages[playing.montage];
   out.set_name(montage.name);
   out.set_slot(graph.node_ids[montage.slot]);
@@ -77,9 +83,11 @@ void DescribeMontage(const CompiledGraph& graph, const PlayingMontage& playing, 
   out.set_stopped(playing.stopped);
 }
 
-void DescribePlayer(const Character& character, const Player& player, int child, Description& description) {
+void DescribePlayer(const Character& character, const Player& player, int child,
+                    Description& description) {
   description.AddToChild(child, "time", NumberText(ToSeconds(character.Get(player.time))));
-  description.AddToChild(child, "length", NumberText(ToSeconds(character.graph->clips[player.clip].length)));
+  description.AddToChild(child, "length",
+                         NumberText(ToSeconds(character.graph->clips[player.clip].length)));
   description.AddToChild(child, "rate", NumberText(character.Get(player.rate)));
   if (player.group != kNoGroup && character.Get(player.in_step)) {
     description.AddToChild(child, "sync", character.Get(player.leads) ? "leads" : "follows");
@@ -118,9 +126,11 @@ v1::Inspection InspectCharacter(const Character& character, const Frame& frame) 
   inspection.set_lod(graph.lod_names[character.lod]);
   inspection.set_output(graph.node_ids[graph.output]);
   DescribeValues(character, inspection);
-  for (const PlayingMontage& playing : character.montages) DescribeMontage(graph, playing, *inspection.add_montages());
+  for (const PlayingMontage& playing : character.montages)
+    DescribeMontage(graph, playing, *inspection.add_montages());
   for (int node = 0; node < graph.node_ids.size(); ++node) {
-    if (!graph.outline().nodes(node).pruned()) DescribeNode(character, node, *inspection.add_nodes());
+    if (!graph.outline().nodes(node).pruned())
+      DescribeNode(character, node, *inspection.add_nodes());
   }
   for (const Op& op : frame.RecipeOf(*frame.Find(character.id)).ops) {
     inspection.add_recipe(absl::StrCat("#", inspection.recipe_size(), " = ", OpText(graph, op)));

@@ -12,7 +12,11 @@ namespace {
 class RecipeReader {
  public:
   RecipeReader(const StoredNames& names, const StoredGraph& graph, RecipeStore& store)
-      : names_(names), graph_(graph), store_(store), first_op_(store.ops.size()), first_capture_(store.captures.size()) {}
+      : names_(names),
+        graph_(graph),
+        store_(store),
+        first_op_(store.ops.size()),
+        first_capture_(store.captures.size()) {}
 
   absl::StatusOr<Recipe> Read(const storage::v1::Appearance& stored) {
     if (stored.recipe().empty()) return Damaged("recipe", "is empty");
@@ -36,7 +40,8 @@ class RecipeReader {
     for (int i = 0; i < stored.numbers_size(); ++i) {
       const bool is_weight = shape.inputs() == 2 || (is_control && i == 0);
       const double bound = is_control ? 8 * kLargestCoordinate : 2 * kFastestRate;
-      POSEWIRE_RETURN_IF_ERROR(CheckStored("numbers", stored.numbers(i), is_weight ? 0 : -bound, is_weight ? 1 : bound));
+      POSEWIRE_RETURN_IF_ERROR(
+          CheckStored("numbers", stored.numbers(i), is_weight ? 0 : -bound, is_weight ? 1 : bound));
     }
     return absl::OkStatus();
   }
@@ -44,7 +49,8 @@ class RecipeReader {
   absl::StatusOr<int> FindSubject(const storage::v1::Operation& stored, const StoredOp& form) {
     if (form.subject) return graph_.FindSubject(stored.subject(), *form.subject);
     if (form.kind != OpKind::kCapture && form.kind != OpKind::kOffset) return 0;
-    POSEWIRE_ASSIGN_OR_RETURN(store_.captures.emplace_back(), names_.FindCapture(stored.subject(), graph_));
+    POSEWIRE_ASSIGN_OR_RETURN(store_.captures.emplace_back(),
+                              names_.FindCapture(stored.subject(), graph_));
     return static_cast<int>(store_.captures.size() - first_capture_ - 1);
   }
 
@@ -53,18 +59,22 @@ class RecipeReader {
     if (form == kStoredOps.end()) return Damaged("kind", "is not a kind of operation");
     const Op shape = Op::Make(form->kind);
     if (stored.inputs_size() != shape.inputs() ||
-        std::ranges::any_of(stored.inputs(), [&](uint32_t input) { return input >= poses_.size(); })) {
+        std::ranges::any_of(stored.inputs(),
+                            [&](uint32_t input) { return input >= poses_.size(); })) {
       return Damaged("inputs", "must be the right number of earlier operations");
     }
     POSEWIRE_RETURN_IF_ERROR(CheckNumbers(stored, shape));
     POSEWIRE_ASSIGN_OR_RETURN(const int subject, FindSubject(stored, *form));
 
-    const auto input = [&](int i) { return i < stored.inputs_size() ? poses_[stored.inputs(i)] : kNoPose; };
+    const auto input = [&](int i) {
+      return i < stored.inputs_size() ? poses_[stored.inputs(i)] : kNoPose;
+    };
     const auto number = [&](int i) { return i < stored.numbers_size() ? stored.numbers(i) : 0; };
     if (form->kind == OpKind::kSample) {
       store_.ops.push_back(Op::Sample(subject, stored.time(), stored.loop(), number(0)));
     } else if (form->kind == OpKind::kControl) {
-      for (int i = 0; i < stored.numbers_size(); i += 2) store_.ops.push_back(Op::Arguments(number(i), number(i + 1)));
+      for (int i = 0; i < stored.numbers_size(); i += 2)
+        store_.ops.push_back(Op::Arguments(number(i), number(i + 1)));
       store_.ops.push_back(Op::Make(OpKind::kControl, subject, input(0)));
     } else {
       store_.ops.push_back(Op::Make(form->kind, subject, input(0), input(1), number(0)));
@@ -83,18 +93,24 @@ class RecipeReader {
   std::vector<PoseId> poses_;  // By stored operation.
 };
 
-absl::Status LoadAppearance(const storage::v1::Appearance& stored, const StoredNames& names, Frame& frame) {
+absl::Status LoadAppearance(const storage::v1::Appearance& stored, const StoredNames& names,
+                            Frame& frame) {
   if (!frame.appearances.empty() && stored.character() <= frame.appearances.back().id) {
     return Damaged("character", "must be above the one before it");
   }
   POSEWIRE_ASSIGN_OR_RETURN(const StoredGraph* source, names.FindGraph(stored.graph()));
-  POSEWIRE_RETURN_IF_ERROR(CheckStored("lod", stored.lod(), 0, source->graph->lod_names.size() - 1));
-  POSEWIRE_RETURN_IF_ERROR(CheckStoredPlacement(ToVec3(stored.position()), ToQuat(stored.rotation())));
-  POSEWIRE_ASSIGN_OR_RETURN(const Recipe recipe, RecipeReader(names, *source, frame.recipes).Read(stored));
-  frame.Add(stored.character(), source->graph, ToPlacement(ToVec3(stored.position()), ToQuat(stored.rotation())), recipe,
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckStored("lod", stored.lod(), 0, source->graph->lod_names.size() - 1));
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckStoredPlacement(ToVec3(stored.position()), ToQuat(stored.rotation())));
+  POSEWIRE_ASSIGN_OR_RETURN(const Recipe recipe,
+                            RecipeReader(names, *source, frame.recipes).Read(stored));
+  frame.Add(stored.character(), source->graph,
+            ToPlacement(ToVec3(stored.position()), ToQuat(stored.rotation())), recipe,
             {stored.cut(), stored.switched_at_start(), stored.switched_at_end()});
   for (const storage::v1::WindowSpan& window : stored.windows()) {
-    POSEWIRE_ASSIGN_OR_RETURN(const int name, source->FindSubject(window.name(), SubjectKind::kWindow));
+    POSEWIRE_ASSIGN_OR_RETURN(const int name,
+                              source->FindSubject(window.name(), SubjectKind::kWindow));
     POSEWIRE_RETURN_IF_ERROR(CheckStored("windows", window.from(), 0, 1));
     POSEWIRE_RETURN_IF_ERROR(CheckStored("windows", window.to(), window.from(), 1));
     frame.windows.push_back({stored.character(), name, window.from(), window.to()});
@@ -102,9 +118,11 @@ absl::Status LoadAppearance(const storage::v1::Appearance& stored, const StoredN
   return absl::OkStatus();
 }
 
-absl::Status LoadFrame(const storage::v1::Frame& stored, bool has_characters, const StoredNames& names, Frame& frame) {
+absl::Status LoadFrame(const storage::v1::Frame& stored, bool has_characters,
+                       const StoredNames& names, Frame& frame) {
   for (int i = 0; i < stored.appearances_size(); ++i) {
-    if (const absl::Status status = LoadAppearance(stored.appearances(i), names, frame); !status.ok()) {
+    if (const absl::Status status = LoadAppearance(stored.appearances(i), names, frame);
+        !status.ok()) {
       return Within(ItemPath("appearances", i), status);
     }
   }
@@ -116,7 +134,8 @@ absl::Status LoadFrame(const storage::v1::Frame& stored, bool has_characters, co
     Character& character = frame.characters[i];
     const Appearance& appearance = frame.appearances[i];
     absl::Status status = LoadCharacter(stored.characters(i), names, character);
-    if (status.ok() && (character.id != appearance.id || character.graph != frame.graphs[appearance.graph])) {
+    if (status.ok() &&
+        (character.id != appearance.id || character.graph != frame.graphs[appearance.graph])) {
       status = Damaged("", "does not match its appearance");
     }
     if (!status.ok()) return Within(ItemPath("characters", i), status);
@@ -134,21 +153,27 @@ absl::StatusOr<std::vector<GraphHandle>> ResolveSavedGraphs(const storage::v1::S
   for (const storage::v1::GraphNames& names : state.graphs()) {
     POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, resolver(names.id()));
     if (graph->id() != names.id() || !ids.Add(names.id())) {
-      return Damaged(ItemPath("graphs", graphs.size()), "must be the id of a graph that is not listed already");
+      return Damaged(ItemPath("graphs", graphs.size()),
+                     "must be the id of a graph that is not listed already");
     }
     graphs.push_back(std::move(graph));
   }
   return graphs;
 }
 
-absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state, std::span<const GraphHandle> graphs,
-                                    Time window, CapturePool& pool) {
+absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state,
+                                    std::span<const GraphHandle> graphs, Time window,
+                                    CapturePool& pool) {
   POSEWIRE_RETURN_IF_ERROR(CheckStored("frames", state.frames_size(), 1, History::kMaxFrames));
   const storage::v1::Frame& first = state.frames(0);
-  POSEWIRE_RETURN_IF_ERROR(CheckStored("sequence", static_cast<double>(state.sequence()), 0, kLargestCount));
-  POSEWIRE_RETURN_IF_ERROR(CheckStored("frames[0].tick", static_cast<double>(first.tick()), 0, kLargestCount));
-  if (first.time() < 0 || first.time() > kOldestSession + kLongestStep) return Damaged("frames[0].time", "is out of range");
-  if (state.last_reply().results_size() > 0) return Damaged("last_reply", "must hold no query results");
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckStored("sequence", static_cast<double>(state.sequence()), 0, kLargestCount));
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckStored("frames[0].tick", static_cast<double>(first.tick()), 0, kLargestCount));
+  if (first.time() < 0 || first.time() > kOldestSession + kLongestStep)
+    return Damaged("frames[0].time", "is out of range");
+  if (state.last_reply().results_size() > 0)
+    return Damaged("last_reply", "must hold no query results");
   POSEWIRE_ASSIGN_OR_RETURN(const StoredNames names, StoredNames::Load(state, graphs, pool));
 
   History history(window, first.tick(), first.time());
@@ -156,13 +181,15 @@ absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state, std:
     const storage::v1::Frame& stored = state.frames(i);
     if (i > 0) {
       const Frame& last = history.newest();
-      if (stored.tick() != last.tick + 1 || stored.time() < last.time || stored.time() - last.time > kLongestStep) {
+      if (stored.tick() != last.tick + 1 || stored.time() < last.time ||
+          stored.time() - last.time > kLongestStep) {
         return Damaged(ItemPath("frames", i), "is not one step after the frame before it");
       }
       history.Push(stored.time() - last.time);
     }
     const bool has_characters = state.options().rollback() || i + 1 == state.frames_size();
-    POSEWIRE_RETURN_IF_ERROR(Within(ItemPath("frames", i), LoadFrame(stored, has_characters, names, history.newest())));
+    POSEWIRE_RETURN_IF_ERROR(
+        Within(ItemPath("frames", i), LoadFrame(stored, has_characters, names, history.newest())));
   }
   return history;
 }

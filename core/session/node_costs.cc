@@ -11,7 +11,8 @@ namespace posewire {
 namespace {
 
 // Each node's share of one pose of the character.
-std::vector<double> PoseCosts(const Character& character, NanoClock clock, const StepScratch& scratch) {
+std::vector<double> PoseCosts(const Character& character, NanoClock clock,
+                              const StepScratch& scratch) {
   const CompiledGraph& graph = *character.graph;
   std::vector<double> weights;
   weights.reserve(graph.nodes.size());
@@ -20,21 +21,23 @@ std::vector<double> PoseCosts(const Character& character, NanoClock clock, const
   RecipeStore store;
   std::vector<int> owners;
   const Recipe recipe =
-      Emitter().Run({character, scratch, graph.order, weights, Moment::kLastTick, 0, character.lod}, store, &owners);
+      Emitter().Run({character, scratch, graph.order, weights, Moment::kLastTick, 0, character.lod},
+                    store, &owners);
   const std::vector<double> by_op = RecipeRunner().Profile(graph.poses, recipe, clock);
   std::vector<double> by_node(graph.nodes.size());
   for (size_t op = 0; op < by_op.size(); ++op) by_node[owners[op]] += by_op[op];
   return by_node;
 }
 
-// The node's decision and weights, and the clocks of its own players. A step of no time keeps the copy
-// where the character is.
+// The node's decision and weights, and the clocks of its own players. A step of no time keeps the
+// copy where the character is.
 double UpdateCost(Character copy, int index, NanoClock clock, Updater& updater) {
   constexpr int kRounds = 5;
   constexpr int kRepeats = 32;
   const CompiledGraph& graph = *copy.graph;
   const GraphNode& node = graph.nodes[index];
-  const bool plays = std::ranges::any_of(node.children, [](const Child& child) { return child.player != kNone; });
+  const bool plays =
+      std::ranges::any_of(node.children, [](const Child& child) { return child.player != kNone; });
   UpdateContext context = updater.ContextFor(copy);
   context.SetNode(index);
   StepScratch& scratch = updater.scratch();

@@ -9,7 +9,8 @@
 namespace posewire {
 
 absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,
-                            const GraphHandle& own_graph, GraphResolver resolver, size_t max_characters) {
+                            const GraphHandle& own_graph, GraphResolver resolver,
+                            size_t max_characters) {
   plan_.actions.assign(commands.size(), {});
   plan_.parameters.clear();
   plan_.graphs.assign(1, own_graph);
@@ -21,7 +22,8 @@ absl::Status Planner::Check(const Commands& commands, std::span<const Character>
   changed_.clear();
   references_.clear();
   for (int i = 0; i < commands.size(); ++i) {
-    if (const absl::Status status = CheckOne(commands[i], resolver, plan_.actions[i]); !status.ok()) {
+    if (const absl::Status status = CheckOne(commands[i], resolver, plan_.actions[i]);
+        !status.ok()) {
       return Within(ItemPath("commands", i), status);
     }
   }
@@ -33,7 +35,9 @@ Planner::Member Planner::Find(uint64_t id) {
     if (const auto found = changed_.find(id); found != changed_.end()) return found->second;
   }
   // Games mostly send their commands in order of id.
-  const auto holds = [&](size_t index) { return index < characters_.size() && characters_[index].id == id; };
+  const auto holds = [&](size_t index) {
+    return index < characters_.size() && characters_[index].id == id;
+  };
   if (!holds(last_found_) && !holds(++last_found_)) {
     last_found_ = std::lower_bound(characters_.begin(), characters_.end(), id,
                                    [](const Character& c, uint64_t i) { return c.id < i; }) -
@@ -46,7 +50,8 @@ Planner::Member Planner::Find(uint64_t id) {
 absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolver, Action& action) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(command));
   const uint64_t id = command.character();
-  if (command.has_spawn()) return Within("spawn", CheckSpawn(id, command.spawn(), resolver, action));
+  if (command.has_spawn())
+    return Within("spawn", CheckSpawn(id, command.spawn(), resolver, action));
 
   const Member member = Find(id);
   action.character = member.index;
@@ -57,7 +62,8 @@ absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolve
   }
   if (command.has_swap_graph()) {
     POSEWIRE_RETURN_IF_ERROR(Within("swap_graph", CheckKnownFields(command.swap_graph())));
-    if (command.swap_graph().graph().empty()) return InvalidField("swap_graph.graph", "is required");
+    if (command.swap_graph().graph().empty())
+      return InvalidField("swap_graph.graph", "is required");
     const absl::StatusOr<int> graph = ResolveGraph(command.swap_graph().graph(), resolver);
     if (!graph.ok()) return Within("swap_graph", graph.status());
     action.names[0] = *graph;
@@ -67,7 +73,8 @@ absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolve
   return CheckCharacterCommand(command, member.graph, action, plan_.parameters);
 }
 
-absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver, Action& action) {
+absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver,
+                                 Action& action) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(spawn));
   POSEWIRE_ASSIGN_OR_RETURN(action.names[0], ResolveGraph(spawn.graph(), resolver));
   if (Find(id).index != kNone) return absl::OkStatus();
@@ -82,7 +89,8 @@ absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResol
 
 absl::StatusOr<int> Planner::ResolveGraph(const std::string& reference, GraphResolver resolver) {
   if (reference.empty()) return 0;
-  if (const auto known = references_.find(reference); known != references_.end()) return known->second;
+  if (const auto known = references_.find(reference); known != references_.end())
+    return known->second;
   absl::StatusOr<GraphHandle> graph = resolver(reference);
   if (!graph.ok()) {
     v1::Error error = ToError(graph.status());

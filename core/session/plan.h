@@ -20,8 +20,8 @@ using GraphResolver = absl::FunctionRef<absl::StatusOr<GraphHandle>(const std::s
 
 // What one command will do.
 struct Action {
-  // The character's index, with those that this step spawns following the rest; kNone if the command
-  // is to fail because its character is missing, or for a spawn present.
+  // The character's index, with those that this step spawns following the rest; kNone if the
+  // command is to fail because its character is missing, or for a spawn present.
   int character = kNone;
   // What the command names, in the order of its fields: indices into the character's graph. A graph
   // is an index into Plan::graphs, and `set` has its first entry in Plan::parameters.
@@ -37,10 +37,10 @@ struct Plan {
 // Holds only scratch space.
 class Planner {
  public:
-  // Fails if a command is malformed, or if there would be more than `max_characters`. `characters` are
-  // those that the commands will meet, in order of id. The plan lasts until the next call.
-  absl::Status Check(const Commands& commands, std::span<const Character> characters, const GraphHandle& own_graph,
-                     GraphResolver resolver, size_t max_characters);
+  // Fails if a command is malformed, or if there would be more than `max_characters`. `characters`
+  // are those that the commands will meet, in order of id. The plan lasts until the next call.
+  absl::Status Check(const Commands& commands, std::span<const Character> characters,
+                     const GraphHandle& own_graph, GraphResolver resolver, size_t max_characters);
 
   const Plan& plan() const { return plan_; }
 
@@ -53,7 +53,8 @@ class Planner {
 
   Member Find(uint64_t id);
   absl::Status CheckOne(const v1::Command& command, GraphResolver resolver, Action& action);
-  absl::Status CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver, Action& action);
+  absl::Status CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver,
+                          Action& action);
   absl::StatusOr<int> ResolveGraph(const std::string& reference, GraphResolver resolver);
 
   Plan plan_;

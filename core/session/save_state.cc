@@ -11,7 +11,8 @@
 namespace posewire {
 namespace {
 
-void SaveFieldNames(const FieldList& fields, google::protobuf::RepeatedPtrField<storage::v1::FieldName>* out) {
+void SaveFieldNames(const FieldList& fields,
+                    google::protobuf::RepeatedPtrField<storage::v1::FieldName>* out) {
   for (uint32_t i = 0; i < fields.size(); ++i) {
     storage::v1::FieldName& name = *out->Add();
     name.set_node(fields[i].name.first);
@@ -26,18 +27,21 @@ void SaveGraphNames(const CompiledGraph& graph, storage::v1::GraphNames& out) {
   SaveFieldNames(graph.layout.captures, out.mutable_capture_slots());
   const auto tables = SubjectTables(graph);
   for (size_t kind = 0; kind < tables.size(); ++kind) {
-    for (const std::string& name : tables[kind]->names()) out.add_subjects(std::string(kSubjectPrefixes[kind]) + name);
+    for (const std::string& name : tables[kind]->names())
+      out.add_subjects(std::string(kSubjectPrefixes[kind]) + name);
   }
 }
 
 // The index that SaveGraphNames() gives a subject.
 uint32_t SubjectNumber(const CompiledGraph& graph, SubjectKind kind, int index) {
   const auto tables = SubjectTables(graph);
-  for (size_t earlier = 0; earlier < static_cast<size_t>(kind); ++earlier) index += tables[earlier]->size();
+  for (size_t earlier = 0; earlier < static_cast<size_t>(kind); ++earlier)
+    index += tables[earlier]->size();
   return index;
 }
 
-void SaveMontage(const CompiledGraph& graph, const PlayingMontage& playing, storage::v1::PlayingMontage& out) {
+void SaveMontage(const CompiledGraph& graph, const PlayingMontage& playing,
+                 storage::v1::PlayingMontage& out) {
   const Montage& montage = graph.montages[playing.montage];
   out.set_name(montage.name);
   ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
@@ -54,7 +58,8 @@ void SaveMontage(const CompiledGraph& graph, const PlayingMontage& playing, stor
 
 class StateWriter {
  public:
-  StateWriter(std::span<const GraphHandle> graphs, storage::v1::SessionState& state) : graphs_(graphs), state_(state) {
+  StateWriter(std::span<const GraphHandle> graphs, storage::v1::SessionState& state)
+      : graphs_(graphs), state_(state) {
     for (const GraphHandle& graph : graphs) SaveGraphNames(*graph, *state.add_graphs());
   }
 
@@ -62,7 +67,8 @@ class StateWriter {
     storage::v1::Frame& out = *state_.add_frames();
     out.set_tick(frame.tick);
     out.set_time(frame.time);
-    for (const Appearance& appearance : frame.appearances) SaveAppearance(frame, appearance, *out.add_appearances());
+    for (const Appearance& appearance : frame.appearances)
+      SaveAppearance(frame, appearance, *out.add_appearances());
     for (const Character& character : characters) SaveCharacter(character, *out.add_characters());
   }
 
@@ -84,7 +90,8 @@ class StateWriter {
     return entry->second;
   }
 
-  void SaveAppearance(const Frame& frame, const Appearance& appearance, storage::v1::Appearance& out) {
+  void SaveAppearance(const Frame& frame, const Appearance& appearance,
+                      storage::v1::Appearance& out) {
     const CompiledGraph& graph = frame.GraphOf(appearance);
     out.set_character(appearance.id);
     out.set_graph(GraphNumber(graph));
@@ -148,12 +155,14 @@ class StateWriter {
     out.set_lod(character.lod);
     for (uint32_t i = 0; i < graph.layout.values.size(); ++i) {
       const double value = character.values[i];
-      out.add_values(graph.layout.values[i].is_number ? std::bit_cast<int64_t>(value) : static_cast<int64_t>(value));
+      out.add_values(graph.layout.values[i].is_number ? std::bit_cast<int64_t>(value)
+                                                      : static_cast<int64_t>(value));
     }
     for (const CaptureHandle& capture : character.captures) {
       out.add_captures(capture == nullptr ? 0 : 1 + CaptureNumber(graph, *capture));
     }
-    for (const PlayingMontage& playing : character.montages) SaveMontage(graph, playing, *out.add_montages());
+    for (const PlayingMontage& playing : character.montages)
+      SaveMontage(graph, playing, *out.add_montages());
   }
 
   std::span<const GraphHandle> graphs_;

@@ -24,14 +24,16 @@ storage::v1::SessionState SaveHistory(const History& history, std::span<const Ch
 absl::StatusOr<std::vector<GraphHandle>> ResolveSavedGraphs(const storage::v1::SessionState& state,
                                                             GraphResolver resolver);
 
-// Checks every field, so that no state can make a session misbehave. The newest frame gets the present
-// characters.
-absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state, std::span<const GraphHandle> graphs,
-                                    Time window, CapturePool& pool);
+// Checks every field, so that no state can make a session misbehave. The newest frame gets the
+// present characters.
+absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state,
+                                    std::span<const GraphHandle> graphs, Time window,
+                                    CapturePool& pool);
 
 // What stored recipes and windows refer to by name.
 enum class SubjectKind : uint8_t { kClip, kMask, kControl, kWindow };
-inline constexpr std::array<std::string_view, 4> kSubjectPrefixes = {"clip:", "mask:", "control:", "window:"};
+inline constexpr std::array<std::string_view, 4> kSubjectPrefixes = {
+    "clip:", "mask:", "control:", "window:"};
 
 inline std::array<const NameTable*, 4> SubjectTables(const CompiledGraph& graph) {
   return {&graph.clip_names, &graph.mask_names, &graph.control_names, &graph.window_names};

@@ -18,7 +18,8 @@ Time WindowOf(const v1::SessionOptions& options) {
   return options.has_history() ? FromSeconds(options.history()) : kSecond;
 }
 
-absl::Status CheckItemCount(std::string_view field, std::string_view reason, size_t count, size_t most) {
+absl::Status CheckItemCount(std::string_view field, std::string_view reason, size_t count,
+                            size_t most) {
   if (count <= most) return absl::OkStatus();
   return Failure(absl::StatusCode::kResourceExhausted, reason, field,
                  absl::StrCat("there are ", count, ", but the limit is ", most));
@@ -42,7 +43,8 @@ void WriteEvent(const Event& event, v1::Event* out) {
 Session::Session(GraphHandle graph, const v1::SessionOptions& options, const SessionLimits& limits)
     : graph_(std::move(graph)), options_(options), limits_(limits), history_(WindowOf(options)) {}
 
-absl::StatusOr<std::unique_ptr<Session>> Session::Create(GraphHandle graph, const v1::SessionOptions& options,
+absl::StatusOr<std::unique_ptr<Session>> Session::Create(GraphHandle graph,
+                                                         const v1::SessionOptions& options,
                                                          const SessionLimits& limits) {
   POSEWIRE_RETURN_IF_ERROR(Within("options", CheckKnownFields(options)));
   POSEWIRE_RETURN_IF_ERROR(CheckRange("options.history", options.history(), 0, kLongestHistory));
@@ -50,13 +52,17 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Create(GraphHandle graph, cons
 }
 
 absl::StatusOr<std::unique_ptr<Session>> Session::Restore(const storage::v1::SessionState& state,
-                                                          GraphResolver resolver, const SessionLimits& limits) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<GraphHandle> graphs, ResolveSavedGraphs(state, resolver));
-  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Session> session, Create(graphs.front(), state.options(), limits));
+                                                          GraphResolver resolver,
+                                                          const SessionLimits& limits) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<GraphHandle> graphs,
+                            ResolveSavedGraphs(state, resolver));
+  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Session> session,
+                            Create(graphs.front(), state.options(), limits));
   POSEWIRE_ASSIGN_OR_RETURN(session->history_, LoadHistory(state, graphs, WindowOf(state.options()),
                                                            session->updater_.capture_pool()));
   std::vector<Character>& present = session->history_.newest().characters;
-  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("characters", "TOO_MANY_CHARACTERS", present.size(), limits.max_characters));
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckItemCount("characters", "TOO_MANY_CHARACTERS", present.size(), limits.max_characters));
   session->characters_ = present;
   if (!state.options().rollback()) present = std::vector<Character>();
   session->sequence_ = state.sequence();
@@ -64,7 +70,8 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Restore(const storage::v1::Ses
   return session;
 }
 
-absl::Status Session::Step(const v1::StepRequest& request, GraphResolver resolver, v1::StepResponse* reply) {
+absl::Status Session::Step(const v1::StepRequest& request, GraphResolver resolver,
+                           v1::StepResponse* reply) {
   const int64_t start = Now();
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(request));
   if (request.sequence() != 0 && request.sequence() == sequence_) {
@@ -116,7 +123,8 @@ storage::v1::SessionState Session::Save() const {
 }
 
 std::string Session::Hash() const {
-  return absl::StrCat(absl::Hex(HashState(tick(), history_.newest().time, characters_), absl::kZeroPad16));
+  return absl::StrCat(
+      absl::Hex(HashState(tick(), history_.newest().time, characters_), absl::kZeroPad16));
 }
 
 std::vector<uint64_t> Session::character_ids() const {
@@ -138,19 +146,22 @@ std::vector<GraphHandle> Session::graphs() const {
 }
 
 size_t Session::MemoryBytes() const {
-  return sizeof(*this) + MemoryBytesOf(characters_) + history_.MemoryBytes() + updater_.MemoryBytes();
+  return sizeof(*this) + MemoryBytesOf(characters_) + history_.MemoryBytes() +
+         updater_.MemoryBytes();
 }
 
 absl::Status Session::CheckStep(const v1::StepRequest& request, GraphResolver resolver) {
   if (request.sequence() != 0 && request.sequence() != sequence_ + 1) {
     const bool gap = request.sequence() > sequence_;
-    return Failure(absl::StatusCode::kFailedPrecondition, gap ? "SEQUENCE_GAP" : "SEQUENCE_TOO_OLD", "sequence",
+    return Failure(absl::StatusCode::kFailedPrecondition, gap ? "SEQUENCE_GAP" : "SEQUENCE_TOO_OLD",
+                   "sequence",
                    absl::StrCat("is ", request.sequence(), ", but the next step is ", sequence_ + 1,
                                 gap ? "" : " and only the last can be repeated"));
   }
   POSEWIRE_RETURN_IF_ERROR(CheckRange("dt", request.dt(), 0, ToSeconds(kLongestStep)));
   if (history_.newest().time > kOldestSession) {
-    return Failure(absl::StatusCode::kOutOfRange, "SESSION_TOO_OLD", "dt", "the session's clock has run out");
+    return Failure(absl::StatusCode::kOutOfRange, "SESSION_TOO_OLD", "dt",
+                   "the session's clock has run out");
   }
   const std::vector<Character>* characters = &characters_;
   if (request.has_rollback_to()) {
@@ -158,22 +169,27 @@ absl::Status Session::CheckStep(const v1::StepRequest& request, GraphResolver re
       return Failure(absl::StatusCode::kFailedPrecondition, "ROLLBACK_NOT_ENABLED", "rollback_to",
                      "the session was created without the `rollback` option");
     }
-    POSEWIRE_ASSIGN_OR_RETURN(const Instant instant,
-                              history_.Locate(static_cast<double>(request.rollback_to()), "rollback_to"));
+    POSEWIRE_ASSIGN_OR_RETURN(
+        const Instant instant,
+        history_.Locate(static_cast<double>(request.rollback_to()), "rollback_to"));
     characters = &instant.frame->characters;
   }
   POSEWIRE_RETURN_IF_ERROR(PlanCommands(request.commands(), *characters, resolver));
   return CheckQueryBatch(request.queries(), planner_.plan().graphs);
 }
 
-absl::Status Session::PlanCommands(const Commands& commands, const std::vector<Character>& characters,
+absl::Status Session::PlanCommands(const Commands& commands,
+                                   const std::vector<Character>& characters,
                                    GraphResolver resolver) {
-  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("commands", "TOO_MANY_COMMANDS", commands.size(), limits_.max_commands));
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckItemCount("commands", "TOO_MANY_COMMANDS", commands.size(), limits_.max_commands));
   return planner_.Check(commands, characters, graph_, resolver, limits_.max_characters);
 }
 
-absl::Status Session::CheckQueryBatch(const Queries& queries, std::span<const GraphHandle> graphs) const {
-  POSEWIRE_RETURN_IF_ERROR(CheckItemCount("queries", "TOO_MANY_QUERIES", queries.size(), limits_.max_queries));
+absl::Status Session::CheckQueryBatch(const Queries& queries,
+                                      std::span<const GraphHandle> graphs) const {
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckItemCount("queries", "TOO_MANY_QUERIES", queries.size(), limits_.max_queries));
   return CheckQueries(queries, graphs, history_);
 }
 
@@ -194,10 +210,11 @@ void Session::ApplyStep(const v1::StepRequest& request) {
   Frame& frame = history_.Push(dt);
   for (Character& character : characters_) {
     const Updater::Result result = updater_.Update(character, dt, frame.recipes);
-    frame.Add(character.id, character.graph, ToPlacement(character.position, character.rotation), result.recipe,
-              character.this_step.jumps);
+    frame.Add(character.id, character.graph, ToPlacement(character.position, character.rotation),
+              result.recipe, character.this_step.jumps);
     character.this_step = {};
-    if (!character.graph->motion_slots.empty()) outcome_.travels.push_back({character.id, result.travel});
+    if (!character.graph->motion_slots.empty())
+      outcome_.travels.push_back({character.id, result.travel});
   }
   updater_.events().Sort();
   frame.windows = updater_.events().spans();

@@ -34,16 +34,21 @@ struct StepTimings {
 class Session {
  public:
   // `graph` is for spawns that name none.
-  static absl::StatusOr<std::unique_ptr<Session>> Create(GraphHandle graph, const v1::SessionOptions& options,
+  static absl::StatusOr<std::unique_ptr<Session>> Create(GraphHandle graph,
+                                                         const v1::SessionOptions& options,
                                                          const SessionLimits& limits = {});
 
-  // Checks every field of a saved state, and fails with INVALID_ARGUMENT for one that is out of range.
+  // Checks every field of a saved state, and fails with INVALID_ARGUMENT for one that is out of
+  // range.
   static absl::StatusOr<std::unique_ptr<Session>> Restore(const storage::v1::SessionState& state,
-                                                          GraphResolver resolver, const SessionLimits& limits = {});
+                                                          GraphResolver resolver,
+                                                          const SessionLimits& limits = {});
 
-  // Applies the step, or answers a repeat of the last one. `request.session` is ignored, and `reply`
-  // must be empty. After a failure nothing has changed. The resolver is called once per distinct reference.
-  absl::Status Step(const v1::StepRequest& request, GraphResolver resolver, v1::StepResponse* reply);
+  // Applies the step, or answers a repeat of the last one. `request.session` is ignored, and
+  // `reply` must be empty. After a failure nothing has changed. The resolver is called once per
+  // distinct reference.
+  absl::Status Step(const v1::StepRequest& request, GraphResolver resolver,
+                    v1::StepResponse* reply);
 
   // Makes a step's checks of these commands, and applies nothing.
   absl::Status CheckCommands(const Commands& commands, GraphResolver resolver);

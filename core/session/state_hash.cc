@@ -12,12 +12,14 @@ uint64_t HashFields(const Character& character) {
   uint64_t sum = 0;
   for (uint32_t i = 0; i < graph.layout.values.size(); ++i) {
     const FieldInfo& field = graph.layout.values[i];
-    if (character.values[i] != field.spec.initial) sum += HashNumber(character.values[i], field.key);
+    if (character.values[i] != field.spec.initial)
+      sum += HashNumber(character.values[i], field.key);
   }
   for (uint32_t i = 0; i < graph.layout.captures.size(); ++i) {
     const Capture* capture = character.captures[i].get();
     if (capture == nullptr) continue;
-    sum += HashFloats(capture->curves, HashFloats(BonesInRigOrder(graph.poses, *capture), graph.layout.captures[i].key));
+    sum += HashFloats(capture->curves, HashFloats(BonesInRigOrder(graph.poses, *capture),
+                                                  graph.layout.captures[i].key));
   }
   return sum;
 }
@@ -38,7 +40,8 @@ uint64_t HashCharacter(const Character& character, uint64_t hash) {
   const Vec3& p = character.position;
   const Quat& q = character.rotation;
   for (const double number : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) hash = HashNumber(number, hash);
-  hash = HashInteger((character.local_human_player ? 1 : 0) + (character.apply_root_motion ? 2 : 0), hash);
+  hash = HashInteger((character.local_human_player ? 1 : 0) + (character.apply_root_motion ? 2 : 0),
+                     hash);
   hash = HashInteger(HashFields(character), HashInteger(character.lod, hash));
   for (const PlayingMontage& playing : character.montages) {
     hash = HashInteger(HashMontage(*character.graph, playing), hash);

@@ -8,13 +8,15 @@
 namespace posewire {
 namespace {
 
-absl::Status FindFields(std::string_view list, const google::protobuf::RepeatedPtrField<storage::v1::FieldName>& names,
+absl::Status FindFields(std::string_view list,
+                        const google::protobuf::RepeatedPtrField<storage::v1::FieldName>& names,
                         const FieldList& fields, std::vector<uint32_t>& indices) {
   for (const storage::v1::FieldName& name : names) {
     const std::optional<uint32_t> index = fields.Find({name.node(), name.field()});
     if (!index || fields[*index].is_number != name.is_number()) {
-      return Damaged(ItemPath(list, indices.size()),
-                     "the graph has no such field " + Quoted(name.field()) + " of node " + Quoted(name.node()));
+      return Damaged(ItemPath(list, indices.size()), "the graph has no such field " +
+                                                         Quoted(name.field()) + " of node " +
+                                                         Quoted(name.node()));
     }
     indices.push_back(*index);
   }
@@ -23,15 +25,22 @@ absl::Status FindFields(std::string_view list, const google::protobuf::RepeatedP
 
 absl::Status FindNames(const storage::v1::GraphNames& names, StoredGraph& stored) {
   const CompiledGraph& graph = *stored.graph;
-  POSEWIRE_RETURN_IF_ERROR(FindFields("fields", names.fields(), graph.layout.values, stored.values));
-  POSEWIRE_RETURN_IF_ERROR(FindFields("capture_slots", names.capture_slots(), graph.layout.captures, stored.capture_slots));
+  POSEWIRE_RETURN_IF_ERROR(
+      FindFields("fields", names.fields(), graph.layout.values, stored.values));
+  POSEWIRE_RETURN_IF_ERROR(FindFields("capture_slots", names.capture_slots(), graph.layout.captures,
+                                      stored.capture_slots));
   const auto tables = SubjectTables(graph);
   for (const std::string_view subject : names.subjects()) {
-    const size_t kind = std::ranges::find_if(kSubjectPrefixes, [&](std::string_view p) { return subject.starts_with(p); }) -
-                        kSubjectPrefixes.begin();
+    const size_t kind =
+        std::ranges::find_if(kSubjectPrefixes,
+                             [&](std::string_view p) { return subject.starts_with(p); }) -
+        kSubjectPrefixes.begin();
     const std::optional<int> index =
-        kind < tables.size() ? tables[kind]->Find(subject.substr(kSubjectPrefixes[kind].size())) : std::nullopt;
-    if (!index) return Damaged(ItemPath("subjects", stored.subjects.size()), "the graph has no " + Quoted(subject));
+        kind < tables.size() ? tables[kind]->Find(subject.substr(kSubjectPrefixes[kind].size()))
+                             : std::nullopt;
+    if (!index)
+      return Damaged(ItemPath("subjects", stored.subjects.size()),
+                     "the graph has no " + Quoted(subject));
     stored.subjects.emplace_back(static_cast<SubjectKind>(kind), *index);
   }
   return absl::OkStatus();
@@ -56,14 +65,17 @@ absl::StatusOr<int> StoredGraph::FindSubject(uint32_t number, SubjectKind kind) 
 }
 
 absl::StatusOr<StoredNames> StoredNames::Load(const storage::v1::SessionState& state,
-                                              std::span<const GraphHandle> graphs, CapturePool& pool) {
+                                              std::span<const GraphHandle> graphs,
+                                              CapturePool& pool) {
   StoredNames names;
   for (int i = 0; i < state.graphs_size(); ++i) {
     names.graphs_.push_back({graphs[i]});
-    POSEWIRE_RETURN_IF_ERROR(Within(ItemPath("graphs", i), FindNames(state.graphs(i), names.graphs_.back())));
+    POSEWIRE_RETURN_IF_ERROR(
+        Within(ItemPath("graphs", i), FindNames(state.graphs(i), names.graphs_.back())));
   }
   for (int i = 0; i < state.captures_size(); ++i) {
-    POSEWIRE_RETURN_IF_ERROR(Within(ItemPath("captures", i), names.AddCapture(state.captures(i), pool)));
+    POSEWIRE_RETURN_IF_ERROR(
+        Within(ItemPath("captures", i), names.AddCapture(state.captures(i), pool)));
   }
   return names;
 }
@@ -73,7 +85,8 @@ absl::StatusOr<const StoredGraph*> StoredNames::FindGraph(uint32_t number) const
   return &graphs_[number];
 }
 
-absl::StatusOr<CaptureHandle> StoredNames::FindCapture(uint32_t number, const StoredGraph& user) const {
+absl::StatusOr<CaptureHandle> StoredNames::FindCapture(uint32_t number,
+                                                       const StoredGraph& user) const {
   if (number >= captures_.size() || captures_[number].second != user.graph.get()) {
     return Damaged("", "refers to a capture that is missing, or that belongs to another graph");
   }
@@ -83,7 +96,8 @@ absl::StatusOr<CaptureHandle> StoredNames::FindCapture(uint32_t number, const St
 absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, CapturePool& pool) {
   POSEWIRE_ASSIGN_OR_RETURN(const StoredGraph* owner, FindGraph(stored.graph()));
   const PoseAssets& assets = owner->graph->poses;
-  if (stored.bones_size() != assets.layout.size() * kComponents || stored.curves_size() != assets.curve_count) {
+  if (stored.bones_size() != assets.layout.size() * kComponents ||
+      stored.curves_size() != assets.curve_count) {
     return Damaged("", "does not have the size of its graph's poses");
   }
   if (!std::ranges::all_of(stored.bones(), [](float value) { return std::isfinite(value); }) ||
@@ -91,7 +105,8 @@ absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, Capture
     return Damaged("", "holds a number that is not finite");
   }
   const std::shared_ptr<Capture> capture = pool.Acquire(assets);
-  SetBonesFromRigOrder(assets, {stored.bones().data(), static_cast<size_t>(stored.bones_size())}, *capture);
+  SetBonesFromRigOrder(assets, {stored.bones().data(), static_cast<size_t>(stored.bones_size())},
+                       *capture);
   capture->curves.assign(stored.curves().begin(), stored.curves().end());
   Seal(assets, *capture);
   captures_.emplace_back(capture, owner->graph.get());

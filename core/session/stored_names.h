@@ -27,8 +27,8 @@ struct StoredGraph {
 class StoredNames {
  public:
   // Fails if the state names something that its graph lacks, or has a faulty capture.
-  static absl::StatusOr<StoredNames> Load(const storage::v1::SessionState& state, std::span<const GraphHandle> graphs,
-                                          CapturePool& pool);
+  static absl::StatusOr<StoredNames> Load(const storage::v1::SessionState& state,
+                                          std::span<const GraphHandle> graphs, CapturePool& pool);
 
   absl::StatusOr<const StoredGraph*> FindGraph(uint32_t number) const;
   absl::StatusOr<CaptureHandle> FindCapture(uint32_t number, const StoredGraph& user) const;
