@@ -53,7 +53,7 @@ Animation WithoutTravel(const Skeleton& skeleton, Animation animation, int bone,
     const Vec3 position = TransformPoint(parent, frame.pose[bone].position);
     const Quat change =
         turn ? ModelOrientation(skeleton, frame.pose, bone) * Inverse(start_rotation) : Quat{};
-    frame.ground = Normalized(Motion{position.x, position.z, change.y, change.w});
+    frame.ground = WithUnitTurn(Motion{position.x, position.z, change.y, change.w});
     if (const std::optional<Affine> to_parent = Inverse(parent)) {
       Transform& local = frame.pose[bone];
       local.position = TransformPoint(*to_parent, {start.x, position.y, start.z});

@@ -34,7 +34,7 @@ inline Motion Inverse(const Motion& m) {
 }
 
 // With a turn of unit length, or none if it has no length.
-inline Motion Normalized(const Motion& m) {
+inline Motion WithUnitTurn(const Motion& m) {
   if (m.sine == 0) return {m.x, m.z};
   const double length = std::sqrt(m.sine * m.sine + m.cosine * m.cosine);
   if (length < 1e-9) return {m.x, m.z};
@@ -44,8 +44,8 @@ inline Motion Normalized(const Motion& m) {
 // Mixes as a bone's transform does.
 inline Motion Blend(const Motion& a, const Motion& b, double t) {
   const double side = a.sine * b.sine + a.cosine * b.cosine < 0 ? -1 : 1;
-  return Normalized(Motion{Lerp(a.x, b.x, t), Lerp(a.z, b.z, t), Lerp(a.sine, b.sine * side, t),
-                           Lerp(a.cosine, b.cosine * side, t)});
+  return WithUnitTurn(Motion{Lerp(a.x, b.x, t), Lerp(a.z, b.z, t), Lerp(a.sine, b.sine * side, t),
+                             Lerp(a.cosine, b.cosine * side, t)});
 }
 
 // The motion made `count` times in a row.
@@ -53,7 +53,7 @@ inline Motion Repeated(Motion motion, int64_t count) {
   Motion result;
   for (; count > 0; count /= 2) {
     if (count % 2 == 1) result = result * motion;
-    motion = Normalized(motion * motion);
+    motion = WithUnitTurn(motion * motion);
   }
   return result;
 }
