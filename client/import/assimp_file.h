@@ -1,6 +1,8 @@
 // What the formats that assimp reads have in common.
 #pragma once
 
+#include <assimp/scene.h>
+
 #include <map>
 #include <memory>
 #include <string>
@@ -9,9 +11,6 @@
 
 #include "absl/status/statusor.h"
 #include "client/import/scene.h"
-
-struct aiNode;
-struct aiScene;
 
 namespace posewire {
 

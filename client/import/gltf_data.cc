@@ -175,7 +175,8 @@ absl::Status GltfData::ApplySparse(const tinygltf::Accessor& accessor, size_t wi
   POSEWIRE_ASSIGN_OR_RETURN(const auto indices, ReadRun(index_run, where + ".sparse.indices"));
   POSEWIRE_ASSIGN_OR_RETURN(const auto changed, ReadRun(value_run, where + ".sparse.values"));
   for (size_t i = 0; i < count; ++i) {
-    if (!(indices[i] >= 0 && indices[i] < static_cast<double>(accessor.count))) {
+    if (const bool inside = indices[i] >= 0 && indices[i] < static_cast<double>(accessor.count);
+        !inside) {
       return BadAsset(absl::StrCat(where, " has the sparse index ", indices[i],
                                    ", which is out of range: there are ", accessor.count));
     }

@@ -76,7 +76,7 @@ std::optional<double> SizeRatio(const Scene& skeleton, const Scene& source,
     ours += Length(skeleton.nodes[matches[bone]].rest.position);
     theirs += Length(source.nodes[bone].rest.position);
   }
-  if (!(ours > 0 && theirs > 0)) return std::nullopt;
+  if (ours == 0 || theirs == 0) return std::nullopt;
   return ours / theirs;
 }
 

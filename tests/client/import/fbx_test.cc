@@ -13,11 +13,11 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 std::string VectorProperty(const std::string& name, const std::string& numbers) {
-  return absl::StrCat("P: \"", name, "\", \"Vector3D\", \"\", \"A\",", numbers, "\n");
+  return absl::StrCat("P: \"", name, R"(", "Vector3D", "", "A",)", numbers, "\n");
 }
 
 std::string IntProperty(const std::string& name, int value) {
-  return absl::StrCat("P: \"", name, "\", \"int\", \"\", \"\",", value, "\n");
+  return absl::StrCat("P: \"", name, R"(", "int", "", "",)", value, "\n");
 }
 
 // An arm with a hand 100 cm along its X, and a take at 30 frames a second that turns the arm
