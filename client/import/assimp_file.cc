@@ -4,12 +4,28 @@
 
 #include <array>
 #include <assimp/Importer.hpp>
+#include <stdexcept>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/assimp_types.h"
 #include "client/import/decompose.h"
 #include "client/import/file.h"
+
+// Debian builds assimp with its assertions on, and gives no way to set their handler but to replace
+// it. assimp's own aborts, even for a sound file with a user property of a type it has no use for.
+// NOLINTNEXTLINE(readability-identifier-naming)
+namespace Assimp {
+
+// NOLINTNEXTLINE(readability-identifier-naming, misc-use-internal-linkage)
+void aiAssertViolation(const char* expression, const char* /*file*/, int /*line*/) {
+  // "false" marks a case that is not handled, which a build without assertions passes over.
+  if (std::string_view(expression) == "false") return;
+  // Reading catches this, and fails with its text.
+  throw std::runtime_error(std::string("the file is damaged, and breaks the rule ") + expression);
+}
+
+}  // namespace Assimp
 
 namespace posewire {
 namespace {

@@ -193,6 +193,14 @@ TEST_F(FbxTest, WarnsOfWhatCannotBeReadExactly) {
               Says("share the names \"arm\""));
 }
 
+TEST_F(FbxTest, IgnoresUserPropertiesOfAnyType) {
+  const ArmFbx fbx{.arm = R"(P: "cue", "KTime", "Time", "U",46186158000
+P: "tint", "ColorAndAlpha", "", "U",1,0,0,1
+)"};
+  EXPECT_THAT(PoseOfBone(Import("a.fbx", fbx.Text()).rig, "hand", kLastFrame).position,
+              IsAt(0, 1, 0));
+}
+
 TEST_F(FbxTest, ReadsTextHoweverItWasSaved) {
   const std::string text = ArmFbx().Text();
   const std::string expected = Import("a.fbx", text).rig.SerializeAsString();
