@@ -28,10 +28,11 @@ struct Difference {
 // Such as `tick 12, character 3, node "walk", field "time": 0.25 against 0.3`.
 std::string Describe(const Difference& difference);
 
-// The first difference between two recordings or two snapshots, or nothing if they agree. Recordings
-// are compared over the ticks that both have, as each tick stood after any rollback; snapshots over
-// the history that both hold. If those agree, a different last tick is still a difference. That two
-// runs had different graphs is reported only if nothing else differs. A failure names the file at fault.
+// The first difference between two recordings or two snapshots, or nothing if they agree.
+// Recordings are compared over the ticks that both have, as each tick stood after any rollback;
+// snapshots over the history that both hold. If those agree, a different last tick is still a
+// difference. That two runs had different graphs is reported only if nothing else differs. A
+// failure names the file at fault.
 absl::StatusOr<std::optional<Difference>> DiffFiles(const std::filesystem::path& left,
                                                     const std::filesystem::path& right);
 

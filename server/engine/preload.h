@@ -16,8 +16,8 @@ namespace posewire {
 
 class Engine;
 
-// Writes NAME.rig.binpb and NAME.graph.binpb, which give both the rig and the graph that name. Makes
-// the directory if need be.
+// Writes NAME.rig.binpb and NAME.graph.binpb, which give both the rig and the graph that name.
+// Makes the directory if need be.
 absl::Status WritePreload(const std::filesystem::path& directory, const std::string& name,
                           const v1::Rig& rig, const v1::Graph& graph);
 

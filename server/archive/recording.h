@@ -1,0 +1,64 @@
+// Writing and reading recording files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "core/session/session.h"
+#include "posewire/storage/v1/archive.pb.h"
+#include "server/archive/file.h"
+#include "server/archive/sources.h"
+
+namespace posewire {
+
+// Hands each record whole to the operating system at once, so a killed process loses no step. After
+// a failure the file still holds the records before it, and no more may be written.
+class RecordingWriter {
+ public:
+  // `file` is empty.
+  explicit RecordingWriter(File file) : file_(std::move(file)) {}
+
+  // Must come first, and again whenever the session is replaced.
+  absl::Status WriteState(const std::string& name, const Session& session);
+
+  // `session` has just applied `request`, resolving graphs through `graphs`.
+  absl::Status WriteStep(const v1::StepRequest& request, const GraphsMet& graphs,
+                         const Session& session);
+
+  // Marks the end, and waits for the disk.
+  absl::Status Finish();
+
+  uint64_t size() const { return file_.size(); }
+
+ private:
+  absl::Status Write(const storage::v1::Record& record);
+
+  File file_;
+  SourcePacker packer_;
+};
+
+// Reads records one at a time, so a recording of any length takes little memory.
+class RecordingReader {
+ public:
+  static absl::StatusOr<RecordingReader> Open(const std::filesystem::path& path);
+
+  // The next snapshot or step; the first is a snapshot. False after the last.
+  absl::StatusOr<bool> Next(storage::v1::Record* record);
+
+  // The end mark has been read.
+  bool finished() const { return finished_; }
+  uint64_t position() const { return position_; }
+  uint64_t size() const { return file_.size(); }
+
+ private:
+  explicit RecordingReader(File file);
+
+  File file_;
+  uint64_t position_;
+  bool finished_ = false;
+};
+
+}  // namespace posewire

@@ -1,0 +1,64 @@
+#include "server/archive/snapshot.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+#include "server/archive/framing.h"
+
+namespace posewire {
+
+std::string ReleaseVersion() { return POSEWIRE_VERSION; }
+
+storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
+                                   SourcePacker& packer) {
+  storage::v1::Snapshot snapshot;
+  snapshot.set_behaviour_version(kBehaviourVersion);
+  snapshot.set_written_by(ReleaseVersion());
+  snapshot.set_session(name);
+  for (const GraphHandle& graph : session.graphs()) packer.Pack(graph, snapshot.mutable_sources());
+  *snapshot.mutable_state() = session.Save();
+  snapshot.set_hash(session.Hash());
+  return snapshot;
+}
+
+absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
+                                                      UnpackedSources& sources) {
+  if (snapshot.behaviour_version() != kBehaviourVersion) {
+    return Failure(absl::StatusCode::kFailedPrecondition, "BEHAVIOUR_VERSION_DIFFERS", "",
+                   absl::StrCat("Posewire ", Quoted(snapshot.written_by()),
+                                " saved this session with behaviour version ",
+                                snapshot.behaviour_version(), ", and this one has version ",
+                                kBehaviourVersion, ", so it would not continue the same way"));
+  }
+  POSEWIRE_RETURN_IF_ERROR(sources.Unpack(snapshot.sources()));
+  auto session =
+      Session::Restore(snapshot.state(), [&](const std::string& id) { return sources.Find(id); });
+  if (!session.ok()) return Within("state", session.status());
+  if (const std::string hash = (*session)->Hash(); hash != snapshot.hash()) {
+    return DamagedArchive(
+        ArchiveKind::kSnapshot,
+        "its state has the hash " + hash + ", but was saved with " + Quoted(snapshot.hash()));
+  }
+  return session;
+}
+
+absl::StatusOr<std::string> EncodeSnapshot(const storage::v1::Snapshot& snapshot) {
+  std::string file = ArchiveHeader(ArchiveKind::kSnapshot);
+  POSEWIRE_RETURN_IF_ERROR(AppendBlock(snapshot, &file));
+  return file;
+}
+
+absl::StatusOr<storage::v1::Snapshot> DecodeSnapshot(std::string_view file) {
+  constexpr ArchiveKind kKind = ArchiveKind::kSnapshot;
+  POSEWIRE_RETURN_IF_ERROR(CheckArchiveHeader(kKind, file));
+  const std::string_view block = file.substr(kArchiveHeaderSize);
+  POSEWIRE_ASSIGN_OR_RETURN(const uint64_t size, BlockSize(kKind, block, block.size()));
+  if (size < block.size()) {
+    return DamagedArchive(kKind, absl::StrCat(block.size() - size, " bytes follow its end"));
+  }
+  storage::v1::Snapshot snapshot;
+  POSEWIRE_RETURN_IF_ERROR(ParseBlock(kKind, block, &snapshot));
+  return snapshot;
+}
+
+}  // namespace posewire

@@ -1,0 +1,32 @@
+// Sessions to snapshots and back.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/session/session.h"
+#include "posewire/storage/v1/archive.pb.h"
+#include "server/archive/sources.h"
+
+namespace posewire {
+
+// This release, such as "1.2.0".
+std::string ReleaseVersion();
+
+// The session with its rigs and graphs, which `packer` then knows to be written.
+storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
+                                   SourcePacker& packer);
+
+// A new session in the snapshot's state, whose hash has been checked. `sources` gains its graphs.
+absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
+                                                      UnpackedSources& sources);
+
+// The bytes of a snapshot file.
+absl::StatusOr<std::string> EncodeSnapshot(const storage::v1::Snapshot& snapshot);
+
+// Refuses, with the reason, a file that is of another kind, cut off, damaged or too new.
+absl::StatusOr<storage::v1::Snapshot> DecodeSnapshot(std::string_view file);
+
+}  // namespace posewire

@@ -1,0 +1,62 @@
+// The rigs and graphs inside snapshots and recordings.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "posewire/storage/v1/archive.pb.h"
+#include "server/library/library.h"
+
+namespace posewire {
+
+// Writes each graph and each rig once.
+class SourcePacker {
+ public:
+  // Adds to `sources` whichever of the graph and its rig is new.
+  void Pack(const GraphHandle& graph, storage::v1::Sources* sources);
+
+ private:
+  std::set<std::string> ids_;
+};
+
+// Loads and holds what a packer wrote. Ids are worked out from the bytes, never taken on trust.
+class UnpackedSources {
+ public:
+  // What is in use in `library` is shared rather than compiled again.
+  explicit UnpackedSources(Library& library) : library_(&library) {}
+
+  absl::Status Unpack(const storage::v1::Sources& sources);
+
+  absl::StatusOr<GraphHandle> Find(const std::string& id) const;
+
+ private:
+  Library* library_;
+  std::map<std::string, RigHandle> rigs_;
+  std::map<std::string, GraphHandle> graphs_;
+};
+
+// Remembers which graph each reference stood for, since names move.
+class GraphsMet {
+ public:
+  explicit GraphsMet(const Library& library) : library_(&library) {}
+
+  // A GraphResolver.
+  absl::StatusOr<GraphHandle> operator()(const std::string& reference) const;
+
+  // Puts the id in place of the command's reference to a graph, if it was resolved.
+  void NameById(v1::Command* command) const;
+
+  const std::map<std::string, GraphHandle>& by_reference() const { return by_reference_; }
+
+ private:
+  const Library* library_;
+  // Mutable because a GraphResolver calls through a const reference.
+  mutable std::map<std::string, GraphHandle> by_reference_;
+};
+
+// The id or name in a spawn or a swap; null if the command has none.
+const std::string* GraphNamedBy(const v1::Command& command);
+
+}  // namespace posewire

@@ -1,0 +1,102 @@
+// Every call of the API as a plain function, for the server and the in-process client alike.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "posewire/v1/service.pb.h"
+#include "server/engine/host.h"
+#include "server/engine/hosted_session.h"
+#include "server/engine/recordings.h"
+#include "server/engine/transfer.h"
+#include "server/engine/watcher.h"
+
+namespace posewire {
+
+struct EngineOptions {
+  // Holds recordings. Default: a temporary directory that is removed with the engine.
+  std::filesystem::path data_dir;
+  WorkerOptions workers;
+  // May be null; otherwise it outlives the engine, and steps are timed.
+  Observer* observer = nullptr;
+};
+
+// Thread-safe. A call runs on the caller's thread, and waits only for calls on the same session.
+// posewire/v1/service.proto documents each.
+class Engine {
+ public:
+  struct Usage {
+    Library::Usage library;
+    size_t sessions = 0;
+    size_t characters = 0;
+    size_t watchers = 0;
+    size_t session_bytes = 0;
+  };
+
+  explicit Engine(const EngineOptions& options = {});
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  // These have the calls on rigs and graphs, and on finished recordings.
+  Library& library() { return host_.library; }
+  Recordings& recordings() { return recordings_; }
+
+  // Where clocks tick and watches are served, and where a server should run calls too.
+  Workers& workers() { return host_.workers; }
+
+  static v1::ServerInfo GetServerInfo();
+
+  absl::StatusOr<v1::SessionInfo> CreateSession(const v1::CreateSessionRequest& request);
+  absl::StatusOr<v1::SessionInfo> GetSession(const v1::GetSessionRequest& request);
+  absl::StatusOr<v1::ListSessionsResponse> ListSessions(const v1::ListSessionsRequest& request);
+  absl::StatusOr<v1::DeleteSessionResponse> DeleteSession(const v1::DeleteSessionRequest& request);
+
+  // `reply` must be empty.
+  absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply,
+                    StepTimings* timings = nullptr);
+  absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request);
+  absl::StatusOr<v1::Inspection> Inspect(const v1::InspectRequest& request);
+
+  absl::StatusOr<v1::SessionInfo> SetClock(const v1::SetClockRequest& request);
+  absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(const v1::QueueCommandsRequest& request);
+  // The watch lasts while the caller holds the watcher.
+  absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request);
+
+  absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);
+  // `file` is all the chunks together; the request's own is ignored.
+  absl::StatusOr<v1::SessionInfo> RestoreSnapshot(const v1::RestoreSnapshotRequest& request,
+                                                  std::string_view file);
+
+  absl::StatusOr<v1::RecordingInfo> StartRecording(const v1::StartRecordingRequest& request);
+  absl::StatusOr<v1::RecordingInfo> StopRecording(const v1::StopRecordingRequest& request);
+
+  // Never waits for a session.
+  Usage Measure();
+
+  // Lets waiting jobs finish, then finishes recordings and ends watches with UNAVAILABLE.
+  void Stop();
+
+ private:
+  using Hosted = std::shared_ptr<HostedSession>;
+
+  absl::StatusOr<Hosted> Find(const std::string& name);
+  std::vector<Hosted> All();
+  // Enters an empty session in the table, which holds its name until it is filled.
+  absl::StatusOr<Hosted> Reserve(const std::string& name);
+  bool Remove(const std::string& name, const Hosted& session);
+  void Tell(const std::string& session, const std::string& what) const;
+
+  Host host_;
+  Recordings recordings_;
+  std::shared_mutex mutex_;
+  std::map<std::string, Hosted> sessions_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,99 @@
+// The part of HostedSession that steps by the server's own clock.
+#include <utility>
+
+#include "core/base/messages.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+#include "server/engine/hosted_session.h"
+
+namespace posewire {
+namespace {
+
+// A clock that is late makes its ticks up, unless it is later than this.
+constexpr auto kLongestCatchUp = std::chrono::milliseconds(250);
+
+}  // namespace
+
+absl::Status CheckTickRate(double tick_rate) {
+  return tick_rate == 0 ? absl::OkStatus() : CheckRange("tick_rate", tick_rate, 1, 1000);
+}
+
+absl::StatusOr<v1::SessionInfo> HostedSession::SetClock(double tick_rate) {
+  POSEWIRE_RETURN_IF_ERROR(CheckTickRate(tick_rate));
+  POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
+  // Queued commands were promised the next tick.
+  if (tick_rate == 0 && tick_rate_ > 0 && !queue_.commands().empty()) {
+    POSEWIRE_RETURN_IF_ERROR(ApplyQueued());
+  }
+  if (tick_rate != tick_rate_) StartClock(tick_rate);
+  return DescribeFully();
+}
+
+absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(const Commands& commands) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
+  if (tick_rate_ == 0) {
+    return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_STOPPED", "session",
+                   "a client steps session " + Quoted(name_) +
+                       "; send commands with a step, or start the server's clock");
+  }
+  POSEWIRE_RETURN_IF_ERROR(queue_.Add(commands, *session_, host_.library));
+  v1::QueueCommandsResponse response;
+  response.set_tick(session_->tick() + 1);
+  return response;
+}
+
+void HostedSession::StartClock(double tick_rate) {
+  tick_rate_ = tick_rate;
+  ++clock_run_;
+  if (tick_rate > 0) SetAlarm(Clock::now() + PeriodOf(tick_rate));
+}
+
+void HostedSession::SetAlarm(Clock::time_point due) {
+  host_.alarms.At(due, [&workers = host_.workers, name = name_, weak = weak_from_this(),
+                        run = clock_run_, due] {
+    workers.PostAlways(name, [weak, run, due] {
+      if (const auto self = weak.lock()) self->Tick(run, due);
+    });
+  });
+}
+
+void HostedSession::Tick(uint64_t clock_run, Clock::time_point due) {
+  const Lock lock(mutex_);
+  if (clock_run != clock_run_) return;
+  const std::chrono::nanoseconds late = Clock::now() - due;
+  if (const absl::Status status = ApplyQueued(); !status.ok()) {
+    if (host_.observer != nullptr) host_.observer->OnSessionFault(name_, "clock stopped", status);
+    StartClock(0);
+    PublishSettings();
+    return;
+  }
+  const Clock::duration period = PeriodOf(tick_rate_);
+  const int64_t missed = late > kLongestCatchUp ? late / period : 0;
+  SetAlarm(due + (missed + 1) * period);
+  if (host_.observer == nullptr) return;
+  host_.observer->OnClockTick(late.count(), session_->timings());
+  if (missed > 0) host_.observer->OnTicksMissed(missed);
+}
+
+absl::Status HostedSession::ApplyQueued() {
+  CommandQueue queue = std::exchange(queue_, {});
+  v1::StepRequest request;
+  request.set_dt(1 / tick_rate_);
+  request.mutable_commands()->Swap(&queue.commands());
+
+  // Each client's commands passed their checks, but together they may pass a limit. The others must
+  // not lose theirs for that.
+  std::vector<v1::FailedCommand> failed;
+  v1::StepResponse reply;
+  for (absl::Status status; !(status = Apply(request, &reply)).ok(); reply.Clear()) {
+    if (request.commands().empty()) return status;
+    DropRefused(ToError(status), *request.mutable_commands(), failed);
+  }
+  for (const v1::Error& error : reply.command_errors()) {
+    failed.push_back(BlameCommand(request.commands(), error));
+  }
+  watches_.NoteStep(reply, failed);
+  return absl::OkStatus();
+}
+
+}  // namespace posewire

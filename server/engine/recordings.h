@@ -1,0 +1,67 @@
+// The recordings in an engine's data directory.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "posewire/v1/hosting.pb.h"
+#include "server/archive/recording.h"
+#include "server/engine/transfer.h"
+
+namespace posewire {
+
+// One that is being made. It has ended once its session lets go of it.
+struct LiveRecording {
+  LiveRecording(std::string name, std::string session, File file)
+      : name(std::move(name)), session(std::move(session)), writer(std::move(file)) {}
+
+  const std::string name;
+  const std::string session;
+  // For the session alone.
+  RecordingWriter writer;
+  // Bytes of whole records, for any thread.
+  std::atomic<uint64_t> size = 0;
+};
+
+// Each is the file recordings/NAME.pwrec. Thread-safe.
+class Recordings {
+ public:
+  // The directory is made when first needed. An empty path stands for a temporary one.
+  explicit Recordings(std::filesystem::path data_dir);
+  ~Recordings();
+  Recordings(const Recordings&) = delete;
+  Recordings& operator=(const Recordings&) = delete;
+
+  // Makes the file, with the session's present state. An empty name is made up.
+  absl::StatusOr<std::shared_ptr<LiveRecording>> Start(std::string name,
+                                                       const std::string& session_name,
+                                                       const Session& session);
+
+  absl::StatusOr<v1::ListRecordingsResponse> ListRecordings(
+      const v1::ListRecordingsRequest& request) const;
+  absl::StatusOr<Download> DownloadRecording(const v1::DownloadRecordingRequest& request) const;
+  absl::StatusOr<v1::DeleteRecordingResponse> DeleteRecording(
+      const v1::DeleteRecordingRequest& request);
+
+ private:
+  std::filesystem::path PathOf(const std::string& name) const;
+  // Their names and sizes.
+  absl::StatusOr<std::map<std::string, uint64_t>> Files() const;
+  absl::Status NotFound(const std::string& name) const;
+  std::shared_ptr<LiveRecording> Live(const std::string& name) const;
+  absl::StatusOr<std::shared_ptr<LiveRecording>> Create(const std::string& name,
+                                                        const std::string& session_name);
+
+  bool temporary_;
+  std::filesystem::path directory_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::weak_ptr<LiveRecording>> live_;
+};
+
+}  // namespace posewire

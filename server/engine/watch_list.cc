@@ -1,0 +1,80 @@
+#include "server/engine/watch_list.h"
+
+#include <utility>
+
+#include "core/base/status.h"
+
+namespace posewire {
+
+absl::Status WatchList::Add(const v1::WatchRequest& request,
+                            const std::shared_ptr<Watcher>& watcher, Session& session) {
+  WatchFeed feed(request);
+  v1::WatchResponse first;
+  POSEWIRE_RETURN_IF_ERROR(feed.Check(session));
+  POSEWIRE_RETURN_IF_ERROR(feed.Compose(session, &first));
+  watcher->Offer(std::move(first));
+  seats_.push_back({watcher, std::move(feed)});
+  return absl::OkStatus();
+}
+
+void WatchList::NoteStep(const v1::StepResponse& reply,
+                         const std::vector<v1::FailedCommand>& failed) {
+  if (seats_.empty()) return;
+  std::shared_ptr<v1::WatchedStep> step;
+  if (!reply.events().empty() || !failed.empty()) {
+    step = std::make_shared<v1::WatchedStep>();
+    step->set_tick(reply.tick());
+    *step->mutable_events() = reply.events();
+    step->mutable_failed_commands()->Add(failed.begin(), failed.end());
+  }
+  for (Seat& seat : seats_) {
+    seat.feed.NoteStep(step, reply.dropped_events());
+    if (const auto watcher = seat.watcher.lock()) watcher->Notify();
+  }
+}
+
+void WatchList::NoteRewind(uint64_t tick) {
+  for (Seat& seat : seats_) {
+    seat.feed.NoteRewind(tick);
+    if (const auto watcher = seat.watcher.lock()) watcher->Notify();
+  }
+}
+
+void WatchList::Compose(Watcher& watcher, Session& session) {
+  for (Seat& seat : seats_) {
+    if (seat.watcher.lock().get() == &watcher) return Serve(seat.feed, watcher, session);
+  }
+}
+
+std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(Session& session,
+                                                         const absl::Status& status) {
+  std::vector<std::shared_ptr<Watcher>> watchers;
+  for (Seat& seat : seats_) {
+    auto watcher = seat.watcher.lock();
+    if (watcher == nullptr || watcher->ended()) continue;
+    if (watcher->has_news()) Serve(seat.feed, *watcher, session);
+    watcher->End(status);
+    watchers.push_back(std::move(watcher));
+  }
+  seats_.clear();
+  return watchers;
+}
+
+size_t WatchList::Count() {
+  seats_.remove_if([](const Seat& seat) {
+    const auto watcher = seat.watcher.lock();
+    return watcher == nullptr || watcher->ended();
+  });
+  return seats_.size();
+}
+
+void WatchList::Serve(WatchFeed& feed, Watcher& watcher, Session& session) {
+  v1::WatchResponse message;
+  if (const absl::Status status = feed.Compose(session, &message); status.ok()) {
+    watcher.Offer(std::move(message));
+  } else {
+    watcher.End(status);
+  }
+}
+
+}  // namespace posewire

@@ -1,0 +1,47 @@
+// Everyone who watches one session.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/session/session.h"
+#include "posewire/v1/watch.pb.h"
+#include "server/engine/watch_feed.h"
+#include "server/engine/watcher.h"
+
+namespace posewire {
+
+// Not thread-safe: the session's lock guards it.
+class WatchList {
+ public:
+  // Checks the request, and offers the watcher its first message.
+  absl::Status Add(const v1::WatchRequest& request, const std::shared_ptr<Watcher>& watcher,
+                   Session& session);
+
+  void NoteStep(const v1::StepResponse& reply, const std::vector<v1::FailedCommand>& failed);
+  void NoteRewind(uint64_t tick);
+
+  // Offers the watcher its next message, or ends it if the session can no longer answer it.
+  void Compose(Watcher& watcher, Session& session);
+
+  // Offers everyone what they have not yet seen, and ends their watches with `status`. The caller
+  // must Flush() each.
+  std::vector<std::shared_ptr<Watcher>> Dismiss(Session& session, const absl::Status& status);
+
+  // Those who are still there.
+  size_t Count();
+
+ private:
+  struct Seat {
+    std::weak_ptr<Watcher> watcher;
+    WatchFeed feed;
+  };
+
+  static void Serve(WatchFeed& feed, Watcher& watcher, Session& session);
+
+  std::list<Seat> seats_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,71 @@
+// The reader's end of a watch.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "posewire/v1/watch.pb.h"
+#include "server/engine/host.h"
+
+namespace posewire {
+
+// Decides when a message is due: the reader has asked, there is news, and the rate allows.
+// Thread-safe.
+class Watcher : public std::enable_shared_from_this<Watcher> {
+ public:
+  // A message; or nothing, or a failure, if the watch has ended.
+  using Update = absl::StatusOr<std::optional<v1::WatchResponse>>;
+  using Reader = std::function<void(Update)>;
+
+  // `compose` runs on the session's worker, and calls Offer() or End(). A `rate` of 0 sets no
+  // limit.
+  Watcher(Host& host, std::string session, double rate, std::function<void(Watcher&)> compose);
+
+  // Calls `reader` once, at once or later on another thread. Only one may wait at a time. It must
+  // not call into the engine.
+  void Next(Reader reader);
+
+  // Ends the watch, with nothing more to read.
+  void Cancel();
+
+  // The rest is for the session, which calls it with its own lock held.
+
+  // Something has happened since the last message.
+  void Notify();
+  bool has_news() const;
+
+  // Gives a message that covers all the news so far. It goes out in Flush().
+  void Offer(v1::WatchResponse message);
+
+  // After what has been offered, the reader gets `status`. It goes out in Flush().
+  void End(const absl::Status& status);
+  bool ended() const;
+
+  // Hands a waiting reader what there is.
+  void Flush();
+
+ private:
+  // Needs `mutex_` held.
+  void ScheduleIfDue();
+  void PostCompose();
+
+  Host& host_;
+  const std::string session_;
+  const Alarms::Clock::duration period_;
+  const std::function<void(Watcher&)> compose_;
+
+  mutable std::mutex mutex_;
+  Reader reader_;
+  std::deque<v1::WatchResponse> offered_;
+  std::optional<absl::Status> end_;
+  bool has_news_ = false;
+  bool scheduled_ = false;
+  Alarms::Clock::time_point next_slot_;
+};
+
+}  // namespace posewire

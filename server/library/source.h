@@ -1,0 +1,38 @@
+// Rigs and graphs together with the bytes that they were made from, which snapshots carry.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/graph/compiled_graph.h"
+#include "core/rig/rig.h"
+#include "posewire/v1/library.pb.h"
+
+namespace posewire {
+
+struct RigSource {
+  std::string bytes;
+  std::shared_ptr<const Rig> rig;
+  // Without names or source.
+  v1::RigInfo info;
+
+  const std::string& id() const { return rig->id(); }
+};
+using RigHandle = std::shared_ptr<const RigSource>;
+
+struct GraphSource {
+  std::string bytes;
+  RigHandle rig;
+};
+
+// Parses and checks a serialised rig. `id` is RigId(bytes).
+absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id);
+
+// Parses and compiles a serialised graph. Whoever holds the handle also keeps its source alive.
+absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig);
+
+// The source of a handle from LoadGraph, or of any copy of one.
+const GraphSource& SourceOf(const GraphHandle& graph);
+
+}  // namespace posewire

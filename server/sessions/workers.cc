@@ -1,0 +1,173 @@
+#include "server/sessions/workers.h"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+constexpr auto kLongestHoldUp = std::chrono::milliseconds(1);
+// Added threads leave one at a time, this far apart.
+constexpr auto kRetirementInterval = std::chrono::seconds(5);
+
+absl::Status QueueFull(size_t limit, const std::string& place) {
+  return Failure(absl::StatusCode::kResourceExhausted, "QUEUE_FULL", "",
+                 absl::StrCat(limit, " calls are already waiting for ", place));
+}
+
+}  // namespace
+
+Workers::Job Workers::Lane::Take() {
+  const bool background = !background_jobs.empty() && (background_is_due || jobs.empty());
+  background_is_due = !background;
+  std::list<Job>& queue = background ? background_jobs : jobs;
+  Job job = std::move(queue.front());
+  queue.pop_front();
+  return job;
+}
+
+Workers::Workers(const WorkerOptions& options) : options_(options) {
+  if (options_.threads <= 0) {
+    options_.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  }
+}
+
+absl::Status Workers::Post(const std::string& session, Job job) {
+  const std::lock_guard lock(mutex_);
+  if (stopping_) {
+    return Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "the server is stopping");
+  }
+  if (waiting_ >= options_.max_waiting) return QueueFull(options_.max_waiting, "this server");
+  const auto lane = lanes_.find(session);
+  if (lane != lanes_.end() && lane->second->jobs.size() >= options_.max_waiting_per_session) {
+    return QueueFull(options_.max_waiting_per_session, "session " + Quoted(session));
+  }
+  Enqueue(session, std::move(job), /*background=*/false);
+  return absl::OkStatus();
+}
+
+void Workers::PostAlways(const std::string& session, Job job) {
+  const std::lock_guard lock(mutex_);
+  if (!stopping_) Enqueue(session, std::move(job), /*background=*/false);
+}
+
+void Workers::PostBackground(const std::string& session, Job job) {
+  const std::lock_guard lock(mutex_);
+  if (!stopping_) Enqueue(session, std::move(job), /*background=*/true);
+}
+
+void Workers::Stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(stopping_, true)) return;
+  }
+  work_arrived_.notify_all();
+  work_held_up_.notify_all();
+  // From here on no thread is added or retired.
+  if (supervisor_.joinable()) supervisor_.join();
+  for (std::thread& thread : threads_) thread.join();
+  for (std::thread& thread : retired_) thread.join();
+}
+
+size_t Workers::thread_count() const {
+  const std::lock_guard lock(mutex_);
+  return threads_.size();
+}
+
+size_t Workers::waiting_count() const {
+  const std::lock_guard lock(mutex_);
+  return waiting_;
+}
+
+void Workers::Enqueue(const std::string& session, Job job, bool background) {
+  std::shared_ptr<Lane> unnamed;
+  std::shared_ptr<Lane>& lane = session.empty() ? unnamed : lanes_[session];
+  if (lane == nullptr) {
+    lane = std::make_shared<Lane>(Lane{.session = session});
+    ready_.push_back(lane);
+    CallForThread();
+  }
+  (background ? lane->background_jobs : lane->jobs).push_back(std::move(job));
+  ++waiting_;
+}
+
+void Workers::CallForThread() {
+  if (ready_.size() <= idle_) {
+    work_arrived_.notify_one();
+  } else if (std::cmp_less(threads_.size(), options_.threads)) {
+    AddThread();
+  } else if (!std::exchange(supervising_, true)) {
+    work_held_up_.notify_one();
+  }
+  if (!supervisor_.joinable()) supervisor_ = std::thread(&Workers::Supervise, this);
+}
+
+void Workers::AddThread() {
+  const auto self = threads_.emplace(threads_.end());
+  try {
+    *self = std::thread(&Workers::Work, this, self);
+    ++idle_;
+  } catch (const std::system_error&) {
+    // The system allows no more, so the job waits for one of the others.
+    threads_.erase(self);
+  }
+}
+
+void Workers::RunNext(std::unique_lock<std::mutex>& lock) {
+  std::shared_ptr<Lane> lane = std::move(ready_.front());
+  ready_.pop_front();
+  Job job = lane->Take();
+  --waiting_;
+  --idle_;
+  ++started_;
+  lock.unlock();
+  job();
+  job = nullptr;  // What it holds is freed outside the lock.
+  lock.lock();
+  ++idle_;
+  if (lane->jobs.empty() && lane->background_jobs.empty()) {
+    lanes_.erase(lane->session);
+  } else {
+    ready_.push_back(std::move(lane));
+  }
+}
+
+void Workers::Work(Threads::iterator self) {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    work_arrived_.wait(lock, [this] { return stopping_ || !ready_.empty(); });
+    if (ready_.empty()) return;
+    RunNext(lock);
+    const bool spare = std::cmp_greater(threads_.size(), options_.threads) && idle_ > 1;
+    if (spare && ready_.empty() && !stopping_ && Clock::now() > retire_after_) break;
+  }
+  --idle_;
+  retire_after_ = Clock::now() + kRetirementInterval;
+  // Each retiring thread joins the one before it, and Stop() the last.
+  Threads earlier = std::exchange(retired_, {});
+  retired_.splice(retired_.end(), threads_, self);
+  lock.unlock();
+  for (std::thread& thread : earlier) thread.join();
+}
+
+void Workers::Supervise() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    work_held_up_.wait(lock, [this] { return stopping_ || supervising_; });
+    const uint64_t started_before = started_;
+    if (work_held_up_.wait_for(lock, kLongestHoldUp, [this] { return stopping_; })) return;
+    supervising_ = ready_.size() > idle_;
+    if (supervising_ && started_ == started_before &&
+        std::cmp_less(threads_.size(), options_.max_threads)) {
+      AddThread();
+      retire_after_ = Clock::now() + kRetirementInterval;
+    }
+  }
+}
+
+}  // namespace posewire

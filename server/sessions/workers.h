@@ -1,0 +1,98 @@
+// The threads on which sessions run.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <unordered_map>
+
+#include "absl/status/status.h"
+
+namespace posewire {
+
+struct WorkerOptions {
+  // Threads kept ready. 0 stands for one per core.
+  int threads = 0;
+  // The most there may be while long jobs hold the others.
+  int max_threads = 256;
+  // Jobs that may wait for one session, and in all.
+  size_t max_waiting_per_session = 1024;
+  size_t max_waiting = 65'536;
+};
+
+// Runs the jobs of one session one at a time, and sessions in turn. When jobs wait and none has
+// started for a millisecond, it adds a thread, so the kernel shares the cores between long jobs and
+// short ones. Threads start when first needed. Thread-safe.
+class Workers {
+ public:
+  using Job = std::function<void()>;
+
+  explicit Workers(const WorkerOptions& options = {});
+  ~Workers() { Stop(); }
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  // Queues a job behind the session's others; with an empty name, behind none. Fails with
+  // RESOURCE_EXHAUSTED if too many wait, and UNAVAILABLE once stopped.
+  absl::Status Post(const std::string& session, Job job);
+
+  // The same without a bound, for a caller that has at most one job waiting.
+  void PostAlways(const std::string& session, Job job);
+
+  // Like PostAlways, but a job of the two above waits for at most one of these.
+  void PostBackground(const std::string& session, Job job);
+
+  // Runs the jobs that wait, takes no more, and ends the threads.
+  void Stop();
+
+  size_t thread_count() const;
+  size_t waiting_count() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Threads = std::list<std::thread>;
+
+  // One session's jobs. It exists while it has any, and is then either running or in `ready_`.
+  struct Lane {
+    std::string session;
+    std::list<Job> jobs;
+    std::list<Job> background_jobs;
+    bool background_is_due = false;
+
+    Job Take();
+  };
+
+  // These need `mutex_` held.
+  void Enqueue(const std::string& session, Job job, bool background);
+  void CallForThread();
+  void AddThread();
+  void RunNext(std::unique_lock<std::mutex>& lock);
+
+  void Work(Threads::iterator self);
+  void Supervise();
+
+  WorkerOptions options_;
+  mutable std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable work_held_up_;
+  std::unordered_map<std::string, std::shared_ptr<Lane>> lanes_;
+  std::deque<std::shared_ptr<Lane>> ready_;
+  size_t waiting_ = 0;
+  size_t idle_ = 0;
+  uint64_t started_ = 0;
+  bool supervising_ = false;
+  bool stopping_ = false;
+  Clock::time_point retire_after_;
+  Threads threads_;
+  Threads retired_;
+  std::thread supervisor_;
+};
+
+}  // namespace posewire
