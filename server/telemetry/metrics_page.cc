@@ -1,0 +1,107 @@
+#include "server/telemetry/metrics_page.h"
+
+#include <unistd.h>
+
+#include <ctime>
+#include <exception>
+#include <fstream>
+#include <utility>
+#include <vector>
+
+#include "core/base/status.h"
+#include "prometheus/exposer.h"
+#include "prometheus/metric_family.h"
+#include "server/engine/engine.h"
+#include "server/telemetry/telemetry.h"
+
+namespace posewire {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
+
+ClientMetric Reading(size_t value, std::vector<ClientMetric::Label> labels = {}) {
+  ClientMetric metric;
+  metric.gauge.value = static_cast<double>(value);
+  metric.label = std::move(labels);
+  return metric;
+}
+
+MetricFamily Gauge(const char* name, const char* help, std::vector<ClientMetric> readings) {
+  return {name, help, prometheus::MetricType::Gauge, std::move(readings)};
+}
+
+size_t ResidentBytes() {
+  size_t virtual_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> virtual_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+MetricFamily ProcessorTime() {
+  ClientMetric metric;
+  metric.counter.value = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  return {"process_cpu_seconds_total",
+          "User and system processor time.",
+          prometheus::MetricType::Counter,
+          {metric}};
+}
+
+class Scrape final : public prometheus::Collectable {
+ public:
+  Scrape(const Telemetry& telemetry, Engine& engine) : telemetry_(telemetry), engine_(engine) {}
+
+  std::vector<MetricFamily> Collect() const override {
+    const Engine::Usage usage = engine_.Measure();
+    const v1::ServerInfo server = Engine::GetServerInfo();
+    std::vector<MetricFamily> families = telemetry_.registry().Collect();
+    families.insert(
+        families.end(),
+        {Gauge("posewire_sessions", "Live sessions.", {Reading(usage.sessions)}),
+         Gauge("posewire_characters", "Characters in all sessions.", {Reading(usage.characters)}),
+         Gauge("posewire_watchers", "Open watches.", {Reading(usage.watchers)}),
+         Gauge("posewire_rigs", "Rigs in the library.", {Reading(usage.library.rigs)}),
+         Gauge("posewire_graphs", "Graphs in the library.", {Reading(usage.library.graphs)}),
+         Gauge("posewire_memory_bytes", "Memory held, by what holds it.",
+               {Reading(usage.library.rig_bytes, {{"kind", "rigs"}}),
+                Reading(usage.library.graph_bytes, {{"kind", "graphs"}}),
+                Reading(usage.session_bytes, {{"kind", "sessions"}})}),
+         Gauge("posewire_worker_threads", "Threads that run calls.",
+               {Reading(engine_.workers().thread_count())}),
+         Gauge("posewire_waiting_calls", "Calls and ticks that wait for a thread or a session.",
+               {Reading(engine_.workers().waiting_count())}),
+         Gauge("posewire_build_info", "Always 1; the labels describe the server.",
+               {Reading(1, {{"simd", server.simd()}, {"version", server.version()}})}),
+         Gauge("process_resident_memory_bytes", "Resident memory.", {Reading(ResidentBytes())}),
+         ProcessorTime()});
+    return families;
+  }
+
+ private:
+  const Telemetry& telemetry_;
+  Engine& engine_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<MetricsPage>> MetricsPage::Start(const std::string& address,
+                                                                const Telemetry& telemetry,
+                                                                Engine& engine) {
+  auto page = std::make_unique<MetricsPage>();
+  try {
+    page->exposer_ = std::make_unique<prometheus::Exposer>(address);
+  } catch (const std::exception& failure) {
+    return Failure(absl::StatusCode::kUnavailable, "CANNOT_LISTEN", "",
+                   "cannot listen on " + address + ": " + failure.what());
+  }
+  page->source_ = std::make_shared<Scrape>(telemetry, engine);
+  page->exposer_->RegisterCollectable(page->source_);
+  return page;
+}
+
+MetricsPage::MetricsPage() = default;
+MetricsPage::~MetricsPage() = default;
+
+int MetricsPage::port() const { return exposer_->GetListeningPorts().front(); }
+
+}  // namespace posewire

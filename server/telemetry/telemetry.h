@@ -1,0 +1,68 @@
+// The server's metrics, and the log entries for what its engine does.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "prometheus/counter.h"
+#include "prometheus/family.h"
+#include "prometheus/histogram.h"
+#include "prometheus/registry.h"
+#include "server/engine/observer.h"
+
+namespace posewire {
+
+// Counts the calls of one RPC. Thread-safe.
+class CallMeter {
+ public:
+  CallMeter(std::string method, prometheus::Family<prometheus::Histogram>& durations,
+            prometheus::Family<prometheus::Counter>& errors);
+
+  void ObserveDuration(int64_t ns) const;
+
+  // Counts and logs a failure. OK is ignored.
+  void ObserveOutcome(const absl::Status& status) const;
+
+ private:
+  prometheus::Counter& ErrorsWith(absl::StatusCode code) const;
+
+  std::string method_;
+  prometheus::Histogram* duration_;
+  prometheus::Family<prometheus::Counter>* errors_;
+};
+
+// No label takes its value from a user, so the number of series is fixed. Thread-safe.
+class Telemetry final : public Observer {
+ public:
+  Telemetry();
+
+  CallMeter MeterFor(const std::string& method);
+
+  void ObserveStep(int64_t queue_ns, const StepTimings& timings);
+
+  void OnSessionEvent(const std::string& session, const std::string& what) override;
+  void OnSessionFault(const std::string& session, const std::string& what,
+                      const absl::Status& cause) override;
+  void OnClockTick(int64_t late_ns, const StepTimings& timings) override;
+  void OnTicksMissed(int64_t count) override;
+
+  const prometheus::Registry& registry() const { return registry_; }
+
+ private:
+  prometheus::Histogram& Phase(const std::string& phase);
+
+  prometheus::Registry registry_;
+  prometheus::Family<prometheus::Histogram>& call_durations_;
+  prometheus::Family<prometheus::Counter>& call_errors_;
+  prometheus::Family<prometheus::Histogram>& phases_;
+  prometheus::Histogram& queue_;
+  prometheus::Histogram& update_;
+  prometheus::Histogram& pose_;
+  prometheus::Histogram& encode_;
+  prometheus::Counter& missed_ticks_;
+  prometheus::Counter& faults_;
+};
+
+}  // namespace posewire
