@@ -104,8 +104,8 @@ struct InProcessOptions {
 std::unique_ptr<Client> NewInProcessClient(const InProcessOptions& options = {});
 
 struct RemoteOptions {
-  // How long a server may stay silent, on connecting or to a ping, before it counts as dead. A busy
-  // server answers pings, so a long call is not cut short.
+  // How long connecting, or a health check, may take. Other calls last as long as the server
+  // answers pings; one that freezes or vanishes fails them within 10 s.
   std::chrono::milliseconds patience = std::chrono::seconds(5);
 };
 

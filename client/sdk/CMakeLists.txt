@@ -1,0 +1,1 @@
+posewire_library(proto_grpc server_engine server_wire)

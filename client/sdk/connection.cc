@@ -1,0 +1,152 @@
+#include "client/sdk/connection.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <optional>
+#include <utility>
+
+#include "google/protobuf/empty.pb.h"
+#include "google/protobuf/wrappers.pb.h"
+#include "server/wire/status.h"
+
+namespace posewire {
+namespace {
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
+                                           const RemoteOptions& options) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);
+  // Despite its name, this is how long an attempt to connect may take.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, static_cast<int>(options.patience.count()));
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  // Between calls gRPC reads the socket only every 5 s, so a ping's answer may lie there that long.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 2000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 7000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Otherwise a new client would inherit an older one's wait before connecting again.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // An http_proxy that is set for downloads would get even calls to this machine.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+// The end of gRPC's account of a failure to connect, such as "Connection refused".
+std::string LastCause(const std::string& message) {
+  const size_t colon = message.rfind(": ");
+  return colon == std::string::npos ? message : message.substr(colon + 2);
+}
+
+}  // namespace
+
+struct Connection::StepStream {
+  explicit StepStream(Stub& stub) : stream(stub.StepStream(&context)) {}
+
+  grpc::ClientContext context;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::StepRequest, v1::StepResponse>> stream;
+};
+
+Connection::Connection(std::string address, const RemoteOptions& options)
+    : address_(std::move(address)),
+      options_(options),
+      channel_(OpenChannel(address_, options)),
+      stub_(channel_) {}
+
+Connection::~Connection() {
+  for (const auto& idle : idle_streams_) {
+    idle->context.TryCancel();
+    idle->stream->Finish();
+  }
+}
+
+absl::Status Connection::Explain(const grpc::Status& status) const {
+  if (status.ok()) return absl::OkStatus();
+  if (std::optional<absl::Status> own = FromGrpcStatus(status)) return *own;
+  const auto code = static_cast<absl::StatusCode>(status.error_code());
+  // A server that stops, or a proxy that loses it, cancels its streams.
+  if (code == absl::StatusCode::kUnavailable || code == absl::StatusCode::kCancelled ||
+      code == absl::StatusCode::kDeadlineExceeded) {
+    return Failure(
+        absl::StatusCode::kUnavailable, "SERVER_UNREACHABLE", "",
+        "cannot reach a Posewire server at " + address_ + ": " + LastCause(status.error_message()));
+  }
+  const std::string cause = code == absl::StatusCode::kUnimplemented
+                                ? "it does not have this call, so it is older or not Posewire"
+                                : status.error_message();
+  return Failure(code, absl::StatusCodeToString(code), "",
+                 "a call to the server at " + address_ + " failed: " + cause);
+}
+
+absl::Status Connection::CheckHealth() {
+  // These have the wire format of the standard messages, which a game may link its own copy of.
+  const google::protobuf::Empty whole_server;
+  google::protobuf::Int32Value state;
+  constexpr int kServing = 1;
+
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + options_.patience);
+  grpc::CompletionQueue queue;
+  grpc::Status status;
+  const auto call =
+      grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value>(channel_)
+          .PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check", whole_server, &queue);
+  call->StartCall();
+  call->Finish(&state, &status, &status);
+  void* tag = nullptr;
+  bool ok = false;
+  queue.Next(&tag, &ok);
+  POSEWIRE_RETURN_IF_ERROR(Explain(status));
+  if (state.value() == kServing) return absl::OkStatus();
+  return Failure(absl::StatusCode::kUnavailable, "NOT_SERVING", "",
+                 "the server at " + address_ + " is not serving");
+}
+
+absl::Status Connection::Step(const v1::StepRequest& request, v1::StepResponse* reply) {
+  while (true) {
+    std::unique_ptr<StepStream> open = TakeIdleStream();
+    const bool reused = open != nullptr;
+    if (!reused) open = std::make_unique<StepStream>(stub_);
+    const bool sent = open->stream->Write(request);
+    if (sent && open->stream->Read(reply)) {
+      const std::lock_guard lock(mutex_);
+      idle_streams_.push_back(std::move(open));
+      return absl::OkStatus();
+    }
+    const grpc::Status status = open->stream->Finish();
+    // A stream may have died while it lay idle. A step with a number is safe to send again.
+    const bool refused = FromGrpcStatus(status).has_value();
+    if (reused && !refused && (!sent || request.sequence() != 0)) continue;
+    return Explain(status.ok() ? grpc::Status(grpc::UNAVAILABLE, "the stream ended") : status);
+  }
+}
+
+absl::Status Connection::Drain(grpc::ClientContext& context, grpc::ClientReader<v1::Chunk>& reader,
+                               const ChunkSink& sink) const {
+  std::optional<uint64_t> total;
+  uint64_t received = 0;
+  for (v1::Chunk chunk; reader.Read(&chunk);) {
+    if (!total) total = chunk.total_size();
+    received += chunk.data().size();
+    if (absl::Status status = sink(chunk.data(), *total); !status.ok()) {
+      context.TryCancel();
+      reader.Finish();
+      return status;
+    }
+  }
+  POSEWIRE_RETURN_IF_ERROR(Explain(reader.Finish()));
+  if (received == total.value_or(0)) return absl::OkStatus();
+  return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
+                 "the download from " + address_ + " is not of the size that it announced");
+}
+
+std::unique_ptr<Connection::StepStream> Connection::TakeIdleStream() {
+  const std::lock_guard lock(mutex_);
+  if (idle_streams_.empty()) return nullptr;
+  std::unique_ptr<StepStream> stream = std::move(idle_streams_.back());
+  idle_streams_.pop_back();
+  return stream;
+}
+
+}  // namespace posewire
