@@ -1,0 +1,152 @@
+// Easing, inertial transitions, state events, and what expressions can read.
+
+#include "tests/support/stage.h"
+
+namespace posewire::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// $0 is the transition's other fields, and $1 the clip of the second state.
+constexpr char kMachine[] =
+    R"({parameters: {name: go, trigger: {}}, output: m, nodes: {id: m, state_machine: {
+    states: [{name: first, output: x, nodes: {id: x, clip: {name: a, rate: 2, loop: false}}},
+             {name: second, output: y, nodes: {id: y, clip: {name: $1}}}],
+    transitions: {from: first, to: second, $0}}}})";
+
+TEST(Easing, ShapesTheFade) {
+  for (const auto& [easing, weight] : {std::pair{"linear", 0.25},
+                                       {"ease_in", 0.0625},
+                                       {"ease_out", 0.4375},
+                                       {"ease_in_out", 0.15625}}) {
+    Stage stage(Fill(kMachine, {std::string("duration: 1, easing: ") + easing, "b"}));
+    stage.Step(0.25);
+    EXPECT_THAT(stage.Weight("b"), IsAbout(weight)) << easing;
+  }
+}
+
+TEST(Inertia, FollowsTheCubicFromTheOldPoseAndVelocityWithOnlyTheTargetSampled) {
+  Stage stage(Fill(kMachine, {"when: go, duration: 0.5, inertial: true", "b"}));
+  stage.Step(0.5);  // The dial stands at height 1, and rises by 2 a second.
+  stage.Step(0, "{set: {go: true}}");
+  EXPECT_THAT(stage.Model("dial_a").position, IsNear({1, 1, 0}));
+  EXPECT_THAT(stage.Model("dial_b").position, IsNear({0, 0, 0}));
+  EXPECT_EQ(stage.SampleCount("a"), 0);
+  stage.Step(0.25);
+  EXPECT_THAT(stage.Model("dial_a").position, IsNear({0.5, 0.5 + 2 * 0.5 * 0.125, 0}, 2e-3));
+  stage.Step(0.25);
+  EXPECT_THAT(stage.Model("dial_a").position, IsNear({0, 0, 0}));
+  EXPECT_THAT(stage.Inspect().recipe(), testing::SizeIs(1));
+}
+
+TEST(Inertia, KeepsRotationAndItsSpeedContinuousThroughAnInterruption) {
+  Stage stage(R"({parameters: {name: go, trigger: {}}, output: m, nodes: {id: m, state_machine: {
+      states: [{name: waving, output: x, nodes: {id: x, clip: {name: wave}}},
+               {name: twisted, output: y, nodes: {id: y, clip: {name: twist}}}],
+      transitions: [{from: waving, to: twisted, when: go, duration: 0.4, inertial: true},
+                    {from: twisted, to: waving, when: go, duration: 0.4, inertial: true}]}}})");
+  constexpr double kDt = 1.0 / 2000;
+  for (const double wait : {0.5, 0.2}) {
+    stage.Step(wait);
+    const Quat before = stage.Local("arm").rotation;
+    stage.Step(kDt);
+    const Quat at_switch = stage.Local("arm").rotation;
+    stage.Step(kDt, "{set: {go: true}}");
+    const Quat spin = at_switch * Inverse(before);
+    ASSERT_GT(DegreesBetween(spin, {}), 0.04);
+    EXPECT_THAT(stage.Local("arm").rotation,
+                IsRotation(spin * at_switch, DegreesBetween(spin, {}) / 10));
+  }
+}
+
+TEST(Inertia, DoesNotDependOnTheTickRate) {
+  const auto height = [](int rate) {
+    Stage stage(Fill(kMachine, {"when: go, duration: 0.5, inertial: true", "a"}));
+    stage.Steps(rate / 2, 1.0 / rate);
+    stage.Step(1.0 / rate, "{set: {go: true}}");
+    stage.Steps(rate / 4 - 1, 1.0 / rate);
+    return stage.Model("dial_a").position.y;
+  };
+  EXPECT_EQ(height(20), height(128));
+}
+
+TEST(StateTime, CountsFromEntryAndIsReadAsOfTheStepsStart) {
+  Stage stage(Fill(kMachine, {"when: 'state_time() >= 0.5'", "b"}));
+  stage.Steps(2, 0.25);
+  EXPECT_THAT(stage.Weight("a"), IsAbout(1));
+  stage.Step(0.25);
+  EXPECT_THAT(stage.Weight("b"), IsAbout(1));
+}
+
+TEST(TimeRemaining, IsInRealSecondsAtTheClipsRate) {
+  Stage stage(Fill(kMachine, {"when: 'time_remaining() <= 0.5'", "b"}));
+  stage.Steps(3, 0.5);  // 3 s of 4, at twice the speed.
+  EXPECT_THAT(stage.Weight("a"), IsAbout(1));
+  stage.Step(0.5);
+  EXPECT_THAT(stage.Weight("b"), IsAbout(1));
+}
+
+TEST(Probes, NameNodesFromOutsideAMachineAndRefuseWhatTheyCannotFind) {
+  const std::string graph = R"({variables: {name: v, expression: "$0"}, output: top, nodes: [
+      {id: m, state_machine: {states: [{name: s, output: x, nodes: {id: x, clip: {name: a}}}]}},
+      {id: b, clip: {name: b}}, {id: top, blend: {a: m, b: b, weight: v}}]})";
+  Stage stage(Fill(graph, {"in_state('m', 's') * (state_time('m') + dt()) / time_remaining('x')"}));
+  stage.Steps(2, 0.5);
+  EXPECT_THAT(stage.Weight("b"), IsAbout(1 / 3.5));
+  EXPECT_THAT(CompileErrors(Fill(graph, {"state_time()"})), HasSubstr("needs a node's id outside"));
+  EXPECT_THAT(CompileErrors(Fill(graph, {"in_state('m', 't')"})), HasSubstr(R"(no state "t")"));
+  EXPECT_THAT(CompileErrors(Fill(graph, {"state_time('b')"})), HasSubstr(R"("b" is a clip)"));
+  EXPECT_THAT(CompileErrors(Fill(graph, {"curve('lift')"})), HasSubstr(R"(no curve "lift")"));
+}
+
+TEST(StateEvents, EveryEntryGetsOneExitAtAnyDepth) {
+  Stage stage(
+      R"({parameters: {name: go, trigger: {}}, output: outer, nodes: {id: outer, state_machine: {
+      states: [{name: alive, output: inner, nodes: {id: inner, state_machine: {
+                  states: {name: idle, output: x, nodes: {id: x, clip: {name: a}}}}}},
+               {name: dead, output: y, nodes: {id: y, clip: {name: b}}}],
+      transitions: {from: alive, to: dead, when: go, duration: 1}}}})");
+  stage.Step(0.1);
+  EXPECT_THAT(stage.Events(), ElementsAre("state_entered alive", "state_entered idle"));
+  stage.Step(0.1);
+  EXPECT_THAT(stage.Events(), IsEmpty());
+  stage.Step(0.1, "{set: {go: true}}");
+  EXPECT_THAT(stage.Events(),
+              ElementsAre("state_exited alive", "state_entered dead", "state_exited idle"));
+  stage.Step(0.1, "{despawn: {}}");
+  EXPECT_THAT(stage.Events(), ElementsAre("state_exited dead"));
+}
+
+constexpr char kSmoothed[] =
+    R"({parameters: {name: w, float: 0, smoothing: {$0}}, output: mix, nodes: [
+    {id: a, clip: {name: a}}, {id: b, clip: {name: b}}, {id: mix, blend: {a: a, b: b, weight: w}}]})";
+
+TEST(Smoothing, HalvesTheGapInEachHalfLifeAtAnyTickRate) {
+  for (const int steps : {1, 10}) {
+    Stage stage(Fill(kSmoothed, {"half_life: 0.25"}));
+    stage.Step(0);
+    stage.Step(0, "{set: {w: 1}}");
+    stage.Steps(steps, 0.5 / steps);
+    EXPECT_THAT(stage.Weight("b"), IsAbout(0.75));
+  }
+}
+
+TEST(Smoothing, KeepsToItsMaximumSpeedAndArrives) {
+  Stage stage(Fill(kSmoothed, {"max_speed: 2"}));
+  stage.Step(0);
+  stage.Step(0.125, "{set: {w: 0.6}}");
+  EXPECT_THAT(stage.Weight("b"), IsAbout(0.25));
+  stage.Step(1);
+  EXPECT_THAT(stage.Weight("b"), IsAbout(0.6));
+}
+
+TEST(Smoothing, ACharacterSpawnsAtTheValueThatItIsGiven) {
+  Stage stage(Fill(kSmoothed, {"half_life: 10"}));
+  stage.Step(0.1, "{set: {w: 1}}");
+  EXPECT_THAT(stage.Weight("b"), IsAbout(1));
+}
+
+}  // namespace
+}  // namespace posewire::test

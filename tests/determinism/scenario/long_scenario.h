@@ -1,0 +1,30 @@
+// A long scenario that uses every kind of node, command and query, and the hash of all its replies.
+//
+// The constants here are a promise: they change only with kBehaviourVersion.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "posewire/v1/graph.pb.h"
+#include "posewire/v1/rig.pb.h"
+#include "posewire/v1/session.pb.h"
+
+namespace posewire::test {
+
+inline constexpr char kLongScenarioHash[] = "";
+
+// The ids that a server gives the two graphs, which enter state hashes.
+inline constexpr char kLongScenarioGraphIds[2][65] = {"a", "b"};
+
+v1::Rig LongScenarioRig();
+
+// Graph 0 is the session's own. Graph 1, for swaps, differs in a few nodes.
+v1::Graph LongScenarioGraph(int variant);
+
+v1::SessionOptions LongScenarioOptions();
+
+// Sends every step, and returns the hash of the replies. Throws if a query or a command fails.
+std::string PlayLongScenario(const std::function<v1::StepResponse(v1::StepRequest&)>& send);
+
+}  // namespace posewire::test
