@@ -18,7 +18,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x0;
+constexpr uint64_t kCheckedInHash = 0x8a2843c6be4e5d7d;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;

@@ -12,7 +12,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "";
+inline constexpr char kLongScenarioHash[] = "f68f562bd242e360";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][65] = {"a", "b"};
