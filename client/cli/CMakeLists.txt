@@ -1,0 +1,10 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+posewire_library(
+  client_demo client_hitboxes client_import client_render client_scenario client_sdk client_text
+  core_encoding core_pose core_session server_archive server_engine)
+target_compile_definitions(client_cli PUBLIC "POSEWIRE_VERSION=\"${PROJECT_VERSION}\"")
+
+posewire_program(posewire client_cli CLI11::CLI11)
+# Parsing arguments takes no time, and optimising CLI11 takes a lot.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

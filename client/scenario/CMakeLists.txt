@@ -1,0 +1,1 @@
+posewire_library(client_text client_import client_sdk proto_scenario)
