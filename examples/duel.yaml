@@ -14,7 +14,7 @@ steps:
     commands:
       - {character: 1, spawn: {apply_root_motion: true}}
       - {character: 2, spawn: {}}
-      - {character: 2, move: {position: [0, 0, 8.5], rotation: [0, 1, 0, 0], teleport: true}}
+      - {character: 2, move: {position: [0, 0, 7.25], rotation: [0, 1, 0, 0], teleport: true}}
     queries:
       - pose: {character: 1, bones: [head, hand_r]}
 
@@ -33,8 +33,8 @@ steps:
     commands:
       - {character: 1, set: {speed: 4}}
     queries:
-      - raycast: {origin: [10, 1.62, 4.8], direction: [-1, 0, 0]}
-      - raycast: {origin: [10, 1.62, 4.8], direction: [-1, 0, 0], tick: 56}
+      - raycast: {origin: [10, 1.62, 5], direction: [-1, 0, 0]}
+      - raycast: {origin: [10, 1.62, 5], direction: [-1, 0, 0], tick: 56}
 
   # Ticks 61-76. He flinches in mid-stride, and pulls up.
   - dt: 0.05
