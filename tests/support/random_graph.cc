@@ -99,7 +99,7 @@ std::string RandomCommand(RandomText& random, Features features) {
   if (features == Features::kLayering || random.Chance(0.55)) return RandomLayeringCommand(random);
   return Fill(
       random.OneOf({"spawn: {graph: $0, local_human_player: $1, apply_root_motion: $2}",
-                    "spawn: {}", "despawn: {}", "set: {aim: $3}", "set: {eased: $1}",
+                    "spawn: {}", "despawn: {}", "set: {aim: $3}", "set: {eased: $5}",
                     "move: {position: $3, rotation: $4, teleport: $1}", "move: {position: $3}",
                     "play_montage: {name: m$5, rate: 1.5, section: $6}",
                     "jump_to_section: {montage: m$5, section: $6}",

@@ -148,8 +148,8 @@ class NodeMaker {
                   {std::to_string(i), output, inner.items});
     });
     const std::string transitions = random_.Several(3, 6, [&](int) {
-      const std::string extras =
-          everything_ ? Fill("easing: $0, inertial: $1", {Easing(), random_.Flag(0.3)}) : "";
+      std::string extras;
+      if (everything_) extras = random_.Chance(0.3) ? "inertial: true" : "easing: " + Easing();
       return Fill("\n      {from: $0, to: s$1, when: $2, duration: $3, stop_montages: $4, $5$6}",
                   {random_.Chance(0.5) ? "'*'" : "s" + random_.Whole(0, last),
                    random_.Whole(0, last), random_.OneOf({"t0", "t1", "t2", "t0", "t1", "p0"}),

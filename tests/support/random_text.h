@@ -10,6 +10,12 @@
 
 namespace posewire::test {
 
+// 0 as a rule, so that tests repeat exactly. With --gtest_shuffle it is GoogleTest's own seed, so
+// adding --gtest_repeat searches further.
+inline uint64_t SeedRound() {
+  return GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
+}
+
 // Pass these to Fill in braces, which fixes the order in which they are drawn.
 class RandomText : public Random {
  public:

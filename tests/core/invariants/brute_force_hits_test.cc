@@ -1,0 +1,119 @@
+// Hit queries skip characters by a bound. A search that poses everyone must find nothing more.
+#include <map>
+
+#include "core/base/messages.h"
+#include "core/geometry/shape.h"
+#include "tests/core/invariants/match.h"
+
+namespace posewire::test {
+namespace {
+
+struct WorldHitbox {
+  uint64_t character = 0;
+  PlacedShape placed;
+};
+
+std::vector<WorldHitbox> PoseEveryone(Stage& stage, double tick) {
+  const v1::QueryResult result = stage.Ask("{hitboxes: {tick: " + NumberText(tick) + "}}");
+  std::vector<WorldHitbox> hitboxes;
+  for (const v1::HitboxShape& box : result.hitboxes().shapes()) {
+    Shape shape{Shape::Kind::kSphere, {}, box.sphere_radius()};
+    if (box.has_capsule()) {
+      shape = {Shape::Kind::kCapsule, ToVec3(box.capsule().half_segment()), box.capsule().radius()};
+    } else if (box.has_box_half_extents()) {
+      shape = {Shape::Kind::kBox, ToVec3(box.box_half_extents()), 0};
+    }
+    hitboxes.push_back({box.character(),
+                        {shape,
+                         {ToVec3(box.axes(0)), ToVec3(box.axes(1)), ToVec3(box.axes(2)),
+                          ToVec3(box.position())}}});
+  }
+  return hitboxes;
+}
+
+// Each character's nearest hit, with every shape grown by a share of its size.
+template <typename Test>
+std::map<uint64_t, double> Search(const std::vector<WorldHitbox>& hitboxes, double growth,
+                                  const Test& test) {
+  std::map<uint64_t, double> nearest;
+  for (auto [character, placed] : hitboxes) {
+    placed.shape.extent = placed.shape.extent * (1 + growth);
+    placed.shape.radius *= 1 + growth;
+    const std::optional<Contact> contact = test(placed);
+    if (!contact) continue;
+    double& distance = nearest.try_emplace(character, contact->distance).first->second;
+    distance = std::min(distance, contact->distance);
+  }
+  return nearest;
+}
+
+// The hits must lie between those on slightly grown shapes and those on slightly shrunk ones.
+template <typename Test>
+void ExpectSameHits(const v1::Hits& hits, const std::vector<WorldHitbox>& hitboxes,
+                    const Test& test) {
+  const std::map<uint64_t, double> possible = Search(hitboxes, 1e-3, test);
+  std::map<uint64_t, double> certain = Search(hitboxes, -1e-3, test);
+  double previous = 0;
+  for (const v1::Hit& hit : hits.hits()) {
+    ASSERT_TRUE(possible.contains(hit.character())) << hit.ShortDebugString();
+    EXPECT_GE(hit.distance(), possible.at(hit.character()) - 1e-5);
+    if (const auto found = certain.extract(hit.character())) {
+      EXPECT_LE(hit.distance(), found.mapped() + 1e-5);
+    }
+    EXPECT_GE(hit.distance(), previous);
+    previous = hit.distance();
+  }
+  EXPECT_THAT(certain, testing::IsEmpty()) << "were missed";
+}
+
+std::string PointText(const Vec3& v) {
+  return Fill("[$0, $1, $2]", {NumberText(v.x), NumberText(v.y), NumberText(v.z)});
+}
+
+class BruteForceHits : public testing::TestWithParam<std::string> {};
+
+TEST_P(BruteForceHits, AgreeAtAnyTickOrFraction) {
+  const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
+  int hits = 0;
+  for (int seed = kind * 10; seed < kind * 10 + 3 && !HasFailure(); ++seed) {
+    Match match(seed, GetParam());
+    SCOPED_TRACE(match.Describe());
+    RandomText& random = match.random();
+    Stage stage = match.NewStage();
+    for (const v1::StepRequest& step : match.steps()) {
+      const double tick = static_cast<double>(Play(stage, step).tick()) - random.Pick({0.0, 0.25});
+      const std::vector<WorldHitbox> hitboxes = PoseEveryone(stage, tick);
+      for (int i = 0; i < 4 && !hitboxes.empty() && !HasFailure(); ++i) {
+        // Short queries at the rim of a hitbox are those that a bound too small would turn away.
+        const PlacedShape target = random.Pick(hitboxes).placed;
+        const Vec3 rim =
+            TransformPoint(target.transform, random.Direction() * BoundingRadius(target.shape));
+        const auto queries = FromYaml<v1::StepRequest>(Fill(
+            R"(queries:
+              - raycast: {tick: $0, origin: $1, direction: $2, max_distance: 0.3}
+              - sphere_sweep: {tick: $0, origin: $1, direction: $2, radius: 0.05}
+              - overlap: {tick: $0, center: $1, radius: 0.1})",
+            {NumberText(tick), PointText(rim), random.Point(1)}));
+        SCOPED_TRACE(queries.ShortDebugString());
+        const Vec3 origin = ToVec3(queries.queries(0).raycast().origin());
+        const Vec3 direction = NormalizedOr(ToVec3(queries.queries(0).raycast().direction()), kX);
+        const v1::Hits ray_hits = stage.Ask(queries.queries(0)).raycast();
+        hits += ray_hits.hits_size();
+        ExpectSameHits(ray_hits, hitboxes,
+                       [&](const PlacedShape& s) { return Raycast(s, origin, direction, 0.3); });
+        ExpectSameHits(
+            stage.Ask(queries.queries(1)).sphere_sweep(), hitboxes,
+            [&](const PlacedShape& s) { return SweepSphere(s, origin, direction, 0.05, 1e9); });
+        ExpectSameHits(stage.Ask(queries.queries(2)).overlap(), hitboxes,
+                       [&](const PlacedShape& s) { return OverlapSphere(s, origin, 0.1); });
+      }
+    }
+  }
+  EXPECT_GT(hits, 50);
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryNodeKind, BruteForceHits, testing::ValuesIn(NodeKinds()),
+                         [](const auto& kind) { return kind.param; });
+
+}  // namespace
+}  // namespace posewire::test

@@ -1,0 +1,88 @@
+#include "tests/core/invariants/match.h"
+
+#include "absl/strings/str_replace.h"
+
+namespace posewire::test {
+
+Match::Match(uint64_t seed, const std::string& kind)
+    : seed_(SeedRound() * 1000 + seed),
+      random_(seed_),
+      rig_(RandomRig(random_)),
+      main_(RandomGraph(random_, rig_, Features::kEverything, kind)) {
+  // An edit keeps every id, so that a swap carries state over to other clips.
+  other_ = random_.Chance(0.5) ? RandomGraph(random_, rig_, Features::kEverything, kind)
+                               : absl::StrReplaceAll(main_, {{"clip: {name: c3", "clip: {name: c1"},
+                                                             {"clip: c4", "clip: c0"},
+                                                             {"duration: 1,", "duration: 0.05,"}});
+  steps_.push_back(FromYaml<v1::StepRequest>(
+      "{dt: 0.05, commands: [" +
+      random_.Several(kCharacters, kCharacters,
+                      [&](int i) {
+                        return Fill(
+                            "{character: $0, spawn: {apply_root_motion: $1}}, "
+                            "{character: $0, move: {position: $2}}",
+                            {std::to_string(i + 1), random_.Flag(), random_.Point(1)});
+                      }) +
+      "]}"));
+  while (steps_.size() < 30) steps_.push_back(RandomStep());
+}
+
+Stage Match::NewStage(const std::string& history) const {
+  Stage stage(main_, rig_, "{rollback: true, history: " + history + "}");
+  stage.AddGraph("other", other_);
+  return stage;
+}
+
+v1::StepRequest Match::RandomStep() {
+  return FromYaml<v1::StepRequest>(
+      Fill("{want_hash: true, dt: $0, commands: [$1]}",
+           {random_.OneOf({"0", "0.0125", "0.03", "0.05", "0.05", "0.125", "0.125", "0.7"}),
+            random_.Several(0, 12, [&](int) {
+              return Fill("{character: $0, $1}", {random_.Whole(1, kCharacters),
+                                                  RandomCommand(random_, Features::kEverything)});
+            })}));
+}
+
+std::vector<v1::Query> Match::RandomQueries(double tick) {
+  const auto step = FromYaml<v1::StepRequest>(Fill(
+      R"(queries:
+        - pose: {tick: $0, character: $1, space: $2}
+        - packed_poses: {tick: $0, space: $2, encoding: $3}
+        - packed_poses: {tick: $0, space: world, encoding: matrices}
+        - curves: {tick: $0, character: $1}
+        - sockets: {tick: $0, character: $1, space: world}
+        - hitboxes: {tick: $0}
+        - raycast: {tick: $0, origin: $4, direction: $5}
+        - sphere_sweep: {tick: $0, origin: $4, direction: $5, radius: 0.3}
+        - overlap: {tick: $0, center: $4, radius: 1}
+        - melee_sweep: {to_tick: $0, character: $1, socket: blade, window: $6})",
+      {NumberText(tick), random_.Whole(1, kCharacters), random_.OneOf({"local", "model", "world"}),
+       random_.OneOf({"floats", "rigid_floats", "quantised"}), random_.Point(1), random_.Point(1),
+       random_.OneOf({"''", "w0"})}));
+  return {step.queries().begin(), step.queries().end()};
+}
+
+std::string Match::Describe() const { return "seed " + std::to_string(seed_) + ":" + main_; }
+
+Strings NodeKinds() {
+  const google::protobuf::OneofDescriptor& oneof = *v1::Node::descriptor()->FindOneofByName("kind");
+  Strings kinds;
+  for (int i = 0; i < oneof.field_count(); ++i) kinds.push_back(oneof.field(i)->name());
+  return kinds;
+}
+
+v1::StepResponse Play(Stage& stage, const v1::StepRequest& step) {
+  return stage.Send(step).value();
+}
+
+std::string Answers(Stage& stage, const std::vector<v1::Query>& queries) {
+  std::string bytes;
+  for (const v1::Query& query : queries) {
+    v1::QueryResult result = stage.Ask(query);
+    if (result.has_error()) result.mutable_error()->clear_message();  // It may name the window.
+    bytes += result.SerializeAsString();
+  }
+  return bytes;
+}
+
+}  // namespace posewire::test

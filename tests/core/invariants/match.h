@@ -1,0 +1,56 @@
+// A random rig, graphs that use every feature, and steps that use every command.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/support/random_graph.h"
+
+namespace posewire::test {
+
+class Match {
+ public:
+  // Ids run from 1 to this; at times some have gone.
+  static constexpr int kCharacters = 4;
+
+  // The graph `main` holds a node of `kind`. The graph `other` is either unrelated or an edit of
+  // it.
+  Match(uint64_t seed, const std::string& kind);
+
+  RandomText& random() { return random_; }
+  const v1::Rig& rig() const { return rig_; }
+
+  // The first spawns everyone. None has queries or a sequence number.
+  const std::vector<v1::StepRequest>& steps() const { return steps_; }
+
+  // A session with rollback and `history` seconds of it, before any step.
+  Stage NewStage(const std::string& history = "0.5") const;
+
+  // A step's worth of further commands.
+  v1::StepRequest RandomStep();
+
+  // One query of each kind, about a tick or a fraction.
+  std::vector<v1::Query> RandomQueries(double tick);
+
+  // For SCOPED_TRACE.
+  std::string Describe() const;
+
+ private:
+  uint64_t seed_;
+  RandomText random_;
+  v1::Rig rig_;
+  std::string main_;
+  std::string other_;
+  std::vector<v1::StepRequest> steps_;
+};
+
+// The names of the fields of `Node.kind`.
+Strings NodeKinds();
+
+// Sends a step that must be accepted, and returns the reply.
+v1::StepResponse Play(Stage& stage, const v1::StepRequest& step);
+
+// The answers as bytes, which are equal only if every bit is.
+std::string Answers(Stage& stage, const std::vector<v1::Query>& queries);
+
+}  // namespace posewire::test

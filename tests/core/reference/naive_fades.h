@@ -1,0 +1,74 @@
+// The fades of montages, masks and state machines, written straight from the rules.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/math/time.h"
+#include "posewire/v1/graph.pb.h"
+#include "tests/core/reference/naive_pose.h"
+
+namespace posewire::naive {
+
+// A number on its way to another in a straight line.
+struct Ramp {
+  double from = 0;
+  double to = 0;
+  Time duration = 0;
+  Time elapsed = 0;
+
+  bool arrived() const { return elapsed >= duration; }
+  double value() const { return arrived() ? to : Lerp(from, to, Ratio(elapsed, duration)); }
+};
+
+// One play of a montage.
+struct Play {
+  const v1::Montage* montage = nullptr;
+  Time length = 0;
+  Time time = 0;
+  std::optional<Ramp> stop;
+
+  bool playing() const { return time < length && !(stop && stop->arrived()); }
+  double Weight() const;
+  void Advance(Time dt);
+  // `head_start` is how long the fade has run already.
+  void Stop(Time duration, Time head_start = 0);
+};
+
+// A mask's commanded weight.
+struct MaskFade {
+  Ramp weight;
+  bool pending = false;
+
+  void Command(double target, Time duration);
+  void Advance(Time dt, bool can_blend_in, bool can_blend_out);
+};
+
+// What a machine shows, from the bottom up.
+class FadeStack {
+ public:
+  static constexpr int kFrozen = -1;
+
+  struct Layer {
+    int state = 0;
+    Ramp alpha{1, 1};
+    Pose frozen;
+  };
+
+  const std::vector<Layer>& layers() const { return layers_; }
+  int current() const { return layers_.back().state; }
+  double Weight(int state) const;
+  // From the step that starts its fade in, however short that step.
+  bool IsShowing(int state) const;
+
+  // Replaces all that shows.
+  void Freeze(const Pose& pose) { layers_ = {{kFrozen, {1, 1}, pose}}; }
+  // Puts the state on top, to fade from its present weight.
+  void FadeIn(int state, Time duration);
+  void Advance(Time dt);
+
+ private:
+  std::vector<Layer> layers_{1};
+};
+
+}  // namespace posewire::naive
