@@ -125,8 +125,10 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(contents.tick_rate));
   UnpackedSources sources(host_.library);
   POSEWIRE_ASSIGN_OR_RETURN(contents.session, OpenSnapshot(snapshot, sources));
-  POSEWIRE_RETURN_IF_ERROR(
-      contents.queue.Add(snapshot.queued_commands(), *contents.session, host_.library));
+  if (contents.tick_rate > 0) {
+    POSEWIRE_RETURN_IF_ERROR(
+        contents.queue.Add(snapshot.queued_commands(), *contents.session, host_.library));
+  }
 
   absl::StatusOr<Hosted> hosted = Reserve(name);
   if (!hosted.ok() && request.replace()) {

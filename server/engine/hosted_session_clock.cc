@@ -22,7 +22,7 @@ absl::StatusOr<v1::SessionInfo> HostedSession::SetClock(double tick_rate) {
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(tick_rate));
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
   // Queued commands were promised the next tick.
-  if (tick_rate == 0 && tick_rate_ > 0 && !queue_.commands().empty()) {
+  if (tick_rate == 0 && !queue_.commands().empty()) {
     POSEWIRE_RETURN_IF_ERROR(ApplyQueued());
   }
   if (tick_rate != tick_rate_) StartClock(tick_rate);

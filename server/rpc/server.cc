@@ -81,12 +81,12 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   // A busy port should not be found only after a long preload.
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", CheckCanListen(options.listen).status()));
   std::unique_ptr<Server> server(new Server(options));
+  for (const std::filesystem::path& directory : options.preload) {
+    POSEWIRE_RETURN_IF_ERROR(Within("--preload", Preload(directory, server->parts_->engine)));
+  }
   if (options.metrics_listen) {
     POSEWIRE_RETURN_IF_ERROR(
         Within("--metrics-listen", server->ServeMetrics(*options.metrics_listen)));
-  }
-  for (const std::filesystem::path& directory : options.preload) {
-    POSEWIRE_RETURN_IF_ERROR(Within("--preload", Preload(directory, server->parts_->engine)));
   }
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", server->ServeCalls(options.listen)));
   return server;
