@@ -1,0 +1,1 @@
+posewire_test(core_encoding tests_support_server)

@@ -1,0 +1,118 @@
+#include "server/sessions/workers.h"
+
+#include <array>
+#include <atomic>
+#include <latch>
+#include <numeric>
+#include <vector>
+
+#include "core/base/status.h"
+#include "gmock/gmock.h"
+#include "server/sessions/alarms.h"
+
+namespace posewire {
+namespace {
+
+// A job that holds its thread, as a heavy step would, until it is let go.
+class Blockage {
+ public:
+  void Start(Workers& workers, const std::string& session) {
+    workers.PostAlways(session, [this] {
+      running_.count_down();
+      released_.wait();
+    });
+    running_.wait();
+  }
+  void Release() { released_.count_down(); }
+
+ private:
+  std::latch running_{1};
+  std::latch released_{1};
+};
+
+TEST(Workers, RunASessionsJobsInOrderAndOneAtATime) {
+  constexpr int kJobs = 500;
+  std::array<std::vector<int>, 5> seen;
+  std::array<std::atomic<int>, 5> inside{};
+  Workers workers({.threads = 4});
+  for (int job = 0; job < kJobs; ++job) {
+    for (size_t session = 0; session < seen.size(); ++session) {
+      const absl::Status posted = workers.Post(std::to_string(session), [&, session, job] {
+        EXPECT_EQ(++inside[session], 1);
+        seen[session].push_back(job);
+        --inside[session];
+      });
+      ASSERT_TRUE(posted.ok());
+    }
+  }
+  workers.Stop();
+  std::vector<int> in_order(kJobs);
+  std::iota(in_order.begin(), in_order.end(), 0);
+  EXPECT_THAT(seen, testing::Each(in_order));
+}
+
+TEST(Workers, MoreHeavyJobsThanThreadsStallNoOther) {
+  std::array<Blockage, 4> heavy;
+  std::latch light(1);
+  Workers workers({.threads = 1});
+  heavy[0].Start(workers, "a");
+  heavy[1].Start(workers, "b");
+  heavy[2].Start(workers, "");
+  heavy[3].Start(workers, "");
+  ASSERT_TRUE(workers.Post("light", [&] { light.count_down(); }).ok());
+  light.wait();
+  EXPECT_EQ(workers.thread_count(), 5);
+  for (Blockage& job : heavy) job.Release();
+}
+
+TEST(Workers, RefuseWorkPastTheirBounds) {
+  Blockage blockage;
+  int ran = 0;
+  Workers workers({.threads = 1, .max_threads = 1, .max_waiting_per_session = 2, .max_waiting = 3});
+  blockage.Start(workers, "a");
+  const auto post = [&](const char* session) {
+    return std::string(workers.Post(session, [&] { ++ran; }).message());
+  };
+  EXPECT_EQ(post("a") + post("a"), "");
+  EXPECT_EQ(post("a"), "2 calls are already waiting for session \"a\"");
+  EXPECT_EQ(post("b"), "");
+  EXPECT_EQ(post("c"), "3 calls are already waiting for this server");
+  blockage.Release();
+  workers.Stop();
+  EXPECT_EQ(ran, 3);
+  EXPECT_EQ(post("a"), "the server is stopping");
+}
+
+TEST(Workers, AStepWaitsForAtMostOneBackgroundJob) {
+  Blockage blockage;
+  std::string order;
+  Workers workers({.threads = 1});
+  blockage.Start(workers, "a");
+  for (int i = 0; i < 4; ++i) workers.PostBackground("a", [&] { order += 'w'; });
+  for (int i = 0; i < 2; ++i) workers.PostAlways("a", [&] { order += 'S'; });
+  blockage.Release();
+  workers.Stop();
+  EXPECT_EQ(order, "wSwSww");
+}
+
+TEST(Alarms, RingInOrderOfTimeAndNeverEarly) {
+  std::string order;
+  std::latch rung(2);
+  Alarms alarms;
+  const Alarms::Clock::time_point soon = Alarms::Clock::now() + std::chrono::milliseconds(5);
+  alarms.At(soon + std::chrono::hours(1), [&] { order += "never"; });
+  for (const int delay : {0, 10}) {
+    const Alarms::Clock::time_point due = soon + std::chrono::milliseconds(delay);
+    alarms.At(due, [&, due, delay] {
+      EXPECT_GE(Alarms::Clock::now(), due);
+      order += std::to_string(delay) + " ";
+      rung.count_down();
+    });
+  }
+  rung.wait();
+  alarms.Stop();
+  EXPECT_EQ(order, "0 10 ");
+}
+
+}  // namespace
+}  // namespace posewire
