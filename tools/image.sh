@@ -34,7 +34,7 @@ buildah_make_base() {
 buildah_build() {
   local base=localhost/posewire-base ccache
   buildah inspect --type image $base &>/dev/null || buildah_make_base $base
-  # The image's compiler is this machine's, so what was compiled here need not be compiled again.
+  # Where this machine's packages are as new as the image's, nothing is compiled a second time.
   ccache=$(ccache --get-config cache_dir)
   mkdir -p "$ccache"
   buildah bud --layers --pull-never --format docker --build-arg BASE=$base \
@@ -47,7 +47,7 @@ image_setting() { buildah inspect --type image posewire | jq -r ".Docker.config 
 # buildah runs only the command that it is given, on this machine's network.
 buildah_start() {
   local container entrypoint health_check
-  export STORAGE_DRIVER=${STORAGE_DRIVER:-vfs} BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
+  export BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
   need_packages buildah ccache jq
   buildah_build
   container=$(buildah from --pull-never posewire)

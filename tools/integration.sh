@@ -38,7 +38,7 @@ check_metrics() {
   prometheus=$(ready_address address)
   wait_for "Prometheus to scrape a step's latency" \
     query_prometheus "$prometheus" "$median" >"$scratch/median"
-  say "Prometheus scraped the server: the median step took $(cat "$scratch/median") s"
+  say "Prometheus scraped it: the median step took $(awk '{ print $1 * 1e6 }' "$scratch/median") us"
 }
 
 integration() {

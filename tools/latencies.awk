@@ -1,4 +1,4 @@
-# Summarises each latency histogram in a Prometheus exposition that has any observations.
+# Summarises each latency histogram in a Prometheus exposition that has several observations.
 
 function series(suffix,    name) {
   name = $1
@@ -6,7 +6,7 @@ function series(suffix,    name) {
   return name
 }
 
-$1 ~ /^posewire_.*_seconds_count/ && $2 > 0 {
+$1 ~ /^posewire_.*_seconds_count/ && $2 > 1 {
   names[++total] = series("_count")
   count[names[total]] = $2
 }
