@@ -90,7 +90,6 @@ class InProcessClient final : public Client {
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {
-    reply->Clear();
     return engine_.Step(request, reply);
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {

@@ -23,7 +23,7 @@ double ScaleRatio(double scale, double reference) {
 Transform DifferenceOf(const Transform& bone, const Transform& reference) {
   return {
       bone.position - reference.position,
-      bone.rotation == reference.rotation ? Quat{} : bone.rotation * Inverse(reference.rotation),
+      bone.rotation == reference.rotation ? Quat{} : Inverse(reference.rotation) * bone.rotation,
       {ScaleRatio(bone.scale.x, reference.scale.x), ScaleRatio(bone.scale.y, reference.scale.y),
        ScaleRatio(bone.scale.z, reference.scale.z)}};
 }
@@ -36,7 +36,10 @@ Animation WholeAnimation(const Skeleton& skeleton, const SourceClip& clip) {
           .sample = [&skeleton, &clip, noise = ScaleNoise(skeleton)](Time time) {
             AnimationFrame frame{std::vector<Transform>(skeleton.size())};
             clip.Sample(skeleton, time, frame.pose);
-            for (Transform& bone : frame.pose) bone.scale = WithoutNoise(bone.scale, noise);
+            for (int bone = 0; bone < skeleton.size(); ++bone) {
+              Vec3& scale = frame.pose[bone].scale;
+              scale = WithoutNoise(scale, skeleton.rest[bone].scale, noise);
+            }
             return frame;
           }};
 }
@@ -100,7 +103,7 @@ Animation ModelSpaceDifference(const Skeleton& skeleton, const std::vector<Trans
 }
 
 Transform WithDifference(const Transform& base, const Transform& difference) {
-  return {base.position + difference.position, difference.rotation * base.rotation,
+  return {base.position + difference.position, base.rotation * difference.rotation,
           base.scale * difference.scale};
 }
 

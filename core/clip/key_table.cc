@@ -8,8 +8,10 @@ namespace {
 
 constexpr float kNarrowRange = 32767;
 
-// Components that vary less than this share of their size hold only float noise.
-constexpr float kStillness = 3e-7F;
+// Keys that vary by less than this share of their size only tremble.
+constexpr float kTremor = 5e-5F;
+// Keys near zero, such as those of a difference, are judged as if they had this size.
+constexpr float kSmallestSize = 0.02F;
 
 }  // namespace
 
@@ -48,13 +50,15 @@ int16_t KeyTable::Grid::Round(float value) const {
 
 KeyFormat KeyTable::FormatOf(int block, Part part, KeyFormats formats) const {
   for (int slot = block * kBlockBones; slot < (block + 1) * kBlockBones; ++slot) {
-    float size = 0;
+    float size = kSmallestSize;
     float range = 0;
     for (int i = part.first; i < part.first + part.count; ++i) {
       size = std::max(size, std::abs(high_[slot][i]));
       range = std::max(range, high_[slot][i] - low_[slot][i]);
     }
-    if (range > size * kStillness) return part.is_rotation() ? formats.rotations : formats.vectors;
+    if (range > (formats.drops_tremors ? size * kTremor : 0)) {
+      return part.is_rotation() ? formats.rotations : formats.vectors;
+    }
   }
   return KeyFormat::kConstant;
 }
@@ -68,14 +72,15 @@ KeyTable::Grid KeyTable::GridOf(int slot, int component) const {
 
 std::vector<Transform> KeyTable::Pose(size_t frame, KeyFormats formats) const {
   std::vector<Transform> pose(layout_.size());
-  std::array<bool, kParts.size()> narrow{};
+  std::array<KeyFormat, kParts.size()> block_formats{};
   for (int slot = 0; slot < layout_.size(); ++slot) {
     Key key = keys_[frame * slots_ + slot];
     for (size_t p = 0; p < kParts.size(); ++p) {
-      if (slot % kBlockBones == 0) {
-        narrow[p] = FormatOf(slot / kBlockBones, kParts[p], formats) == KeyFormat::kNarrow;
-      }
-      for (int i = kParts[p].first; narrow[p] && i < kParts[p].first + kParts[p].count; ++i) {
+      if (slot % kBlockBones == 0)
+        block_formats[p] = FormatOf(slot / kBlockBones, kParts[p], formats);
+      for (int i = kParts[p].first; i < kParts[p].first + kParts[p].count; ++i) {
+        if (block_formats[p] == KeyFormat::kConstant) key[i] = keys_[slot][i];
+        if (block_formats[p] != KeyFormat::kNarrow) continue;
         const Grid grid = GridOf(slot, i);
         key[i] = grid.middle + static_cast<float>(grid.Round(key[i])) * grid.step;
       }

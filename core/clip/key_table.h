@@ -13,6 +13,8 @@ namespace posewire {
 struct KeyFormats {
   KeyFormat rotations = KeyFormat::kWide;
   KeyFormat vectors = KeyFormat::kWide;  // Positions and scales.
+  // A group that only trembles, as exporters leave them, is stored as a constant.
+  bool drops_tremors = false;
 };
 
 class KeyTable {

@@ -14,10 +14,11 @@ Motion TravelUntil(const PackedClip& clip, Time time) {
 
 }  // namespace
 
-ScaleKind ScaleKindOf(const Vec3& scale) {
+ScaleKind ScaleKindOf(const Vec3& scale, bool is_leaf) {
   if (scale == kUnitScale) return ScaleKind::kNone;
-  return scale.x == scale.y && scale.y == scale.z && scale.x >= 0 ? ScaleKind::kUniform
-                                                                  : ScaleKind::kGeneral;
+  const bool uniform = scale.x == scale.y && scale.y == scale.z;
+  return (uniform || is_leaf) && scale.y >= 0 && scale.z >= 0 ? ScaleKind::kUniform
+                                                              : ScaleKind::kGeneral;
 }
 
 Motion PackedClip::Travel(Time time, Time advance, bool loop) const {

@@ -33,9 +33,13 @@ struct PackedBlock {
 };
 
 // How much arithmetic a pose's scales need, from least to most.
-enum class ScaleKind : uint8_t { kNone, kUniform, kGeneral };
+enum class ScaleKind : uint8_t {
+  kNone,
+  kUniform,  // Or uneven only on leaves, where it shears nothing, and mirrored there only across X.
+  kGeneral,
+};
 
-ScaleKind ScaleKindOf(const Vec3& scale);
+ScaleKind ScaleKindOf(const Vec3& scale, bool is_leaf);
 
 // The most that one bone's local transform ever moves and scales.
 struct BoneExtent {
@@ -66,6 +70,7 @@ struct PackedClip {
 
   bool additive = false;
   ScaleKind scale_kind = ScaleKind::kNone;
+  bool changes_scale = false;       // Whether any bone ever departs from its rest scale.
   std::vector<BoneExtent> extents;  // By slot.
 };
 

@@ -76,8 +76,11 @@ class FrameChooser {
 };
 
 KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy) {
-  for (const KeyFormats formats : {KeyFormats{KeyFormat::kNarrow, KeyFormat::kNarrow},
-                                   KeyFormats{KeyFormat::kNarrow, KeyFormat::kWide}}) {
+  constexpr auto kNarrow = KeyFormat::kNarrow;
+  constexpr auto kWide = KeyFormat::kWide;
+  for (const KeyFormats formats :
+       {KeyFormats{kNarrow, kNarrow, true}, KeyFormats{kNarrow, kWide, true},
+        KeyFormats{kNarrow, kWide, false}}) {
     size_t frame = 0;
     while (frame < table.frames() &&
            accuracy.IsClose({table.Pose(frame, {})}, {table.Pose(frame, formats)})) {
@@ -88,16 +91,28 @@ KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy) {
   return {};
 }
 
-void Measure(const KeyTable& table, const BoneLayout& layout, PackedClip& clip) {
+bool SameAsFloats(const Vec3& a, const Vec3& b) {
+  const auto same = [](double x, double y) {
+    return static_cast<float>(x) == static_cast<float>(y);
+  };
+  return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
+}
+
+void Measure(const Skeleton& skeleton, const BoneLayout& layout, const KeyTable& table,
+             PackedClip& clip) {
+  const std::vector<bool> leaves = FindLeaves(skeleton);
   clip.extents.resize(layout.size());
   for (size_t frame = 0; frame < table.frames(); ++frame) {
     const std::vector<Transform> pose = table.Pose(frame, {});
     for (int slot = 0; slot < layout.size(); ++slot) {
-      const Transform& bone = pose[layout.bones[slot]];
+      const int index = layout.bones[slot];
+      const Transform& bone = pose[index];
       BoneExtent& extent = clip.extents[slot];
       extent.offset = std::max(extent.offset, Length(bone.position));
       extent.scale = std::max(extent.scale, LargestMagnitude(bone.scale));
-      clip.scale_kind = std::max(clip.scale_kind, ScaleKindOf(bone.scale));
+      clip.scale_kind = std::max(clip.scale_kind, ScaleKindOf(bone.scale, leaves[index]));
+      clip.changes_scale |=
+          !SameAsFloats(bone.scale, clip.additive ? kUnitScale : skeleton.rest[index].scale);
     }
   }
 }
@@ -116,7 +131,7 @@ std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& l
   clip.timeline = Timeline(std::move(chooser.times()));
   clip.ground = std::move(chooser.ground());
   chooser.table().Write(SmallestFormats(chooser.table(), accuracy), clip);
-  Measure(chooser.table(), layout, clip);
+  Measure(skeleton, layout, chooser.table(), clip);
   return clip;
 }
 

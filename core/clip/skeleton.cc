@@ -29,6 +29,14 @@ std::vector<int> DepthsBelow(const Skeleton& skeleton, int top) {
   return depths;
 }
 
+std::vector<bool> FindLeaves(const Skeleton& skeleton) {
+  std::vector<bool> leaves(skeleton.size(), true);
+  for (const int parent : skeleton.parents) {
+    if (parent != kNoBone) leaves[parent] = false;
+  }
+  return leaves;
+}
+
 void MarkAncestors(const Skeleton& skeleton, std::vector<bool>& marks) {
   for (int bone = skeleton.size() - 1; bone >= 0; --bone) {
     if (marks[bone] && skeleton.parents[bone] != kNoBone) marks[skeleton.parents[bone]] = true;
@@ -45,8 +53,8 @@ double ScaleNoise(const Skeleton& skeleton) {
   return std::min(2e-5, 3e-4 / *std::max_element(chain_lengths.begin(), chain_lengths.end()));
 }
 
-Vec3 WithoutNoise(const Vec3& scale, double noise) {
-  if (LargestMagnitude(scale - kUnitScale) <= noise) return kUnitScale;
+Vec3 WithoutNoise(const Vec3& scale, const Vec3& expected, double noise) {
+  if (LargestMagnitude(scale - expected) <= noise * LargestMagnitude(expected)) return expected;
   const double mean = (scale.x + scale.y + scale.z) / 3;
   const Vec3 uniform{mean, mean, mean};
   return LargestMagnitude(scale - uniform) <= noise * std::abs(mean) ? uniform : scale;

@@ -27,12 +27,15 @@ std::vector<Quat> ModelRotations(const Skeleton& skeleton, std::span<const Trans
 // Each bone's depth below `top`, which has 0; -1 for those outside its branch.
 std::vector<int> DepthsBelow(const Skeleton& skeleton, int top);
 
+// By bone: whether it has no children.
+std::vector<bool> FindLeaves(const Skeleton& skeleton);
+
 // Marks the ancestors of every marked bone.
 void MarkAncestors(const Skeleton& skeleton, std::vector<bool>& marks);
 
-// How close to 1, or to uniform, a scale may be and still count as exactly that. Exporters leave
-// such noise, and a rig without real scale takes a faster path.
+// The share by which a scale may miss its expected value, or being uniform, and still count as
+// exactly that. Exporters leave such noise, and a rig without real scale takes a faster path.
 double ScaleNoise(const Skeleton& skeleton);
-Vec3 WithoutNoise(const Vec3& scale, double noise);
+Vec3 WithoutNoise(const Vec3& scale, const Vec3& expected, double noise);
 
 }  // namespace posewire

@@ -1,6 +1,7 @@
 // The frame times that all of a packed clip's bones share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,8 @@ class Timeline {
   // `time` lies within the timeline. Takes constant time unless frames crowd together.
   FramePoint Locate(Time time) const {
     uint32_t frame = first_frames_[time >> shift_];
+    // The usual single step is taken without a branch, which a crowd would keep mispredicting.
+    frame = std::min(frame + (times_[frame + 1] <= time ? 1 : 0), last_segment_);
     while (frame < last_segment_ && times_[frame + 1] <= time) ++frame;
     return {frame, Ratio(time - times_[frame], times_[frame + 1] - times_[frame])};
   }

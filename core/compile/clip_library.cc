@@ -87,9 +87,18 @@ void ClipLibrary::CollectCurves() {
   }
 }
 
+void ClipLibrary::WarnOfUnusedNotes() {
+  for (int clip = 0; clip < names_.size(); ++clip) {
+    if (notes_[clip].field.empty() || graph_.clip_names.Find(names_[clip])) continue;
+    graph_.AddWarning(notes_[clip].field,
+                      "nothing plays " + Quoted(names_[clip]) + ", so these notes have no effect");
+  }
+}
+
 void ClipLibrary::Pack() {
   if (used_.size() > kMostClips) {
-    return problems_.Fail("", absl::StrCat("a graph may play at most ", kMostClips, " clips"));
+    problems_.Fail("", absl::StrCat("a graph may play at most ", kMostClips, " clips"));
+    return;
   }
   PoseAssets& poses = graph_.poses;
   size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
@@ -97,12 +106,14 @@ void ClipLibrary::Pack() {
     std::optional<PackedClip> packed =
         PackClip(rig_.skeleton(), poses.layout, used_[clip].make(), frames_left);
     if (!packed) {
-      return problems_.Fail("", absl::StrCat("clip ", Quoted(graph_.clip_names[clip]),
-                                             " takes the graph past its limit of ", kMostBoneFrames,
-                                             " frames times bones"));
+      problems_.Fail("", absl::StrCat("clip ", Quoted(graph_.clip_names[clip]),
+                                      " takes the graph past its limit of ", kMostBoneFrames,
+                                      " frames times bones"));
+      return;
     }
     frames_left -= packed->timeline.size();
     poses.scale_kind = std::max(poses.scale_kind, packed->scale_kind);
+    poses.changes_scale |= packed->changes_scale;
     poses.clips.push_back(*std::move(packed));
   }
   for (const int bone : motion_bones_) graph_.motion_slots.push_back(poses.layout.slots[bone]);

@@ -38,6 +38,8 @@ class ClipLibrary {
   // Once every clip is in use: numbers their curves.
   void CollectCurves();
 
+  void WarnOfUnusedNotes();
+
   // Once the bone layout is known.
   void Pack();
 

@@ -53,7 +53,8 @@ void ClipLibrary::ReadNotifies(const v1::ClipNotes& message, Notes& notes) {
     problems_.Check(CheckRange("min_weight", source.min_weight(), 0, 1), path);
     const Time time = problems_.ClipTime(path + ".time", source.time(), length);
     const Time end = time + problems_.Duration(path + ".duration", source.duration());
-    if (end > length + kSecond / 1000 || (end > time && time == length)) {
+    const bool placed = time > 0 || source.time() == 0;  // Otherwise its time is at fault.
+    if (placed && (end > length + kSecond / 1000 || (end > time && time == length))) {
       problems_.Fail(path + ".duration",
                      absl::StrCat("the window ends at ", NumberText(ToSeconds(end)),
                                   " s, past the end of the clip, which lasts ",

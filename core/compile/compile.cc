@@ -7,6 +7,7 @@
 #include "core/compile/body.h"
 #include "core/compile/graph_builder.h"
 #include "core/compile/link.h"
+#include "core/compile/list_sizes.h"
 #include "core/compile/montages.h"
 #include "core/compile/sync_groups.h"
 
@@ -36,8 +37,10 @@ void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
   const Skeleton& skeleton = graph.rig().skeleton();
   poses.layout = LayOutBones(graph, draft);
   poses.rest = ToLocalPose(poses.layout, skeleton.rest);
-  for (const Transform& bone : skeleton.rest) {
-    poses.scale_kind = std::max(poses.scale_kind, ScaleKindOf(bone.scale));
+  const std::vector<bool> leaves = FindLeaves(skeleton);
+  for (int bone = 0; bone < skeleton.size(); ++bone) {
+    poses.scale_kind =
+        std::max(poses.scale_kind, ScaleKindOf(skeleton.rest[bone].scale, leaves[bone]));
   }
   for (const std::vector<int>& kept : graph.lod_bones) {
     poses.lod_slots.push_back(static_cast<int>(kept.size()));
@@ -63,21 +66,24 @@ void MeasureReach(CompiledGraph& graph) {
 absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, std::shared_ptr<const Rig> rig,
                                          std::string id) {
   Problems problems;
-  if (!problems.Check(CheckKnownFieldsDeeply(graph))) return problems.ToStatus();
+  if (!problems.Check(CheckKnownFieldsDeeply(graph)) || !problems.Check(CheckListSizes(graph))) {
+    return problems.ToStatus();
+  }
 
-  const auto compiled = std::make_shared<CompiledGraph>(std::move(id), std::move(rig));
+  auto compiled = std::make_shared<CompiledGraph>(std::move(id), std::move(rig));
   Draft draft;
   Symbols symbols(graph, *compiled, problems);
   ClipLibrary clips(graph, *compiled, problems);
   CompileBody(graph, *compiled, problems);
   GraphBuilder(*compiled, draft, problems, clips, symbols).Build(graph);
-  CompileMontages(graph, draft, clips, *compiled, problems);
+  CompileMontages(graph, draft, clips, symbols, *compiled, problems);
   clips.CollectCurves();
   symbols.LinkProbes();
   AlignSyncGroups(draft, clips, *compiled, problems);
   LinkNodes(draft, *compiled, problems);
   if (problems.any()) return problems.ToStatus();
 
+  clips.WarnOfUnusedNotes();
   LayOutPoses(draft, *compiled);
   clips.Pack();
   if (problems.any()) return problems.ToStatus();

@@ -46,6 +46,7 @@ int GraphBuilder::BuildList(const std::string& path,
   const Site holder = site_;
   for (int i = 0; i < nodes.size(); ++i) {
     const std::string node_path = ItemPath(path, i);
+    if (children_ > kMostChildren) break;  // Build() says so.
     if (graph_.nodes.size() == kMostNodes) {
       problems_.Fail(node_path, absl::StrCat("a graph may have at most ", kMostNodes, " nodes"));
       break;
@@ -84,28 +85,25 @@ bool GraphBuilder::Check(const absl::Status& status, std::string_view field) {
   return problems_.Check(status, PathOf(field));
 }
 
-std::optional<Expression> GraphBuilder::CompileValue(std::string_view field,
-                                                     const v1::Value& value) {
+int GraphBuilder::MachineInScope() const {
   // A machine has states by the time that it compiles its transitions.
   const bool holds_states = graph_.nodes.size() > static_cast<size_t>(site_.node) + 1;
-  return symbols_.Compile(PathOf(field), value,
-                          holds_states ? site_.node : draft_.nodes[site_.node].machine);
+  return holds_states ? site_.node : draft_.nodes[site_.node].machine;
 }
 
 Expression GraphBuilder::Number(std::string_view field, const v1::Value& value,
                                 std::optional<double> fallback) {
   if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback)
     return Expression::Constant(*fallback);
-  Expression expression = CompileValue(field, value).value_or(Expression());
-  if (expression.type() != ValueType::kNumber) Fail(field, "must be a number, but is a vector");
-  return expression;
+  return symbols_.CompileNumber(PathOf(field), value, MachineInScope());
 }
 
 Expression GraphBuilder::Vector(std::string_view field, const v1::Value& value,
                                 std::optional<Vec3> fallback, bool number_allowed) {
   if (value.kind_case() == v1::Value::KIND_NOT_SET && fallback)
     return Expression::Constant(*fallback);
-  Expression expression = CompileValue(field, value).value_or(Expression::Constant(Vec3{}));
+  Expression expression = symbols_.Compile(PathOf(field), value, MachineInScope())
+                              .value_or(Expression::Constant(Vec3{}));
   if (expression.type() != ValueType::kVector && !number_allowed) {
     Fail(field, "must be a vector such as [0, 1, 0], but is a number");
   }
@@ -265,6 +263,7 @@ int GraphBuilder::AddControl(std::unique_ptr<const PoseControl> control,
                              const ControlNeeds& needs) {
   PoseAssets& poses = graph_.poses;
   poses.scale_kind = std::max(poses.scale_kind, needs.scale);
+  poses.changes_scale |= needs.scale != ScaleKind::kNone;
   poses.has_own_scale |= needs.own_scale;
   graph_.reads_placement |= needs.placement;
   draft_.control_bones.insert(draft_.control_bones.end(), needs.bones.begin(), needs.bones.end());

@@ -17,6 +17,9 @@ class GraphBuilder final : public NodeBuilder {
   void Build(const v1::Graph& message);
 
   void Fail(std::string_view field, std::string_view message) override;
+  void Warn(std::string_view field, std::string_view message) override {
+    graph_.AddWarning(PathOf(field), std::string(message));
+  }
   bool Check(const absl::Status& status, std::string_view field) override;
   const CompiledGraph& graph() const override { return graph_; }
   Expression Number(std::string_view field, const v1::Value& value,
@@ -65,7 +68,7 @@ class GraphBuilder final : public NodeBuilder {
   void BuildOne(const v1::Node& message);
   int AddChild(std::string_view field, Child child);
   void JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix, Player& player);
-  std::optional<Expression> CompileValue(std::string_view field, const v1::Value& value);
+  int MachineInScope() const;
   std::string PathOf(std::string_view field) const { return JoinPath(site_.path, field); }
   std::string NextSubjectName() { return node().id + "/" + std::to_string(site_.subjects++); }
   GraphNode& node() { return graph_.nodes[site_.node]; }

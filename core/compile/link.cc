@@ -64,7 +64,10 @@ class Linker {
   // Depth first, so that a pose is used soon after it is made.
   void Visit(int node) {
     if (visits_[node] == VisitState::kFinished) return;
-    if (visits_[node] == VisitState::kOpen) return ReportCycle(node);
+    if (visits_[node] == VisitState::kOpen) {
+      ReportCycle(node);
+      return;
+    }
     visits_[node] = VisitState::kOpen;
     open_.push_back(node);
     for (const Child& child : graph_.nodes[node].children) {
@@ -188,11 +191,10 @@ class Linker {
     for (int node = 0; node < graph_.node_ids.size(); ++node) {
       const bool is_save = graph_.nodes[node].is_save;
       if (!graph_.outline().nodes(node).pruned() || (consumed[node] && !is_save)) continue;
-      v1::Problem& warning = graph_.mutable_warnings().emplace_back();
-      warning.set_field(draft_.nodes[node].path);
-      warning.set_message(is_save ? "nothing uses the saved pose " +
-                                        Quoted(draft_.nodes[node].save_name) + ", so it is pruned"
-                                  : "nothing uses this node, so it is pruned");
+      graph_.AddWarning(draft_.nodes[node].path,
+                        is_save ? "nothing uses the saved pose " +
+                                      Quoted(draft_.nodes[node].save_name) + ", so it is pruned"
+                                : "nothing uses this node, so it is pruned");
     }
   }
 

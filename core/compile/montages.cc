@@ -43,7 +43,7 @@ void ReadSections(const std::string& path, const v1::Montage& message, Time leng
 }  // namespace
 
 void CompileMontages(const v1::Graph& message, const Draft& draft, ClipLibrary& clips,
-                     CompiledGraph& graph, Problems& problems) {
+                     Symbols& symbols, CompiledGraph& graph, Problems& problems) {
   if (!problems.CheckCount("montages", message.montages_size(), kMostMontages)) return;
   NameTable slots;
   for (const GraphNode& node : graph.nodes) {
@@ -64,6 +64,9 @@ void CompileMontages(const v1::Graph& message, const Draft& draft, ClipLibrary& 
     montage.rate = source.has_rate() ? source.rate() : 1;
     problems.Check(CheckPositive("rate", montage.rate, kFastestMontageRate), path);
     montage.hold = source.hold();
+    montage.when = Expression::Constant(1.0);
+    if (source.has_when())
+      montage.when = symbols.CompileNumber(path + ".when", source.when(), kNone);
     if (const std::optional<int> clip = clips.Use(path + ".clip", source.clip())) {
       montage.clip = *clip;
       ReadSections(path, source, graph.clips[*clip].length, montage, problems);

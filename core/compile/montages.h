@@ -3,11 +3,12 @@
 
 #include "core/compile/clip_library.h"
 #include "core/compile/draft.h"
+#include "core/compile/symbols.h"
 
 namespace posewire {
 
 // Needs the nodes to be built.
 void CompileMontages(const v1::Graph& message, const Draft& draft, ClipLibrary& clips,
-                     CompiledGraph& graph, Problems& problems);
+                     Symbols& symbols, CompiledGraph& graph, Problems& problems);
 
 }  // namespace posewire

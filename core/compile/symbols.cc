@@ -83,6 +83,13 @@ std::optional<Expression> Symbols::Compile(const std::string& field, const v1::V
   return std::nullopt;
 }
 
+Expression Symbols::CompileNumber(const std::string& field, const v1::Value& value, int machine) {
+  Expression expression = Compile(field, value, machine).value_or(Expression());
+  if (expression.type() != ValueType::kNumber)
+    problems_.Fail(field, "must be a number, but is a vector");
+  return expression;
+}
+
 absl::StatusOr<Symbol> Symbols::FindValue(std::string_view name) {
   const std::optional<int> index = names_.Find(name);
   if (!index)

@@ -21,6 +21,9 @@ class Symbols final : public ExpressionScope {
   // kNone. Gives nothing after a fault.
   std::optional<Expression> Compile(const std::string& field, const v1::Value& value, int machine);
 
+  // The same for a value that must be a number; 0 after a fault.
+  Expression CompileNumber(const std::string& field, const v1::Value& value, int machine);
+
   // Once nodes, montages and curves all have their names: binds the calls that name them.
   void LinkProbes();
 

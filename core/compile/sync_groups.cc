@@ -1,5 +1,6 @@
 #include "core/compile/sync_groups.h"
 
+#include <algorithm>
 #include <span>
 
 #include "absl/strings/str_cat.h"
@@ -26,6 +27,27 @@ std::span<const Marker> PatternOf(std::span<const Marker> markers) {
   return markers.first(length);
 }
 
+// Of the first few clips' patterns, the one that most fit, so that a slip is blamed on its own
+// clip.
+std::span<const Marker> CommonPattern(const SyncGroup& group, const ClipLibrary& clips,
+                                      const CompiledGraph& graph) {
+  constexpr int kCandidates = 3;
+  std::span<const Marker> best;
+  ptrdiff_t most = 0;
+  int tried = 0;
+  for (const int candidate : group.players) {
+    const std::vector<Marker>& markers = clips.markers(graph.players[candidate].clip);
+    if (markers.empty() || ++tried > kCandidates) continue;
+    const std::span<const Marker> pattern = PatternOf(markers);
+    const ptrdiff_t fits = std::ranges::count_if(group.players, [&](int player) {
+      return StartInPattern(clips.markers(graph.players[player].clip), pattern).has_value();
+    });
+    if (fits > most) best = pattern;
+    most = std::max(most, fits);
+  }
+  return best;
+}
+
 std::string MarkerNames(std::span<const Marker> markers) {
   constexpr size_t kMostShown = 12;
   std::string text;
@@ -47,11 +69,7 @@ SyncTrack EvenTrack(Time length, int period) {
 void AlignSyncGroups(const Draft& draft, const ClipLibrary& clips, CompiledGraph& graph,
                      Problems& problems) {
   for (SyncGroup& group : graph.sync_groups) {
-    std::span<const Marker> pattern;
-    for (const int index : group.players) {
-      const std::vector<Marker>& markers = clips.markers(graph.players[index].clip);
-      if (pattern.empty() && !markers.empty()) pattern = PatternOf(markers);
-    }
+    const std::span<const Marker> pattern = CommonPattern(group, clips, graph);
     group.period = std::max<int>(static_cast<int>(pattern.size()), 1);
 
     for (const int index : group.players) {

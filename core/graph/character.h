@@ -2,11 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
 #include "core/graph/montage.h"
 #include "core/graph/state_layout.h"
+#include "core/math/transform.h"
 #include "core/pose/recipe.h"
 
 namespace posewire {
@@ -59,6 +61,7 @@ struct Character {
     // Rises when the character spawns or swaps graph, so that events from before sort first.
     int epoch = 0;
     Jumps jumps;
+    std::optional<Transform> moved_from;  // Its place at the last tick, if a command has moved it.
   } this_step;
 };
 

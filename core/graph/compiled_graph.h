@@ -83,7 +83,7 @@ class CompiledGraph {
 
   // For the compiler.
   v1::GraphOutline& mutable_outline() { return outline_; }
-  std::vector<v1::Problem>& mutable_warnings() { return warnings_; }
+  void AddWarning(const std::string& field, const std::string& message);
 
   StateLayout layout;
 

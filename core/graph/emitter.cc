@@ -28,6 +28,11 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
   return {{&store.ops[first_op_], count}, store.captures.data() + first_capture_, job.lod};
 }
 
+Transform Emitter::placement() const {
+  const Transform now{character().position, character().rotation};
+  return job_->moment == Moment::kLastTick ? character().this_step.moved_from.value_or(now) : now;
+}
+
 PoseId Emitter::Child(int index) {
   const auto& child = graph_->nodes[node_].children[index];
   if (child.node != kNone)
@@ -41,8 +46,10 @@ double Emitter::MontageWeight(const PlayingMontage& playing) const {
 
 PoseId Emitter::MontagePose(const PlayingMontage& playing) {
   const Time time = job_->moment == Moment::kNow ? playing.cursor.time : playing.last_time;
-  return SampleAt(graph_->montages[playing.montage].clip, time, false, playing.rate,
-                  playing.travel);
+  const Montage& montage = graph_->montages[playing.montage];
+  const bool held = montage.hold && playing.next[playing.section] == kNoSection &&
+                    time == montage.sections[playing.section].end;
+  return SampleAt(montage.clip, time, false, held ? 0 : playing.rate, playing.travel);
 }
 
 PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }
@@ -81,7 +88,7 @@ PoseId Emitter::Control(PoseId source, int control, std::span<const float> argum
   return Append(Op::Make(OpKind::kControl, control, source));
 }
 
-PoseId Emitter::Append(const Op& op) {
+inline PoseId Emitter::Append(Op op) {
   store_->ops.push_back(op);
   return static_cast<PoseId>(store_->ops.size() - first_op_ - 1);
 }
@@ -90,6 +97,7 @@ PoseId Emitter::SampleAt(int clip, Time time, bool loop, double rate, const Moti
   if (job_->moment != Moment::kNow) {
     const Time length = graph_->clips[clip].length;
     if (loop && time == length) time = 0;
+    if (!loop && time == (rate < 0 ? 0 : length)) rate = 0;  // It is holding still.
     return Append(Op::Sample(clip, time + Scaled(job_->nudge, rate), false, 0));
   }
   const PoseId sample = Append(Op::Sample(clip, time, loop, static_cast<float>(rate)));

@@ -56,6 +56,8 @@ class Emitter {
   // The rest is for nodes.
 
   const Character& character() const { return job_->character; }
+  // Where the character stands at this moment.
+  Transform placement() const;
   Time nudge() const { return job_->nudge; }
   int lod() const { return job_->lod; }
   int node() const { return node_; }
@@ -65,7 +67,7 @@ class Emitter {
   }
 
   // The pose of a child node or player, or kNoPose if it is not relevant.
-  PoseId Child(int child);
+  PoseId Child(int index);
 
   double MontageWeight(const PlayingMontage& playing) const;
   PoseId MontagePose(const PlayingMontage& playing);
@@ -83,7 +85,7 @@ class Emitter {
   PoseId Control(PoseId source, int control, std::span<const float> arguments);
 
  private:
-  PoseId Append(const Op& op);
+  PoseId Append(Op op);
   PoseId SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel);
   PoseId PlayerPose(int index);
   int NameCapture(CaptureSlot slot);

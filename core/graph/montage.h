@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/names.h"
+#include "core/expression/expression.h"
 #include "core/graph/notifies.h"
 #include "core/graph/state_layout.h"
 #include "core/math/motion.h"
@@ -33,6 +34,7 @@ struct Montage {
   Time blend_out = 0;
   double rate = 1;
   bool hold = false;
+  Expression when;
   std::vector<Section> sections;  // At least one; together they cover the clip.
   NameTable section_names;        // Empty if the file gives no sections.
 };

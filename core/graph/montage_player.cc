@@ -41,6 +41,15 @@ void RunStopFade(PlayingMontage& playing, Time dt) {
   if (playing.stop_left == 0) playing.over = true;
 }
 
+// Those that playing from `start` to just before `end` would send.
+uint64_t CountEvents(const NotifyTrack& track, Time start, Time end) {
+  uint64_t count = 0;
+  for (const Notify& notify : track.notifies()) {
+    if (notify.time >= start && notify.time < end) count += notify.is_window() ? 2 : 1;
+  }
+  return count;
+}
+
 // A run of the clip that a montage plays without a jump.
 struct Stretch {
   Time length = 0;
@@ -122,7 +131,13 @@ bool MontagePlayer::SetNext(int montage, int section, int next) {
   return playing != nullptr;
 }
 
-void MontagePlayer::Advance(Time dt) {
+void MontagePlayer::Advance(Time dt, const Probes& probes) {
+  for (PlayingMontage& playing : character_.montages) {
+    const Montage& montage = graph_.montages[playing.montage];
+    if (!playing.stopped && montage.when.Evaluate(character_.values.data(), probes) == 0) {
+      StopOne(playing, montage.blend_out, 0);
+    }
+  }
   for (PlayingMontage& playing : character_.montages) {
     if (!playing.over) AdvanceOne(playing, dt);
   }
@@ -204,11 +219,16 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
       playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
     audience.from = audience.to;
     audience.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
+    if (!playing.stopped && stretch.before > clip.length && events_.over_budget()) {
+      audience.hears = audience.opens_windows = false;
+      events_.Drop(CountEvents(notifies, start, start + stretch.length));
+    }
     // What lies exactly on a section's end belongs to the section after it in the clip.
     const bool stops_short = stretch.leaves && start + stretch.length < clip.length;
     if (!stops_short || stretch.length > 0) {
       notifies.Cross(playing.cursor, stretch.length - (stops_short ? 1 : 0), false, audience);
     }
+    if (stops_short) playing.cursor.started = false;  // In case it holds there and then plays on.
     if (stretch.leaves) notifies.CloseWindows(playing.cursor, audience, audience.to);
   });
   if (!playing.stopped) ReportEnding(playing, audience.to);

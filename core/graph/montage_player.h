@@ -11,14 +11,15 @@ class MontagePlayer {
   MontagePlayer(Character& character, EventSink& events)
       : graph_(*character.graph), character_(character), events_(events) {}
 
-  void Play(int montage, double rate, int section);
+  void Play(int index, double rate, int section);
   void Stop(int montage, Time blend_out);
 
   // Each returns false if the montage is not playing, or has been stopped.
   bool Jump(int montage, int section);
   bool SetNext(int montage, int section, int next);
 
-  void Advance(Time dt);
+  // First stops those whose condition no longer holds.
+  void Advance(Time dt, const Probes& probes);
 
   // For a transition, after Advance(): the fade has already run for `dt`. Returns whether any
   // montage was playing.

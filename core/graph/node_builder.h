@@ -58,6 +58,8 @@ class NodeBuilder {
   virtual ~NodeBuilder() = default;
 
   virtual void Fail(std::string_view field, std::string_view message) = 0;
+  // For what is legal but surely not meant.
+  virtual void Warn(std::string_view field, std::string_view message) = 0;
   // Records a failure, whose field is taken as within `field`. Returns whether it was OK.
   virtual bool Check(const absl::Status& status, std::string_view field) = 0;
   bool Check(const absl::Status& status) { return Check(status, ""); }

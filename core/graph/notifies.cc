@@ -52,7 +52,10 @@ class NotifyTrack::Walk {
 
   // Opens the windows that the clip stands in, and ends those that it has turned away from.
   void MatchWindowsToStart() {
-    if (!audience_.opens_windows) return track_.CloseWindows(cursor_, audience_, audience_.from);
+    if (!audience_.opens_windows) {
+      track_.CloseWindows(cursor_, audience_, audience_.from);
+      return;
+    }
     for (size_t i = 0; i < track_.windows_.size(); ++i) {
       const Notify& window = track_.notifies_[track_.windows_[i]];
       const uint64_t bit = uint64_t{1} << i;
@@ -60,7 +63,8 @@ class NotifyTrack::Walk {
       const bool inside = at_ >= enter && at_ < enter + (window.end - window.time);
       if ((cursor_.open & bit) == 0) {
         // A first step that starts on the edge crosses it, in order with the notifies there.
-        if (inside && !(includes_start_ && at_ == enter)) Enter(window, bit, at_);
+        const bool crosses_edge = includes_start_ && at_ == enter;
+        if (inside && !crosses_edge) Enter(window, bit, at_);
       } else if (!inside && distance_ > 0) {
         Leave(window, bit, at_);
       } else {
@@ -97,7 +101,8 @@ class NotifyTrack::Walk {
     uint64_t heard = 0;
     for (const Notify& notify : track_.notifies_) {
       if (!audience_.hears || audience_.source.weight < notify.min_weight) continue;
-      heard += !notify.is_window() ? 1 : audience_.opens_windows ? 2 : 0;
+      if (!notify.is_window()) ++heard;
+      if (notify.is_window() && audience_.opens_windows) heard += 2;
     }
     if (heard > 0 && !audience_.sink.over_budget()) return;
     audience_.sink.Drop(heard * passes);
@@ -166,7 +171,10 @@ NotifyTrack::NotifyTrack(Time length, std::vector<Notify> notifies)
 void NotifyTrack::Cross(NotifyCursor& cursor, Time advance, bool loop,
                         const Audience& audience) const {
   const bool wraps = loop && length_ > 0 && advance != 0;
-  if (!notifies_.empty()) return Walk(*this, cursor, advance, audience).Run(wraps);
+  if (!notifies_.empty()) {
+    Walk(*this, cursor, advance, audience).Run(wraps);
+    return;
+  }
   cursor.time = wraps ? Wrapped(cursor.time + advance, length_)
                       : std::clamp<Time>(cursor.time + advance, 0, length_);
   cursor.started = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace posewire {
 namespace {
@@ -50,12 +51,18 @@ class GroupStep {
     return kNone;
   }
 
-  // The heaviest; a tie goes to the last leader, and then to the first.
+  // An idle that outweighs a slow walk must not silence its footsteps.
+  std::pair<bool, double> ClaimToLead(int index) const {
+    const bool has_notifies = !graph_.clips[graph_.players[index].clip].notifies.notifies().empty();
+    return {has_notifies && steps_[index].sends_notifies, steps_[index].influence};
+  }
+
+  // A tie goes to the last leader, and then to the first.
   int ChooseLeader(int last_leader) const {
     int leader = last_leader != kNone && steps_[last_leader].running ? last_leader : kNone;
     for (const int index : group_.players) {
       if (!steps_[index].running) continue;
-      if (leader == kNone || steps_[index].influence > steps_[leader].influence) leader = index;
+      if (leader == kNone || ClaimToLead(index) > ClaimToLead(leader)) leader = index;
     }
     return leader;
   }

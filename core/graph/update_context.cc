@@ -77,6 +77,12 @@ void UpdateContext::RestartNode(int index) {
     character_.values[value] = graph_.layout.values[value].spec.initial;
   }
   for (const uint32_t capture : node.restarted_captures) character_.captures[capture] = nullptr;
+  if (node.switching != nullptr) {
+    // Its first decision may capture its pose, which needs weights that match the new state.
+    UpdateContext context = *this;
+    context.SetNode(index);
+    node.switching->Weigh(context);
+  }
   // A saved pose may have been reached before the machine that holds it. It then decides afresh.
   // The bound stops nodes that restart one another.
   constexpr int kMostPasses = 16;

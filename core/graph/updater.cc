@@ -76,7 +76,7 @@ Updater::Result Updater::Update(Character& character, Time dt, RecipeStore& stor
   for (const Parameter& parameter : graph.parameters) {
     if (parameter.is_smoothed()) parameter.Smooth(character, dt);
   }
-  if (!character.montages.empty()) MontagePlayer(character, events_).Advance(dt);
+  if (!character.montages.empty()) MontagePlayer(character, events_).Advance(dt, context);
   for (const MaskFade& fade : graph.mask_fades) fade.Advance(character, context, dt);
   ComputeVariables(context);
 

@@ -55,8 +55,9 @@ const Frame* History::Find(uint64_t tick) const {
 
 absl::StatusOr<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {
   if (!tick) return Instant{&newest()};
-  if (!(*tick >= static_cast<double>(oldest().tick) &&
-        *tick <= static_cast<double>(newest().tick))) {
+  const bool held =
+      *tick >= static_cast<double>(oldest().tick) && *tick <= static_cast<double>(newest().tick);
+  if (!held) {
     return Failure(absl::StatusCode::kOutOfRange, "TICK_OUTSIDE_HISTORY", field,
                    absl::StrFormat("tick %.15g is outside the history, which holds ticks %d to %d",
                                    *tick, oldest().tick, newest().tick));

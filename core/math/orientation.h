@@ -16,8 +16,9 @@ inline Orientation OrientationOf(const Transform& t) {
   const bool flips_y = t.scale.y < 0;
   const bool flips_z = t.scale.z < 0;
   // The half turn that makes the Y and Z scales positive.
-  const Quat turn = flips_y ? (flips_z ? Quat{1, 0, 0, 0} : Quat{0, 0, 1, 0})
-                            : (flips_z ? Quat{0, 1, 0, 0} : Quat{});
+  Quat turn;
+  if (flips_y) turn = flips_z ? Quat{1, 0, 0, 0} : Quat{0, 0, 1, 0};
+  if (flips_z && !flips_y) turn = {0, 1, 0, 0};
   return {t.rotation * turn, (t.scale.x < 0) != (flips_y != flips_z)};
 }
 

@@ -95,11 +95,11 @@ void FadeStack::Weigh(UpdateContext& context) const {
   const Layers layers = Read(context.character());
   context.ClearChildWeights();
   double uncovered = 1;
-  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-    context.SetChildWeight(layer->child, uncovered * layer->alpha);
-    uncovered *= 1 - layer->alpha;
+  for (size_t i = layers.size(); i-- > 0;) {
+    context.SetChildWeight(layers[i].child, uncovered * layers[i].alpha);
+    uncovered *= 1 - layers[i].alpha;
+    if (i + 1 == layers.size()) context.SetLeadingChild(layers[i].child);
   }
-  context.SetLeadingChild(layers.back().child);
 }
 
 PoseId FadeStack::Emit(Emitter& emitter) const {

@@ -42,6 +42,13 @@ class GradualScale final : public PoseControl {
   }
 
  private:
+  // The end is exact, so that a constant segment before the last key does not reach it.
+  double TimeOfDepth(int depth, int end) const {
+    if (depth == 0) return 0;
+    const double last_time = curve_.keys.back().time;
+    return depth == end ? last_time : last_time * depth / end;
+  }
+
   // Calls `visit(depth, factor)` for each depth that is scaled.
   template <typename Visit>
   void ForEachDepth(const ControlArguments& arguments, Visit visit) const {
@@ -50,10 +57,7 @@ class GradualScale final : public PoseControl {
         arguments[1] < 0 ? deepest : static_cast<int>(std::min<double>(arguments[1], deepest));
     double factor = 1;
     for (int depth = 0; depth <= (continuous_ ? deepest : end); ++depth) {
-      const double last_time = curve_.keys.back().time;
-      // The end is exact, so that a constant segment before the last key does not reach it.
-      if (depth <= end)
-        factor = curve_.At(depth == 0 ? 0 : depth == end ? last_time : last_time * depth / end);
+      if (depth <= end) factor = curve_.At(TimeOfDepth(depth, end));
       visit(depth, 1 + arguments[0] * (factor - 1));
     }
   }

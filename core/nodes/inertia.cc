@@ -44,7 +44,10 @@ void Inertia::Settle(UpdateContext& context) const {
   Character& character = context.character();
   CaptureHandle& offset = character.captures[offset_.index];
   CaptureHandle& velocity = character.captures[velocity_.index];
-  if (offset == nullptr || velocity == nullptr) return Cancel(character);
+  if (offset == nullptr || velocity == nullptr) {
+    Cancel(character);
+    return;
+  }
 
   if (const Time duration = character.Get(starting_duration_); duration > 0) {
     const CaptureHandle target = context.CapturePose(Moment::kStepStart);
@@ -60,7 +63,10 @@ void Inertia::Settle(UpdateContext& context) const {
     character.Set(starting_duration_, 0);
   }
   const Time elapsed = character.Get(elapsed_) + context.dt();
-  if (elapsed >= character.Get(duration_)) return Cancel(character);
+  if (elapsed >= character.Get(duration_)) {
+    Cancel(character);
+    return;
+  }
   character.Set(elapsed_, elapsed);
 }
 

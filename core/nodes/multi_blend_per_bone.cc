@@ -37,6 +37,10 @@ std::vector<double> ResolveBoneWeights(const std::string& path, const MaskMessag
     weights[bone] =
         ClampWeight((parent == kNoBone ? 0 : weights[parent]) + increases[bone].value_or(0));
   }
+  if (std::none_of(weights.begin(), weights.end(), IsRelevant)) {
+    builder.Warn(path,
+                 "this mask covers no bone; give it a branch with a positive weight_increase");
+  }
   return weights;
 }
 
@@ -53,10 +57,7 @@ struct RuleCheck {
   bool Holds(const Character& character) const {
     if (kind <= MaskMessage::CHECK_KIND_SLOT_NOT_PLAYING)
       return !IsSlotPlaying(character, watch.node);
-    const double cover = watch.is_slot ? SlotCover(character, watch.node) : 0;
-    const double weight = !watch.is_slot ? character.Get(watch.weight)
-                          : child == 0   ? 1 - cover
-                                         : cover;
+    const double weight = ChildWeight(character);
     switch (kind) {
       case MaskMessage::CHECK_KIND_CHILD_FULL_WEIGHT:
         return IsFull(weight);
@@ -67,6 +68,12 @@ struct RuleCheck {
       default:
         return !IsRelevant(weight);
     }
+  }
+
+  double ChildWeight(const Character& character) const {
+    if (!watch.is_slot) return character.Get(watch.weight);
+    const double cover = SlotCover(character, watch.node);
+    return child == 0 ? 1 - cover : cover;
   }
 
   MaskMessage::CheckKind kind;

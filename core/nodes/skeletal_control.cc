@@ -66,7 +66,8 @@ PoseId SkeletalControl::Emit(Emitter& emitter) const {
   const auto put = [&](std::initializer_list<double> values) {
     for (const double value : values) numbers[count++] = static_cast<float>(value);
   };
-  const Quat to_model = Inverse(character.rotation);
+  const Transform placement = emitter.placement();
+  const Quat to_model = Inverse(placement.rotation);
   put({Alpha(character)});
   for (const Argument& argument : std::span(arguments_).subspan(1)) {
     if (!argument.is_vector) {
@@ -76,12 +77,12 @@ PoseId SkeletalControl::Emit(Emitter& emitter) const {
     Vec3 v = character.Get(Field<Vec3>{argument.field});
     if (argument.meaning == Meaning::kEulerDegrees) {
       Quat q = FromEulerDegrees(v);
-      if (argument.in_world) q = to_model * q * character.rotation;
+      if (argument.in_world) q = to_model * q * placement.rotation;
       put({q.x, q.y, q.z, q.w});
       continue;
     }
     if (argument.in_world) {
-      v = Rotate(to_model, argument.meaning == Meaning::kPoint ? v - character.position : v);
+      v = Rotate(to_model, argument.meaning == Meaning::kPoint ? v - placement.position : v);
     }
     put({v.x, v.y, v.z});
   }

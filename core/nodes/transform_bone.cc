@@ -69,7 +69,7 @@ std::unique_ptr<Node> BuildNode(const v1::TransformBoneNode& message, NodeBuilde
                   Meaning::kEulerDegrees, space, builder);
   Expression scale = builder.Vector("scale", message.scale(), kUnitScale, /*number_allowed=*/true);
   const ScaleKind scale_kind =
-      scale.is_constant() ? ScaleKindOf(scale.constant()) : ScaleKind::kGeneral;
+      scale.is_constant() ? ScaleKindOf(scale.constant(), /*is_leaf=*/false) : ScaleKind::kGeneral;
   node->AddVector("scale", std::move(scale), Meaning::kPlain, space, builder);
   if (const std::optional<int> bone = builder.Bone("bone", message.bone())) {
     node->Bind(

@@ -7,6 +7,9 @@
 namespace posewire {
 namespace {
 
+// A graph can feed a capture back into itself, and must not overflow however often it does.
+constexpr float kLargestCaptured = 1e12F;
+
 // The rotation from `from` to `to` along the shorter arc, as its axis times tan(angle / 4).
 Vec3 RodriguesBetween(const Quat& from, const Quat& to) {
   const Quat turn = AlignedWith(to * Inverse(from), {});
@@ -20,6 +23,15 @@ double CurveOrZero(const Capture& capture, int id) {
 }  // namespace
 
 void Seal(const PoseAssets& assets, Capture& capture) {
+  for (PoseBlock& block : capture.pose) {
+    for (BlockFloats& floats : block) {
+      for (float& value : floats)
+        value = std::isnan(value) ? 0 : std::clamp(value, -kLargestCaptured, kLargestCaptured);
+    }
+  }
+  for (float& value : capture.curves) {
+    if (!std::isnan(value)) value = std::clamp(value, -kLargestCaptured, kLargestCaptured);
+  }
   capture.growth = {};
   capture.offset_growth = {0, 0, 0};
   for (int slot = 0; slot < assets.layout.size(); ++slot) {
@@ -71,14 +83,20 @@ void MeasureInertia(const PoseAssets& assets, const InertialSamples& samples, Ca
 }
 
 std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {
-  // Captures are let go in roughly the order that they were taken, so a short search does.
-  constexpr size_t kTries = 32;
-  std::shared_ptr<Capture> capture;
-  for (size_t i = 0; i < std::min(kTries, captures_.size()) && capture == nullptr; ++i) {
+  // Growing when half the pool in a row is in use keeps searches short, and the pool under three
+  // times the most that were ever in use.
+  size_t tries = (captures_.size() + 1) / 2;
+  for (; tries > 0; --tries) {
     cursor_ = (cursor_ + 1) % captures_.size();
-    if (captures_[cursor_].use_count() == 1) capture = captures_[cursor_];
+    if (captures_[cursor_].use_count() == 1) break;
   }
-  if (capture == nullptr) capture = captures_.emplace_back(std::make_shared<Capture>());
+  if (tries == 0) {
+    cursor_ = captures_.size();
+    captures_.resize(cursor_ + cursor_ / 4 + 1);
+    std::generate(captures_.begin() + static_cast<ptrdiff_t>(cursor_), captures_.end(),
+                  [] { return std::make_shared<Capture>(); });
+  }
+  std::shared_ptr<Capture> capture = captures_[cursor_];
   capture->pose = assets.rest;
   capture->curves.assign(assets.curve_count, std::numeric_limits<float>::quiet_NaN());
   return capture;
@@ -86,7 +104,7 @@ std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {
 
 size_t CapturePool::MemoryBytes() const {
   if (captures_.empty()) return 0;
-  return captures_.size() * (sizeof(Capture) + captures_.back()->pose.size() * sizeof(PoseBlock));
+  return captures_.size() * (sizeof(Capture) + captures_.front()->pose.size() * sizeof(PoseBlock));
 }
 
 }  // namespace posewire

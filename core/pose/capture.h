@@ -19,7 +19,7 @@ struct Capture {
   Growth offset_growth;  // Of the capture as an offset at weight 1; the scales are relative sums.
 };
 
-// Works out the derived fields.
+// Bounds its numbers, and works out the derived fields.
 void Seal(const PoseAssets& assets, Capture& capture);
 
 // A source and a target, each seen at two moments an `interval` of seconds apart.

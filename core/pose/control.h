@@ -18,8 +18,11 @@ struct Growth {
 // A local pose under change, by the skeleton's bone indices.
 class PoseEditor {
  public:
-  PoseEditor(const BoneLayout& layout, PoseExtent extent, PoseBlock* pose)
-      : layout_(layout), extent_(extent), pose_(pose) {}
+  PoseEditor(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent, PoseBlock* pose)
+      : layout_(layout),
+        extent_(extent),
+        pose_(pose),
+        scales_(extent.components > kScale ? pose : rest) {}
 
   // Whether the bone is being computed; if so, so are its ancestors. Only such bones may be used.
   bool Has(int bone) const { return layout_.slots[bone] < extent_.slots; }
@@ -51,12 +54,13 @@ class PoseEditor {
  private:
   Transform LocalAt(int slot) const {
     return {VectorAt(pose_, slot, kPosition), RotationAt(pose_, slot),
-            extent_.components > kScale ? VectorAt(pose_, slot, kScale) : kUnitScale};
+            VectorAt(scales_, slot, kScale)};
   }
 
   const BoneLayout& layout_;
   PoseExtent extent_;
   PoseBlock* pose_;
+  const PoseBlock* scales_;
 };
 
 // What a control is told at one tick; by convention the first is its alpha.

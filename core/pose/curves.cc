@@ -48,7 +48,7 @@ std::optional<double> CurveEvaluator::ValueOf(const PoseAssets& assets, const Re
   const std::optional<double>& a = values_[op.a()];
   const std::optional<double> b =
       op.kind() == OpKind::kOffset ? CapturedCurve(recipe, op, id) : values_[op.b()];
-  if (!b && !(a && op.kind() == OpKind::kBlend)) return a;
+  if (!b && (!a || op.kind() != OpKind::kBlend)) return a;
   if (op.kind() == OpKind::kBlend || op.kind() == OpKind::kMask) {
     return Lerp(a.value_or(0), b.value_or(0), op.weight());
   }

@@ -19,7 +19,7 @@
 
 namespace posewire::HWY_NAMESPACE {
 
-const Kernels* GetKernels() {
+static const Kernels* GetKernels() {
   static constexpr Kernels kKernels = {kLanes,    &Sample, &BlendPoses, &BlendMasked,
                                        &AddPoses, &Offset, &Output};
   return &kKernels;

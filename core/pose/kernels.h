@@ -44,6 +44,7 @@ inline constexpr int kMaxLanes = 16;
 struct OutputJob {
   std::span<const OutputLane> lanes;  // From 1 to Kernels::lanes.
   const BoneLayout* layout = nullptr;
+  const PoseBlock* rest = nullptr;  // Gives the scales if the extent has none.
   PoseExtent extent;
   ScaleKind scale_kind = ScaleKind::kNone;
   bool local = false;          // Otherwise bones compose under their parents and the placement.

@@ -168,7 +168,7 @@ inline void AddPoses(const PoseBlock* a, const PoseBlock* difference, float weig
     if (turn) {
       const Rotations whole = ReadRotations(difference, at);
       rotations = Product(
-          MixAligned(Rotations{zero, zero, zero, one}, OnSide(whole, whole.w), weights), rotations);
+          rotations, MixAligned(Rotations{zero, zero, zero, one}, OnSide(whole, whole.w), weights));
     }
     WriteRotations(rotations, out, at);
     HWY_UNROLL(3)

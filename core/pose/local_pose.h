@@ -21,7 +21,8 @@ using LocalPose = std::vector<PoseBlock>;
 // The part of a pose that is being computed. All else in its blocks is stale.
 struct PoseExtent {
   int slots = 0;
-  // kScale if nothing scales, kOwnScale if no bone has a scale of its own, or else kComponents.
+  // kScale if no scale ever changes, kOwnScale if no bone has a scale of its own, or else
+  // kComponents.
   int components = kComponents;
 
   int blocks() const { return (slots + kBlockBones - 1) / kBlockBones; }

@@ -25,8 +25,7 @@ class OutputKernel {
  public:
   explicit OutputKernel(const OutputJob& job)
       : job_(job),
-        stride_((kKind == ScaleKind::kGeneral ? kOutputBoneVectors : job.extent.components) *
-                kCount),
+        stride_(VectorsPerRecord(job.extent) * kCount),
         records_(job.scratch->data() + stride_) {}
 
   HWY_INLINE void Run() {
@@ -34,15 +33,20 @@ class OutputKernel {
     if (!job_.local) Compose();
     switch (job_.format) {
       case BoneFormat::kRigid:
-        return Scatter<BoneFormat::kRigid>();
+        Scatter<BoneFormat::kRigid>();
+        break;
       case BoneFormat::kTransform:
-        return Scatter<BoneFormat::kTransform>();
+        Scatter<BoneFormat::kTransform>();
+        break;
       case BoneFormat::kLocal:
-        return Scatter<BoneFormat::kLocal>();
+        Scatter<BoneFormat::kLocal>();
+        break;
       case BoneFormat::kMatrix:
-        return Scatter<BoneFormat::kMatrix>();
+        Scatter<BoneFormat::kMatrix>();
+        break;
       case BoneFormat::kWhole:
-        return Scatter<BoneFormat::kWhole>();
+        Scatter<BoneFormat::kWhole>();
+        break;
     }
   }
 
@@ -52,6 +56,11 @@ class OutputKernel {
   // After the local components, for general scale: the matrix, and -1 if it mirrors or else 1.
   static constexpr int kAxes = kComponents;
   static constexpr int kHandedness = kAxes + 9;
+
+  static int VectorsPerRecord(PoseExtent extent) {
+    if (kKind == ScaleKind::kGeneral) return kOutputBoneVectors;
+    return std::max(extent.components, kKind == ScaleKind::kUniform ? kOwnScale : kScale);
+  }
 
   static HWY_INLINE V One() { return hn::Set(D(), 1.0F); }
   static HWY_INLINE V Get(const float* record, int i) { return hn::Load(D(), record + i * kCount); }
@@ -101,6 +110,12 @@ class OutputKernel {
         Put(bones.w, record + 3 * stride, i);
       }
     }
+    if (kKind == ScaleKind::kNone || extent.components > kScale) return;
+    for (int slot = 0; slot < extent.slots; ++slot) {
+      for (int i = kScale; i < kOwnScale; ++i) {
+        Put(hn::Set(D(), ComponentAt(job_.rest, slot, i)), records_ + slot * stride, i);
+      }
+    }
   }
 
   // Roots hang from the placement's rotation. Its position is added last, so that a character far
@@ -133,7 +148,7 @@ class OutputKernel {
         Vec3s<D> offset = GetVector(bone, kPosition);
         if constexpr (kKind == ScaleKind::kUniform) {
           offset = Times(offset, Get(parent, kScale));
-          Put(Get(parent, kScale) * Get(bone, kScale), bone, kScale);
+          PutVector(Times(GetVector(bone, kScale), Get(parent, kScale)), bone, kScale);
         }
         PutVector(Plus(GetVector(parent, kPosition), Rotated(above, offset)), bone, kPosition);
         PutRotation(Product(above, GetRotation(bone)), bone);
@@ -170,7 +185,7 @@ class OutputKernel {
     if constexpr (kKind == ScaleKind::kNone) {
       return {One(), One(), One()};
     } else if constexpr (kKind == ScaleKind::kUniform) {
-      return {Get(bone, kScale), Get(bone, kScale), Get(bone, kScale)};
+      return GetVector(bone, kScale);
     } else {
       if (local) return GetVector(bone, kScale);
       const Matrices<D> m = GetAxes(bone);
@@ -243,11 +258,14 @@ template <class D>
 void OutputAtWidth(const OutputJob& job) {
   switch (job.scale_kind) {
     case ScaleKind::kNone:
-      return OutputKernel<D, ScaleKind::kNone>(job).Run();
+      OutputKernel<D, ScaleKind::kNone>(job).Run();
+      break;
     case ScaleKind::kUniform:
-      return OutputKernel<D, ScaleKind::kUniform>(job).Run();
+      OutputKernel<D, ScaleKind::kUniform>(job).Run();
+      break;
     case ScaleKind::kGeneral:
-      return OutputKernel<D, ScaleKind::kGeneral>(job).Run();
+      OutputKernel<D, ScaleKind::kGeneral>(job).Run();
+      break;
   }
 }
 

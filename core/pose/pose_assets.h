@@ -33,12 +33,13 @@ struct PoseAssets {
   // The components that these poses need.
   int components() const {
     if (has_own_scale) return kComponents;
-    return scale_kind == ScaleKind::kNone ? kScale : kOwnScale;
+    return changes_scale ? kOwnScale : kScale;
   }
 
   BoneLayout layout;
   LocalPose rest;
   ScaleKind scale_kind = ScaleKind::kNone;
+  bool changes_scale = false;  // Otherwise every bone keeps its rest scale.
   bool has_own_scale = false;
 
   std::vector<PackedClip> clips;

@@ -46,6 +46,7 @@ OutputJob Poser::Prepare(const PoseRequest& request, size_t lanes) {
   poses_.resize(std::max(poses_.size(), lanes * assets.rest.size()));
   output_scratch_.resize(std::max(output_scratch_.size(), OutputScratchSize(extent)));
   return {.layout = &assets.layout,
+          .rest = assets.rest.data(),
           .extent = extent,
           .scale_kind = assets.scale_kind,
           .local = request.local,

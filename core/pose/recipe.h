@@ -56,7 +56,9 @@ class Op {
   int subject() const { return subject_; }
 
   // How many of `a` and `b` it reads.
-  int inputs() const { return kind_ >= OpKind::kBlend ? 2 : kind_ >= OpKind::kOffset ? 1 : 0; }
+  int inputs() const {
+    return (kind_ >= OpKind::kOffset ? 1 : 0) + (kind_ >= OpKind::kBlend ? 1 : 0);
+  }
   PoseId a() const { return low_ & 0xFFFF; }
   PoseId b() const { return low_ >> 16; }
   float weight() const { return std::bit_cast<float>(high_); }

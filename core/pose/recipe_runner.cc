@@ -130,7 +130,7 @@ const PoseBlock* RecipeRunner::Execute(const Pass& pass, size_t index, PoseBlock
       break;
     case OpKind::kControl: {
       CopySlots(a, 0, extent, out);
-      PoseEditor editor(assets.layout, extent, out);
+      PoseEditor editor(assets.layout, assets.rest.data(), extent, out);
       assets.controls[op.subject()]->Apply(ArgumentsOf(recipe.ops, index), editor);
       break;
     }

@@ -51,12 +51,15 @@ void WriteShape(const PlacedShape& placed, v1::HitboxShape* out) {
   for (const Vec3& axis : {transform.x, transform.y, transform.z}) Write(axis, out->add_axes());
   switch (shape.kind) {
     case Shape::Kind::kSphere:
-      return out->set_sphere_radius(static_cast<float>(shape.radius));
+      out->set_sphere_radius(static_cast<float>(shape.radius));
+      break;
     case Shape::Kind::kCapsule:
       Write(shape.extent, out->mutable_capsule()->mutable_half_segment());
-      return out->mutable_capsule()->set_radius(static_cast<float>(shape.radius));
+      out->mutable_capsule()->set_radius(static_cast<float>(shape.radius));
+      break;
     case Shape::Kind::kBox:
-      return Write(shape.extent, out->mutable_box_half_extents());
+      Write(shape.extent, out->mutable_box_half_extents());
+      break;
   }
 }
 

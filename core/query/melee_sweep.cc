@@ -12,6 +12,9 @@ namespace {
 // A blade that turns 30 times a second then leaves its arc by under 2% of its length.
 constexpr double kSamplesPerSecond = 480;
 
+// Over all the sweeps of one call, which must not hold its session for long.
+constexpr double kMostMeleeSamples = 250'000;
+
 class MeleeSweep {
  public:
   MeleeSweep(const v1::MeleeSweepQuery& query, QueryContext& context)
@@ -31,6 +34,8 @@ class MeleeSweep {
 
     earliest_target_tick_ = from - query_.rewind();
     const auto last = static_cast<uint64_t>(std::ceil(to));
+    POSEWIRE_RETURN_IF_ERROR(
+        ChargeSamples(*history_.Find(static_cast<uint64_t>(from)), *history_.Find(last)));
     bool found = false;
     for (uint64_t tick = std::min(static_cast<uint64_t>(from) + 1, last); tick <= last; ++tick) {
       frame_ = history_.Find(tick);
@@ -45,6 +50,19 @@ class MeleeSweep {
   }
 
  private:
+  absl::Status ChargeSamples(const Frame& first, const Frame& last) {
+    const double samples = ToSeconds(last.time - first.time) * kSamplesPerSecond +
+                           static_cast<double>(last.tick - first.tick);
+    if (context_.melee_samples + samples > kMostMeleeSamples) {
+      return Failure(absl::StatusCode::kResourceExhausted, "TOO_MANY_SWEEPS", "",
+                     "one call's melee sweeps may take at most " +
+                         std::to_string(static_cast<int>(kMostMeleeSamples)) +
+                         " samples; sweep shorter spans");
+    }
+    context_.melee_samples += samples;
+    return absl::OkStatus();
+  }
+
   // `from` and `to` are fractions of the tick that made `frame_`.
   absl::Status SweepTick(double from, double to) {
     const CompiledGraph& graph = frame_->GraphOf(*attacker_);

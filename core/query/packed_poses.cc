@@ -76,6 +76,10 @@ class BatchWriter {
 
     if (query_.encoding() != v1::ENCODING_QUANTISED) {
       batch->set_bone_size(FloatsPerBone(format_) * sizeof(float));
+      if (std::vector<std::string>& spare = context_.scratch.pose_buffers; !spare.empty()) {
+        batch->set_data(std::move(spare.back()));
+        spare.pop_back();
+      }
       batch->mutable_data()->resize(characters * pose_floats * sizeof(float));
       PoseAll(reinterpret_cast<std::byte*>(batch->mutable_data()->data()));
       return absl::OkStatus();

@@ -10,10 +10,11 @@ namespace posewire {
 namespace {
 
 // Calls X(field) with the name of each kind's field in v1::Query and v1::QueryResult.
-#define POSEWIRE_QUERY_KINDS(X)                                                          \
-  X(pose)                                                                                \
-  X(packed_poses) X(curves) X(sockets) X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) \
-      X(melee_sweep)
+// clang-format off
+#define POSEWIRE_QUERY_KINDS(X) \
+  X(pose) X(packed_poses) X(curves) X(sockets) \
+  X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) X(melee_sweep)
+// clang-format on
 
 absl::Status CheckTick(std::string_view field, double tick) {
   return std::isfinite(tick) ? absl::OkStatus()
@@ -168,6 +169,17 @@ absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> g
     }
   }
   return absl::OkStatus();
+}
+
+void ReclaimBuffers(QueryResults& results, QueryScratch& scratch) {
+  scratch.pose_buffers.clear();
+  for (v1::QueryResult& result : results) {
+    if (!result.has_packed_poses()) continue;
+    for (v1::PoseBatch& batch : *result.mutable_packed_poses()->mutable_batches()) {
+      scratch.pose_buffers.push_back(std::move(*batch.mutable_data()));
+    }
+  }
+  std::reverse(scratch.pose_buffers.begin(), scratch.pose_buffers.end());
 }
 
 void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results) {

@@ -32,6 +32,7 @@ struct QueryScratch {
   std::vector<float> floats;
   std::vector<uint64_t> ignored;
   std::vector<FoundHit> hits;
+  std::vector<std::string> pose_buffers;  // From an earlier reply; the next to use is last.
 };
 
 struct QueryContext {
@@ -74,6 +75,7 @@ struct QueryContext {
   NanoClock clock = nullptr;
   size_t reply_bytes = 0;
   int64_t pose_ns = 0;
+  double melee_samples = 0;
 };
 
 // NOT_FOUND, for a name that one character's graph lacks.

@@ -34,6 +34,11 @@ absl::Status AddBone(const v1::Bone& bone, Skeleton& skeleton, NameTable& names)
   return absl::OkStatus();
 }
 
+Property ToProperty(v1::Property property) {
+  if (property == v1::PROPERTY_POSITION) return Property::kPosition;
+  return property == v1::PROPERTY_ROTATION ? Property::kRotation : Property::kScale;
+}
+
 absl::Status AddTrack(const v1::Track& message, int bone_count,
                       std::set<std::pair<uint32_t, int>>& seen, SourceClip& clip) {
   if (message.bone() >= static_cast<uint32_t>(bone_count)) {
@@ -46,9 +51,7 @@ absl::Status AddTrack(const v1::Track& message, int bone_count,
   if (!seen.emplace(message.bone(), message.property()).second) {
     return InvalidField("property", "has an earlier track for the same bone");
   }
-  const Property property = message.property() == v1::PROPERTY_POSITION   ? Property::kPosition
-                            : message.property() == v1::PROPERTY_ROTATION ? Property::kRotation
-                                                                          : Property::kScale;
+  const Property property = ToProperty(message.property());
   const v1::Keys& keys = message.keys();
   POSEWIRE_RETURN_IF_ERROR(
       Within("keys", CheckKeys(keys, property == Property::kRotation ? 4 : 3)));
@@ -98,7 +101,8 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Load(const v1::Rig& message, std
         Within(ItemPath("bones", i), AddBone(message.bones(i), rig->skeleton_, rig->bone_names_)));
   }
   const double noise = ScaleNoise(rig->skeleton_);
-  for (Transform& rest : rig->skeleton_.rest) rest.scale = WithoutNoise(rest.scale, noise);
+  for (Transform& rest : rig->skeleton_.rest)
+    rest.scale = WithoutNoise(rest.scale, kUnitScale, noise);
 
   for (int i = 0; i < message.clips_size(); ++i) {
     POSEWIRE_RETURN_IF_ERROR(

@@ -37,21 +37,28 @@ void SetParameters(const v1::SetParameters& set, const int* indices, Character& 
 }
 
 void MoveCharacter(const v1::Move& move, Character& character) {
+  if (!character.this_step.moved_from && !character.this_step.spawned) {
+    character.this_step.moved_from = Transform{character.position, character.rotation};
+  }
   if (move.has_position()) character.position = ToVec3(move.position());
   if (move.has_rotation()) character.rotation = Normalized(ToQuat(move.rotation()));
   if (move.teleport()) character.this_step.jumps.cut = true;
 }
 
 absl::Status CommandMontage(const v1::Command& command, const Action& action, Character& character,
-                            EventSink& events) {
-  events.SetCharacter(character.id, character.this_step.epoch);
-  MontagePlayer player(character, events);
+                            Updater& updater) {
+  const UpdateContext context = updater.ContextFor(character);
+  MontagePlayer player(character, updater.events());
   const auto [index, section, next] = action.names;
   const Montage& montage = character.graph->montages[index];
   if (command.has_jump_to_section()) return PlayingOr(player.Jump(index, section), montage.name);
   if (command.has_set_next_section())
     return PlayingOr(player.SetNext(index, section, next), montage.name);
   if (command.has_play_montage()) {
+    if (context.Number(montage.when) == 0) {
+      return Failure(absl::StatusCode::kFailedPrecondition, "MONTAGE_NOT_ALLOWED", "",
+                     "the `when` of montage " + Quoted(montage.name) + " does not hold");
+    }
     const v1::PlayMontage& play = command.play_montage();
     player.Play(index, play.has_rate() ? play.rate() : 1, section);
   } else {
@@ -104,7 +111,7 @@ class CommandRunner {
         TakeSnapshot(character.graph->snapshots[action.names[0]], character);
         break;
       default:
-        return CommandMontage(command, action, character, updater_.events());
+        return CommandMontage(command, action, character, updater_);
     }
     return absl::OkStatus();
   }

@@ -55,8 +55,10 @@ absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const Compil
                [&]<typename T>(const std::string& name, T& value, double least, double most) {
                  const auto field = std::ranges::find(stored.fields(), name,
                                                       &storage::v1::PlayingMontage::Field::name);
-                 if (field == stored.fields().end())
-                   return status.Update(Damaged(name, "is missing"));
+                 if (field == stored.fields().end()) {
+                   status.Update(Damaged(name, "is missing"));
+                   return;
+                 }
                  ++found;
                  const double number =
                      field->has_number() ? field->number() : static_cast<double>(field->integer());

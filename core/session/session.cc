@@ -82,6 +82,8 @@ absl::Status Session::Step(const v1::StepRequest& request, GraphResolver resolve
     ApplyStep(request);
   }
   const int64_t updated = Now();
+  ReclaimBuffers(*reply->mutable_results(), query_scratch_);
+  reply->Clear();
   WriteOutcome(reply);
   if (request.want_hash()) reply->set_hash(Hash());
   Answer(request.queries(), reply->mutable_results());
@@ -223,7 +225,10 @@ void Session::ApplyStep(const v1::StepRequest& request) {
 }
 
 void Session::WriteOutcome(v1::StepResponse* reply) const {
-  if (restored_reply_) return reply->MergeFrom(*restored_reply_);
+  if (restored_reply_) {
+    reply->MergeFrom(*restored_reply_);
+    return;
+  }
   reply->set_sequence(sequence_);
   reply->set_tick(tick());
   for (const Event& event : updater_.events().events()) WriteEvent(event, reply->add_events());

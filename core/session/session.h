@@ -45,8 +45,8 @@ class Session {
                                                           const SessionLimits& limits = {});
 
   // Applies the step, or answers a repeat of the last one. `request.session` is ignored, and
-  // `reply` must be empty. After a failure nothing has changed. The resolver is called once per
-  // distinct reference.
+  // `reply` is overwritten; passing the same one again reuses its memory. After a failure nothing
+  // has changed. The resolver is called once per distinct reference.
   absl::Status Step(const v1::StepRequest& request, GraphResolver resolver,
                     v1::StepResponse* reply);
 

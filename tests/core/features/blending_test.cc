@@ -8,6 +8,7 @@
 namespace posewire::test {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -95,6 +96,21 @@ TEST(SyncGroup, OnlyTheHeaviestMemberSendsNotifies) {
   for (const v1::Event& event : stage.reply().events()) EXPECT_EQ(event.node(), "slow");
 }
 
+TEST(SyncGroup, AHeavierIdleDoesNotSilenceTheFootsteps) {
+  Stage stage(R"({clips: {name: one, notifies: {name: step, time: 0.5}}, output: s,
+      nodes: {id: s, blend_space: {x: 0.2, samples: [{clip: rest}, {clip: one, x: 1}]}}})");
+  stage.Step(2);
+  EXPECT_THAT(stage.Notifies(), ElementsAre("step", "step"));
+}
+
+TEST(SyncGroup, AMisspeltMarkerIsBlamedOnItsOwnClip) {
+  const std::string errors = CompileErrors(R"({output: s,
+      clips: [{name: a, markers: {name: typo}}, {name: b, markers: {name: l}}, {name: c, markers: {name: l}}],
+      nodes: {id: s, blend_space: {x: 0, samples: [{clip: a}, {clip: b, x: 1}, {clip: c, x: 2}]}}})");
+  EXPECT_THAT(errors, HasSubstr("samples[0].clip"));
+  EXPECT_THAT(errors, testing::Not(HasSubstr("samples[1]")));
+}
+
 TEST(SyncGroup, SweepingTheBlendNeverSkipsOrDoublesAFootstep) {
   for (const int direction : {1, -1}) {
     Stage stage(kGaits);
@@ -155,6 +171,16 @@ TEST(Selector, AnInputResumesUnlessItIsToRestart) {
     stage.Step(1, "{set: {n: 1}}");
     EXPECT_THAT(stage.Time("b"), IsAbout(restart ? 1 : 1.5));
   }
+}
+
+TEST(Selector, AnOverlongListIsRefusedBeforeItIsBuilt) {
+  std::string inputs;
+  for (int i = 0; i < 1025; ++i) inputs += "a,";
+  EXPECT_THAT(
+      CompileErrors(
+          "{output: s, nodes: [{id: a, clip: {name: a}}, {id: s, select: {by: 0, inputs: [" +
+          inputs + "]}}]}"),
+      HasSubstr("nodes[1].select.inputs: may have at most 1024 items"));
 }
 
 TEST(Selector, TakesABool) {

@@ -12,17 +12,17 @@ constexpr char kAdditive[] = R"({clips: {name: extra, $0}, output: sum, nodes: [
     {id: base, clip: {name: twist}}, {id: layer, clip: {name: extra}},
     {id: sum, additive: {source: base, layer: layer, weight: $1}}]})";
 
-TEST(Additive, TurnsInTheParentsSpaceByTheDifferenceFromItsFirstFrame) {
+TEST(Additive, TurnsAboutTheBonesOwnAxesByTheDifferenceFromItsFirstFrame) {
   Stage stage(Fill(kAdditive, {"source: wave, additive: {}", "1"}));
   stage.Step(0.5);
-  EXPECT_THAT(stage.Local("arm").rotation, IsRotation(Turn(kZ, 45) * Turn(kY, 60)));
+  EXPECT_THAT(stage.Local("arm").rotation, IsRotation(Turn(kY, 60) * Turn(kZ, 45)));
   EXPECT_THAT(stage.Local("head").rotation, IsRotation(Turn(kY, 60)));
 }
 
 TEST(Additive, TakesAReferenceFrameAndAWeight) {
   Stage stage(Fill(kAdditive, {"source: wave, additive: {time: 1}", "0.5"}));
   stage.Step(0.5);
-  EXPECT_THAT(stage.Local("arm").rotation, IsRotation(Turn(kZ, -22.5) * Turn(kY, 60)));
+  EXPECT_THAT(stage.Local("arm").rotation, IsRotation(Turn(kY, 60) * Turn(kZ, -22.5)));
 }
 
 TEST(Additive, FollowsAReferenceClipStretchedToItsOwnLength) {
@@ -83,6 +83,33 @@ TEST(PoseSnapshot, ShowsTheRestPoseAndThenTheLastTickBeforeItWasTaken) {
   stage.Step(0.5, "{set: {w: 1}}, {take_pose_snapshot: {name: fall}}");
   stage.Steps(3, 0.5);
   EXPECT_THAT(stage.Model("dial_a").position, IsNear({1, 0.5, 0}));
+}
+
+TEST(PoseSnapshot, SeesWorldTargetsFromWhereTheCharacterStoodAtTheLastTick) {
+  Stage stage(R"({parameters: {name: w, float: 0}, output: mix, nodes: [{id: n, clip: {name: rest}},
+      {id: look, look_at: {input: n, bone: head, target: [3, 1.75, 0], space: world}},
+      {id: kept, pose_snapshot: {name: s}}, {id: mix, blend: {a: look, b: kept, weight: w}}]})");
+  stage.Step(0);
+  stage.Step(0, "{move: {position: [5, 0, 5]}}, {take_pose_snapshot: {name: s}}, {set: {w: 1}}");
+  EXPECT_THAT(stage.Model("head").rotation, IsRotation(Turn(kY, 90)));
+}
+
+TEST(PoseSnapshot, OneThatFeedsItselfStaysFiniteAndCanBeRestored) {
+  Stage stage(R"({output: grow, nodes: [{id: kept, pose_snapshot: {name: s}},
+      {id: grow, transform_bone: {input: kept, bone: head, scale: 100}}]})");
+  for (int i = 0; i < 30; ++i) stage.Step(0.1, "{take_pose_snapshot: {name: s}}");
+  EXPECT_TRUE(std::isfinite(stage.Model("head").scale.x));
+  EXPECT_EQ(stage.Restore(stage.session().Save()).value().session().Hash(), stage.session().Hash());
+}
+
+TEST(Warnings, NameAMaskWithoutBonesAndNotesThatNothingPlays) {
+  const GraphHandle graph =
+      CompileYaml(R"({clips: {name: walk, root_motion: {bone: root}}, output: layers,
+      nodes: [{id: a, clip: {name: a}}, {id: layers, multi_blend_per_bone: {source: a, masks: {input: a}}}]})")
+          .value();
+  Strings fields;
+  for (const v1::Problem& warning : graph->warnings()) fields.push_back(warning.field());
+  EXPECT_THAT(fields, testing::ElementsAre("nodes[1].multi_blend_per_bone.masks[0]", "clips[0]"));
 }
 
 double CurveValue(Stage& stage, const std::string& name, const std::string& more = "") {

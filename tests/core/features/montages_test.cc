@@ -98,6 +98,43 @@ TEST(MontageHold, KeepsTheLastPoseUntilItIsStopped) {
   EXPECT_THAT(stage.Weight("a"), IsAbout(0.75));
 }
 
+TEST(MontageHold, ANotifyOnTheBoundaryWaitsUntilItPlaysOn) {
+  Stage stage(
+      Fill(kSlots, {"hold: true, sections: [{name: first, next: ''}, {name: second, time: 2}]"}));
+  stage.Step(3, "{play_montage: {name: m}}");
+  EXPECT_THAT(stage.Notifies(), ElementsAre("begin charge", "end charge"));
+  stage.Step(0.1, "{set_next_section: {montage: m, section: first, next: second}}");
+  EXPECT_THAT(stage.Notifies(), ElementsAre("boundary"));
+}
+
+TEST(MontageSections, LoopsCountWhatTheyCannotReport) {
+  Stage stage(R"({clips: {name: a, notifies: {name: tick, time: 0.01}}, output: slot,
+      montages: {name: m, slot: slot, clip: a, sections: [{name: spin, next: spin}, {name: rest, time: 0.02}]},
+      nodes: [{id: b, clip: {name: b}}, {id: slot, slot: {source: b}}]})");
+  std::string commands;
+  for (int id = 1; id <= 40; ++id) {
+    commands += Fill("{character: $0, spawn: {}}, {character: $0, play_montage: {name: m}},",
+                     {std::to_string(id)});
+  }
+  const v1::StepResponse& reply = stage.Step(60, commands);
+  EXPECT_LT(reply.events_size(), 102'000);
+  EXPECT_EQ(reply.events_size() + reply.dropped_events(), 40 * 3000);
+}
+
+TEST(MontageCondition, StopsAPlayAndRefusesTheNext) {
+  Stage stage("parameters: {name: dead, bool: false}" +
+              Fill(kSlots, {"blend_out: 1, when: '!dead'"}));
+  stage.Step(1.25, "{play_montage: {name: m}}");
+  stage.Step(0.5, "{set: {dead: true}}");
+  EXPECT_THAT(stage.Events(), ElementsAre("montage_interrupted m"));
+  EXPECT_THAT(stage.Weight("a"), IsAbout(0.5));
+  const v1::StepResponse reply =
+      stage.Send("{dt: 2, commands: {character: 1, play_montage: {name: m}}}").value();
+  ASSERT_EQ(reply.command_errors_size(), 1);
+  EXPECT_EQ(reply.command_errors(0).reason(), "MONTAGE_NOT_ALLOWED");
+  EXPECT_THAT(reply.events(), IsEmpty());
+}
+
 TEST(SlotGroups, PlayingStopsTheGroupAndNoOtherSlot) {
   Stage stage(Fill(kSlots, {""}));
   stage.Step(0.1, "{play_montage: {name: m}}, {play_montage: {name: stranger}}");

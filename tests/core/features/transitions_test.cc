@@ -72,6 +72,44 @@ TEST(Inertia, DoesNotDependOnTheTickRate) {
   EXPECT_EQ(height(20), height(128));
 }
 
+TEST(Inertia, AClipThatHoldsItsLastPoseHasNoVelocity) {
+  Stage stage(
+      Fill(kMachine, {"when: go, duration: 0.6, inertial: true", "a, loop: false, start_time: 4"}));
+  stage.Step(5);
+  stage.Step(0.2, "{set: {go: true}}");
+  EXPECT_THAT(stage.Model("dial_a").position, IsNear({1, 4, 0}));
+}
+
+TEST(Inertia, AMachineThatHasJustRestartedBlendsFromItsInitialState) {
+  Stage stage(
+      R"({parameters: {name: go, trigger: {}}, output: outer, nodes: {id: outer, state_machine: {
+      states: [{name: ground, output: inner, nodes: {id: inner, state_machine: {
+                  states: [{name: idle, output: x, nodes: {id: x, clip: {name: a}}},
+                           {name: run, output: y, nodes: {id: y, clip: {name: b}}}],
+                  transitions: {from: idle, to: run, duration: 0.5, inertial: true}}}},
+               {name: air, output: z, nodes: {id: z, clip: {name: c}}}],
+      transitions: [{from: ground, to: air, when: go}, {from: air, to: ground, when: go}]}}})");
+  stage.Step(1);
+  stage.Step(1, "{set: {go: true}}");
+  stage.Step(0, "{set: {go: true}}");
+  EXPECT_THAT(stage.Model("dial_a").position, IsNear({1, 0, 0}));
+}
+
+TEST(Inertia, ReusesCapturesBesideThoseThatAreKept) {
+  Stage stage(R"({output: m, nodes: [{id: kept, pose_snapshot: {name: s}}, {id: m, state_machine: {
+      states: {name: only, output: x, nodes: {id: x, clip: {name: a}}},
+      transitions: {from: only, to: only, when: "state_time() > 9", duration: 0.5, inertial: true}}}]})");
+  for (int id = 1; id <= 100; ++id) {
+    stage.Step(0.1,
+               Fill("{character: $0, spawn: {}}, {character: $0, take_pose_snapshot: {name: s}}",
+                    {std::to_string(id)}));
+  }
+  stage.Steps(200, 0.1);
+  const size_t warm = stage.session().MemoryBytes();
+  stage.Steps(1000, 0.1);
+  EXPECT_LE(stage.session().MemoryBytes(), warm * 11 / 10);
+}
+
 TEST(StateTime, CountsFromEntryAndIsReadAsOfTheStepsStart) {
   Stage stage(Fill(kMachine, {"when: 'state_time() >= 0.5'", "b"}));
   stage.Steps(2, 0.25);

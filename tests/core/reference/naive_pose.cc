@@ -174,7 +174,7 @@ Pose Difference(const Pose& pose, const Pose& reference) {
   for (size_t i = 0; i < pose.size(); ++i) {
     const auto& [position, rotation, scale] = reference[i].local;
     const Transform& to = pose[i].local;
-    result.push_back({{to.position - position, to.rotation * Inverse(rotation),
+    result.push_back({{to.position - position, Inverse(rotation) * to.rotation,
                        to.scale * Vec3{1 / scale.x, 1 / scale.y, 1 / scale.z}}});
   }
   return result;
@@ -187,7 +187,7 @@ Pose Add(const Pose& base, const Pose& difference, double weight) {
   for (size_t i = 0; i < base.size(); ++i) {
     const Transform& from = base[i].local;
     const Transform& by = part[i].local;
-    result[i].local = {from.position + by.position, by.rotation * from.rotation,
+    result[i].local = {from.position + by.position, from.rotation * by.rotation,
                        from.scale * by.scale};
   }
   return result;

@@ -18,7 +18,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x8a2843c6be4e5d7d;
+constexpr uint64_t kCheckedInHash = 0x0811145e47b91e35;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;
@@ -72,9 +72,9 @@ Track MakeTrack(int bone, Property property, Interpolation interpolation, ScaleK
   for (size_t i = 0; i < track.times.size() * (interpolation == Interpolation::kCubic ? 3 : 1);
        ++i) {
     const Quat q = inputs.Rotation();
-    const Vec3 v = property == Property::kRotation ? Vec3{q.x, q.y, q.z}
-                   : property == Property::kScale  ? inputs.Scale(kind)
-                                                   : inputs.Vector(0.3);
+    Vec3 v{q.x, q.y, q.z};
+    if (property == Property::kScale) v = inputs.Scale(kind);
+    if (property == Property::kPosition) v = inputs.Vector(0.3);
     for (const double component : {v.x, v.y, v.z})
       track.values.push_back(static_cast<float>(component));
     if (property == Property::kRotation) track.values.push_back(static_cast<float>(q.w));
@@ -109,6 +109,7 @@ PoseAssets MakeAssets(ScaleKind kind, Inputs& inputs) {
   PoseAssets assets{BoneLayout(skeleton, std::vector<int>(kBones))};
   assets.rest = ToLocalPose(assets.layout, skeleton.rest);
   assets.scale_kind = kind;
+  assets.changes_scale = kind != ScaleKind::kNone;
   assets.has_own_scale = kind == ScaleKind::kGeneral;
   assets.lod_slots = {kBones, 22};
   assets.masks.emplace_back(assets.layout, weights, std::vector<bool>(kBones));

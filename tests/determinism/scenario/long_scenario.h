@@ -12,10 +12,11 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "f68f562bd242e360";
+inline constexpr char kLongScenarioHash[] = "187c109cfc7f3d2a";
 
 // The ids that a server gives the two graphs, which enter state hashes.
-inline constexpr char kLongScenarioGraphIds[2][65] = {"a", "b"};
+inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",
+                                                      "a0852e4f025a4246dd6857360e0d8173"};
 
 v1::Rig LongScenarioRig();
 

@@ -1,0 +1,1 @@
+posewire_test(client_sdk tests_determinism_scenario tests_support_server)
