@@ -7,6 +7,7 @@
 
 namespace posewire::cli {
 
+Command BenchCommand();
 Command DemoCommand();
 Command DiffCommand();
 Command GraphsCommand();
@@ -38,7 +39,7 @@ inline std::vector<Command> AllCommands() {
           NodesCommand(),      ValidateCommand(), RunCommand(),    InspectCommand(),
           ReplayCommand(),     DiffCommand(),     UploadCommand(), RigsCommand(),
           GraphsCommand(),     SessionsCommand(), WatchCommand(),  SnapshotsCommand(),
-          RecordingsCommand(), HealthCommand(),   VersionCommand()};
+          RecordingsCommand(), BenchCommand(),    HealthCommand(), VersionCommand()};
 }
 
 }  // namespace posewire::cli

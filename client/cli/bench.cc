@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "client/bench/crowd.h"
+#include "client/cli/commands.h"
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/cli/inputs.h"
+#include "client/render/table.h"
+#include "core/pose/simd.h"
+
+namespace posewire::cli {
+namespace {
+
+constexpr int kBenchRounds = 41;
+
+absl::Status RunBench(const Arguments& arguments) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
+  const uint64_t characters = arguments.Whole("--characters").value_or(1000);
+  if (characters < 1 || characters > SessionLimits().max_characters) {
+    return WrongUsage("--characters must be from 1 to " +
+                      std::to_string(SessionLimits().max_characters));
+  }
+  const std::string name = arguments.Has("--workload") ? arguments.Text("--workload") : "layered";
+  const auto kind = static_cast<bench::WorkloadKind>(
+      std::find(bench::kWorkloadNames.begin(), bench::kWorkloadNames.end(), name) -
+      bench::kWorkloadNames.begin());
+  POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig imported,
+                            ImportAndTell(arguments.Paths("--asset"), WithImportFlags(arguments)));
+  POSEWIRE_ASSIGN_OR_RETURN(const bench::Workload workload,
+                            bench::MakeWorkload(imported.rig, kind));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      const std::unique_ptr<bench::Crowd> crowd,
+      bench::Crowd::Start(imported.rig, workload, static_cast<int>(characters)));
+
+  absl::Status status;
+  bench::Stopwatch stopwatch([&] { status.Update(crowd->Step()); });
+  for (int round = 0; round < kBenchRounds; ++round) {
+    ShowProgress("Measuring", round, kBenchRounds);
+    stopwatch.RunRound();
+    POSEWIRE_RETURN_IF_ERROR(status);
+  }
+  const double nanoseconds = stopwatch.Median() / static_cast<double>(characters);
+  const uint64_t bytes = crowd->session().MemoryBytes() / characters;
+  const uint64_t graph_bytes = crowd->session().graph()->MemoryBytes();
+
+  if (arguments.json()) {
+    PrintLine("{\"ns_per_character\":" + Fixed(nanoseconds, 1) + ",\"bytes_per_character\":" +
+              std::to_string(bytes) + ",\"graph_bytes\":" + std::to_string(graph_bytes) +
+              ",\"simd\":\"" + CurrentSimd() + "\"}");
+    return absl::OkStatus();
+  }
+  Table table;
+  table.Add({"Workload", name + ", " + Counted(characters, "character") + " of " +
+                             Counted(imported.rig.bones_size(), "bone") + ", on " + CurrentSimd()});
+  table.Add({"Time", Fixed(nanoseconds, 0) + " ns a character"});
+  table.Add({"Memory",
+             ByteSize(bytes) + " a character, and " + ByteSize(graph_bytes) + " for the graph"});
+  Print(table.ToString());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command BenchCommand() {
+  return {
+      .name = "bench",
+      .summary = "Measure whole steps of a crowd on your own rig",
+      .details =
+          "Steps run in this process, on one thread, at 60 Hz with a second of history. The figure "
+          "is "
+          "the median of 41 rounds of CPU time.",
+      .flags =
+          {{"--asset", "FILE", "The rig and its clips. Repeat it for more clips",
+            Flag::Count::kAtLeastOne},
+           {.name = "--workload",
+            .value = "NAME",
+            .help =
+                "clip; layered (the default), five clips in three layers; rewind, the same at past "
+                "ticks; update, the same with no pose; or inertial, with a transition at every "
+                "step",
+            .choices = {bench::kWorkloadNames.begin(), bench::kWorkloadNames.end()}},
+           {"--characters", "N", "Default: 1000", Flag::Count::kAtMostOne, Flag::Type::kWhole},
+           UnitFlag(),
+           UpAxisFlag(),
+           SimdFlag(),
+           JsonFlag()},
+      .examples = {"bench --asset hero.glb",
+                   "bench --asset hero.glb --workload rewind --characters 100 --json"},
+      .run = RunBench};
+}
+
+}  // namespace posewire::cli
