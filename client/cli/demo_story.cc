@@ -59,7 +59,7 @@ class Storyteller {
 
   // One item of the scenario's `steps`, with its repeats.
   absl::Status TellScene(const scenario::v1::Step& scene) {
-    const size_t steps = scene.has_repeat() ? scene.repeat() : 1;
+    const size_t steps = scene.repeat();
     std::vector<Sketch> strip;
     for (size_t i = 0; i < steps; ++i) {
       POSEWIRE_RETURN_IF_ERROR(PlayStep(&playback_));
@@ -85,12 +85,11 @@ class Storyteller {
   double Now() const { return static_cast<double>(playback_.reply().tick()); }
 
   void Say(const std::string& words) const {
-    const std::string time = absl::StrFormat("%6.2f s  ", seconds_);
+    const std::string time = absl::StrFormat("%6.2f s  ", playback_.seconds());
     PrintLine(time + words);
   }
 
   void TellStep() {
-    seconds_ += playback_.request().dt();
     for (const v1::Command& command : playback_.request().commands()) {
       if (!hero_) hero_ = command.character();
       Say("Character " + std::to_string(command.character()) + " " + CommandPhrase(command) + ".");
@@ -105,7 +104,7 @@ class Storyteller {
   absl::StatusOr<Sketch> Portrait() const {
     POSEWIRE_ASSIGN_OR_RETURN(const Vec3 place, camera_.Find(hero_.value_or(0), Now()));
     Sketch sketch(place.z + 0.15, kFigureWidth,
-                  absl::StrFormat("%.2f s, %.1f m along", seconds_, place.z));
+                  absl::StrFormat("%.2f s, %.1f m along", playback_.seconds(), place.z));
     POSEWIRE_RETURN_IF_ERROR(camera_.Draw(hero_.value_or(0), Now(), &sketch));
     return sketch;
   }
@@ -170,7 +169,6 @@ class Storyteller {
   const DemoCamera& camera_;
   Playback& playback_;
   std::optional<uint64_t> hero_;  // The first character named, whom the pictures follow.
-  double seconds_ = 0;
 };
 
 }  // namespace

@@ -9,11 +9,14 @@
 #include "client/text/print.h"
 #include "client/text/scalars.h"
 #include "core/base/names.h"
+#include "core/math/time.h"
 
 namespace posewire::cli {
 namespace {
 
 constexpr double kLongestStep = 60;
+constexpr double kMostPoses = 1e6;
+constexpr double kSameMoment = 1e-6;
 
 // Drops the rig's other clips, which would only slow the upload.
 absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
@@ -80,12 +83,31 @@ absl::StatusOr<v1::Pose> PoseAt(Client& client, const std::string& session,
   return reply.results(0).pose();
 }
 
+// Those of --time, or with --every from the clip's start to its end.
+absl::StatusOr<std::vector<double>> TimesAsked(const Arguments& arguments, double duration) {
+  const std::optional<double> every = arguments.Number("--every");
+  if (!every) return arguments.Numbers("--time");
+  if (*every <= 0) return InvalidField("--every", "must be above 0");
+  if (duration / *every > kMostPoses)
+    return InvalidField("--every", "would give over a million poses");
+  std::vector<double> times;
+  for (int i = 0; i * *every < duration - kSameMoment; ++i) {
+    times.push_back(ToSeconds(FromSeconds(i * *every)));
+  }
+  times.push_back(duration);
+  return times;
+}
+
 absl::Status RunPose(const Arguments& arguments) {
+  if (arguments.Has("--time") == arguments.Has("--every"))
+    return WrongUsage("give either --time or --every");
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
   POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported,
                             ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments)));
   POSEWIRE_RETURN_IF_ERROR(KeepOnlyClip(arguments.Text("--clip"), &imported.rig));
   POSEWIRE_RETURN_IF_ERROR(CheckBoneFlags(arguments, imported.rig));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<double> times,
+                            TimesAsked(arguments, imported.rig.clips(0).duration()));
   // Any time past the end shows the last pose.
   const double latest = imported.rig.clips(0).duration() + 1;
   Loan loan(client.get(), "pose");
@@ -95,13 +117,15 @@ absl::Status RunPose(const Arguments& arguments) {
   v1::PoseQuery query;
   query.set_space(arguments.Text("--space") == "local" ? v1::SPACE_LOCAL : v1::SPACE_MODEL);
   for (const std::string& bone : arguments.Texts("--bone")) query.add_bones(bone);
-  for (const double time : arguments.Numbers("--time")) {
+  for (const double time : times) {
     POSEWIRE_RETURN_IF_ERROR(KeepGoing());
     query.set_character(query.character() + 1);
     POSEWIRE_ASSIGN_OR_RETURN(const v1::Pose pose,
                               PoseAt(*client, session, query, std::clamp(time, 0.0, latest)));
     if (arguments.json()) {
-      PrintJson(text::ToJson(pose));
+      text::Json json = text::ToJson(pose);
+      if (arguments.Has("--every")) json.Set("time", time);
+      PrintJson(json);
     } else {
       PrintLine(Quoted(arguments.Text("--clip")) + " at " + text::ShortestText(time) + " s");
       Print(TransformTable(pose.bones(), "BONE", 2));
@@ -113,26 +137,30 @@ absl::Status RunPose(const Arguments& arguments) {
 }  // namespace
 
 Command PoseCommand() {
-  return {.name = "pose",
-          .summary = "Show where the bones are at moments of a clip",
-          .details = "The clip does not loop: a time outside it gives its first or last pose.",
-          .flags = {AssetsArgument(),
-                    {"--clip", "NAME", "The clip, as `posewire info` lists it", Flag::Count::kOne},
-                    {"--time", "SECONDS", "A moment. Repeat it for more", Flag::Count::kAtLeastOne,
-                     Flag::Type::kNumber},
-                    {"--bone", "NAME", "Only this bone. Repeat it for more", Flag::Count::kAny},
-                    {.name = "--space",
-                     .value = "model|local",
-                     .help = "Relative to the character (the default), or to each bone's parent",
-                     .choices = {"model", "local"}},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    OptionalServerFlag(),
-                    SimdFlag(),
-                    JsonFlag()},
-          .examples = {"pose hero.glb --clip walk --time 0.5",
-                       "pose hero.glb --clip jump --time 0 --time 0.25 --bone head --json"},
-          .run = RunPose};
+  return {
+      .name = "pose",
+      .summary = "Show where the bones are at moments of a clip",
+      .details = "The clip does not loop: a time outside it gives its first or last pose.",
+      .flags = {AssetsArgument(),
+                {"--clip", "NAME", "The clip, as `posewire info` lists it", Flag::Count::kOne},
+                {"--time", "SECONDS", "A moment. Repeat it for more", Flag::Count::kAny,
+                 Flag::Type::kNumber},
+                {"--every", "SECONDS", "Instead, moments this far apart, from its start to its end",
+                 Flag::Count::kAtMostOne, Flag::Type::kNumber},
+                {"--bone", "NAME", "Only this bone. Repeat it for more", Flag::Count::kAny},
+                {.name = "--space",
+                 .value = "model|local",
+                 .help = "Relative to the character (the default), or to each bone's parent",
+                 .choices = {"model", "local"}},
+                UnitFlag(),
+                UpAxisFlag(),
+                OptionalServerFlag(),
+                SimdFlag(),
+                JsonFlag()},
+      .examples = {"pose hero.glb --clip walk --time 0.5",
+                   "pose hero.glb --clip run --every 1/30 --bone foot_l",
+                   "pose hero.glb --clip jump --time 0 --time 0.25 --bone head --json"},
+      .run = RunPose};
 }
 
 }  // namespace posewire::cli

@@ -147,21 +147,26 @@ std::string ResultsText(const google::protobuf::RepeatedPtrField<v1::QueryResult
   return lines;
 }
 
+std::string HappeningsText(const v1::StepResponse& reply) {
+  std::string lines;
+  for (const v1::Error& error : reply.command_errors()) {
+    lines += "  " + error.field() + " had no effect: " + error.message() + "\n";
+  }
+  for (const v1::Event& event : reply.events()) lines += "  " + EventText(event) + "\n";
+  if (reply.dropped_events() > 0) {
+    lines += "  " + Counted(reply.dropped_events(), "more event") + " left out\n";
+  }
+  for (const v1::CharacterMotion& motion : reply.root_motion()) lines += MotionText(motion);
+  return lines + ResultsText(reply.results());
+}
+
 void PrintStep(const v1::StepResponse& reply, bool json) {
   if (json) {
     PrintJson(text::ToJson(reply));
-    return;
+  } else {
+    Print(
+        absl::StrFormat("tick %d  hash %s\n%s", reply.tick(), reply.hash(), HappeningsText(reply)));
   }
-  PrintLine("tick " + std::to_string(reply.tick()) + "  hash " + reply.hash());
-  for (const v1::Error& error : reply.command_errors()) {
-    PrintLine("  " + error.field() + " had no effect: " + error.message());
-  }
-  for (const v1::Event& event : reply.events()) PrintLine("  " + EventText(event));
-  if (reply.dropped_events() > 0) {
-    PrintLine("  " + Counted(reply.dropped_events(), "more event") + " left out");
-  }
-  for (const v1::CharacterMotion& motion : reply.root_motion()) Print(MotionText(motion));
-  Print(ResultsText(reply.results()));
 }
 
 absl::Status PrintSession(const absl::StatusOr<v1::SessionInfo>& session, bool json) {

@@ -22,7 +22,10 @@ std::string EventText(const v1::Event& event);
 // Lines for each result in turn, indented.
 std::string ResultsText(const google::protobuf::RepeatedPtrField<v1::QueryResult>& results);
 
-// One line of JSON, or the tick and hash with all that happened below them.
+// A line for each thing that happened in the step, indented; empty if nothing did.
+std::string HappeningsText(const v1::StepResponse& reply);
+
+// One line of JSON, or the tick and hash with those lines below them.
 void PrintStep(const v1::StepResponse& reply, bool json);
 
 // Describes the session, or passes the failure on.

@@ -17,6 +17,14 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OpenIfAsked(const Arguments& argumen
   return OutputFile::Open(arguments.Text(flag));
 }
 
+// The last step is always shown, for its hash.
+void PrintIfEventful(const Playback& playback) {
+  const std::string happenings = HappeningsText(playback.reply());
+  if (happenings.empty() && !playback.finished()) return;
+  Print("tick " + std::to_string(playback.reply().tick()) + "  " + Fixed(playback.seconds(), 3) +
+        " s  hash " + playback.reply().hash() + "\n" + happenings);
+}
+
 absl::Status RunScenario(const Arguments& arguments) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
   POSEWIRE_ASSIGN_OR_RETURN(const auto recording, OpenIfAsked(arguments, "--record"));
@@ -28,7 +36,11 @@ absl::Status RunScenario(const Arguments& arguments) {
   POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &loan, recording != nullptr));
   while (!playback.finished()) {
     POSEWIRE_RETURN_IF_ERROR(PlayStep(&playback));
-    PrintStep(playback.reply(), arguments.json());
+    if (arguments.json()) {
+      PrintStep(playback.reply(), true);
+    } else {
+      PrintIfEventful(playback);
+    }
   }
 
   const v1::SessionInfo& session = playback.session();
@@ -49,7 +61,7 @@ Command RunCommand() {
           .summary = "Play a scenario, and print each step's events and results",
           .details =
               "The output is the same in this process and on a server. With --json it is "
-              "one line a step.",
+              "one line a step; without, steps in which nothing happens are left out.",
           .flags = {{"SCENARIO", "", "A scenario file, in YAML or JSON", Flag::Count::kOne},
                     {"--record", "FILE", "Also write a recording, for `replay` and `diff`"},
                     {"--snapshot", "FILE", "Also write a snapshot of the session as it ends"},

@@ -12,9 +12,9 @@ namespace {
 
 using Details = google::protobuf::RepeatedPtrField<v1::Inspection::Detail>;
 
-std::string DetailsText(const Details& first, const Details& second = {}) {
+std::string DetailsText(std::initializer_list<const Details*> lists) {
   std::vector<std::string> parts;
-  for (const Details* details : {&first, &second}) {
+  for (const Details* details : lists) {
     for (const v1::Inspection::Detail& detail : *details) {
       parts.push_back(detail.name() + (detail.value().empty() ? "" : ": ") + detail.value());
     }
@@ -25,8 +25,12 @@ std::string DetailsText(const Details& first, const Details& second = {}) {
 class TreeWriter {
  public:
   explicit TreeWriter(const v1::Inspection& inspection) {
+    double update_ns = 0;
+    double pose_ns = 0;
     for (const v1::Inspection::Node& node : inspection.nodes()) {
       nodes_[node.id()] = &node;
+      update_ns += node.update_ns();
+      pose_ns += node.pose_ns();
       costs_ = costs_ || node.has_update_ns() || node.has_pose_ns();
     }
     AddRow("NODE", "SHARE", "WEIGHT", "UPDATE", "POSE", "");
@@ -39,6 +43,7 @@ class TreeWriter {
       root.set_node(node.id());
       if (!written_.contains(node.id())) AddChild(root, "", "");
     }
+    if (costs_) AddRow("total", "", "", Fixed(update_ns, 0) + " ns", Fixed(pose_ns, 0) + " ns", "");
   }
 
   const Table& table() const { return table_; }
@@ -61,18 +66,23 @@ class TreeWriter {
                        (labelled && !target.empty() ? ": " : "") + target;
     const std::string share = branch.empty() ? "" : Fixed(child.weight(), 2);
     if (found == nodes_.end()) {
-      AddRow(name, share, "", "", "", DetailsText(child.details()));
+      AddRow(name, share, "", "", "", DetailsText({&child.details()}));
       return;
     }
 
     const v1::Inspection::Node& node = *found->second;
     if (!written_.insert(node.id()).second) {
-      AddRow(name + " (see above)", share, "", "", "", DetailsText(child.details()));
+      AddRow(name + " (see above)", share, "", "", "", DetailsText({&child.details()}));
       return;
     }
-    AddRow(name + " (" + node.kind() + ")", share, Fixed(node.weight(), 2),
-           Fixed(node.update_ns(), 0) + " ns", Fixed(node.pose_ns(), 0) + " ns",
-           DetailsText(child.details(), node.details()));
+    // A clip player's one clip goes on its own row.
+    const bool plays_clip = node.kind() == "clip" && node.children_size() == 1;
+    const auto& clip = plays_clip ? node.children(0) : v1::Inspection::Child::default_instance();
+    AddRow(name + " (" + node.kind() + (plays_clip ? " " + clip.clip() : "") + ")", share,
+           Fixed(node.weight(), 2), Fixed(node.update_ns(), 0) + " ns",
+           Fixed(node.pose_ns(), 0) + " ns",
+           DetailsText({&child.details(), &node.details(), &clip.details()}));
+    if (plays_clip) return;
     for (int i = 0; i < node.children_size(); ++i) {
       const bool last = i + 1 == node.children_size();
       AddChild(node.children(i), trunk + (last ? "└ " : "├ "), trunk + (last ? "  " : "│ "));

@@ -42,7 +42,7 @@ void Sketch::Line(const Vec3& from, const Vec3& to, char pen) {
   const double columns = ColumnOf(to) - ColumnOf(from);
   const double rows = RowOf(to) - RowOf(from);
   // One mark a row keeps a steep stroke thin.
-  const bool flat = std::abs(columns) > 3 * std::abs(rows);
+  const bool flat = std::abs(columns) > 2 * std::abs(rows);
   const double length = std::abs(flat ? columns : rows);
   if (!(length > 0.4)) return;
   const int marks = static_cast<int>(std::ceil(std::min(length, kMostMarksInLine)));

@@ -5,7 +5,8 @@
 namespace posewire {
 namespace {
 
-uint32_t Repeats(const scenario::v1::Step& step) { return step.has_repeat() ? step.repeat() : 1; }
+// No session remembers more ticks than this, so none rolls further back.
+constexpr size_t kTicksTimed = 8193;
 
 }  // namespace
 
@@ -15,7 +16,7 @@ absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged&
   for (size_t i = 0; i < file.graphs.size(); ++i) {
     playback.graph_ids_[file.graphs[i].name] = staged.graphs[i].id();
   }
-  for (const scenario::v1::Step& step : file.message.steps()) playback.step_count_ += Repeats(step);
+  for (const scenario::v1::Step& step : file.message.steps()) playback.step_count_ += step.repeat();
 
   absl::StatusOr<v1::SessionInfo> session =
       loan->CreateSession(staged.graphs[0].id(), file.message.options(), record);
@@ -26,13 +27,19 @@ absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged&
 
 absl::Status Playback::Step() {
   const scenario::v1::Step& step = file_->message.steps(index_);
-  const bool last = repeats_taken_ + 1 == Repeats(step);
+  const bool last = repeats_taken_ + 1 == step.repeat();
   BuildRequest(step, repeats_taken_ == 0, last);
   absl::Status status = client_->Step(request_, &reply_);
 
   last_index_ = index_;
   ++repeats_taken_;
-  if (status.ok()) ++steps_taken_;
+  if (status.ok()) {
+    ++steps_taken_;
+    const Time now = times_[reply_.tick() - 1] + FromSeconds(step.dt());
+    times_.erase(times_.lower_bound(reply_.tick()), times_.end());
+    times_[reply_.tick()] = now;
+    if (times_.size() > kTicksTimed) times_.erase(times_.begin());
+  }
   if (last || !status.ok()) {
     ++index_;
     repeats_taken_ = 0;
@@ -46,7 +53,7 @@ void Playback::BuildRequest(const scenario::v1::Step& step, bool first, bool las
   request_.set_sequence(steps_taken_ + 1);
   request_.set_dt(step.dt());
   request_.set_want_hash(true);
-  if (last) *request_.mutable_queries() = step.queries();
+  if (last || step.query_every_step()) *request_.mutable_queries() = step.queries();
   if (!first) return;
 
   if (step.has_rollback_to()) request_.set_rollback_to(step.rollback_to());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/scenario/stage.h"
+#include "core/math/time.h"
 
 namespace posewire {
 
@@ -28,6 +29,7 @@ class Playback {
   absl::Status Step();
 
   // Of the last step.
+  double seconds() const { return ToSeconds(times_.rbegin()->second); }
   const v1::StepRequest& request() const { return request_; }
   const v1::StepResponse& reply() const { return reply_; }
   // Places an error of the last step, or of one of its commands, in the file.
@@ -42,6 +44,7 @@ class Playback {
   Client* client_;
   v1::SessionInfo session_;
   std::map<std::string, std::string> graph_ids_;
+  std::map<uint64_t, Time> times_ = {{0, 0}};  // By tick.
   int index_ = 0;
   int last_index_ = 0;
   uint32_t repeats_taken_ = 0;

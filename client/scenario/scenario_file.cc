@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/scenario/steps.h"
 #include "client/text/parse.h"
 #include "client/text/syntax_tree.h"
 #include "core/base/names.h"
@@ -73,8 +74,7 @@ class ScenarioReader {
       AddGraph(named.name(), named.graph(), path + ".graph",
                named.assets().empty() ? assets : Assets(named.assets(), path + ".assets"));
     }
-    for (int i = 0; i < message.steps_size(); ++i)
-      CheckStep(message.steps(i), ItemPath("steps", i));
+    ReadSteps(names_, &file_);
   }
 
   void ReadImport(const scenario::v1::Import& import) {
@@ -128,20 +128,6 @@ class ScenarioReader {
       return;
     }
     file_.graphs.push_back(std::move(graph));
-  }
-
-  // The session checks all else. A server might know a graph that the scenario does not.
-  void CheckStep(const scenario::v1::Step& step, const std::string& path) {
-    if (step.has_repeat() && step.repeat() == 0) Fail(path + ".repeat", "must be at least 1");
-    for (int i = 0; i < step.commands_size(); ++i) {
-      const v1::Command& command = step.commands(i);
-      const std::string& name =
-          command.has_spawn() ? command.spawn().graph() : command.swap_graph().graph();
-      if (name.empty() || names_.Find(name)) continue;
-      Fail(ItemPath(path + ".commands", i) + (command.has_spawn() ? ".spawn" : ".swap_graph") +
-               ".graph",
-           UnknownName("graph", name, names_.names()));
-    }
   }
 
   std::shared_ptr<const text::SourceMap> Keep(text::Parsed parsed) {

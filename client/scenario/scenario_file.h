@@ -27,6 +27,7 @@ struct GraphFile {
 };
 
 struct ScenarioFile {
+  // Every step has its `dt` and `repeat` filled in.
   scenario::v1::Scenario message;
   std::shared_ptr<const text::SourceMap> source;
   ImportOptions import;
@@ -34,6 +35,8 @@ struct ScenarioFile {
   std::vector<GraphFile> graphs;
   // All that is wrong with the text. What could be read is kept, so that it can be checked too.
   std::vector<text::Diagnostic> errors;
+  // What is allowed, but probably not meant.
+  std::vector<text::Diagnostic> warnings;
 };
 
 ScenarioFile ReadScenario(const std::filesystem::path& path);

@@ -8,20 +8,29 @@
 namespace posewire {
 namespace {
 
-// Whether the compiler may be complaining only because some text could not be read. Text that
-// failed leaves a hole in the message around it.
+bool IsAtOrBelow(std::string_view path, std::string_view parent) {
+  if (!path.starts_with(parent)) return false;
+  path.remove_prefix(parent.size());
+  return parent.empty() || path.empty() || path[0] == '.' || path[0] == '[';
+}
+
+// Whether the compiler may be complaining only of a hole left by text that could not be read.
 bool FollowsFromText(const text::Diagnostic& problem, std::span<const text::Diagnostic> errors) {
   return std::ranges::any_of(errors, [&](const text::Diagnostic& error) {
-    if (error.file != problem.file || !problem.path.starts_with(error.path)) return false;
-    const std::string_view below = std::string_view(problem.path).substr(error.path.size());
-    return error.path.empty() || below.empty() || below[0] == '.' || below[0] == '[';
+    // A field that is written bare, such as a vector, has one label for all the paths inside it.
+    return error.file == problem.file &&
+           (IsAtOrBelow(problem.path, error.path) ||
+            (IsAtOrBelow(error.path, problem.path) && error.label == problem.label));
   });
 }
 
 class Stager {
  public:
   Stager(const ScenarioFile& file, Loan* loan, const StageObserver& observer)
-      : file_(file), loan_(*loan), observer_(observer), staged_{.errors = file.errors} {}
+      : file_(file),
+        loan_(*loan),
+        observer_(observer),
+        staged_{.errors = file.errors, .warnings = file.warnings} {}
 
   absl::StatusOr<Staged> Run() && {
     for (const GraphFile& graph : file_.graphs) {

@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "client/text/scalars.h"
 #include "client/text/syntax_repairs.h"
+#include "client/text/unknown_field.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 
@@ -50,18 +51,6 @@ std::string SubjectOf(const SyntaxNode& map, std::string_view type) {
     }
   }
   return "";
-}
-
-std::string UnknownField(std::string_view name, const google::protobuf::Descriptor& type) {
-  std::vector<std::string> names;
-  names.reserve(type.field_count());
-  for (int i = 0; i < type.field_count(); ++i) names.push_back(type.field(i)->name());
-  if (const size_t colon = name.find(':');
-      colon != std::string_view::npos && std::ranges::count(names, name.substr(0, colon)) > 0) {
-    return "no field " + Quoted(name) + "; put a space after the colon";
-  }
-  const bool comment = name.starts_with("//") || name.starts_with("/*");
-  return comment ? "comments start with #" : UnknownName("field", name, names);
 }
 
 // Inside braces, `weight: clamp(x, 0, 1)` ends at the first comma, and the rest reads as keys.
@@ -136,7 +125,8 @@ absl::Status StoreScalar(const std::string& text, const FieldDescriptor& field,
 Binder::Site Binder::Site::Child(std::string_view step, size_t offset) const {
   return {.path = step.starts_with('[') ? path + std::string(step) : JoinPath(path, step),
           .entry = {.offset = offset, .subject = entry.subject, .field = entry.FieldOf(step)},
-          .depth = depth};
+          .depth = depth,
+          .holder = holder};
 }
 
 void Binder::BindRoot(const SyntaxNode& node, Message* message) {
@@ -189,12 +179,13 @@ void Binder::BindFields(const SyntaxNode& map, const Site& site, Message* messag
       Fail(site.Child(key->scalar, value->offset),
            "inside braces a comma ends the value; put the expression in quotes");
     } else if (CheckKey(*key, site, &seen)) {
-      BindMember(map.members[i], site, message);
+      BindMember(map, map.members[i], site, message);
     }
   }
 }
 
-void Binder::BindMember(const SyntaxNode::Member& member, const Site& site, Message* message) {
+void Binder::BindMember(const SyntaxNode& map, const SyntaxNode::Member& member, const Site& site,
+                        Message* message) {
   const SyntaxNode& value = *member.value;
   const google::protobuf::Descriptor& type = *message->GetDescriptor();
   Site at_key = site;
@@ -202,7 +193,7 @@ void Binder::BindMember(const SyntaxNode::Member& member, const Site& site, Mess
 
   const Field* field = type.FindFieldByName(member.key->scalar);
   if (field == nullptr) {
-    Fail(at_key, UnknownField(member.key->scalar, type));
+    Fail(at_key, ExplainUnknownField(member.key->scalar, map, type, site.holder));
     return;
   }
   const google::protobuf::OneofDescriptor* oneof = field->real_containing_oneof();
@@ -216,6 +207,7 @@ void Binder::BindMember(const SyntaxNode::Member& member, const Site& site, Mess
 
   const bool scalar = value.kind == SyntaxNode::Kind::kScalar;
   Site inner = site.Child(field->name(), scalar ? value.offset : member.key->offset);
+  inner.holder = field;
   inner.entry.transparent =
       oneof != nullptr && type.full_name() == kNodeType && site.entry.field.empty();
   if (field->is_repeated()) {

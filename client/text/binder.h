@@ -28,6 +28,8 @@ class Binder {
     std::string path;
     SourceMap::Entry entry;
     int depth = 0;
+    // The field of the message around it.
+    const Field* holder = nullptr;
 
     // `step` is a field's name or an `[index]`.
     Site Child(std::string_view step, size_t offset) const;
@@ -36,7 +38,8 @@ class Binder {
   // The rules for all messages: binder.cc.
   void BindMessage(const SyntaxNode& node, Site site, Message* message);
   void BindFields(const SyntaxNode& map, const Site& site, Message* message);
-  void BindMember(const SyntaxNode::Member& member, const Site& site, Message* message);
+  void BindMember(const SyntaxNode& map, const SyntaxNode::Member& member, const Site& site,
+                  Message* message);
   void BindList(const SyntaxNode& node, const Site& site, const Field& field, Message* message);
   void BindOne(const SyntaxNode& node, const Site& site, const Field& field, Message* message);
   bool CheckKey(const SyntaxNode& key, const Site& site, std::set<std::string_view>* seen);

@@ -36,6 +36,18 @@ std::optional<double> Decimal(std::string_view text) {
   return number;
 }
 
+// Such as `1/60`.
+std::optional<double> Fraction(std::string_view text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string_view::npos) return std::nullopt;
+  const auto part = [](std::string_view digits) {
+    return Decimal(std::string(absl::StripAsciiWhitespace(std::string(digits))));
+  };
+  const std::optional<double> above = part(text.substr(0, slash));
+  const std::optional<double> below = part(text.substr(slash + 1));
+  return above && below ? std::optional(*above / *below) : std::nullopt;
+}
+
 bool NamesNonFinite(std::string_view text) {
   const std::string word = Lowered(WithoutSign(text));
   return word == ".nan" || word == ".inf" || word == "nan" || word == "inf" || word == "infinity";
@@ -86,7 +98,8 @@ absl::StatusOr<double> ParseDouble(std::string_view text) {
     return absl::InvalidArgumentError(std::string("must be a finite number, not ") +
                                       (nan ? "NaN" : "infinity"));
   }
-  const std::optional<double> number = Decimal(text);
+  std::optional<double> number = Decimal(text);
+  if (!number) number = Fraction(text);
   if (!number) {
     std::string with_point(text);
     std::ranges::replace(with_point, ',', '.');
@@ -94,16 +107,17 @@ absl::StatusOr<double> ParseDouble(std::string_view text) {
                                       (Decimal(with_point) ? "; the decimal mark is a point" : ""));
   }
   if (!std::isfinite(*number)) {
-    return absl::InvalidArgumentError(Quoted(text) + " is too large to be a finite number");
+    return absl::InvalidArgumentError(Quoted(text) + " is not a finite number");
   }
   return *number;
 }
 
 absl::StatusOr<float> ParseFloat(std::string_view text) {
-  POSEWIRE_RETURN_IF_ERROR(ParseDouble(text).status());
+  POSEWIRE_ASSIGN_OR_RETURN(const double wide, ParseDouble(text));
   // Read again, because rounding through a double can differ in the last bit.
   float number = 0;
-  if (!absl::SimpleAtof(std::string(text), &number) || !std::isfinite(number)) {
+  if (!absl::SimpleAtof(std::string(text), &number)) number = static_cast<float>(wide);
+  if (!std::isfinite(number)) {
     return absl::InvalidArgumentError(Quoted(text) + " is too large to be a finite number");
   }
   return number;

@@ -16,7 +16,7 @@ namespace posewire::text {
 // Whether the text is meant as a number, though perhaps not a finite one.
 bool LooksLikeNumber(std::string_view text);
 
-// These refuse NaN, infinity and whatever the type cannot hold.
+// These refuse NaN, infinity and whatever the type cannot hold. The first two take `1/60` too.
 absl::StatusOr<double> ParseDouble(std::string_view text);
 absl::StatusOr<float> ParseFloat(std::string_view text);
 absl::StatusOr<int64_t> ParseSigned(std::string_view text, int64_t least, int64_t most);

@@ -60,6 +60,9 @@ class SourceMap {
 
   void Add(std::string path, Entry entry);
 
+  // Whether the file gives the field, be it only as its default.
+  bool Has(std::string_view path) const { return entries_.contains(path); }
+
   // Places the message at the field, or at the nearest field around it that the file has.
   Diagnostic Locate(std::string_view path, std::string_view message) const;
 

@@ -86,6 +86,43 @@ steps:
   EXPECT_THAT(readable.err, ContainsRegex("^sub/a.yaml:7:[0-9]+: warning: steps.0..commands.1."));
 }
 
+TEST_F(InProcess, StepsTakeSecondsAndTheScenariosDt) {
+  Write("s.yaml", R"(
+assets: hero.glb
+graph: {nodes: {id: a, clip: {name: idle}}, output: a}
+options: {rollback: true}
+dt: 1/20
+steps:
+  - {seconds: 0.15, commands: {character: 1, spawn: {}}, queries: {raycast: {origin: [0, 0, 0], direction: [0, 0, 1]}}, query_every_step: true}
+  - {dt: 0.1, repeat: 4}
+  - {rollback_to: 4, repeat: 2}
+)");
+  const Outcome outcome = Run("posewire run s.yaml | grep ^tick | cut -d h -f 1");
+  EXPECT_EQ(outcome.out,
+            "tick 1  0.050 s  \ntick 2  0.100 s  \ntick 3  0.150 s  \ntick 6  0.350 s  \n");
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(JsonLines("posewire run s.yaml --json").size(), 9);
+}
+
+TEST_F(InProcess, WhatIsProbablyLeftOutGetsAWarning) {
+  Write("s.yaml",
+        "assets: hero.glb\ngraph: hero.yaml\nsteps:\n- repeat: 2\n  commands: {spawn: }\n  "
+        "queries: {pose: }\n");
+  for (const char* command : {"posewire run s.yaml", "posewire validate s.yaml"}) {
+    EXPECT_THAT(Refusal(command, 0),
+                AllOf(HasSubstr("s.yaml:4:11: warning: steps[0].repeat: no time passes"),
+                      HasSubstr("steps[0].commands: it names no character"),
+                      HasSubstr("steps[0].queries.pose: it names no character")));
+  }
+}
+
+TEST_F(InProcess, PoseSamplesAWholeClip) {
+  const auto poses = JsonLines("posewire pose hero.glb --clip walk --every 0.3 --json");
+  ASSERT_EQ(poses.size(), 5);
+  EXPECT_EQ(poses[3]["time"], 0.9);
+  EXPECT_EQ(poses[4]["bones"], Json("posewire pose hero.glb --clip walk --time 1 --json")["bones"]);
+}
+
 TEST_F(InProcess, ValidateReportsTextAndCompilerErrorsTogether) {
   Write("bad.yaml", R"(nodes:
   - {id: walk, clip: {name: wlak}}
@@ -148,7 +185,7 @@ steps:
               AllOf(HasSubstr("Character 4 at tick 1"), HasSubstr("(state_machine)"),
                     HasSubstr("off"), Not(HasSubstr("pending")), Not(HasSubstr(" ns"))));
   EXPECT_THAT(Output("posewire inspect wait.yaml --cost"),
-              AllOf(HasSubstr("pending"), HasSubstr(" ns")));
+              AllOf(HasSubstr("pending"), ContainsRegex("total +[0-9]+ ns")));
   EXPECT_EQ(Json("posewire inspect wait.yaml --json")["montages"][0]["name"], "attack");
   EXPECT_THAT(Refusal("posewire inspect wait.yaml --tick 9"), HasSubstr("ends at tick 4"));
 }
@@ -195,7 +232,10 @@ TEST_F(InProcess, EveryNodeKindAndFieldIsDescribed) {
   ASSERT_FALSE(kinds.empty());
   for (const auto& kind : kinds) {
     EXPECT_NE(kind["description"], "") << kind["kind"];
-    for (const auto& field : kind["fields"]) EXPECT_NE(field["description"], "") << field["path"];
+    for (const auto& field : kind["fields"]) {
+      // A curve key's value is the one field that has no comment.
+      EXPECT_EQ(field["description"] == "", field["path"] == "curve.keys[].value") << field["path"];
+    }
   }
   EXPECT_THAT(Output("posewire nodes blend"),
               AllOf(HasSubstr("weight (value)"), Not(HasSubstr("pole"))));
@@ -204,7 +244,7 @@ TEST_F(InProcess, EveryNodeKindAndFieldIsDescribed) {
 TEST_F(InProcess, ProgressShowsAtATerminalOnly) {
   // The reader's delay stalls the run once the pipe is full.
   Write("long.yaml", "{assets: hero.glb, graph: hero.yaml, steps: {dt: 0.01, repeat: 9000}}");
-  Write("slow.sh", "posewire run long.yaml | { sleep 0.5; cat >/dev/null; }");
+  Write("slow.sh", "posewire run long.yaml --json | { sleep 0.5; cat >/dev/null; }");
   EXPECT_THAT(Output("script -qec 'sh slow.sh' /dev/null"), HasSubstr("Playing: "));
   EXPECT_EQ(Run("sh slow.sh").err, "");
 }

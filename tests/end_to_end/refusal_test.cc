@@ -69,6 +69,11 @@ TEST_F(Refusals, BadNumbers) {
               AllOf(HasSubstr("s.yaml:3:14: steps[0].dt: "), HasSubstr("-0.1")));
   EXPECT_THAT(OfScenario("steps: [{repeat: 0}]"), HasSubstr("steps[0].repeat: must be at least 1"));
   EXPECT_THAT(OfScenario("options: {history: 99}"), HasSubstr("s.yaml:3:20: options.history: "));
+  EXPECT_THAT(OfScenario("dt: -1"), HasSubstr("s.yaml:3:5: dt: "));
+  EXPECT_THAT(
+      OfScenario("steps: [{seconds: 1}, {dt: 1, seconds: 1, repeat: 2}, {dt: 1e-9, seconds: 9}]"),
+      AllOf(HasSubstr("needs a dt"), HasSubstr("not both"), HasSubstr("more than")));
+  EXPECT_THAT(Refusal("posewire pose hero.glb --clip walk --every 0"), HasSubstr("--every"));
   EXPECT_THAT(OfScenario("import: {unit: 0}"), HasSubstr("import.unit: must be above 0"));
 }
 

@@ -108,9 +108,9 @@ TEST_F(WithServer, ARunKeepsWhatWasUploaded) {
 
 TEST_F(WithServer, AnInterruptedRunTidiesUp) {
   const std::string before = Inventory();
-  Run("posewire run endless.yaml --server $POSEWIRE_SERVER | head -1");
+  Run("posewire run endless.yaml --json --server $POSEWIRE_SERVER | head -1");
   EXPECT_EQ(Inventory(), before);
-  Refusal(R"(posewire run endless.yaml --server $POSEWIRE_SERVER >steps &
+  Refusal(R"(posewire run endless.yaml --json --server $POSEWIRE_SERVER >steps &
              until [ -s steps ]; do kill -0 $!; sleep 0.01; done
              kill -TERM $!; wait $!)",
           128 + SIGTERM);

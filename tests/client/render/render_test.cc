@@ -30,7 +30,7 @@ TEST(InspectionText, ShowsASharedNodeOnce) {
   const auto inspection = text::Parse<v1::Inspection>(R"(
 output: mix
 nodes:
-  - {id: walk, kind: clip, weight: 1, details: {name: time, value: 0.5}}
+  - {id: walk, kind: clip, weight: 1, children: {clip: go, details: {name: time, value: 0.5}}}
   - id: mix
     kind: blend
     weight: 1
@@ -41,7 +41,7 @@ nodes:
   EXPECT_THAT(InspectionText(inspection.value()), HasSubstr(R"(
 NODE                   SHARE  WEIGHT
 mix (blend)                   1.00
-├ a: walk (clip)       0.75   1.00    time: 0.5
+├ a: walk (clip go)    0.75   1.00    time: 0.5
 └ b: walk (see above)  0.25           off: by rule
 )"));
 }

@@ -121,6 +121,22 @@ TEST(Parse, RefusesNumbersThatDoNotFit) {
   EXPECT_THAT(OnlyError<v1::SetMaskWeight>("mask: 4294967296"), HasSubstr("to 4294967295"));
 }
 
+TEST(Parse, ReadsFractions) {
+  EXPECT_EQ(Read<v1::StepRequest>("dt: 1/60").dt(), 1.0 / 60);
+  EXPECT_EQ(Read<v1::Move>("position: [0, -1 / 4, 0]").position().y(), -0.25F);
+  EXPECT_THAT(OnlyError<v1::StepRequest>("dt: 1/0"), HasSubstr("finite"));
+  EXPECT_THAT(OnlyError<v1::StepRequest>("dt: 1/2/3"), HasSubstr("expected a number"));
+}
+
+TEST(Parse, SaysWhereAMisplacedFieldBelongs) {
+  EXPECT_THAT(OnlyError<v1::Node>("{transitions: [], state_machine: {}}"),
+              HasSubstr("it belongs inside \"state_machine\""));
+  EXPECT_THAT(OnlyError<v1::Node>("clip: {tick_when_irrelevant: true}"),
+              HasSubstr("it belongs beside \"clip\""));
+  EXPECT_THAT(OnlyError<v1::Node>("clip: {clip: walk}"), testing::Not(HasSubstr("belongs")));
+  EXPECT_THAT(OnlyError<v1::Node>("{id:walk}"), HasSubstr("space after the colon"));
+}
+
 TEST(Parse, RefusesWrongShapes) {
   EXPECT_EQ(OnlyError<v1::StepRequest>("dt:\n"),
             "f:1:1: dt: expected a number, but there is no value");
