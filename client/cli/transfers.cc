@@ -21,13 +21,13 @@ absl::StatusOr<uint64_t> DownloadRecordingTo(Client& client, const std::string& 
   v1::DownloadRecordingRequest request;
   request.set_recording(recording);
   uint64_t size = 0;
-  POSEWIRE_RETURN_IF_ERROR(
-      client.DownloadRecording(request, [&](std::string_view data, uint64_t total) {
-        POSEWIRE_RETURN_IF_ERROR(KeepGoing());
-        size += data.size();
-        ShowProgress("Downloading", size, total);
-        return file->Write(data);
-      }));
+  const ChunkSink write = [&](std::string_view data, uint64_t total) {
+    POSEWIRE_RETURN_IF_ERROR(KeepGoing());
+    size += data.size();
+    ShowProgress("Downloading", size, total);
+    return file->Write(data);
+  };
+  POSEWIRE_RETURN_IF_ERROR(client.DownloadRecording(request, write));
   POSEWIRE_RETURN_IF_ERROR(file->Commit());
   return size;
 }
