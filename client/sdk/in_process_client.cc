@@ -20,8 +20,9 @@ class InProcessWatch final : public WatchStream {
     std::future<Watcher::Update> future = promise->get_future();
     (*watcher_)->Next([promise](Watcher::Update next) { promise->set_value(std::move(next)); });
     POSEWIRE_ASSIGN_OR_RETURN(std::optional<v1::WatchResponse> next, future.get());
-    if (next) *update = *std::move(next);
-    return next.has_value();
+    if (!next) return false;
+    *update = *std::move(next);
+    return true;
   }
 
   void Cancel() override {

@@ -14,7 +14,7 @@ absl::Status Replayer::Apply(const storage::v1::Record& record, v1::StepResponse
   const storage::v1::Record::Step& step = record.step();
   POSEWIRE_RETURN_IF_ERROR(sources_.Unpack(step.sources()));
   reply->Clear();
-  const absl::Status status = session_->Step(
+  absl::Status status = session_->Step(
       step.request(), [this](const std::string& id) { return sources_.Find(id); }, reply);
   if (status.ok()) return status;
   return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",

@@ -38,9 +38,9 @@ fs::path TemporaryPath() {
 
 }  // namespace
 
-Recordings::Recordings(fs::path data_dir)
+Recordings::Recordings(const fs::path& data_dir)
     : temporary_(data_dir.empty()),
-      directory_(temporary_ ? TemporaryPath() : std::move(data_dir) / "recordings") {}
+      directory_(temporary_ ? TemporaryPath() : data_dir / "recordings") {}
 
 Recordings::~Recordings() {
   std::error_code ignored;

@@ -33,7 +33,7 @@ struct LiveRecording {
 class Recordings {
  public:
   // The directory is made when first needed. An empty path stands for a temporary one.
-  explicit Recordings(std::filesystem::path data_dir);
+  explicit Recordings(const std::filesystem::path& data_dir);
   ~Recordings();
   Recordings(const Recordings&) = delete;
   Recordings& operator=(const Recordings&) = delete;

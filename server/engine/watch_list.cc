@@ -42,7 +42,7 @@ void WatchList::NoteRewind(uint64_t tick) {
 
 void WatchList::Compose(Watcher& watcher, Session& session) {
   for (Seat& seat : seats_) {
-    if (seat.watcher.lock().get() == &watcher) return Serve(seat.feed, watcher, session);
+    if (seat.watcher.lock().get() == &watcher) Serve(seat.feed, watcher, session);
   }
 }
 

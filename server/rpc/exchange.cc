@@ -56,14 +56,18 @@ Exchange::Exchange(const Route& route, grpc::CallbackServerContext& context, siz
 
 void Exchange::Begin() {
   arrival_ns_ = NanosecondsNow();
-  if (incoming_.Length() <= kLargestParsedAtOnce) return ParseAndPost();
-  Post("", [this] { ParseAndPost(); });
+  if (incoming_.Length() <= kLargestParsedAtOnce) {
+    ParseAndPost();
+  } else {
+    Post("", [this] { ParseAndPost(); });
+  }
 }
 
 void Exchange::ParseAndPost() {
   Message* request = route_.request_type.New(&arena_);
   if (const absl::Status status = ParseRequest(&incoming_, request); !status.ok()) {
-    return Complete(status);
+    Complete(status);
+    return;
   }
   const std::string session = route_.session_field == nullptr ? ""
                                                               : request->GetReflection()->GetString(

@@ -18,7 +18,7 @@ using RequestHandler = std::function<absl::Status(const google::protobuf::Messag
 
 // The same for an upload: its first message, and all its chunks' data.
 using UploadHandler = std::function<absl::Status(const google::protobuf::Message& first,
-                                                 std::string bytes, grpc::ByteBuffer* reply)>;
+                                                 std::string&& bytes, grpc::ByteBuffer* reply)>;
 
 // The replies of a call that streams them.
 class ReplySource {

@@ -44,15 +44,19 @@ class WatchSource final : public ReplySource {
 
   void Next(ByteBuffer* reply, std::function<void(absl::StatusOr<bool>)> done) override {
     watcher_->Next([reply, done = std::move(done)](const Watcher::Update& update) {
-      if (!update.ok()) return done(update.status());
-      if (!update->has_value()) return done(false);
-      const absl::Status status = SerialiseReply(**update, reply);
-      status.ok() ? done(true) : done(status);
+      done(Write(update, reply));
     });
   }
   void Cancel() override { watcher_->Cancel(); }
 
  private:
+  static absl::StatusOr<bool> Write(const Watcher::Update& update, ByteBuffer* reply) {
+    POSEWIRE_RETURN_IF_ERROR(update.status());
+    if (!update->has_value()) return false;
+    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(**update, reply));
+    return true;
+  }
+
   std::shared_ptr<Watcher> watcher_;
 };
 
@@ -127,13 +131,14 @@ class EngineService final : public v1::PosewireService::Service {
     return absl::OkStatus();
   }
 
-  std::shared_ptr<ReplySource> SourceFor(Download download) {
-    return std::make_shared<DownloadSource>(engine_.workers(), std::move(download));
+  static std::shared_ptr<ReplySource> SourceFor(Workers& workers, Download download) {
+    return std::make_shared<DownloadSource>(workers, std::move(download));
   }
-  std::shared_ptr<ReplySource> SourceFor(std::string bytes) {
-    return SourceFor(Download(std::move(bytes)));
+  static std::shared_ptr<ReplySource> SourceFor(Workers& workers, std::string bytes) {
+    return SourceFor(workers, Download(std::move(bytes)));
   }
-  static std::shared_ptr<ReplySource> SourceFor(std::shared_ptr<Watcher> watcher) {
+  static std::shared_ptr<ReplySource> SourceFor(Workers& /*workers*/,
+                                                std::shared_ptr<Watcher> watcher) {
     return std::make_shared<WatchSource>(std::move(watcher));
   }
 
@@ -172,7 +177,7 @@ class EngineService final : public v1::PosewireService::Service {
 
   template <typename Request, typename Part, typename Method>
   void Upload(const std::string& name, Part& part, Method method) {
-    const UploadHandler answer = [&part, method](const Message& first, std::string bytes,
+    const UploadHandler answer = [&part, method](const Message& first, std::string&& bytes,
                                                  ByteBuffer* reply) {
       return Send((part.*method)(static_cast<const Request&>(first), std::move(bytes)), reply);
     };
@@ -188,7 +193,7 @@ class EngineService final : public v1::PosewireService::Service {
         [this, &part,
          method](const Message& request) -> absl::StatusOr<std::shared_ptr<ReplySource>> {
       POSEWIRE_ASSIGN_OR_RETURN(auto opened, (part.*method)(static_cast<const Request&>(request)));
-      return SourceFor(std::move(opened));
+      return SourceFor(engine_.workers(), std::move(opened));
     };
     Handle<grpc::internal::CallbackServerStreamingHandler>(
         name,

@@ -14,7 +14,7 @@ namespace posewire::test {
 
 class EitherClient : public testing::TestWithParam<const char*> {
  protected:
-  bool remote() const { return GetParam() == std::string("Remote"); }
+  static bool remote() { return GetParam() == std::string("Remote"); }
 
   // Of an engine or a server of its own.
   Client& NewClient() {
