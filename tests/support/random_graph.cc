@@ -21,7 +21,7 @@ constexpr char kFurtherParameters[] = R"(
 
 constexpr char kFurtherParts[] = R"x(
   variables:
-    - {name: memory, expression: memory * 0.5 + f0 * 0.5}
+    - {name: memory, expression: "memory * 0.5 + f0 * 0.25 + curve('lift') * 0.125"}
     - {name: busy, expression: "montage_playing('m0')"}
   sockets: {name: blade, bone: b4, position: [0, 0.1, 0], tip: [0, 0.8, 0], radius: 0.03}
   lods: [{name: near, drop: $0}, {name: far, drop: b3}]
@@ -35,12 +35,13 @@ std::string RandomClipNotes(RandomText& random) {
     {name: c$0, $1 markers: [$2],
      notifies: [{name: tick, time: $3}, {name: w0, time: $4, duration: $5},
                 {name: w1, time: 0.125, duration: 0.25, min_weight: 0.3}],
-     curves: {name: k$6, keys: [{time: 0, value: 0}, {time: 0.5, value: 2}]}})",
+     curves: [{name: lift, keys: [{time: 0, value: 0}, {time: 0.5, value: 2}]},
+              {name: k$6, keys: {time: 0, value: 1}}]})",
         {std::to_string(i),
          travels && i >= 2 ? Fill("root_motion: {bone: b0, turn: $0},", {random.Flag()}) : "",
          random.OneOf({"", "{name: left, time: 0.1}, {name: right, time: 0.4}"}),
          random.OneOf({"0", "0.25", "0.5"}), random.OneOf({"0", "0.1", "0.25"}),
-         random.OneOf({"0.05", "0.25"}), random.Whole(0, 1)});
+         random.OneOf({"0.05", "0.25"}), std::to_string(i % 2)});
   });
 }
 

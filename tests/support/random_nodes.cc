@@ -112,6 +112,11 @@ class NodeMaker {
   std::string RotationBlend() { return random_.OneOf({"parent_bone_space", "mesh_space"}); }
   std::string Space() { return random_.OneOf({"model", "world"}); }
 
+  std::string Condition() {
+    if (everything_ && random_.Chance(0.1)) return "state_time() > 0.3";
+    return random_.OneOf({"t0", "t1", "t2", "t0", "t1", "p0"});
+  }
+
   std::string Branches() {
     const int first = random_.Int(0, rig_.bones_size() / 2);
     return random_.Several(1, 3, [&](int i) {
@@ -152,14 +157,13 @@ class NodeMaker {
       if (everything_) extras = random_.Chance(0.3) ? "inertial: true" : "easing: " + Easing();
       return Fill("\n      {from: $0, to: s$1, when: $2, duration: $3, stop_montages: $4, $5$6}",
                   {random_.Chance(0.5) ? "'*'" : "s" + random_.Whole(0, last),
-                   random_.Whole(0, last), random_.OneOf({"t0", "t1", "t2", "t0", "t1", "p0"}),
-                   random_.Seconds(), random_.Flag(0.1),
+                   random_.Whole(0, last), Condition(), random_.Seconds(), random_.Flag(0.1),
                    random_.OneOf({"", "", "restart: true, ", "restart: false, "}), extras});
     });
     return Fill("{states: [$0], transitions: [$1]}", {states, transitions});
   }
 
-  std::string Slot(List& list) { return Fill("{source: $0}", {Input(list)}); }
+  std::string Slot(List& list) { return Fill("{source: $0, group: $1}", {Input(list), Group()}); }
 
   std::string MultiBlend(List& list) {
     const std::string source = Add(list, "blend", Blend(list));

@@ -1,4 +1,5 @@
 // Hit queries skip characters by a bound. A search that poses everyone must find nothing more.
+#include <cstring>
 #include <map>
 
 #include "core/base/messages.h"
@@ -110,6 +111,49 @@ TEST_P(BruteForceHits, AgreeAtAnyTickOrFraction) {
     }
   }
   EXPECT_GT(hits, 50);
+}
+
+// The socket `blade` of a character, from its bone's matrix.
+Segment BladeOf(Stage& stage, uint64_t character) {
+  const v1::QueryResult result = stage.Ask(
+      Fill("{packed_poses: {characters: $0, bones: b4, space: world, encoding: matrices}}",
+           {std::to_string(character)}));
+  float m[12];
+  std::memcpy(m, result.packed_poses().batches().at(0).data().data(), sizeof m);
+  const Vec3 y{m[3], m[4], m[5]};
+  const Vec3 position{m[9], m[10], m[11]};
+  return {position + y * 0.1, position + y * 0.8};
+}
+
+TEST_P(BruteForceHits, AMeleeSweepOfOneMomentHitsWhomeverTheBladeTouches) {
+  const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
+  size_t hits = 0;
+  for (int seed = kind * 10; seed < kind * 10 + 5; ++seed) {
+    Match match(seed, GetParam());
+    SCOPED_TRACE(match.Describe());
+    Stage stage = match.NewStage();
+    for (const v1::StepRequest& step : match.steps()) {
+      const auto tick = static_cast<double>(Play(stage, step).tick());
+      for (const uint64_t attacker : stage.session().character_ids()) {
+        std::vector<WorldHitbox> others = PoseEveryone(stage, tick);
+        std::erase_if(others, [&](const WorldHitbox& box) { return box.character == attacker; });
+        const Segment blade = BladeOf(stage, attacker);
+        const auto touch = [&](const PlacedShape& shape) {
+          return SweepSegment(shape, blade, blade, 0.03) ? std::optional(Contact{}) : std::nullopt;
+        };
+        v1::Hits found =
+            stage
+                .Ask(Fill("{melee_sweep: {character: $0, socket: blade, from_tick: $1}}",
+                          {std::to_string(attacker), NumberText(tick)}))
+                .melee_sweep();
+        for (v1::Hit& hit : *found.mutable_hits()) hit.clear_distance();  // It is along the blade.
+        hits += found.hits_size();
+        ExpectSameHits(found, others, touch);
+        ASSERT_FALSE(HasFailure()) << "character " << attacker << " at tick " << tick;
+      }
+    }
+  }
+  EXPECT_GT(hits, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryNodeKind, BruteForceHits, testing::ValuesIn(NodeKinds()),
