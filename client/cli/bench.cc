@@ -44,9 +44,10 @@ absl::Status RunBench(const Arguments& arguments) {
   const uint64_t graph_bytes = crowd->session().graph()->MemoryBytes();
 
   if (arguments.json()) {
-    PrintLine("{\"ns_per_character\":" + Fixed(nanoseconds, 1) + ",\"bytes_per_character\":" +
-              std::to_string(bytes) + ",\"graph_bytes\":" + std::to_string(graph_bytes) +
-              ",\"simd\":\"" + CurrentSimd() + "\"}");
+    text::Json result = text::Json::Object();
+    result.Set("ns_per_character", static_cast<float>(nanoseconds));
+    result.Set("bytes_per_character", bytes).Set("graph_bytes", graph_bytes);
+    PrintJson(result.Set("simd", CurrentSimd()));
     return absl::OkStatus();
   }
   Table table;

@@ -233,10 +233,7 @@ TEST_F(InProcess, EveryNodeKindAndFieldIsDescribed) {
   for (const auto& kind : kinds) {
     EXPECT_NE(kind["description"], "") << kind["kind"];
     for (const auto& field : kind["fields"]) {
-      // A curve key's value is the one field that has no comment.
-      EXPECT_EQ(field["description"].get<std::string>().empty(),
-                field["path"] == "curve.keys[].value")
-          << field["path"];
+      EXPECT_NE(field["description"], "") << field["path"];
     }
   }
   EXPECT_THAT(Output("posewire nodes blend"),

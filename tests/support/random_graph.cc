@@ -88,7 +88,7 @@ std::string RandomGraph(RandomText& random, const v1::Rig& rig, Features feature
                         const std::string& kind) {
   const bool everything = features == Features::kEverything;
   const RandomNodes nodes = MakeRandomNodes(random, rig, features, kind);
-  const std::string graph =
+  std::string graph =
       Fill(kLayeringGraph,
            {everything ? kFurtherParameters : "", everything ? RandomClipNotes(random) : "",
             RandomMontages(random, nodes.slots, everything), nodes.items, nodes.output});

@@ -1,1 +1,1 @@
-posewire_test(core_encoding)
+posewire_test(core_encoding tests_support)

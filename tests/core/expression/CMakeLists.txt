@@ -1,1 +1,1 @@
-posewire_test(core_expression)
+posewire_test(core_expression tests_support)

@@ -120,7 +120,7 @@ TEST(MeleeSweep, OneCallsSweepsShareABudget) {
   Stage stage(Fill(kSwordsman, {"time: 0", ""}), SwordRig());
   stage.Step(0);
   stage.Step(0);
-  v1::StepRequest request = FromYaml<v1::StepRequest>("{dt: 60}");
+  auto request = FromYaml<v1::StepRequest>("{dt: 60}");
   for (int i = 0; i < 9; ++i)
     *request.add_queries() = FromYaml<v1::Query>("{melee_sweep: {character: 1, socket: blade}}");
   const v1::StepResponse reply = stage.Send(request).value();

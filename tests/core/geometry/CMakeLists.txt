@@ -1,1 +1,1 @@
-posewire_test(core_geometry)
+posewire_test(core_geometry tests_support)

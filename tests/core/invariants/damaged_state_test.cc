@@ -25,7 +25,7 @@ double AwkwardNumber(Random& random) {
 
 // Sets a field, or a random item of a repeated one.
 template <typename Value>
-void Overwrite(Random& random, Message& message, const FieldDescriptor& field, Value value,
+void Overwrite(Random& random, Message& message, const FieldDescriptor& field, const Value& value,
                void (Reflection::*set)(Message*, const FieldDescriptor*, Value) const,
                void (Reflection::*set_item)(Message*, const FieldDescriptor*, int, Value) const) {
   const Reflection& reflection = *message.GetReflection();
@@ -41,29 +41,37 @@ void DamageScalar(Random& random, Message& message, const FieldDescriptor& field
   using R = Reflection;
   const int64_t integer = AwkwardInteger(random);
   const double number = AwkwardNumber(random);
-  const auto write = [&](auto value, auto set, auto set_item) {
+  const auto write = [&](const auto& value, auto set, auto set_item) {
     Overwrite(random, message, field, value, set, set_item);
   };
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_INT64:
-      return write(integer, &R::SetInt64, &R::SetRepeatedInt64);
+      write(integer, &R::SetInt64, &R::SetRepeatedInt64);
+      break;
     case FieldDescriptor::CPPTYPE_UINT64:
-      return write(static_cast<uint64_t>(integer), &R::SetUInt64, &R::SetRepeatedUInt64);
+      write(static_cast<uint64_t>(integer), &R::SetUInt64, &R::SetRepeatedUInt64);
+      break;
     case FieldDescriptor::CPPTYPE_UINT32:
-      return write(static_cast<uint32_t>(integer), &R::SetUInt32, &R::SetRepeatedUInt32);
+      write(static_cast<uint32_t>(integer), &R::SetUInt32, &R::SetRepeatedUInt32);
+      break;
     case FieldDescriptor::CPPTYPE_ENUM:
-      return write(random.Int(0, 12), &R::SetEnumValue, &R::SetRepeatedEnumValue);
+      write(random.Int(0, 12), &R::SetEnumValue, &R::SetRepeatedEnumValue);
+      break;
     case FieldDescriptor::CPPTYPE_DOUBLE:
-      return write(number, &R::SetDouble, &R::SetRepeatedDouble);
+      write(number, &R::SetDouble, &R::SetRepeatedDouble);
+      break;
     case FieldDescriptor::CPPTYPE_FLOAT:
-      return write(static_cast<float>(number), &R::SetFloat, &R::SetRepeatedFloat);
+      write(static_cast<float>(number), &R::SetFloat, &R::SetRepeatedFloat);
+      break;
     case FieldDescriptor::CPPTYPE_BOOL:
-      return write(random.Chance(0.5), &R::SetBool, &R::SetRepeatedBool);
+      write(random.Chance(0.5), &R::SetBool, &R::SetRepeatedBool);
+      break;
     case FieldDescriptor::CPPTYPE_STRING:
-      return write(std::string(random.Pick({"", "m0", "n1", "other"})), &R::SetString,
-                   &R::SetRepeatedString);
+      write(std::string(random.Pick({"", "m0", "n1", "other"})), &R::SetString,
+            &R::SetRepeatedString);
+      break;
     default:
-      return message.GetReflection()->ClearField(&message, &field);
+      message.GetReflection()->ClearField(&message, &field);
   }
 }
 

@@ -1,1 +1,1 @@
-posewire_test(core_math)
+posewire_test(core_math tests_support)

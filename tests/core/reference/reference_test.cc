@@ -56,7 +56,9 @@ AssertionResult SameLocalPose(const naive::Pose& actual, const naive::Pose& expe
     const double metres = Length(a.position - b.position);
     const double scale = Length(a.scale - b.scale);
     const double own_scale = Length(actual[i].own_scale - expected[i].own_scale);
-    if (!(degrees < 2 * kClipDegrees && metres < 2e-3 && scale < 4e-3 && own_scale < 1e-3)) {
+    const bool close =
+        degrees < 2 * kClipDegrees && metres < 2e-3 && scale < 4e-3 && own_scale < 1e-3;
+    if (!close) {
       return AssertionFailure() << "bone " << i << " is off by " << degrees << " degrees, "
                                 << metres << " m, " << scale << " in scale, " << own_scale
                                 << " in own scale";

@@ -86,8 +86,8 @@ std::string PlayLongScenario(const std::function<v1::StepResponse(v1::StepReques
     const std::string commands = CommandsAt(step, random);
     ++tick;
     const std::string queries = step >= 2 && step % 3 == 0 ? QueriesAt(tick, random) : "";
-    auto request = FromYaml<v1::StepRequest>("{want_hash: true, commands: [" + commands +
-                                             "], queries: [" + queries + "]}");
+    auto request = FromYaml<v1::StepRequest>(
+        Fill("{want_hash: true, commands: [$0], queries: [$1]}", {commands, queries}));
     request.set_dt(random.Pick({1.0 / 60, 1.0 / 60, 1.0 / 30, 1.0 / 128, 0.0123}));
     if (rolls_back) request.set_rollback_to(tick - 1);
 
