@@ -86,7 +86,7 @@ void MontagePlayer::Play(int index, double rate, int section) {
   const Montage& montage = graph_.montages[index];
   std::vector<PlayingMontage>& all = character_.montages;
   for (PlayingMontage& other : all) {
-    if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in, 0);
+    if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in);
   }
   PlayingMontage playing{
       .montage = index,
@@ -111,7 +111,7 @@ void MontagePlayer::Play(int index, double rate, int section) {
 
 void MontagePlayer::Stop(int montage, Time blend_out) {
   for (PlayingMontage& playing : character_.montages) {
-    if (playing.montage == montage) StopOne(playing, blend_out, 0);
+    if (playing.montage == montage) StopOne(playing, blend_out);
   }
 }
 
@@ -135,7 +135,7 @@ void MontagePlayer::Advance(Time dt, const Probes& probes) {
   for (PlayingMontage& playing : character_.montages) {
     const Montage& montage = graph_.montages[playing.montage];
     if (!playing.stopped && montage.when.Evaluate(character_.values.data(), probes) == 0) {
-      StopOne(playing, montage.blend_out, 0);
+      StopOne(playing, montage.blend_out);
     }
   }
   for (PlayingMontage& playing : character_.montages) {
@@ -150,15 +150,14 @@ bool MontagePlayer::StopAll(Time blend_out, Time dt) {
     any = true;
     // An earlier stop's fade has run for this step already.
     if (playing.stopped && blend_out - dt >= playing.stop_left) continue;
-    playing.stop_left = kLongestTime;
-    StopOne(playing, blend_out, 1);
+    StartStopFade(playing, blend_out, 1);
     RunStopFade(playing, dt);
     playing.weight = WeightOf(graph_.montages[playing.montage], playing);
   }
   return any;
 }
 
-void MontagePlayer::Abandon(PlayingMontage& playing) { StopOne(playing, 0, 0); }
+void MontagePlayer::Abandon(PlayingMontage& playing) { StopOne(playing, 0); }
 
 void MontagePlayer::CloseWindows(PlayingMontage& playing, double fraction) {
   graph_.clips[graph_.montages[playing.montage].clip].notifies.CloseWindows(
@@ -180,8 +179,12 @@ PlayingMontage* MontagePlayer::FindRunning(int montage) {
   return nullptr;
 }
 
-void MontagePlayer::StopOne(PlayingMontage& playing, Time blend_out, double fraction) {
+void MontagePlayer::StopOne(PlayingMontage& playing, Time blend_out) {
   if (playing.over || (playing.stopped && blend_out > playing.stop_left)) return;
+  StartStopFade(playing, blend_out, 0);
+}
+
+void MontagePlayer::StartStopFade(PlayingMontage& playing, Time blend_out, double fraction) {
   if (!playing.stopped) {
     CloseWindows(playing, fraction);
     const EventSource source = AudienceOf(playing).source;

@@ -34,7 +34,9 @@ class MontagePlayer {
 
  private:
   PlayingMontage* FindRunning(int montage);
-  void StopOne(PlayingMontage& playing, Time blend_out, double fraction);
+  // At the start of a step. It never lengthens a fade.
+  void StopOne(PlayingMontage& playing, Time blend_out);
+  void StartStopFade(PlayingMontage& playing, Time blend_out, double fraction);
   void AdvanceOne(PlayingMontage& playing, Time dt);
   void ReportEnding(PlayingMontage& playing, double finished_at);
   Audience AudienceOf(const PlayingMontage& playing) const;

@@ -1,7 +1,7 @@
 #include "core/query/bone_poser.h"
 
 #include "absl/strings/str_cat.h"
-#include "core/base/status.h"
+#include "core/base/refusals.h"
 
 namespace posewire {
 namespace {
@@ -48,9 +48,7 @@ Subject::Subject(const Instant& at, const Appearance& present) : instant(at), ap
 absl::StatusOr<Subject> FindSubject(const Instant& instant, uint64_t character) {
   if (const Appearance* appearance = instant.frame->Find(character))
     return Subject(instant, *appearance);
-  return Failure(
-      absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
-      absl::StrCat("there is no character ", character, " at tick ", instant.frame->tick));
+  return NoSuchCharacter(character, absl::StrCat(" at tick ", instant.frame->tick));
 }
 
 std::span<const BonePose> BonePoser::Pose(const Subject& subject, std::span<const int> bones,

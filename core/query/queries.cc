@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/base/messages.h"
+#include "core/base/refusals.h"
 #include "core/query/answers.h"
 
 namespace posewire {
@@ -132,8 +133,7 @@ class QueryChecker {
   absl::Status CheckName(std::string_view field, std::string_view noun, const std::string& name,
                          TableOf table) const {
     if (AnyGraphHas(name, table)) return absl::OkStatus();
-    return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
-                   UnknownName(noun, name, table(*graphs_.front()).names()));
+    return RefuseName(field, noun, name, table(*graphs_.front()));
   }
 
   absl::Status CheckNames(std::string_view field, std::string_view noun, const Names& names,

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
+#include "core/base/refusals.h"
 
 namespace posewire {
 namespace {
@@ -10,8 +11,7 @@ absl::Status ResolveName(std::string_view field, std::string_view noun, const st
                          const NameTable& table, int& index) {
   const std::optional<int> found = table.Find(name);
   if (!found) {
-    return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
-                   UnknownName(noun, name, table.names()));
+    return RefuseName(field, noun, name, table);
   }
   index = *found;
   return absl::OkStatus();

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
+#include "core/base/refusals.h"
 #include "core/graph/montage_player.h"
 #include "core/session/graph_swap.h"
 
@@ -15,8 +16,7 @@ absl::Status WrongRoster(const v1::Command& command) {
     return Failure(absl::StatusCode::kAlreadyExists, "CHARACTER_EXISTS", "character",
                    absl::StrCat("character ", command.character(), " has already been spawned"));
   }
-  return Failure(absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
-                 absl::StrCat("there is no character ", command.character()));
+  return NoSuchCharacter(command.character());
 }
 
 absl::Status PlayingOr(bool playing, const std::string& montage) {

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
+#include "core/base/refusals.h"
 #include "core/session/inspection.h"
 #include "core/session/saved_state.h"
 #include "core/session/state_hash.h"
@@ -107,10 +108,7 @@ absl::Status Session::Query(const Queries& queries, QueryResults* results) {
 
 absl::StatusOr<v1::Inspection> Session::Inspect(uint64_t character, NanoClock clock) const {
   const auto found = std::ranges::find(characters_, character, &Character::id);
-  if (found == characters_.end()) {
-    return Failure(absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
-                   absl::StrCat("there is no character ", character));
-  }
+  if (found == characters_.end()) return NoSuchCharacter(character);
   v1::Inspection inspection = InspectCharacter(*found, history_.newest());
   if (clock != nullptr) MeasureNodeCosts(*found, clock, inspection);
   return inspection;

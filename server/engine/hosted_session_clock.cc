@@ -85,7 +85,7 @@ absl::Status HostedSession::ApplyQueued() {
   // not lose theirs for that.
   std::vector<v1::FailedCommand> failed;
   v1::StepResponse reply;
-  for (absl::Status status; !(status = Apply(request, &reply)).ok(); reply.Clear()) {
+  for (absl::Status status; !(status = Apply(request, &reply)).ok();) {
     if (request.commands().empty()) return status;
     DropRefused(ToError(status), *request.mutable_commands(), failed);
   }

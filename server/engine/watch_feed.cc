@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/names.h"
+#include "core/base/refusals.h"
 #include "core/base/status.h"
 #include "server/library/source.h"
 
@@ -36,8 +37,7 @@ absl::Status CheckInAnyGraph(const std::vector<GraphHandle>& graphs, const std::
   for (const GraphHandle& graph : graphs) {
     if (table_of(*graph).Find(name)) return absl::OkStatus();
   }
-  return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
-                 UnknownName(noun, name, table_of(*graphs.front()).names()));
+  return RefuseName(field, noun, name, table_of(*graphs.front()));
 }
 
 const NameTable& BonesOf(const CompiledGraph& graph) { return graph.rig().bone_names(); }
