@@ -28,6 +28,8 @@ function(posewire_proto_library target)
     list(APPEND sources "${stem}.cc")
   endforeach()
   add_library(${target} STATIC ${sources})
+  # protoc gives the same names to private tables in every file.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${target} SYSTEM PUBLIC "${out}")
   target_compile_options(${target} PRIVATE -w)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf ${arg_USES})

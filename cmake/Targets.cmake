@@ -35,6 +35,11 @@ function(posewire_program name)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
+# Keeps files out of their folder's batches, for those that configure a library's header by macros.
+function(posewire_compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # The folder's tests, as one program in tests/bin/.
 function(posewire_test)
   posewire_describe_folder()

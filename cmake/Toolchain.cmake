@@ -11,6 +11,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# Library headers take three quarters of a file's compile time, so files are compiled in batches.
+option(CMAKE_UNITY_BUILD "Compile each folder's files together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+# __FILE__ is then the same in every checkout.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
 # A fused multiply-add rounds once where other CPUs round twice, so results would differ.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)

@@ -67,15 +67,23 @@ class Unit:
         return output.replace(f"{ROOT}/", "")
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """The files in one of CMake's batches, or the file itself."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def compile_flags() -> dict[Path, list[str]]:
     """The flags with which the build compiles each of its sources."""
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        flags[Path(os.path.relpath(Path(entry["file"]).resolve(), ROOT))] = [
-            *words[1 : words.index("-o")],
-            "-Wno-unknown-warning-option",
-        ]
+        for source in sources_in(Path(entry["file"])):
+            flags[Path(os.path.relpath(source.resolve(), ROOT))] = [
+                *words[1 : words.index("-o")],
+                "-Wno-unknown-warning-option",
+            ]
     return flags
 
 

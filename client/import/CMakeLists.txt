@@ -10,3 +10,4 @@ target_include_directories(client_import SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}
 # No image is ever loaded or decoded.
 target_compile_definitions(client_import PRIVATE
   TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+posewire_compile_alone(tinygltf.cc)
