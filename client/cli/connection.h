@@ -6,9 +6,9 @@
 
 #include "client/cli/command.h"
 #include "client/render/table.h"
-#include "client/sdk/client.h"
 #include "client/text/json.h"
 #include "core/base/status.h"
+#include "posewire/client.h"
 
 namespace posewire::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "client/render/sketch.h"
-#include "client/sdk/client.h"
+#include "posewire/client.h"
 
 namespace posewire::cli {
 

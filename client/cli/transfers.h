@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/cli/output_file.h"
-#include "client/sdk/client.h"
+#include "posewire/client.h"
 
 namespace posewire::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/sdk/client.h"
+#include "posewire/client.h"
 
 namespace posewire {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "client/sdk/client.h"
 #include "core/base/status.h"
+#include "posewire/client.h"
 #include "posewire/v1/service.grpc.pb.h"
 #include "server/engine/transfer.h"
 

@@ -1,8 +1,8 @@
 #include <future>
 #include <utility>
 
-#include "client/sdk/client.h"
 #include "core/base/status.h"
+#include "posewire/client.h"
 #include "server/engine/engine.h"
 
 namespace posewire {

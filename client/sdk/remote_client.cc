@@ -2,8 +2,8 @@
 #include <optional>
 #include <utility>
 
-#include "client/sdk/client.h"
 #include "client/sdk/connection.h"
+#include "posewire/client.h"
 
 namespace posewire {
 namespace {

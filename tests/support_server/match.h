@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "client/sdk/client.h"
 #include "core/base/status.h"
 #include "gmock/gmock.h"
+#include "posewire/client.h"
 
 namespace posewire::test {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/sdk/client.h"
 #include "gtest/gtest.h"
+#include "posewire/client.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/server_process.h"
 

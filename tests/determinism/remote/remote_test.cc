@@ -1,7 +1,7 @@
 #include <stdexcept>
 
-#include "client/sdk/client.h"
 #include "gtest/gtest.h"
+#include "posewire/client.h"
 #include "tests/determinism/scenario/long_scenario.h"
 #include "tests/support_server/server_process.h"
 
