@@ -19,6 +19,10 @@ std::string Quoted(std::string_view name);
 std::string UnknownName(std::string_view noun, std::string_view name,
                         std::span<const std::string> candidates);
 
+// A bone's name without a namespace (`rig:Hips`) or Mixamo's prefix in any of its spellings
+// (`mixamorig:Hips`, `mixamorig1:Hips`, `mixamorigHips`, `mixamorig_Hips`).
+std::string_view BareBoneName(std::string_view name);
+
 // Distinct names, numbered from 0 in the order added.
 class NameTable {
  public:
@@ -30,6 +34,10 @@ class NameTable {
 
   std::optional<int> Find(std::string_view name) const;
 
+  // For a finished table of bones. Where no name matches exactly, Find() will take a bare name that
+  // only one bone has, with or without Mixamo's prefix.
+  void AcceptBareBoneNames();
+
   const std::string& operator[](int index) const { return names_[index]; }
   std::span<const std::string> names() const { return names_; }
   int size() const { return static_cast<int>(names_.size()); }
@@ -39,8 +47,11 @@ class NameTable {
     using is_transparent = void;  // NOLINT(readability-identifier-naming)
   };
 
+  using Indices = std::unordered_map<std::string, int, Hash, std::equal_to<>>;
+
   std::vector<std::string> names_;
-  std::unordered_map<std::string, int, Hash, std::equal_to<>> indices_;
+  Indices indices_;
+  Indices bare_indices_;
 };
 
 }  // namespace posewire

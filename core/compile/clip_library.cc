@@ -14,23 +14,38 @@ constexpr size_t kMostClips = 16'384;
 // Over all of a graph's clips: frames times bones. A frame of a bone takes 8 to 40 bytes.
 constexpr size_t kMostBoneFrames = size_t{1} << 25;
 
+// The curve as a clip that starts `start` into it sees it.
+Curve CurveFrom(Time start, Curve curve) {
+  for (Curve::Key& key : curve.keys) key.time = ToSeconds(FromSeconds(key.time) - start);
+  return curve;
+}
+
 }  // namespace
 
 ClipLibrary::ClipLibrary(const v1::Graph& message, CompiledGraph& graph, Problems& problems)
     : rig_(graph.rig()), graph_(graph), problems_(problems), names_(rig_.clip_names()) {
-  for (int clip = 0; clip < names_.size(); ++clip) notes_.push_back({.source = clip});
+  for (int clip = 0; clip < names_.size(); ++clip) {
+    notes_.push_back({.source = {clip, 0, rig_.clip(clip).length}});
+  }
   if (!problems.CheckCount("clips", message.clips_size(), kMostClips)) return;
-  for (int i = 0; i < message.clips_size(); ++i) ReadNotes(ItemPath("clips", i), message.clips(i));
+  // A reference may name a clip that comes later in the list.
+  std::vector<std::pair<int, const v1::AdditiveReference*>> additives;
+  for (int i = 0; i < message.clips_size(); ++i) {
+    const v1::ClipNotes& clip = message.clips(i);
+    const std::optional<int> notes = ReadNotes(ItemPath("clips", i), clip);
+    if (notes && clip.has_additive()) additives.emplace_back(*notes, &clip.additive());
+  }
+  for (const auto& [notes, additive] : additives) ReadAdditive(*additive, notes_[notes]);
 }
 
 std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& name) {
   const std::optional<int> found = problems_.Find(field, "clip", name, names_);
-  if (!found || notes_[*found].source == kNone) return std::nullopt;
+  if (!found || notes_[*found].source.clip == kNone) return std::nullopt;
   if (const std::optional<int> clip = graph_.clip_names.Find(name)) return clip;
 
   const Notes& notes = notes_[*found];
-  GraphClip clip{LengthOf(notes), notes.reference.has_value(), kNone,
-                 NotifyTrack(LengthOf(notes), notes.notifies)};
+  GraphClip clip{notes.source.length, notes.reference.has_value(), kNone,
+                 NotifyTrack(notes.source.length, notes.notifies)};
   if (notes.motion_bone) {
     const auto known = std::find(motion_bones_.begin(), motion_bones_.end(), *notes.motion_bone);
     clip.motion_bone = static_cast<int>(known - motion_bones_.begin());
@@ -44,9 +59,10 @@ std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& n
 std::optional<StillFrame> ClipLibrary::FindFrame(const std::string& path, const std::string& clip,
                                                  double seconds) {
   const std::optional<int> found = problems_.Find(path + ".clip", "clip", clip, names_);
-  if (!found || notes_[*found].source == kNone) return std::nullopt;
+  if (!found || notes_[*found].source.clip == kNone) return std::nullopt;
   const Notes& notes = notes_[*found];
-  return StillFrame{notes.source, problems_.ClipTime(path + ".time", seconds, LengthOf(notes))};
+  const Time time = problems_.ClipTime(path + ".time", seconds, notes.source.length);
+  return StillFrame{notes.source.clip, notes.source.start + time};
 }
 
 std::vector<Transform> ClipLibrary::PoseAt(StillFrame frame) const {
@@ -70,7 +86,8 @@ void ClipLibrary::CollectCurves() {
   for (size_t clip = 0; clip < used_.size(); ++clip) {
     if (used_[clip].notes == kNone) continue;
     const Notes& notes = notes_[used_[clip].notes];
-    for (const std::vector<SourceCurve>* list : {&rig_.clip(notes.source).curves, &notes.curves}) {
+    for (const std::vector<SourceCurve>* list :
+         {&rig_.clip(notes.source.clip).curves, &notes.curves}) {
       for (const SourceCurve& curve : *list) {
         by_clip[clip][curve.name] = &curve;
         names.insert(curve.name);
@@ -119,26 +136,43 @@ void ClipLibrary::Pack() {
   for (const int bone : motion_bones_) graph_.motion_slots.push_back(poses.layout.slots[bone]);
 }
 
+Animation ClipLibrary::AnimationOf(const Stretch& stretch) const {
+  Animation whole = WholeAnimation(rig_.skeleton(), rig_.clip(stretch.clip));
+  if (stretch.length == whole.length) return whole;
+  Animation part{.length = stretch.length, .breaks = {0}};
+  for (const Time time : whole.breaks) {
+    const Time within = time - stretch.start;
+    if (within > 0 && within < stretch.length) part.breaks.push_back(within);
+  }
+  if (stretch.length > 0) part.breaks.push_back(stretch.length);
+  part.sample = [start = stretch.start, sample = std::move(whole.sample)](Time time) {
+    return sample(start + time);
+  };
+  return part;
+}
+
 Animation ClipLibrary::Derive(const Notes& notes) const {
   const Skeleton& skeleton = rig_.skeleton();
-  Animation animation = WholeAnimation(skeleton, rig_.clip(notes.source));
+  Animation animation = AnimationOf(notes.source);
   if (notes.motion_bone)
     return WithoutTravel(skeleton, std::move(animation), *notes.motion_bone, notes.turn);
   if (!notes.reference) return animation;
-  return Difference(std::move(animation), WholeAnimation(skeleton, rig_.clip(*notes.reference)),
-                    notes.reference_frame);
+  return Difference(std::move(animation), AnimationOf(*notes.reference), notes.reference_frame);
 }
 
 ClipCurve ClipLibrary::BindCurve(const Notes& notes, const SourceCurve& source) const {
   ClipCurve curve{*graph_.curve_names.Find(source.name), source.curve};
+  // The graph's own curves already count from the cut.
+  const bool imported = std::ranges::count(notes.curves, source.name, &SourceCurve::name) == 0;
+  if (imported && notes.source.start > 0) curve.curve = CurveFrom(notes.source.start, source.curve);
   if (!notes.reference) return curve;
-  const SourceClip& reference = rig_.clip(*notes.reference);
-  for (const SourceCurve& candidate : reference.curves) {
+  const Stretch& reference = *notes.reference;
+  for (const SourceCurve& candidate : rig_.clip(reference.clip).curves) {
     if (candidate.name == source.name) curve.reference = candidate.curve;
   }
-  curve.reference_start = ToSeconds(notes.reference_frame.value_or(0));
-  if (!notes.reference_frame && LengthOf(notes) > 0) {
-    curve.reference_rate = Ratio(reference.length, LengthOf(notes));
+  curve.reference_start = ToSeconds(reference.start + notes.reference_frame.value_or(0));
+  if (!notes.reference_frame && notes.source.length > 0) {
+    curve.reference_rate = Ratio(reference.length, notes.source.length);
   }
   return curve;
 }

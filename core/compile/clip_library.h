@@ -44,15 +44,24 @@ class ClipLibrary {
   void Pack();
 
  private:
+  // The whole or a part of one of the rig's clips.
+  struct Stretch {
+    int clip = kNone;
+    Time start = 0;
+    Time length = 0;
+
+    bool operator==(const Stretch&) const = default;
+  };
+
   struct Notes {
     std::string field;  // Where they stand in the graph, if they do.
-    int source = 0;     // The rig's clip.
+    Stretch source;
     std::vector<Notify> notifies;
     std::vector<Marker> markers;
     std::vector<SourceCurve> curves;
     std::optional<int> motion_bone;
     bool turn = true;
-    std::optional<int> reference;  // The rig's clip that it is the difference from.
+    std::optional<Stretch> reference;  // What it is the difference from.
     std::optional<Time> reference_frame;
   };
 
@@ -61,14 +70,16 @@ class ClipLibrary {
     std::function<Animation()> make;
   };
 
-  void ReadNotes(const std::string& path, const v1::ClipNotes& message);
+  // Returns the notes' index, unless there is no clip for them.
+  std::optional<int> ReadNotes(const std::string& path, const v1::ClipNotes& message);
+  Stretch ReadStretch(const std::string& path, const v1::ClipNotes& message, int clip);
   void ReadNotifies(const v1::ClipNotes& message, Notes& notes);
   void ReadMarkers(const v1::ClipNotes& message, Notes& notes);
   void ReadCurves(const v1::ClipNotes& message, Notes& notes);
   void ReadAdditive(const v1::AdditiveReference& message, Notes& notes);
+  Animation AnimationOf(const Stretch& stretch) const;
   Animation Derive(const Notes& notes) const;
   ClipCurve BindCurve(const Notes& notes, const SourceCurve& source) const;
-  Time LengthOf(const Notes& notes) const { return rig_.clip(notes.source).length; }
 
   const Rig& rig_;
   CompiledGraph& graph_;

@@ -14,22 +14,24 @@ constexpr size_t kMostNotesPerList = 1024;
 
 }  // namespace
 
-void ClipLibrary::ReadNotes(const std::string& path, const v1::ClipNotes& message) {
+std::optional<int> ClipLibrary::ReadNotes(const std::string& path, const v1::ClipNotes& message) {
   const bool derived = !message.source().empty() && message.source() != message.name();
   const std::optional<int> source =
       problems_.Find(path + (derived ? ".source" : ".name"), "clip",
                      derived ? message.source() : message.name(), rig_.clip_names());
   if (derived) {
-    if (!problems_.Declare(path + ".name", "clip", message.name(), names_)) return;
-    notes_.push_back({.source = source.value_or(kNone)});
+    if (!problems_.Declare(path + ".name", "clip", message.name(), names_)) return std::nullopt;
+    notes_.emplace_back();
   }
-  if (!source) return;
-  Notes& notes = derived ? notes_.back() : notes_[*source];
+  if (!source) return std::nullopt;
+  const int index = derived ? names_.size() - 1 : *source;
+  Notes& notes = notes_[index];
   if (!notes.field.empty()) {
     problems_.Fail(path + ".name", "there are already notes on " + Quoted(message.name()));
-    return;
+    return std::nullopt;
   }
   notes.field = path;
+  notes.source = ReadStretch(path, message, *source);
   ReadNotifies(message, notes);
   ReadMarkers(message, notes);
   ReadCurves(message, notes);
@@ -38,13 +40,28 @@ void ClipLibrary::ReadNotes(const std::string& path, const v1::ClipNotes& messag
                                        message.root_motion().bone(), rig_.bone_names());
     notes.turn = !message.root_motion().has_turn() || message.root_motion().turn();
   }
-  if (message.has_additive()) ReadAdditive(message.additive(), notes);
+  return index;
+}
+
+ClipLibrary::Stretch ClipLibrary::ReadStretch(const std::string& path, const v1::ClipNotes& message,
+                                              int clip) {
+  const Time whole = rig_.clip(clip).length;
+  const Time start = problems_.ClipTime(path + ".start", message.start(), whole);
+  const Time end =
+      message.has_end() ? problems_.ClipTime(path + ".end", message.end(), whole) : whole;
+  const bool placed = end > 0 || message.end() == 0;  // Otherwise it has been refused already.
+  if (placed && end < start) {
+    problems_.Fail(path + ".end", absl::StrCat(NumberText(message.end()), " s is before `start`, ",
+                                               NumberText(message.start()), " s"));
+  }
+  // After a fault the clip runs to its source's end, so that its notifies are not blamed too.
+  return {clip, start, (placed && end >= start ? end : whole) - start};
 }
 
 void ClipLibrary::ReadNotifies(const v1::ClipNotes& message, Notes& notes) {
   const std::string list = notes.field + ".notifies";
   if (!problems_.CheckCount(list, message.notifies_size(), kMostNotesPerList)) return;
-  const Time length = LengthOf(notes);
+  const Time length = notes.source.length;
   int windows = 0;
   for (int i = 0; i < message.notifies_size(); ++i) {
     const v1::Notify& source = message.notifies(i);
@@ -75,7 +92,7 @@ void ClipLibrary::ReadNotifies(const v1::ClipNotes& message, Notes& notes) {
 void ClipLibrary::ReadMarkers(const v1::ClipNotes& message, Notes& notes) {
   const std::string list = notes.field + ".markers";
   if (!problems_.CheckCount(list, message.markers_size(), kMostNotesPerList)) return;
-  const Time length = LengthOf(notes);
+  const Time length = notes.source.length;
   for (int i = 0; i < message.markers_size(); ++i) {
     const v1::Marker& source = message.markers(i);
     const std::string path = ItemPath(list, i);
@@ -112,13 +129,14 @@ void ClipLibrary::ReadCurves(const v1::ClipNotes& message, Notes& notes) {
 void ClipLibrary::ReadAdditive(const v1::AdditiveReference& message, Notes& notes) {
   const std::string path = notes.field + ".additive";
   if (notes.motion_bone) problems_.Fail(path, "an additive clip cannot have root motion");
-  notes.reference = message.clip().empty()
-                        ? notes.source
-                        : problems_.Find(path + ".clip", "clip", message.clip(), rig_.clip_names())
-                              .value_or(notes.source);
-  if (message.has_time() || notes.reference == notes.source) {
-    notes.reference_frame =
-        problems_.ClipTime(path + ".time", message.time(), rig_.clip(*notes.reference).length);
+  Stretch reference = notes.source;
+  if (!message.clip().empty()) {
+    const std::optional<int> other = problems_.Find(path + ".clip", "clip", message.clip(), names_);
+    if (other && notes_[*other].source.clip != kNone) reference = notes_[*other].source;
+  }
+  notes.reference = reference;
+  if (message.has_time() || reference == notes.source) {
+    notes.reference_frame = problems_.ClipTime(path + ".time", message.time(), reference.length);
   }
 }
 

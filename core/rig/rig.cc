@@ -100,6 +100,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Load(const v1::Rig& message, std
     POSEWIRE_RETURN_IF_ERROR(
         Within(ItemPath("bones", i), AddBone(message.bones(i), rig->skeleton_, rig->bone_names_)));
   }
+  rig->bone_names_.AcceptBareBoneNames();
   const double noise = ScaleNoise(rig->skeleton_);
   for (Transform& rest : rig->skeleton_.rest)
     rest.scale = WithoutNoise(rest.scale, kUnitScale, noise);
