@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "client/import/decompose.h"
 #include "core/base/messages.h"
+#include "core/math/decompose.h"
 #include "core/math/portable.h"
 
 namespace posewire {

@@ -9,8 +9,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/assimp_types.h"
-#include "client/import/decompose.h"
 #include "client/import/file.h"
+#include "core/math/decompose.h"
 
 // Debian builds assimp with its assertions on, and gives no way to set their handler but to replace
 // it. assimp's own aborts, even for a sound file with a user property of a type it has no use for.

@@ -1,9 +1,9 @@
 #include "absl/strings/str_cat.h"
-#include "client/import/decompose.h"
 #include "client/import/gltf_parts.h"
 #include "client/import/readers.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -3,11 +3,11 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/decompose.h"
 #include "client/import/gltf_draco.h"
 #include "client/import/gltf_parts.h"
 #include "client/import/skinning.h"
 #include "core/base/status.h"
+#include "core/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/decompose.h"
+#include "core/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -4,10 +4,10 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/decompose.h"
 #include "client/import/file.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/math/decompose.h"
 
 namespace posewire {
 namespace {

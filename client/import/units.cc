@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/import/decompose.h"
+#include "core/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -15,10 +15,9 @@ constexpr char kRigSuffix[] = ".rig.binpb";
 constexpr char kGraphSuffix[] = ".graph.binpb";
 
 // Returns how many there were.
-template <typename Request, typename Info>
+template <typename Request>
 absl::StatusOr<int> LoadAll(const std::set<std::string>& files, const char* suffix,
-                            Library& library,
-                            absl::StatusOr<Info> (Library::*create)(const Request&)) {
+                            const std::function<absl::Status(const Request&)>& take) {
   int count = 0;
   for (const std::string& file : files) {
     if (!file.ends_with(suffix)) continue;
@@ -29,7 +28,7 @@ absl::StatusOr<int> LoadAll(const std::set<std::string>& files, const char* suff
                      file + ": this is not a serialised " + request.GetTypeName());
     }
     POSEWIRE_RETURN_IF_ERROR(InFile(file, CheckKnownFields(request)));
-    POSEWIRE_RETURN_IF_ERROR(InFile(file, (library.*create)(request).status()));
+    POSEWIRE_RETURN_IF_ERROR(InFile(file, take(request)));
     ++count;
   }
   return count;
@@ -59,7 +58,10 @@ absl::Status WritePreload(const std::filesystem::path& directory, const std::str
   return ReplaceFile(directory / (name + kGraphSuffix), graph_request.SerializeAsString());
 }
 
-absl::Status Preload(const std::filesystem::path& directory, Engine& engine) {
+absl::Status ReadPreload(
+    const std::filesystem::path& directory,
+    const std::function<absl::Status(const v1::CreateRigRequest&)>& take_rig,
+    const std::function<absl::Status(const v1::CreateGraphRequest&)>& take_graph) {
   std::set<std::string> files;
   std::error_code cause;
   for (std::filesystem::directory_iterator entry(directory, cause);
@@ -67,13 +69,18 @@ absl::Status Preload(const std::filesystem::path& directory, Engine& engine) {
     files.insert(entry->path());
   }
   if (cause) return FileError("list", directory, cause);
-  POSEWIRE_ASSIGN_OR_RETURN(const int rigs,
-                            LoadAll(files, kRigSuffix, engine.library(), &Library::CreateRig));
-  POSEWIRE_ASSIGN_OR_RETURN(const int graphs,
-                            LoadAll(files, kGraphSuffix, engine.library(), &Library::CreateGraph));
+  POSEWIRE_ASSIGN_OR_RETURN(const int rigs, LoadAll(files, kRigSuffix, take_rig));
+  POSEWIRE_ASSIGN_OR_RETURN(const int graphs, LoadAll(files, kGraphSuffix, take_graph));
   if (rigs + graphs > 0) return absl::OkStatus();
   return Failure(absl::StatusCode::kNotFound, "NOTHING_TO_PRELOAD", "",
                  directory.string() + " has no *" + kRigSuffix + " or *" + kGraphSuffix + " file");
+}
+
+absl::Status Preload(const std::filesystem::path& directory, Engine& engine) {
+  Library& library = engine.library();
+  return ReadPreload(
+      directory, [&](const auto& rig) { return library.CreateRig(rig).status(); },
+      [&](const auto& graph) { return library.CreateGraph(graph).status(); });
 }
 
 }  // namespace posewire

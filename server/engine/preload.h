@@ -6,10 +6,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "absl/status/status.h"
 #include "posewire/v1/graph.pb.h"
+#include "posewire/v1/library.pb.h"
 #include "posewire/v1/rig.pb.h"
 
 namespace posewire {
@@ -21,7 +23,14 @@ class Engine;
 absl::Status WritePreload(const std::filesystem::path& directory, const std::string& name,
                           const v1::Rig& rig, const v1::Graph& graph);
 
-// Fails, naming the file, at the first that is refused, and if the directory has none.
+// Hands each request over in turn. Fails, naming the file, at the first that is damaged or refused,
+// and if the directory has none.
+absl::Status ReadPreload(
+    const std::filesystem::path& directory,
+    const std::function<absl::Status(const v1::CreateRigRequest&)>& take_rig,
+    const std::function<absl::Status(const v1::CreateGraphRequest&)>& take_graph);
+
+// The same, into the engine's library.
 absl::Status Preload(const std::filesystem::path& directory, Engine& engine);
 
 }  // namespace posewire

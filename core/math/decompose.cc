@@ -1,4 +1,4 @@
-#include "client/import/decompose.h"
+#include "core/math/decompose.h"
 
 #include <array>
 #include <cmath>
