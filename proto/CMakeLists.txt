@@ -18,6 +18,8 @@ posewire_proto_library(proto_service USES proto_core FILES
   posewire/v1/watch.proto)
 
 posewire_proto_library(proto_archive USES proto_core FILES posewire/storage/v1/archive.proto)
+posewire_proto_library(proto_checkpoint USES proto_archive proto_service FILES
+  posewire/storage/v1/checkpoint.proto)
 
 find_package(gRPC CONFIG REQUIRED)
 posewire_proto_library(proto_grpc GRPC USES proto_service gRPC::grpc++ FILES

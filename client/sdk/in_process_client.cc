@@ -40,6 +40,11 @@ class InProcessClient final : public Client {
 
   absl::Status CheckHealth() override { return absl::OkStatus(); }
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override { return Engine::GetServerInfo(); }
+  absl::StatusOr<v1::WatchToken> CreateWatchToken(
+      const v1::CreateWatchTokenRequest& /*request*/) override {
+    return Failure(absl::StatusCode::kFailedPrecondition, "TOKENS_NOT_ENABLED", "",
+                   "an engine in this process has no tokens");
+  }
 
   absl::StatusOr<v1::RigInfo> UploadRig(const v1::CreateRigRequest& request,
                                         const TransferProgress& progress) override {
@@ -88,6 +93,13 @@ class InProcessClient final : public Client {
   }
   absl::Status DeleteSession(const v1::DeleteSessionRequest& request) override {
     return engine_.DeleteSession(request).status();
+  }
+  absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
+      const v1::CheckpointSessionRequest& /*request*/) override {
+    return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
+  }
+  absl::Status ReleaseSession(const v1::ReleaseSessionRequest& /*request*/) override {
+    return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {

@@ -51,6 +51,10 @@ class RemoteClient final : public Client {
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override {
     return server_.Call(&Stub::GetServerInfo, v1::GetServerInfoRequest());
   }
+  absl::StatusOr<v1::WatchToken> CreateWatchToken(
+      const v1::CreateWatchTokenRequest& request) override {
+    return server_.Call(&Stub::CreateWatchToken, request);
+  }
 
   absl::StatusOr<v1::RigInfo> UploadRig(const v1::CreateRigRequest& request,
                                         const TransferProgress& progress) override {
@@ -104,6 +108,13 @@ class RemoteClient final : public Client {
   }
   absl::Status DeleteSession(const v1::DeleteSessionRequest& request) override {
     return server_.Call(&Stub::DeleteSession, request).status();
+  }
+  absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
+      const v1::CheckpointSessionRequest& request) override {
+    return server_.Call(&Stub::CheckpointSession, request);
+  }
+  absl::Status ReleaseSession(const v1::ReleaseSessionRequest& request) override {
+    return server_.Call(&Stub::ReleaseSession, request).status();
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {

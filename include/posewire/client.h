@@ -44,6 +44,9 @@ class Client {
   // OK if the server answers the standard health check with SERVING.
   virtual absl::Status CheckHealth() = 0;
   virtual absl::StatusOr<v1::ServerInfo> GetServerInfo() = 0;
+  // A token that lets a player's client watch one session. Only a server with tokens gives one.
+  virtual absl::StatusOr<v1::WatchToken> CreateWatchToken(
+      const v1::CreateWatchTokenRequest& request) = 0;
 
   // Rigs and graphs of any size, sent in pieces. `progress` may be null.
   virtual absl::StatusOr<v1::RigInfo> UploadRig(const v1::CreateRigRequest& request,
@@ -66,6 +69,10 @@ class Client {
   virtual absl::StatusOr<v1::ListSessionsResponse> ListSessions(
       const v1::ListSessionsRequest& request) = 0;
   virtual absl::Status DeleteSession(const v1::DeleteSessionRequest& request) = 0;
+  // These two need a server with a store.
+  virtual absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
+      const v1::CheckpointSessionRequest& request) = 0;
+  virtual absl::Status ReleaseSession(const v1::ReleaseSessionRequest& request) = 0;
 
   // Overwrites `reply`, which is worth reusing from step to step. Remote steps go over a stream.
   virtual absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) = 0;
@@ -103,10 +110,37 @@ struct InProcessOptions {
 // An engine of its own. Calls run on the caller's thread; only clocks and watches start others.
 std::unique_ptr<Client> NewInProcessClient(const InProcessOptions& options = {});
 
+// A break that a remote client has got over.
+struct Recovery {
+  // Empty for a call that is not about a session.
+  std::string session{};
+  // From when the interrupted call was made until it was answered.
+  std::chrono::nanoseconds pause{};
+  uint64_t replayed_steps = 0;
+};
+
 struct RemoteOptions {
   // How long connecting, or a health check, may take. Other calls last as long as the server
   // answers pings; one that freezes or vanishes fails them within 10 s.
   std::chrono::milliseconds patience = std::chrono::seconds(5);
+  // Once the server has answered, how long a call waits for it, or for another in its place, to
+  // come back. Steps that it had lost are replayed; see docs/recovery.md. 0 tries only once more.
+  std::chrono::milliseconds recovery_patience = std::chrono::seconds(10);
+  // The most bytes of requests that are kept to replay, for each session.
+  size_t max_replay_bytes = size_t{64} << 20;
+  // Called on the thread whose call was held up, just before that call returns. May be null.
+  std::function<void(const Recovery&)> on_recovery{};
+  // Sent with every call, for a server that asks for tokens.
+  std::string token{};
+  // Uses TLS, as does giving any of the next four.
+  bool tls = false;
+  // A PEM file of the authorities that vouch for the server. Default: the system's.
+  std::filesystem::path tls_ca{};
+  // PEM files of this client's certificate and key, for a server that asks for one.
+  std::filesystem::path tls_client_cert{};
+  std::filesystem::path tls_client_key{};
+  // The name that the server's certificate must have. Default: the address's host.
+  std::string tls_server_name{};
 };
 
 // A client of the server at HOST:PORT, which connects when first used. A call to a server that is
