@@ -1,0 +1,100 @@
+// Declares settings, each of which is a flag and an environment variable.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "server/rpc/address.h"
+
+namespace posewire {
+
+// The name `data-dir` makes --data-dir and POSEWIRE_DATA_DIR. Each value starts as its default,
+// and must outlive the parsing.
+class Flags {
+ public:
+  explicit Flags(CLI::App& app) : app_(app) {}
+
+  // The heading in the help of the settings that follow.
+  void Group(const std::string& heading) { app_.option_defaults()->group(heading); }
+
+  // A number or a string.
+  template <typename Value>
+  CLI::Option* Add(const std::string& name, Value& value, const std::string& help) {
+    return WithVariable(name, app_.add_option("--" + name, value, help))->capture_default_str();
+  }
+
+  // Anything else. `read` stores the value, or says what is wrong with it.
+  CLI::Option* AddParsed(const std::string& name, const std::string& default_text,
+                         const std::string& help,
+                         std::function<absl::Status(const std::string&)> read) {
+    const auto check = [read = std::move(read)](const std::string& text) {
+      return std::string(read(text).message());
+    };
+    return WithVariable(name, app_.add_option("--" + name, help))
+        ->default_str(default_text)
+        ->check(check);
+  }
+
+  CLI::Option* AddPath(const std::string& name, std::filesystem::path& value,
+                       const std::string& help) {
+    const auto read = [&value](const std::string& text) {
+      value = text;
+      // As from a shell variable that was never set, which must not turn a protection off.
+      return text.empty() ? absl::InvalidArgumentError("is empty") : absl::OkStatus();
+    };
+    return AddParsed(name, value.native(), help, read)->type_name("FILE");
+  }
+
+  template <typename Value>
+  CLI::Option* AddChoice(const std::string& name, Value& value, const std::string& help,
+                         const std::map<std::string, Value>& choices) {
+    const auto store = [&value, choices](const std::string& text) { value = choices.at(text); };
+    CLI::Option* option =
+        WithVariable(name, app_.add_option_function<std::string>("--" + name, store, help));
+    for (const auto& [text, choice] : choices) {
+      if (choice == value) option->default_str(text);
+    }
+    return option->check(CLI::IsMember(choices));
+  }
+
+  CLI::Option* AddAddress(const std::string& name, Address& value, const std::string& help) {
+    const auto read = [&value](const std::string& text) {
+      return Store(ParseAddress(text), value);
+    };
+    return AddParsed(name, value.Text(), help, read)->type_name("HOST:PORT");
+  }
+
+  // The same, or "off".
+  CLI::Option* AddAddress(const std::string& name, std::optional<Address>& value,
+                          const std::string& help) {
+    const auto read = [&value](const std::string& text) {
+      value.reset();
+      return text == "off" ? absl::OkStatus() : Store(ParseAddress(text), value);
+    };
+    return AddParsed(name, value ? value->Text() : "off", help, read)->type_name("HOST:PORT");
+  }
+
+  template <typename Parsed, typename Value>
+  static absl::Status Store(const absl::StatusOr<Parsed>& parsed, Value& value) {
+    if (parsed.ok()) value = *parsed;
+    return parsed.status();
+  }
+
+ private:
+  static CLI::Option* WithVariable(const std::string& name, CLI::Option* option) {
+    return option->envname("POSEWIRE_" +
+                           absl::AsciiStrToUpper(absl::StrReplaceAll(name, {{"-", "_"}})));
+  }
+
+  CLI::App& app_;
+};
+
+}  // namespace posewire

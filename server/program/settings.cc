@@ -1,0 +1,82 @@
+#include "server/program/settings.h"
+
+#include "absl/strings/str_split.h"
+#include "core/pose/simd.h"
+#include "server/archive/snapshot.h"
+#include "server/program/flags.h"
+
+namespace posewire {
+namespace {
+
+constexpr int kWrongUsage = 2;
+
+constexpr char kExamples[] = R"(A flag wins over its environment variable.
+
+Examples:
+  posewire-server
+  posewire-server --listen 0.0.0.0:50051 --metrics-listen 0.0.0.0:9464 --data-dir /var/lib/posewire
+  POSEWIRE_LOG_FORMAT=text posewire-server --listen 127.0.0.1:0 --metrics-listen off)";
+
+void AddListeners(Flags& flags, ServerOptions& server) {
+  flags.Group("Listening");
+  flags.AddAddress("listen", server.listen, "Where to serve gRPC; port 0 takes a free one");
+  flags.AddAddress("metrics-listen", server.metrics_listen, "Where to serve /metrics, or \"off\"");
+}
+
+void AddStorage(Flags& flags, ServerOptions& server) {
+  flags.Group("Storage");
+  server.data_dir = kDefaultDataDir;
+  flags.AddPath("data-dir", server.data_dir, "Where recordings are kept")->type_name("DIR");
+  const auto split = [&server](const std::string& text) {
+    server.preload.clear();
+    for (const auto directory : absl::StrSplit(text, ':', absl::SkipEmpty())) {
+      server.preload.emplace_back(std::string(directory));
+    }
+    return absl::OkStatus();
+  };
+  flags.AddParsed("preload", "", "Rigs and graphs to load before serving", split)
+      ->type_name("DIR[:DIR...]");
+}
+
+void AddRunning(Flags& flags, Settings& settings) {
+  flags.Group("Running");
+  settings.simd = SimdNames().front();
+  flags.Add("simd", settings.simd, "The pose kernels' instruction set; all give the same bits")
+      ->check(CLI::IsMember(SimdNames()));
+  WorkerOptions& workers = settings.server.workers;
+  flags.Add("workers", workers.threads, "Threads kept ready for calls; 0 for one per core")
+      ->check(CLI::Range(0, workers.max_threads));
+}
+
+void AddLogging(Flags& flags, Settings& settings) {
+  flags.Group("Logging");
+  flags.AddChoice("log-level", settings.log_level, "The least that is logged",
+                  {{"debug", LogLevel::kDebug},
+                   {"info", LogLevel::kInfo},
+                   {"warning", LogLevel::kWarning},
+                   {"error", LogLevel::kError}});
+  flags.AddChoice("log-format", settings.log_format, "How log lines are written",
+                  {{"json", LogFormat::kJson}, {"text", LogFormat::kText}});
+}
+
+}  // namespace
+
+std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
+  CLI::App app("Holds animation sessions, and serves their poses and hits over gRPC.",
+               "posewire-server");
+  app.set_version_flag("--version", ReleaseVersion());
+  app.footer(kExamples);
+  Flags flags(app);
+  AddListeners(flags, settings.server);
+  AddStorage(flags, settings.server);
+  AddRunning(flags, settings);
+  AddLogging(flags, settings);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  return std::nullopt;
+}
+
+}  // namespace posewire

@@ -1,0 +1,24 @@
+// posewire-server's flags and environment variables.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/rpc/server.h"
+#include "server/telemetry/log.h"
+
+namespace posewire {
+
+inline constexpr char kDefaultDataDir[] = "posewire-data";
+
+struct Settings {
+  ServerOptions server;
+  std::string simd;
+  LogLevel log_level = LogLevel::kInfo;
+  LogFormat log_format = LogFormat::kJson;
+};
+
+// Gives an exit status if the program is to end here, having printed help or what was wrong.
+std::optional<int> ReadSettings(int argc, char** argv, Settings& settings);
+
+}  // namespace posewire
