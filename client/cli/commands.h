@@ -15,6 +15,7 @@ Command HealthCommand();
 Command HitboxesCommand();
 Command InfoCommand();
 Command InspectCommand();
+Command LoadCommand();
 Command NodesCommand();
 Command PoseCommand();
 Command RecordingsCommand();
@@ -39,7 +40,8 @@ inline std::vector<Command> AllCommands() {
           NodesCommand(),      ValidateCommand(), RunCommand(),    InspectCommand(),
           ReplayCommand(),     DiffCommand(),     UploadCommand(), RigsCommand(),
           GraphsCommand(),     SessionsCommand(), WatchCommand(),  SnapshotsCommand(),
-          RecordingsCommand(), BenchCommand(),    HealthCommand(), VersionCommand()};
+          RecordingsCommand(), BenchCommand(),    LoadCommand(),   HealthCommand(),
+          VersionCommand()};
 }
 
 }  // namespace posewire::cli

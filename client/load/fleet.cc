@@ -1,0 +1,104 @@
+#include "client/load/fleet.h"
+
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "core/base/status.h"
+
+namespace posewire::load {
+
+absl::Status Fleet::Add(std::unique_ptr<Client> client) {
+  auto member = std::make_unique<Member>(content_, std::move(client));
+  POSEWIRE_RETURN_IF_ERROR(member->player.Open());
+  members_.push_back(std::move(member));
+  return absl::OkStatus();
+}
+
+absl::Status Fleet::Start(Clock::time_point start, const Window& window) {
+  from_ = window.from;
+  until_ = window.until;
+  const double rate = content_.script().rate();
+  for (size_t i = 0; i < size(); ++i) {
+    const double phase = static_cast<double>(i) / static_cast<double>(size());
+    try {
+      members_[i]->thread = std::thread(&Fleet::Drive, this, std::ref(members_[i]->player),
+                                        Schedule(start + Seconds(phase / rate), rate));
+    } catch (const std::system_error& refusal) {
+      return absl::ResourceExhaustedError("cannot start a thread for each of " +
+                                          std::to_string(size()) + " sessions: " + refusal.what());
+    }
+  }
+  return absl::OkStatus();
+}
+
+void Fleet::Finish() {
+  EndWindow();
+  for (const std::unique_ptr<Member>& member : members_) {
+    if (member->thread.joinable()) member->thread.join();
+  }
+}
+
+Tally Fleet::TakeTally() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(tally_, {});
+}
+
+absl::Status Fleet::TakeFailure() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(failure_, absl::OkStatus());
+}
+
+void Fleet::Drive(Player& player, Schedule schedule) {
+  // The kernel may otherwise wake a sleeper 50 us late, which would count against the server.
+  prctl(PR_SET_TIMERSLACK, 1);
+  while (schedule.next_due() < until_.load()) {
+    const absl::Status status = StepWhenDue(player, schedule);
+    if (!status.ok() && !Recover(player, status)) break;
+  }
+  const std::lock_guard lock(mutex_);
+  schedule.Abandon(Clock::now(), window(), tally_);
+}
+
+absl::Status Fleet::StepWhenDue(Player& player, Schedule& schedule) {
+  player.Prepare();
+  std::this_thread::sleep_until(schedule.next_due());
+  const Clock::time_point sent = Clock::now();
+  POSEWIRE_RETURN_IF_ERROR(player.Step());
+  const Clock::time_point answered = Clock::now();
+  const size_t bytes_sent = player.request().ByteSizeLong();
+  const size_t bytes_received = player.reply().ByteSizeLong();
+
+  const std::lock_guard lock(mutex_);
+  const uint64_t counted = tally_.latencies.count();
+  schedule.Answer(sent, answered, window(), tally_);
+  if (tally_.latencies.count() > counted) {
+    tally_.bytes_sent += bytes_sent;
+    tally_.bytes_received += bytes_received;
+    tally_.hits += CountHits(player.reply());
+  }
+  return absl::OkStatus();
+}
+
+bool Fleet::Recover(Player& player, absl::Status failure) {
+  for (; !failure.ok(); failure = player.Open()) {
+    {
+      const std::lock_guard lock(mutex_);
+      ++tally_.failures;
+      failure_.Update(failure);
+    }
+    if (!rebuild_) EndWindow();
+    std::this_thread::sleep_until(std::min(Clock::now() + kRetryPause, until_.load()));
+    if (Clock::now() >= until_.load()) return false;
+  }
+  return true;
+}
+
+void Fleet::EndWindow() {
+  const std::lock_guard lock(mutex_);
+  until_ = std::min(until_.load(), Clock::now());
+}
+
+}  // namespace posewire::load

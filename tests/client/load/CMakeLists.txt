@@ -1,0 +1,1 @@
+posewire_test(client_load tests_support_server)
