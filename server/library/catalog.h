@@ -1,24 +1,31 @@
-// Immutable items by id, with movable names on top.
+// The ids of rigs or of graphs, with movable names on top.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "absl/strings/ascii.h"
-#include "core/base/names.h"
-#include "core/base/status.h"
+#include "absl/status/statusor.h"
 
 namespace posewire {
 
-// `Handle` is a shared pointer to something with an id(). Not thread-safe.
-template <typename Handle>
+// What a list says of an item, so that listing loads nothing.
+struct ItemFacts {
+  uint64_t size = 0;
+  // Of a rig.
+  uint32_t bone_count = 0;
+  uint32_t clip_count = 0;
+  // Of a graph: its rig's id.
+  std::string rig;
+};
+
+// Not thread-safe.
 class Catalog {
  public:
   struct Entry {
-    Handle item;
+    ItemFacts facts;
     std::set<std::string> names;
     // Nobody has asked for it to stay once it has no names.
     bool temporary = true;
@@ -27,55 +34,25 @@ class Catalog {
   // `noun`, such as "rig", is also the field that failures name.
   explicit Catalog(std::string noun) : noun_(std::move(noun)) {}
 
+  const std::string& noun() const { return noun_; }
   const std::map<std::string, Entry>& entries() const { return entries_; }
 
-  // The item with this id or name, or null.
-  Handle Get(const std::string& reference) const {
-    const auto name = ids_.find(reference);
-    const auto entry = entries_.find(name == ids_.end() ? reference : name->second);
-    return entry == entries_.end() ? nullptr : entry->second.item;
-  }
+  // The id of the item with this id or name, or null.
+  const std::string* Get(const std::string& reference) const;
+  absl::StatusOr<std::string> Find(const std::string& reference) const;
 
-  absl::StatusOr<Handle> Find(const std::string& reference) const {
-    if (Handle item = Get(reference)) return item;
-    if (reference.empty()) return InvalidField(noun_, "must be a " + noun_ + "'s id or name");
-    std::vector<std::string> names;
-    names.reserve(ids_.size());
-    for (const auto& [name, id] : ids_) names.push_back(name);
-    return Failure(absl::StatusCode::kNotFound, absl::AsciiStrToUpper(noun_) + "_NOT_FOUND", noun_,
-                   UnknownName(noun_, reference, names));
-  }
+  std::set<std::string> NamesOf(const std::string& id) const;
 
-  std::set<std::string> NamesOf(const std::string& id) const {
-    const auto entry = entries_.find(id);
-    return entry == entries_.end() ? std::set<std::string>() : entry->second.names;
-  }
+  // Adds the item unless its id is there. One that has been put as lasting stays so.
+  void Put(const std::string& id, const ItemFacts& facts, bool temporary);
+  void Remove(const std::string& id);
 
-  // Adds the item unless its id is there, and points `name` to it unless that is empty.
-  void Put(const Handle& item, const std::string& name, bool temporary) {
-    Entry& entry = entries_.try_emplace(item->id(), Entry{item}).first->second;
-    entry.temporary = entry.temporary && temporary;
-    if (name.empty()) return;
-    RemoveName(name);
-    entry.names.insert(name);
-    ids_[name] = item->id();
-  }
-
-  void RemoveName(const std::string& name) {
-    if (const auto old = ids_.extract(name)) entries_.at(old.mapped()).names.erase(name);
-  }
-
-  void Remove(const std::string& id) {
-    for (const std::string& name : NamesOf(id)) ids_.erase(name);
-    entries_.erase(id);
-  }
+  // Points `name` to an item that is there. An empty name changes nothing.
+  void SetName(const std::string& name, const std::string& id);
+  void RemoveName(const std::string& name);
 
   // Removes the temporary items that have no name, except those with these ids.
-  void Sweep(const std::set<std::string>& needed) {
-    std::erase_if(entries_, [&](const auto& entry) {
-      return entry.second.temporary && entry.second.names.empty() && !needed.contains(entry.first);
-    });
-  }
+  void Sweep(const std::set<std::string>& needed);
 
  private:
   std::string noun_;

@@ -1,9 +1,12 @@
 #include "server/library/library.h"
 
-#include <set>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "core/base/names.h"
+#include "server/library/description.h"
+#include "server/library/follower.h"
 #include "server/library/naming.h"
 #include "server/library/paging.h"
 
@@ -15,20 +18,74 @@ absl::Status CheckUploadName(const std::string& name, bool temporary) {
   return temporary ? InvalidField("name", "is needed for a temporary upload") : absl::OkStatus();
 }
 
-template <typename Handle>
-absl::Status MoveName(Catalog<Handle>& catalog, const std::string& name,
-                      const std::string& reference) {
+absl::Status MoveName(Catalog& catalog, const std::string& name, const std::string& reference) {
   POSEWIRE_RETURN_IF_ERROR(CheckContentName("name", name));
-  POSEWIRE_ASSIGN_OR_RETURN(const Handle item, catalog.Find(reference.empty() ? name : reference));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto id, catalog.Find(reference.empty() ? name : reference));
   if (reference.empty()) {
     catalog.RemoveName(name);
   } else {
-    catalog.Put(item, name, /*temporary=*/true);
+    catalog.SetName(name, id);
   }
   return absl::OkStatus();
 }
 
+absl::Status RemoveUnusedRig(Listing& listing, const std::string& reference) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, listing.rigs.Find(reference));
+  for (const auto& [id, graph] : listing.graphs.entries()) {
+    if (graph.facts.rig != rig) continue;
+    return Failure(absl::StatusCode::kFailedPrecondition, "RIG_IN_USE", "rig",
+                   "graph " + Quoted(graph.names.empty() ? id : *graph.names.begin()) +
+                       " uses this rig; delete the graph first");
+  }
+  listing.rigs.Remove(rig);
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+struct Library::Parts {
+  explicit Parts(Store* store) : mirror(store), shelf(store, mirror) {
+    if (store != nullptr) follower.emplace(mirror, shelf);
+  }
+
+  absl::StatusOr<ListingHandle> Edit(const std::function<absl::Status(Listing&)>& edit,
+                                     std::span<const Content> contents = {}) {
+    absl::StatusOr<ListingHandle> listing = mirror.Edit(edit, contents);
+    shelf.Tidy();
+    return listing;
+  }
+
+  // If the store is failing, nobody can say that something is not in it.
+  absl::StatusOr<std::string> LatestId(const Catalog Listing::* catalog,
+                                       const std::string& reference) {
+    const absl::Status caught_up = mirror.CatchUp();
+    absl::StatusOr<std::string> id = ((*mirror.Known()).*catalog).Find(reference);
+    if (absl::IsNotFound(id.status()) && !caught_up.ok()) return caught_up;
+    return id;
+  }
+
+  absl::StatusOr<RigHandle> LatestRig(const std::string& reference) {
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string id, LatestId(&Listing::rigs, reference));
+    absl::StatusOr<RigHandle> rig = shelf.FetchRig(id);
+    // It has been deleted this instant.
+    if (absl::IsNotFound(rig.status())) return Catalog("rig").Find(reference).status();
+    return rig;
+  }
+
+  // A list of what was last seen could pass for a whole one.
+  absl::StatusOr<ListingHandle> LatestListing() {
+    POSEWIRE_RETURN_IF_ERROR(mirror.CatchUp());
+    return mirror.Known();
+  }
+
+  ListingMirror mirror;
+  Shelf shelf;
+  std::optional<Follower> follower;
+};
+
+Library::Library(Store* store) : parts_(std::make_unique<Parts>(store)) {}
+
+Library::~Library() = default;
 
 absl::StatusOr<v1::RigInfo> Library::CreateRig(const v1::CreateRigRequest& request) {
   v1::UploadRigRequest upload;
@@ -41,49 +98,45 @@ absl::StatusOr<v1::RigInfo> Library::UploadRig(const v1::UploadRigRequest& reque
                                                std::string bytes) {
   POSEWIRE_RETURN_IF_ERROR(CheckUploadName(request.name(), request.temporary()));
   POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, ShareRig(std::move(bytes)));
-  const std::lock_guard lock(mutex_);
-  rigs_.Put(rig, request.name(), request.temporary());
-  SweepTemporaries();
-  return Describe(*rig, Detail::kFull);
+  const auto add = [&](Listing& listing) {
+    listing.rigs.Put(rig->id(), {rig->info.size(), rig->info.bone_count(), rig->info.clip_count()},
+                     request.temporary());
+    listing.rigs.SetName(request.name(), rig->id());
+    return absl::OkStatus();
+  };
+  const Content content = ContentOf(rig);
+  POSEWIRE_ASSIGN_OR_RETURN(const ListingHandle listing, parts_->Edit(add, {&content, 1}));
+  return DescribeRig(*listing, *rig);
 }
 
 absl::StatusOr<v1::RigInfo> Library::GetRig(const v1::GetRigRequest& request) const {
-  std::unique_lock lock(mutex_);
-  POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, rigs_.Find(request.rig()));
-  v1::RigInfo info = Describe(*rig, Detail::kFull);
-  lock.unlock();
+  POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, parts_->LatestRig(request.rig()));
+  v1::RigInfo info = DescribeRig(*parts_->mirror.Known(), *rig);
   if (request.want_source()) info.mutable_source()->ParseFromString(rig->bytes);
   return info;
 }
 
 absl::StatusOr<v1::ListRigsResponse> Library::ListRigs(const v1::ListRigsRequest& request) const {
-  const std::lock_guard lock(mutex_);
+  POSEWIRE_ASSIGN_OR_RETURN(const ListingHandle listing, parts_->LatestListing());
   v1::ListRigsResponse page;
   POSEWIRE_RETURN_IF_ERROR(
-      FillPage(rigs_.entries(), request, &page, [&](const std::string&, const auto& entry) {
-        *page.add_rigs() = Describe(*entry.item, Detail::kBrief);
+      FillPage(listing->rigs.entries(), request, &page, [&](const std::string& id, const auto&) {
+        *page.add_rigs() = DescribeListedRig(*listing, id);
       }));
   return page;
 }
 
 absl::StatusOr<v1::NameRigResponse> Library::NameRig(const v1::NameRigRequest& request) {
-  const std::lock_guard lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(MoveName(rigs_, request.name(), request.rig()));
-  SweepTemporaries();
+  const auto move = [&](Listing& listing) {
+    return MoveName(listing.rigs, request.name(), request.rig());
+  };
+  POSEWIRE_RETURN_IF_ERROR(parts_->Edit(move).status());
   return v1::NameRigResponse();
 }
 
 absl::StatusOr<v1::DeleteRigResponse> Library::DeleteRig(const v1::DeleteRigRequest& request) {
-  RigHandle rig;  // Freed after the lock is released.
-  const std::lock_guard lock(mutex_);
-  POSEWIRE_ASSIGN_OR_RETURN(rig, rigs_.Find(request.rig()));
-  for (const auto& [id, graph] : graphs_.entries()) {
-    if (graph.item->rig().id() != rig->id()) continue;
-    return Failure(absl::StatusCode::kFailedPrecondition, "RIG_IN_USE", "rig",
-                   "graph " + Quoted(graph.names.empty() ? id : *graph.names.begin()) +
-                       " uses this rig; delete the graph first");
-  }
-  rigs_.Remove(rig->id());
+  const auto remove = [&](Listing& listing) { return RemoveUnusedRig(listing, request.rig()); };
+  POSEWIRE_RETURN_IF_ERROR(parts_->Edit(remove).status());
   return v1::DeleteRigResponse();
 }
 
@@ -98,146 +151,92 @@ absl::StatusOr<v1::GraphInfo> Library::CreateGraph(const v1::CreateGraphRequest&
 absl::StatusOr<v1::GraphInfo> Library::UploadGraph(const v1::UploadGraphRequest& request,
                                                    std::string bytes) {
   POSEWIRE_RETURN_IF_ERROR(CheckUploadName(request.name(), request.temporary()));
-  std::unique_lock lock(mutex_);
-  POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, rigs_.Find(request.rig()));
-  lock.unlock();
+  POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, parts_->LatestRig(request.rig()));
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, ShareGraph(std::move(bytes), rig));
-  lock.lock();
-  // The rig may have been deleted meanwhile.
-  POSEWIRE_RETURN_IF_ERROR(rigs_.Find(rig->id()).status());
-  graphs_.Put(graph, request.name(), request.temporary());
-  SweepTemporaries();
-  return Describe(graph, Detail::kFull);
+  const auto add = [&](Listing& listing) {
+    // The rig may have been deleted meanwhile.
+    POSEWIRE_RETURN_IF_ERROR(listing.rigs.Find(rig->id()).status());
+    listing.graphs.Put(graph->id(), {.size = SourceOf(graph).bytes.size(), .rig = rig->id()},
+                       request.temporary());
+    listing.graphs.SetName(request.name(), graph->id());
+    return absl::OkStatus();
+  };
+  POSEWIRE_ASSIGN_OR_RETURN(const ListingHandle listing, parts_->Edit(add, ContentsOf(graph)));
+  return DescribeGraph(*listing, graph);
 }
 
 absl::StatusOr<v1::GraphInfo> Library::GetGraph(const v1::GetGraphRequest& request) const {
-  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, FindGraph(request.graph()));
-  std::unique_lock lock(mutex_);
-  v1::GraphInfo info = Describe(graph, Detail::kFull);
-  lock.unlock();
+  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, FindLatestGraph(request.graph()));
+  v1::GraphInfo info = DescribeGraph(*parts_->mirror.Known(), graph);
   if (request.want_source()) info.mutable_source()->ParseFromString(SourceOf(graph).bytes);
   return info;
 }
 
 absl::StatusOr<v1::ListGraphsResponse> Library::ListGraphs(
     const v1::ListGraphsRequest& request) const {
-  const std::lock_guard lock(mutex_);
+  POSEWIRE_ASSIGN_OR_RETURN(const ListingHandle listing, parts_->LatestListing());
   v1::ListGraphsResponse page;
   POSEWIRE_RETURN_IF_ERROR(
-      FillPage(graphs_.entries(), request, &page, [&](const std::string&, const auto& entry) {
-        *page.add_graphs() = Describe(entry.item, Detail::kBrief);
+      FillPage(listing->graphs.entries(), request, &page, [&](const std::string& id, const auto&) {
+        *page.add_graphs() = DescribeListedGraph(*listing, id);
       }));
   return page;
 }
 
 absl::StatusOr<v1::NameGraphResponse> Library::NameGraph(const v1::NameGraphRequest& request) {
-  const std::lock_guard lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(MoveName(graphs_, request.name(), request.graph()));
-  SweepTemporaries();
+  const auto move = [&](Listing& listing) {
+    return MoveName(listing.graphs, request.name(), request.graph());
+  };
+  POSEWIRE_RETURN_IF_ERROR(parts_->Edit(move).status());
   return v1::NameGraphResponse();
 }
 
 absl::StatusOr<v1::DeleteGraphResponse> Library::DeleteGraph(
     const v1::DeleteGraphRequest& request) {
-  GraphHandle graph;  // Freed after the lock is released.
-  const std::lock_guard lock(mutex_);
-  POSEWIRE_ASSIGN_OR_RETURN(graph, graphs_.Find(request.graph()));
-  graphs_.Remove(graph->id());
-  SweepTemporaries();
+  const auto remove = [&](Listing& listing) {
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string id, listing.graphs.Find(request.graph()));
+    listing.graphs.Remove(id);
+    return absl::OkStatus();
+  };
+  POSEWIRE_RETURN_IF_ERROR(parts_->Edit(remove).status());
   return v1::DeleteGraphResponse();
 }
 
+absl::StatusOr<GraphHandle> Library::FindLatestGraph(const std::string& reference) const {
+  const absl::StatusOr<std::string> id = parts_->LatestId(&Listing::graphs, reference);
+  // Another server may have deleted it since the shelf was last tidied.
+  if (!id.ok()) parts_->shelf.Tidy();
+  if (!id.ok() && !LooksLikeId(reference)) return id.status();
+  absl::StatusOr<GraphHandle> graph = parts_->shelf.FetchGraph(id.value_or(reference));
+  if (!absl::IsNotFound(graph.status())) return graph;
+  return id.ok() ? Catalog("graph").Find(reference).status() : id.status();
+}
+
 absl::StatusOr<GraphHandle> Library::FindGraph(const std::string& reference) const {
-  const std::lock_guard lock(mutex_);
-  if (GraphHandle graph = GraphInUse(reference)) return graph;
-  return graphs_.Find(reference);
+  const ListingHandle listing = parts_->mirror.Known();
+  const std::string* id = listing->graphs.Get(reference);
+  if (GraphHandle graph = parts_->shelf.LoadedGraph(id != nullptr ? *id : reference)) return graph;
+  return FindLatestGraph(reference);
 }
 
 absl::StatusOr<RigHandle> Library::ShareRig(std::string bytes) const {
-  std::string id = RigId(bytes);
-  {
-    const std::lock_guard lock(mutex_);
-    if (RigHandle rig = rigs_.Get(id)) return rig;
-    for (const auto& entry : in_use_) {
-      const GraphHandle graph = entry.second.lock();
-      if (graph && graph->rig().id() == id) return SourceOf(graph).rig;
-    }
-  }
-  return LoadRig(std::move(bytes), std::move(id));
+  return parts_->shelf.ShareRig(std::move(bytes));
 }
 
 absl::StatusOr<GraphHandle> Library::ShareGraph(std::string bytes, RigHandle rig) {
-  const std::string id = GraphId(rig->id(), bytes);
-  {
-    const std::lock_guard lock(mutex_);
-    if (GraphHandle known = GraphInUse(id)) return known;
-  }
-  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, LoadGraph(std::move(bytes), std::move(rig)));
-  const std::lock_guard lock(mutex_);
-  if (GraphHandle quicker = GraphInUse(id)) return quicker;
-  std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
-  in_use_[id] = graph;
-  return graph;
+  return parts_->shelf.ShareGraph(std::move(bytes), std::move(rig));
 }
 
 Library::Usage Library::Measure() const {
-  Usage usage;
-  std::vector<GraphHandle> graphs;
-  std::set<RigHandle> rigs;
-  {
-    const std::lock_guard lock(mutex_);
-    usage.rigs = rigs_.entries().size();
-    usage.graphs = graphs_.entries().size();
-    for (const auto& [id, entry] : rigs_.entries()) rigs.insert(entry.item);
-    for (const auto& entry : in_use_) {
-      if (GraphHandle graph = entry.second.lock()) graphs.push_back(std::move(graph));
-    }
-  }
-  for (const GraphHandle& graph : graphs) {
+  const ListingHandle listing = parts_->mirror.Known();
+  Usage usage{.rigs = listing->rigs.entries().size(), .graphs = listing->graphs.entries().size()};
+  for (const GraphHandle& graph : parts_->shelf.LoadedGraphs()) {
     usage.graph_bytes += graph->MemoryBytes() + SourceOf(graph).bytes.size();
-    rigs.insert(SourceOf(graph).rig);
   }
-  for (const RigHandle& rig : rigs) usage.rig_bytes += rig->rig->MemoryBytes() + rig->bytes.size();
+  for (const RigHandle& rig : parts_->shelf.LoadedRigs()) {
+    usage.rig_bytes += rig->rig->MemoryBytes() + rig->bytes.size();
+  }
   return usage;
-}
-
-void Library::SweepTemporaries() {
-  graphs_.Sweep({});
-  std::set<std::string> rigs_in_use;
-  for (const auto& entry : graphs_.entries()) rigs_in_use.insert(entry.second.item->rig().id());
-  rigs_.Sweep(rigs_in_use);
-}
-
-GraphHandle Library::GraphInUse(const std::string& id) const {
-  const auto entry = in_use_.find(id);
-  return entry == in_use_.end() ? nullptr : entry->second.lock();
-}
-
-v1::RigInfo Library::Describe(const RigSource& rig, Detail detail) const {
-  v1::RigInfo info;
-  if (detail == Detail::kFull) {
-    info = rig.info;
-  } else {
-    info.set_id(rig.id());
-    info.set_size(rig.info.size());
-    info.set_bone_count(rig.info.bone_count());
-    info.set_clip_count(rig.info.clip_count());
-  }
-  for (const std::string& name : rigs_.NamesOf(rig.id())) info.add_names(name);
-  return info;
-}
-
-v1::GraphInfo Library::Describe(const GraphHandle& graph, Detail detail) const {
-  v1::GraphInfo info;
-  info.set_id(graph->id());
-  info.set_size(SourceOf(graph).bytes.size());
-  for (const std::string& name : graphs_.NamesOf(graph->id())) info.add_names(name);
-  *info.mutable_rig() = Describe(*SourceOf(graph).rig, detail);
-  if (detail == Detail::kFull) {
-    *info.mutable_outline() = graph->outline();
-    info.mutable_warnings()->Add(graph->warnings().begin(), graph->warnings().end());
-  }
-  return info;
 }
 
 }  // namespace posewire

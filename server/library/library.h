@@ -1,19 +1,21 @@
 // The rigs and graphs that an engine holds, and the API's calls on them.
 #pragma once
 
-#include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "posewire/v1/library.pb.h"
-#include "server/library/catalog.h"
 #include "server/library/source.h"
 
 namespace posewire {
 
+class Store;
+
 // Thread-safe. Loading and compiling hold no lock, so they keep nobody waiting.
+//
+// With a store, a change returns only once it is stored, and a read sees every server's changes.
+// While the store fails, so do changes and lists; one rig or graph is found as it was last seen.
 class Library {
  public:
   struct Usage {
@@ -23,6 +25,13 @@ class Library {
     size_t rig_bytes = 0;
     size_t graph_bytes = 0;
   };
+
+  Library() : Library(nullptr) {}
+  // `store` may be null; otherwise it outlives the library.
+  explicit Library(Store* store);
+  ~Library();
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
 
   absl::StatusOr<v1::RigInfo> CreateRig(const v1::CreateRigRequest& request);
   // `bytes` are all the chunks together; the request's own is ignored.
@@ -40,7 +49,10 @@ class Library {
   absl::StatusOr<v1::NameGraphResponse> NameGraph(const v1::NameGraphRequest& request);
   absl::StatusOr<v1::DeleteGraphResponse> DeleteGraph(const v1::DeleteGraphRequest& request);
 
-  // A listed graph by id or name, or by id any that is still in use.
+  // A listed graph by id or name, or by id any that is still in use or that a checkpoint needs.
+  absl::StatusOr<GraphHandle> FindLatestGraph(const std::string& reference) const;
+  // The same for steps: it asks the store only for what it does not have, so a name that another
+  // server has just moved may give the earlier graph.
   absl::StatusOr<GraphHandle> FindGraph(const std::string& reference) const;
 
   // Loads without listing. While a graph is in use, its bytes always give the same object.
@@ -50,18 +62,9 @@ class Library {
   Usage Measure() const;
 
  private:
-  enum class Detail : uint8_t { kBrief, kFull };
+  struct Parts;
 
-  // These need `mutex_` held.
-  void SweepTemporaries();
-  GraphHandle GraphInUse(const std::string& id) const;
-  v1::RigInfo Describe(const RigSource& rig, Detail detail) const;
-  v1::GraphInfo Describe(const GraphHandle& graph, Detail detail) const;
-
-  mutable std::mutex mutex_;
-  Catalog<RigHandle> rigs_{"rig"};
-  Catalog<GraphHandle> graphs_{"graph"};
-  std::map<std::string, std::weak_ptr<const CompiledGraph>> in_use_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace posewire

@@ -42,6 +42,10 @@ std::string GraphId(std::string_view rig_id, std::string_view bytes) {
   return Digest(rig_id, bytes);
 }
 
+bool LooksLikeId(std::string_view text) {
+  return text.size() == kIdDigits && std::ranges::all_of(text, absl::ascii_isxdigit);
+}
+
 absl::Status CheckName(std::string_view field, std::string_view name) {
   if (name.empty() || name.size() > kLongestName) {
     return InvalidField(
@@ -54,7 +58,7 @@ absl::Status CheckName(std::string_view field, std::string_view name) {
 }
 
 absl::Status CheckContentName(std::string_view field, std::string_view name) {
-  if (name.size() == kIdDigits && std::ranges::all_of(name, absl::ascii_isxdigit)) {
+  if (LooksLikeId(name)) {
     return InvalidField(field, Quoted(name) + " is 32 hex digits, and would be taken for an id");
   }
   return CheckName(field, name);

@@ -14,6 +14,9 @@ std::string RigId(std::string_view bytes);
 // The same of the rig's id followed by the serialised graph.
 std::string GraphId(std::string_view rig_id, std::string_view bytes);
 
+// Whether it is 32 hex digits.
+bool LooksLikeId(std::string_view text);
+
 // A name has 1 to 128 bytes, and no control characters. Fails with INVALID_FIELD.
 absl::Status CheckName(std::string_view field, std::string_view name);
 

@@ -68,4 +68,13 @@ const GraphSource& SourceOf(const GraphHandle& graph) {
   return *std::get_deleter<Keeper>(graph)->source;
 }
 
+Content ContentOf(const RigHandle& rig) {
+  return {rig->id(), [rig] { return rig->bytes; }};
+}
+
+std::vector<Content> ContentsOf(const GraphHandle& graph) {
+  return {{graph->id(), [graph] { return graph->rig().id() + SourceOf(graph).bytes; }},
+          ContentOf(SourceOf(graph).rig)};
+}
+
 }  // namespace posewire

@@ -3,11 +3,13 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/graph/compiled_graph.h"
 #include "core/rig/rig.h"
 #include "posewire/v1/library.pb.h"
+#include "server/store/records.h"
 
 namespace posewire {
 
@@ -34,5 +36,9 @@ absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig);
 
 // The source of a handle from LoadGraph, or of any copy of one.
 const GraphSource& SourceOf(const GraphHandle& graph);
+
+// What a store keeps of a rig, and of a graph with its rig. These keep the handle alive.
+Content ContentOf(const RigHandle& rig);
+std::vector<Content> ContentsOf(const GraphHandle& graph);
 
 }  // namespace posewire

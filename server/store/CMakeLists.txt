@@ -1,0 +1,11 @@
+find_package(SQLite3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
+
+posewire_library(core_base SQLite::SQLite3 PkgConfig::hiredis Threads::Threads)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS redis_store.lua)
+file(READ redis_store.lua script)
+set(generated "${PROJECT_BINARY_DIR}/generated")
+file(CONFIGURE OUTPUT "${generated}/redis_store_script.h" @ONLY CONTENT
+  "#pragma once\ninline constexpr char kRedisStoreScript[] = R\"lua(@script@)lua\";\n")
