@@ -16,16 +16,22 @@ if(POSEWIRE_KERNELS_ONLY)
   return()
 endif()
 
+# cmake/Sdk.cmake reads the targets that the folders find.
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
 
 posewire_add_folders(proto core server client)
+include(Sdk)
+include(Install)
+include(Package)
 
 if(POSEWIRE_BUILD_TESTS)
   enable_testing()
   find_package(GTest CONFIG REQUIRED)
-  posewire_add_folders(tests)
+  posewire_add_folders(examples/cpp tests)
 endif()
 
 posewire_check_layers()

@@ -18,7 +18,7 @@ RUN --mount=type=cache,target=/ccache \
     cd /src \
  && export LANG=C.UTF-8 \
  && cmake -S . -B build -G Ninja -DPOSEWIRE_BUILD_TESTS=OFF \
- && cmake --build build --parallel "$(nproc)" --target posewire posewire-server \
+ && cmake --build build --parallel "$(nproc)" --target installable \
  && tools/image_root.sh /image \
  && rm -r build
 

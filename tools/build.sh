@@ -22,4 +22,5 @@ build() {
   build_in build "$@"
 }
 
-build_programs() { build posewire posewire-server; }
+# The programs, and all else that `cmake --install` takes.
+build_programs() { build installable; }

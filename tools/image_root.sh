@@ -5,7 +5,6 @@
 set -euo pipefail
 root=$1
 user=65532
-programs=(build/bin/posewire build/bin/posewire-server)
 
 mkdir -p "$root"/{etc,usr/{bin,lib,lib64},var/lib/dpkg/status.d}
 ln -s usr/lib usr/lib64 "$root"
@@ -14,13 +13,11 @@ install -d -o $user -g $user "$root/data"
 echo "posewire:x:$user:$user::/data:/sbin/nologin" >"$root/etc/passwd"
 echo "posewire:x:$user:" >"$root/etc/group"
 
-install --strip "${programs[@]}" "$root/usr/bin"
-install -D -m 644 LICENSE "$root/usr/share/doc/posewire/LICENSE"
-tools/preload_demo.sh "$root/usr/share/posewire/preload"
+cmake --install build --component runtime --strip --prefix "$root/usr"
 
 # Each library comes with its licence, and with its package's record for vulnerability scanners.
 install -m 644 /etc/os-release "$root/etc"
-ldd "${programs[@]}" | grep -oE '(/usr)?/lib[^ ]+' | sort -u | while read -r library; do
+ldd "$root"/usr/bin/* | grep -oP '\s\K(/usr)?/lib[^ ]+' | sort -u | while read -r library; do
   install -D "$library" "$root$library"
   package=$(dpkg-query --search "*${library#/usr}" | sed -n '1s/:.*//p')
   dpkg-query --status "$package" >"$root/var/lib/dpkg/status.d/$package"

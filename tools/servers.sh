@@ -37,8 +37,7 @@ serve() {
 
 # Serves from build/bin, with the graph `demo` loaded as it is in the container image.
 serve_built() {
-  tools/preload_demo.sh "$scratch/preload"
-  serve posewire-server --data-dir "$scratch/data" --preload "$scratch/preload"
+  serve posewire-server --data-dir "$scratch/data" --preload build/share/posewire/preload
 }
 
 get() { curl --silent --show-error --fail --noproxy '*' --max-time 10 "$@"; }

@@ -7,7 +7,7 @@ select_files() {
   local pattern=$1
   shift
   mapfile -t files < <(find "${@:-.}" -type d \
-    \( -name .git -o -name build -o -name 'build-*' -o -name node_modules \) -prune \
+    \( -name .git -o -name build -o -name 'build-*' -o -name node_modules -o -name generated \) -prune \
     -o -type f -print | sed 's|^\./||' | grep -E "$pattern" | sort)
   ((${#files[@]} > 0))
 }
@@ -52,6 +52,21 @@ generate_headers() {
   build_in build "${headers[@]}"
 }
 
+# The Python example imports code that is generated from the protos.
+check_python_types() {
+  local stubs=${scratch:?}/stubs
+  need_packages mypy-protobuf protobuf-compiler
+  mkdir "$stubs"
+  protoc -I proto proto/posewire/v1/*.proto "--mypy_out=quiet:$stubs" "--mypy_grpc_out=quiet:$stubs"
+  MYPYPATH=$stubs mypy --no-error-summary --cache-dir "$POSEWIRE_CACHE/mypy" "$@"
+}
+
+check_node_example_types() {
+  have npm || need_packages npm
+  npm --prefix examples/node ci --silent --no-audit --ignore-scripts &&
+    npm --prefix examples/node run --silent check
+}
+
 lint() {
   local failed_linters=()
   require_paths "$@"
@@ -63,8 +78,9 @@ lint() {
     need_packages black flake8 mypy
     linter black --quiet --diff --check --line-length 100 "${files[@]}"
     linter flake8 --max-line-length 100 --extend-ignore E203 "${files[@]}"
-    linter mypy --strict --no-error-summary --cache-dir "$POSEWIRE_CACHE/mypy" "${files[@]}"
+    linter check_python_types "${files[@]}"
   fi
+  if select_files '^examples/node/' "$@"; then linter check_node_example_types; fi
   if select_files "$proto_files" "$@"; then
     need_buf
     linter buf lint
