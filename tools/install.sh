@@ -83,3 +83,17 @@ need_prometheus() {
   have prometheus && have promtool && return 0
   unpack_packages "$folder" "$(dpkg --print-architecture)" prometheus
 }
+
+# Redis and HAProxy, for the tests to start. Installing their packages would start them as services.
+need_services() {
+  local folder=$POSEWIRE_CACHE/services
+  PATH=$PATH:/usr/sbin:$folder/usr/bin:$folder/usr/sbin
+  have redis-server && have redis-cli && have haproxy && return 0
+  if ! on_debian_12; then
+    need_packages redis-server haproxy
+    return 0
+  fi
+  need_packages libatomic1 libjemalloc2 liblzf1 libsystemd0 \
+    liblua5.3-0 libopentracing-c-wrapper0 libpcre2-8-0
+  unpack_packages "$folder" "$(dpkg --print-architecture)" redis-server redis-tools haproxy
+}

@@ -36,7 +36,7 @@ struct LibraryChange {
   std::vector<std::string> unlisted;
 };
 
-// One server's right to write one session, until another claims it.
+// One process's right to write one session, until another claims it.
 struct Lease {
   std::string session;
   // Tells the session from earlier and later ones of the same name. Not 0.

@@ -91,6 +91,12 @@ class ScriptReply {
   std::string outcome_;
 };
 
+// Orders the checkpoints of a lease, which never leaves the process that it was given to.
+uint64_t NextSerial() {
+  static std::atomic<uint64_t> serial = 0;
+  return ++serial;
+}
+
 absl::Status SessionOutcome(const std::string& outcome, const std::string& name, uint64_t epoch) {
   if (outcome == "absent") return SessionNotStored(name);
   if (outcome == "exists") return SessionAlreadyStored(name);
@@ -225,7 +231,7 @@ class RedisStore final : public Store {
       call.Number(lease.generation).Count(write.lifetime.count()).Flag(write.release);
       call.Flag(write.checkpoint.has_value());
       if (!write.checkpoint) continue;
-      call.Number(++serial_).Text(write.checkpoint->state).Text(write.checkpoint->summary);
+      call.Number(NextSerial()).Text(write.checkpoint->state).Text(write.checkpoint->summary);
       call.Offer(write.checkpoint->needs);
     }
     return Run(call);
@@ -241,9 +247,6 @@ class RedisStore final : public Store {
 
   const std::string place_;
   RedisPool pool_;
-  // Orders the checkpoints of a lease. It starts at the time, to be above an earlier store
-  // object's.
-  std::atomic<uint64_t> serial_ = std::chrono::system_clock::now().time_since_epoch().count();
 };
 
 }  // namespace
