@@ -5,6 +5,8 @@
 global:
   scrape_interval: 5s
 
+rule_files: [alerts.yml]
+
 scrape_configs:
   - job_name: posewire
     static_configs:

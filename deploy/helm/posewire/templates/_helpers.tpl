@@ -1,0 +1,57 @@
+{{/* Short enough to take the suffix "-metrics". */}}
+{{- define "posewire.name" -}}
+{{- $name := ternary .Release.Name (printf "%s-posewire" .Release.Name) (contains "posewire" .Release.Name) -}}
+{{- $name | trunc 55 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "posewire.selector" -}}
+app.kubernetes.io/name: posewire
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "posewire.labels" -}}
+{{ include "posewire.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{- define "posewire.metadata" -}}
+name: {{ include "posewire.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "posewire.labels" . | nindent 2 }}
+{{- end }}
+
+{{/* The server's flags, as a map by name. */}}
+{{- define "posewire.settings" -}}
+listen: 0.0.0.0:50051
+# The kubelet's gRPC probes speak no TLS, so they have a port of their own.
+health-listen: 0.0.0.0:50052
+metrics-listen: 0.0.0.0:9464
+advertise: $(POD_IP):50051
+data-dir: /data
+store: {{ .Values.store.url | default "sqlite" | quote }}
+{{- /* With SQLite the next pod cannot start until this one has gone, so waiting only adds a pause. */}}
+drain-delay: {{ if .Values.store.url }}{{ .Values.drainDelaySeconds }}{{ else }}0{{ end }}
+{{- if not .Values.preloadDemo }}
+preload: ""
+{{- end }}
+{{- if .Values.store.password.secretName }}
+store-password-file: /etc/posewire/store/{{ .Values.store.password.key }}
+{{- end }}
+{{- if .Values.tokens.secretName }}
+tokens-file: /etc/posewire/tokens/{{ .Values.tokens.key }}
+{{- end }}
+{{- if .Values.tls.secretName }}
+tls-cert: /etc/posewire/tls/tls.crt
+tls-key: /etc/posewire/tls/tls.key
+tls-peer-name: {{ .Values.tls.peerName | default (printf "%s.%s.svc" (include "posewire.name" .) .Release.Namespace) | quote }}
+{{- if .Values.tls.privateCa }}
+tls-peer-ca: /etc/posewire/tls/ca.crt
+{{- end }}
+{{- if .Values.tls.mutual }}
+tls-client-ca: /etc/posewire/tls/ca.crt
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,97 @@
+# values.schema.json checks these, and docs/operations.md explains them.
+
+image:
+  # Build the project's Dockerfile, and push it where the cluster can pull it.
+  repository: posewire
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# More than one needs `store.url`. Ignored with autoscaling.
+replicas: 1
+
+store:
+  # redis://[USER@]HOST[:PORT][/DATABASE], without a password. Empty for SQLite on a volume.
+  url: ""
+  # The Secret that has Redis's password.
+  password:
+    secretName: ""
+    key: password
+
+# SQLite's volume, which also holds recordings. With Redis, recordings go with their pod.
+persistence:
+  size: 10Gi
+  # Default: the cluster's.
+  storageClassName: ""
+  # A claim of your own, instead of a new one.
+  existingClaim: ""
+
+tls:
+  # A kubernetes.io/tls Secret. Turns TLS on.
+  secretName: ""
+  # The Secret's ca.crt, rather than a public authority, vouches for the certificate.
+  privateCa: true
+  # Every client needs a certificate from the Secret's ca.crt.
+  mutual: false
+  # A name on the certificate, which replicas expect of one another. Default: SERVICE.NAMESPACE.svc.
+  peerName: ""
+
+tokens:
+  # The Secret that has the tokens file. Every call then needs a token.
+  secretName: ""
+  key: tokens
+
+service:
+  type: ClusterIP
+  port: 50051
+  annotations: {}
+
+# Needs `store.url`.
+autoscaling:
+  enabled: false
+  minReplicas: 2
+  maxReplicas: 10
+  # Percent of the CPU request. A tick has a deadline, so leave room.
+  targetCpuUtilization: 60
+
+disruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# Needs the Prometheus operator.
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  # Whatever your Prometheus selects by.
+  labels: {}
+
+# After SIGTERM a pod goes on serving, unready, until the Service has stopped sending it clients.
+drainDelaySeconds: 5
+# How long it then has to checkpoint its sessions.
+handoverSeconds: 25
+
+# Other flags of posewire-server, by name, as in {max-sessions: 500, log-level: debug}.
+settings: {}
+
+# Loads the image's graph `demo` into the library.
+preloadDemo: false
+
+# There is no CPU limit, because throttling would stall every match on the pod at once. The server
+# fits its own memory limit to the container's.
+resources:
+  requests: {cpu: "1", memory: 1Gi}
+  limits: {memory: 1Gi}
+
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+
+# Where the platform chooses the user, set these three to null.
+podSecurityContext:
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532

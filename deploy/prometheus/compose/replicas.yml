@@ -1,0 +1,1 @@
+- targets: ["replica-1:9464", "replica-2:9464"]
