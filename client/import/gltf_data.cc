@@ -143,6 +143,19 @@ absl::StatusOr<std::string_view> GltfData::View(int index) {
                                " that cannot be decoded; export without compression"));
 }
 
+std::shared_ptr<const std::string> GltfData::ImageOf(const GltfMaterial& material) {
+  const auto [entry, added] = images_.try_emplace({material.image_view, material.image_uri});
+  if (!added) return entry->second;
+  if (material.image_view >= 0 && material.image_view < std::ssize(model().bufferViews)) {
+    if (const auto bytes = View(material.image_view); bytes.ok()) {
+      entry->second = std::make_shared<const std::string>(*bytes);
+    }
+  } else if (auto bytes = LoadUri(material.image_uri, folder_, "an image"); bytes.ok()) {
+    entry->second = std::make_shared<const std::string>(*std::move(bytes));
+  }
+  return entry->second;
+}
+
 absl::StatusOr<std::vector<double>> GltfData::ReadRun(const Run& run, const std::string& where) {
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(run.view, model().bufferViews.size(), "buffer view", where));
   POSEWIRE_ASSIGN_OR_RETURN(const ComponentType type, FindComponentType(run.component_type, where));

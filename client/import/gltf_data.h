@@ -20,6 +20,7 @@ class GltfData {
   GltfData(const GltfDocument& document, std::filesystem::path folder);
 
   const tinygltf::Model& model() const { return document_->model; }
+  const std::vector<GltfMaterial>& materials() const { return document_->materials; }
 
   // Every component of the accessor, which must have `width` of them an element. With `normalise`,
   // integers are fractions of their range even if the accessor does not say so.
@@ -27,6 +28,9 @@ class GltfData {
 
   // The bytes of a buffer view that exists, decoded if they are compressed.
   absl::StatusOr<std::string_view> View(int index);
+
+  // The file of the material's image, shared by all that use it. Null if it cannot be read.
+  std::shared_ptr<const std::string> ImageOf(const GltfMaterial& material);
 
  private:
   // A run of elements in a buffer view.
@@ -51,6 +55,7 @@ class GltfData {
   std::filesystem::path folder_;
   std::map<int, std::string> buffers_;
   std::map<int, std::string> decoded_views_;
+  std::map<std::pair<int, std::string>, std::shared_ptr<const std::string>> images_;
   size_t numbers_read_ = 0;
 };
 

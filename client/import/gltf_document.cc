@@ -228,7 +228,7 @@ absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes) {
   try {
     Json root = Json::parse(container.json);
     POSEWIRE_ASSIGN_OR_RETURN(tinygltf::Model model, ParseModel(root));
-    return GltfDocument{std::move(model), container.binary};
+    return GltfDocument{std::move(model), container.binary, ReadGltfMaterials(root)};
   } catch (const Json::exception& error) {
     const std::string text = error.what();  // "[json.exception.kind.number] message"
     return BadAsset("not valid JSON: " + text.substr(text.find(' ') + 1, 240));

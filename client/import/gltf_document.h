@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "client/import/gltf_material.h"
 
 namespace posewire {
 
@@ -25,6 +26,7 @@ struct GltfDocument {
   tinygltf::Model model;
   // A GLB's binary chunk, within the file's bytes.
   std::optional<std::string_view> binary;
+  std::vector<GltfMaterial> materials;
 };
 
 absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes);

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/import/gltf_draco.h"
 #include "client/import/gltf_parts.h"
+#include "client/import/gltf_surface.h"
 #include "client/import/skinning.h"
 #include "core/base/status.h"
 #include "core/math/decompose.h"
@@ -100,6 +101,7 @@ absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Pri
   if (unindexed) std::iota(indices->second.begin(), indices->second.end(), 0);
   AddTriangles(indices->second, primitive.mode, mesh);
   POSEWIRE_RETURN_IF_ERROR(FinishMesh(mesh));
+  ReadGltfSurface(data, primitive, attributes, mesh);
   return mesh;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,20 @@ struct Mesh {
     std::array<Influence, 4> influences;
   };
 
+  // The basics of a glTF material. The defaults are grey clay.
+  struct Material {
+    // Linear red, green, blue and alpha.
+    std::array<float, 4> colour = {0.5F, 0.5F, 0.5F, 1};
+    float metallic = 0;
+    float roughness = 0.7F;
+    // Alpha counts only if it is blended, or has a cutoff above 0.
+    bool blended = false;
+    float alpha_cutoff = 0;
+    // The colour is multiplied by an image, whose file is `image` if that could be read.
+    bool textured = false;
+    std::shared_ptr<const std::string> image;
+  };
+
   std::string name;
   // It hangs on one bone rather than being skinned, as a weapon or a robot's limb does.
   bool rigid = false;
@@ -39,6 +54,12 @@ struct Mesh {
   std::vector<Vertex> vertices;
   // Indices into `vertices`.
   std::vector<std::array<uint32_t, 3>> triangles;
+
+  // From glTF alone. Each is empty, or has three numbers for every vertex; `uvs` has two.
+  std::vector<float> normals;
+  std::vector<float> colours;
+  std::vector<float> uvs;
+  Material material;
 };
 
 }  // namespace posewire

@@ -1,0 +1,56 @@
+#include "client/import/gltf_surface.h"
+
+#include <cmath>
+
+namespace posewire {
+namespace {
+
+// Empty unless the attribute has `width` numbers for each of `count` vertices.
+std::vector<float> ReadPerVertex(GltfData& data, const tinygltf::Primitive& primitive,
+                                 const MeshAttributes& decoded, const std::string& name, int width,
+                                 size_t count) {
+  std::vector<double> values;
+  if (decoded.contains(name)) {
+    values = decoded.at(name);
+  } else if (primitive.attributes.contains(name)) {
+    values = data.Read(primitive.attributes.at(name), width).value_or(std::vector<double>());
+  }
+  if (values.size() != count * width) return {};
+  return {values.begin(), values.end()};
+}
+
+void TransformUvs(const GltfMaterial& material, std::vector<float>& uvs) {
+  const double cosine = std::cos(material.uv_rotation);
+  const double sine = std::sin(material.uv_rotation);
+  for (size_t i = 0; i < uvs.size(); i += 2) {
+    const double u = uvs[i] * material.uv_scale[0];
+    const double v = uvs[i + 1] * material.uv_scale[1];
+    uvs[i] = static_cast<float>(material.uv_offset[0] + cosine * u + sine * v);
+    uvs[i + 1] = static_cast<float>(material.uv_offset[1] - sine * u + cosine * v);
+  }
+}
+
+}  // namespace
+
+void ReadGltfSurface(GltfData& data, const tinygltf::Primitive& primitive,
+                     const MeshAttributes& decoded, Mesh& mesh) {
+  const auto read = [&](const std::string& name, int width) {
+    return ReadPerVertex(data, primitive, decoded, name, width, mesh.vertices.size());
+  };
+  mesh.normals = read("NORMAL", 3);
+  mesh.colours = read("COLOR_0", 3);
+  const std::vector<float> with_alpha = read("COLOR_0", 4);
+  for (size_t i = 0; i < with_alpha.size(); ++i) {
+    if (i % 4 != 3) mesh.colours.push_back(with_alpha[i]);
+  }
+
+  if (primitive.material < 0 || primitive.material >= std::ssize(data.materials())) return;
+  const GltfMaterial& material = data.materials()[primitive.material];
+  mesh.material = material.finish;
+  if (!material.finish.textured) return;
+  mesh.uvs = read(material.uv_attribute, 2);
+  TransformUvs(material, mesh.uvs);
+  if (!mesh.uvs.empty()) mesh.material.image = data.ImageOf(material);
+}
+
+}  // namespace posewire
