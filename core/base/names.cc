@@ -5,6 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -65,9 +68,21 @@ const std::string* Nearest(std::string_view name, std::span<const std::string> c
 }  // namespace
 
 std::string Quoted(std::string_view name) {
-  size_t shown = std::min(name.size(), kLongestShown);
-  while (shown > 0 && shown < name.size() && (name[shown] & 0xC0) == 0x80) --shown;  // Whole UTF-8.
-  return '"' + absl::Utf8SafeCEscape({name.data(), shown}) + (shown < name.size() ? "...\"" : "\"");
+  std::string quoted = "\"";
+  for (size_t shown = 0; shown < name.size();) {
+    const auto [code, size] = FirstCharacter(name.substr(shown));
+    if (shown + size > kLongestShown) return quoted + "...\"";
+    const absl::string_view bytes(&name[shown], size);
+    if (!code || *code < 0x80) {
+      quoted += code ? absl::CEscape(bytes) : absl::CHexEscape(bytes);
+    } else if (IsControlCharacter(*code)) {
+      absl::StrAppendFormat(&quoted, "\\u%04x", static_cast<uint32_t>(*code));
+    } else {
+      absl::StrAppend(&quoted, bytes);
+    }
+    shown += size;
+  }
+  return quoted + '"';
 }
 
 std::string UnknownName(std::string_view noun, std::string_view name,

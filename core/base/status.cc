@@ -2,6 +2,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -14,6 +15,12 @@ absl::StatusCode CodeNamed(const std::string& name) {
     if (absl::StatusCodeToString(code) == name) return code;
   }
   return absl::StatusCode::kUnknown;
+}
+
+template <typename Fault>
+void MendText(Fault& fault) {
+  fault.set_field(ValidUtf8(fault.field()));
+  fault.set_message(ValidUtf8(fault.message()));
 }
 
 }  // namespace
@@ -45,15 +52,19 @@ v1::Error ToError(const absl::Status& status) {
   if (payload && error.ParseFromString(std::string(*payload))) return error;
   error.set_code(absl::StatusCodeToString(status.code()));
   error.set_reason(error.code());
-  error.set_message(std::string(status.message()));
+  error.set_message(ValidUtf8(std::string(status.message())));
   return error;
 }
 
 absl::Status FromError(const v1::Error& error) {
-  absl::Status status(CodeNamed(error.code()), error.field().empty()
-                                                   ? error.message()
-                                                   : error.field() + ": " + error.message());
-  status.SetPayload(kErrorPayload, absl::Cord(error.SerializeAsString()));
+  // One byte that is not UTF-8 would make the whole payload unreadable.
+  v1::Error mended = error;
+  MendText(mended);
+  for (v1::Problem& problem : *mended.mutable_problems()) MendText(problem);
+  absl::Status status(CodeNamed(mended.code()), mended.field().empty()
+                                                    ? mended.message()
+                                                    : mended.field() + ": " + mended.message());
+  status.SetPayload(kErrorPayload, absl::Cord(mended.SerializeAsString()));
   return status;
 }
 

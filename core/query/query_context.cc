@@ -2,16 +2,16 @@
 
 #include <numeric>
 
-#include "absl/strings/str_cat.h"
+#include "core/base/limits.h"
 #include "core/base/status.h"
 
 namespace posewire {
 
 absl::Status QueryContext::Reserve(size_t bytes) {
   if (bytes > reply_limit - reply_bytes) {
-    return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
-                   absl::StrCat("the answer would take the reply past its limit of ", reply_limit,
-                                " bytes; ask for fewer characters or bones at a time"));
+    return PastLimit(
+        kReplyBytesLimit, reply_limit, "",
+        "the answers would be too large, so ask for fewer characters or bones at a time");
   }
   reply_bytes += bytes;
   return absl::OkStatus();

@@ -11,6 +11,7 @@
 #include "server/archive/file.h"
 #include "server/archive/snapshot.h"
 #include "server/program/settings.h"
+#include "server/rpc/libraries.h"
 
 namespace posewire {
 namespace {
@@ -53,6 +54,9 @@ int Serve(const Settings& settings) {
   const sigset_t stop_signals = BlockStopSignals();
   ConfigureLogs(settings.log_level, settings.log_format);
   TakeOverLibraries();
+  // Operators send it to have such files read again, which happens without asking.
+  const AccessOptions& access = settings.server.access;
+  if (!access.tokens_file.empty() || !access.tls.cert.empty()) std::signal(SIGHUP, SIG_IGN);
 
   absl::StatusOr<std::unique_ptr<Server>> server = StartServer(settings);
   if (!server.ok()) {
@@ -62,6 +66,7 @@ int Serve(const Settings& settings) {
   Log(LogLevel::kInfo, "serving",
       {{"address", (*server)->address()},
        {"metrics_address", (*server)->metrics_address()},
+       {"health_address", (*server)->health_address()},
        {"data_dir", settings.server.data_dir.native()},
        {"simd", CurrentSimd()},
        {"version", ReleaseVersion()}});

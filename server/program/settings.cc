@@ -3,6 +3,7 @@
 #include "absl/strings/str_split.h"
 #include "core/pose/simd.h"
 #include "server/archive/snapshot.h"
+#include "server/limits/machine.h"
 #include "server/program/flags.h"
 
 namespace posewire {
@@ -10,7 +11,8 @@ namespace {
 
 constexpr int kWrongUsage = 2;
 
-constexpr char kExamples[] = R"(A flag wins over its environment variable.
+constexpr char kExamples[] =
+    R"(A flag wins over its environment variable. A SIZE is in bytes, or ends in KiB, MiB or GiB.
 
 Examples:
   posewire-server
@@ -21,6 +23,40 @@ void AddListeners(Flags& flags, ServerOptions& server) {
   flags.Group("Listening");
   flags.AddAddress("listen", server.listen, "Where to serve gRPC; port 0 takes a free one");
   flags.AddAddress("metrics-listen", server.metrics_listen, "Where to serve /metrics, or \"off\"");
+  flags.AddAddress("health-listen", server.health_listen,
+                   "Where to serve only health checks, in plaintext, for probes; or \"off\"");
+}
+
+void AddAccess(Flags& flags, AccessOptions& access) {
+  flags.Group("Access");
+  flags.AddPath("tokens-file", access.tokens_file,
+                "Lines of NAME ROLE TOKEN; every call then needs a token");
+  flags.AddPath("tls-cert", access.tls.cert, "The server's certificate; turns TLS on");
+  flags.AddPath("tls-key", access.tls.key, "Its key");
+  flags.AddPath("tls-client-ca", access.tls.ca,
+                "Every client needs a certificate from these authorities");
+  flags.AddPath("tls-peer-ca", access.peer_ca,
+                "Vouches for other replicas; default: --tls-client-ca, or the system's");
+  flags
+      .Add("tls-peer-name", access.peer_name,
+           "The name on other replicas' certificates; default: the host that each advertises")
+      ->type_name("NAME");
+}
+
+void AddLimits(Flags& flags, Limits& limits) {
+  flags.Group("Limits");
+  // Unless they are given, FitLimitsToMemory() chooses these.
+  limits.memory_bytes = limits.session_memory_bytes = limits.buffered_bytes = 0;
+  for (const LimitSpec& spec : AllLimits()) {
+    uint64_t& value = limits.*spec.member;
+    const auto read = [&](const std::string& text) {
+      return Flags::Store(spec.Parse(text), value);
+    };
+    flags
+        .AddParsed(std::string(spec.id.name), value == 0 ? "" : std::to_string(value),
+                   std::string(spec.help), read)
+        ->type_name(spec.counts_bytes() ? "SIZE" : "NUMBER");
+  }
 }
 
 void AddStorage(Flags& flags, ServerOptions& server) {
@@ -69,13 +105,16 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   Flags flags(app);
   AddListeners(flags, settings.server);
   AddStorage(flags, settings.server);
+  AddAccess(flags, settings.server.access);
   AddRunning(flags, settings);
   AddLogging(flags, settings);
+  AddLimits(flags, settings.server.limits);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
+  FitLimitsToMemory(MemoryAtHand(), settings.server.limits);
   return std::nullopt;
 }
 

@@ -39,6 +39,10 @@ std::string Address::Text() const {
   return absl::StrCat(host.find(':') == std::string::npos ? host : "[" + host + "]", ":", port);
 }
 
+bool Address::IsLoopback() const {
+  return host.starts_with("127.") || host.starts_with("::ffff:127.") || host == "::1";
+}
+
 absl::StatusOr<Address> ParseAddress(std::string_view text) {
   const size_t colon = text.rfind(':');
   Address address{.host = std::string(text.substr(0, colon))};

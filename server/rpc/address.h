@@ -16,6 +16,8 @@ struct Address {
 
   // HOST:PORT, or [HOST]:PORT for IPv6.
   std::string Text() const;
+  // Whether only this machine can reach it. The host must be a number.
+  bool IsLoopback() const;
 };
 
 absl::StatusOr<Address> ParseAddress(std::string_view text);

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/limits/limits.h"
 #include "server/rpc/address.h"
+#include "server/rpc/guard.h"
 #include "server/sessions/workers.h"
 
 namespace posewire {
@@ -17,16 +19,16 @@ struct ServerOptions {
   Address listen = {"127.0.0.1", 50051};
   // Absent for no metrics page.
   std::optional<Address> metrics_listen = Address{"127.0.0.1", 9464};
+  // Serves only health checks, in plaintext.
+  std::optional<Address> health_listen;
+  AccessOptions access;
+  Limits limits;
   // As in EngineOptions.
   std::filesystem::path data_dir;
   // Directories to load before listening; see server/engine/preload.h.
   std::vector<std::filesystem::path> preload;
   WorkerOptions workers;
 };
-
-// Sends gRPC's and protobuf's own messages to our log, and turns off a debugging aid of Abseil's
-// that costs a tenth of each call. For a program's start: it affects the whole process.
-void TakeOverLibraries();
 
 class Server {
  public:
@@ -36,20 +38,23 @@ class Server {
   // open, and finishes recordings.
   ~Server();
 
-  // HOST:PORT, with the port that was bound. The second is empty without a metrics page.
+  // HOST:PORT, with the port that was bound. Empty for a listener that is off.
   const std::string& address() const { return address_; }
   const std::string& metrics_address() const { return metrics_address_; }
+  const std::string& health_address() const { return health_address_; }
 
  private:
   struct Parts;
 
   explicit Server(const ServerOptions& options);
   absl::Status ServeMetrics(Address address);
-  absl::Status ServeCalls(Address address);
+  absl::Status ServeCalls(const Address& address);
+  absl::Status ServeHealth(const Address& address);
 
   std::unique_ptr<Parts> parts_;
   std::string address_;
   std::string metrics_address_;
+  std::string health_address_;
 };
 
 }  // namespace posewire

@@ -1,125 +1,112 @@
 #include "server/rpc/service.h"
 
 #include <functional>
+#include <map>
 #include <string>
 #include <utility>
 
 #include "core/base/status.h"
-#include "posewire/v1/service.grpc.pb.h"
 #include "server/engine/engine.h"
-#include "server/rpc/reactors.h"
+#include "server/rpc/codec.h"
+#include "server/rpc/shapes.h"
+#include "server/rpc/sources.h"
 
 namespace posewire {
 namespace {
 
 using google::protobuf::Message;
 using grpc::ByteBuffer;
-using grpc::CallbackServerContext;
-
-class DownloadSource final : public ReplySource {
- public:
-  DownloadSource(Workers& workers, Download download)
-      : workers_(workers), download_(std::move(download)) {}
-
-  void Next(ByteBuffer* reply, std::function<void(absl::StatusOr<bool>)> done) override {
-    workers_.PostAlways("", [this, reply, done = std::move(done)] { done(Read(reply)); });
-  }
-  void Cancel() override {}
-
- private:
-  absl::StatusOr<bool> Read(ByteBuffer* reply) {
-    v1::Chunk chunk;
-    POSEWIRE_ASSIGN_OR_RETURN(const bool more, download_.Next(&chunk));
-    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(chunk, reply));
-    return more;
-  }
-
-  Workers& workers_;
-  Download download_;
-};
-
-class WatchSource final : public ReplySource {
- public:
-  explicit WatchSource(std::shared_ptr<Watcher> watcher) : watcher_(std::move(watcher)) {}
-
-  void Next(ByteBuffer* reply, std::function<void(absl::StatusOr<bool>)> done) override {
-    watcher_->Next([reply, done = std::move(done)](const Watcher::Update& update) {
-      done(Write(update, reply));
-    });
-  }
-  void Cancel() override { watcher_->Cancel(); }
-
- private:
-  static absl::StatusOr<bool> Write(const Watcher::Update& update, ByteBuffer* reply) {
-    POSEWIRE_RETURN_IF_ERROR(update.status());
-    if (!update->has_value()) return false;
-    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(**update, reply));
-    return true;
-  }
-
-  std::shared_ptr<Watcher> watcher_;
-};
 
 template <typename Reply>
 absl::Status Send(const absl::StatusOr<Reply>& reply, ByteBuffer* bytes) {
   return reply.ok() ? SerialiseReply(*reply, bytes) : reply.status();
 }
 
-// Registers handlers as the generated WithRawCallbackMethod classes do, but by name, so that each
-// RPC is one line.
-class EngineService final : public v1::PosewireService::Service {
+// Each RPC is one line, which names the least role that may call it.
+class EngineService final : public grpc::CallbackGenericService {
  public:
-  EngineService(Engine& engine, Telemetry& telemetry) : engine_(engine), telemetry_(telemetry) {
-    Unary("GetServerInfo", [](const Message&, int64_t, ByteBuffer* reply) {
-      return SerialiseReply(Engine::GetServerInfo(), reply);
-    });
+  EngineService(const CallHost& host, Engine& engine, Telemetry& telemetry)
+      : host_(host), engine_(engine), telemetry_(telemetry) {
+    AddServerCalls();
     AddLibraryCalls(engine.library());
     AddSessionCalls();
     AddArchiveCalls(engine.recordings());
   }
 
+  grpc::ServerGenericBidiReactor* CreateReactor(
+      grpc::GenericCallbackServerContext* context) override {
+    const auto route = routes_.find(context->method());
+    if (route == routes_.end()) return CallbackGenericService::CreateReactor(context);
+    Call* call = NewCall(route->second, *context);
+    call->Start();
+    return call;
+  }
+
  private:
+  using enum Role;
+
+  void AddServerCalls() {
+    Add("GetServerInfo", kReadOnly).answer = [](const Message&, const Arrival&, ByteBuffer* reply) {
+      return SerialiseReply(Engine::GetServerInfo(), reply);
+    };
+    Add("CreateWatchToken", kWriter).answer = AnswerCreateWatchToken;
+  }
+
   void AddLibraryCalls(Library& library) {
-    Unary("CreateRig", library, &Library::CreateRig);
-    Upload<v1::UploadRigRequest>("UploadRig", library, &Library::UploadRig);
-    Unary("GetRig", library, &Library::GetRig);
-    Unary("ListRigs", library, &Library::ListRigs);
-    Unary("NameRig", library, &Library::NameRig);
-    Unary("DeleteRig", library, &Library::DeleteRig);
-    Unary("CreateGraph", library, &Library::CreateGraph);
-    Upload<v1::UploadGraphRequest>("UploadGraph", library, &Library::UploadGraph);
-    Unary("GetGraph", library, &Library::GetGraph);
-    Unary("ListGraphs", library, &Library::ListGraphs);
-    Unary("NameGraph", library, &Library::NameGraph);
-    Unary("DeleteGraph", library, &Library::DeleteGraph);
+    Unary("CreateRig", kWriter, library, &Library::CreateRig);
+    Upload<v1::UploadRigRequest>("UploadRig", &Limits::asset_bytes, library, &Library::UploadRig);
+    Unary("GetRig", kReadOnly, library, &Library::GetRig);
+    Unary("ListRigs", kReadOnly, library, &Library::ListRigs);
+    Unary("NameRig", kWriter, library, &Library::NameRig);
+    Unary("DeleteRig", kAdmin, library, &Library::DeleteRig);
+    Unary("CreateGraph", kWriter, library, &Library::CreateGraph);
+    Upload<v1::UploadGraphRequest>("UploadGraph", &Limits::asset_bytes, library,
+                                   &Library::UploadGraph);
+    Unary("GetGraph", kReadOnly, library, &Library::GetGraph);
+    Unary("ListGraphs", kReadOnly, library, &Library::ListGraphs);
+    Unary("NameGraph", kWriter, library, &Library::NameGraph);
+    Unary("DeleteGraph", kAdmin, library, &Library::DeleteGraph);
   }
 
   void AddSessionCalls() {
-    Unary("CreateSession", engine_, &Engine::CreateSession);
-    Unary("GetSession", engine_, &Engine::GetSession);
-    Unary("ListSessions", engine_, &Engine::ListSessions);
-    Unary("DeleteSession", engine_, &Engine::DeleteSession);
-    Unary("Step", std::bind_front(&EngineService::AnswerStep, this));
-    Stream("StepStream", std::bind_front(&EngineService::AnswerStep, this));
-    Unary("Query", engine_, &Engine::Query);
-    Unary("Inspect", engine_, &Engine::Inspect);
-    Unary("SetClock", engine_, &Engine::SetClock);
-    Unary("QueueCommands", engine_, &Engine::QueueCommands);
-    Source<v1::WatchRequest>("Watch", engine_, &Engine::Watch);
+    Unary("CreateSession", kWriter, engine_, &Engine::CreateSession);
+    Unary("GetSession", kReadOnly, engine_, &Engine::GetSession);
+    Unary("ListSessions", kReadOnly, engine_, &Engine::ListSessions);
+    Unary("DeleteSession", kWriter, engine_, &Engine::DeleteSession);
+    Add("Step", kWriter).answer = std::bind_front(&EngineService::AnswerStep, this);
+    Add("StepStream", kWriter).answer = std::bind_front(&EngineService::AnswerStep, this);
+    Unary("Query", kReadOnly, engine_, &Engine::Query);
+    Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
+    Unary("SetClock", kWriter, engine_, &Engine::SetClock);
+    Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands);
+    Source<v1::WatchRequest>("Watch", kWatcher, engine_, &Engine::Watch);
+    for (const char* name : {"CheckpointSession", "ReleaseSession"}) {
+      Add(name, kWriter).answer = [](const Message&, const Arrival&, ByteBuffer*) {
+        return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
+      };
+    }
   }
 
   void AddArchiveCalls(Recordings& recordings) {
-    Source<v1::SaveSnapshotRequest>("SaveSnapshot", engine_, &Engine::SaveSnapshot);
-    Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", engine_, &Engine::RestoreSnapshot);
-    Unary("StartRecording", engine_, &Engine::StartRecording);
-    Unary("StopRecording", engine_, &Engine::StopRecording);
-    Unary("ListRecordings", recordings, &Recordings::ListRecordings);
-    Source<v1::DownloadRecordingRequest>("DownloadRecording", recordings,
+    Source<v1::SaveSnapshotRequest>("SaveSnapshot", kReadOnly, engine_, &Engine::SaveSnapshot);
+    Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", &Limits::snapshot_bytes, engine_,
+                                       &Engine::RestoreSnapshot);
+    Unary("StartRecording", kWriter, engine_, &Engine::StartRecording);
+    Unary("StopRecording", kWriter, engine_, &Engine::StopRecording);
+    Unary("ListRecordings", kReadOnly, recordings, &Recordings::ListRecordings);
+    Source<v1::DownloadRecordingRequest>("DownloadRecording", kReadOnly, recordings,
                                          &Recordings::DownloadRecording);
-    Unary("DeleteRecording", recordings, &Recordings::DeleteRecording);
+    Unary("DeleteRecording", kAdmin, recordings, &Recordings::DeleteRecording);
   }
 
-  absl::Status AnswerStep(const Message& request, int64_t queue_ns, ByteBuffer* bytes) {
+  static absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
+                                             ByteBuffer* reply) {
+    return Send(Gate::CreateWatchToken(arrival.pass,
+                                       static_cast<const v1::CreateWatchTokenRequest&>(request)),
+                reply);
+  }
+
+  absl::Status AnswerStep(const Message& request, const Arrival& arrival, ByteBuffer* bytes) {
     auto* reply = google::protobuf::Arena::CreateMessage<v1::StepResponse>(request.GetArena());
     StepTimings timings{};
     POSEWIRE_RETURN_IF_ERROR(
@@ -127,106 +114,73 @@ class EngineService final : public v1::PosewireService::Service {
     const int64_t start = NanosecondsNow();
     POSEWIRE_RETURN_IF_ERROR(SerialiseReply(*reply, bytes));
     timings.encode_ns += NanosecondsNow() - start;
-    telemetry_.ObserveStep(queue_ns, timings);
+    telemetry_.ObserveStep(arrival.queue_ns, timings);
     return absl::OkStatus();
-  }
-
-  static std::shared_ptr<ReplySource> SourceFor(Workers& workers, Download download) {
-    return std::make_shared<DownloadSource>(workers, std::move(download));
-  }
-  static std::shared_ptr<ReplySource> SourceFor(Workers& workers, std::string bytes) {
-    return SourceFor(workers, Download(std::move(bytes)));
-  }
-  static std::shared_ptr<ReplySource> SourceFor(Workers& /*workers*/,
-                                                std::shared_ptr<Watcher> watcher) {
-    return std::make_shared<WatchSource>(std::move(watcher));
   }
 
   // A method of the engine or one of its parts, as a function of any message.
   template <typename Request, typename Part, typename Method>
-  static RequestHandler AnswerWith(Part& part, Method method) {
-    return [&part, method](const Message& request, int64_t, ByteBuffer* reply) {
+  Route& AnswerWith(const std::string& name, Role role, Part& part, Method method) {
+    Route& route = Add(name, role);
+    route.answer = [&part, method](const Message& request, const Arrival&, ByteBuffer* reply) {
       return Send((part.*method)(static_cast<const Request&>(request)), reply);
     };
+    return route;
   }
 
   template <typename Part, typename Reply, typename Request>
-  void Unary(const std::string& name, Part& part, Reply (Part::*method)(const Request&)) {
-    Unary(name, AnswerWith<Request>(part, method));
+  Route& Unary(const std::string& name, Role role, Part& part,
+               Reply (Part::*method)(const Request&)) {
+    return AnswerWith<Request>(name, role, part, method);
   }
 
   template <typename Part, typename Reply, typename Request>
-  void Unary(const std::string& name, Part& part, Reply (Part::*method)(const Request&) const) {
-    Unary(name, AnswerWith<Request>(part, method));
+  Route& Unary(const std::string& name, Role role, Part& part,
+               Reply (Part::*method)(const Request&) const) {
+    return AnswerWith<Request>(name, role, part, method);
   }
 
-  void Unary(const std::string& name, const RequestHandler& answer) {
-    Handle<grpc::internal::CallbackUnaryHandler>(
-        name, [route = RouteOf(name), answer](CallbackServerContext* context,
-                                              const ByteBuffer* request, ByteBuffer* reply) {
-          return NewUnaryReactor(route, answer, *context, *request, reply);
-        });
-  }
-
-  void Stream(const std::string& name, const RequestHandler& answer) {
-    Handle<grpc::internal::CallbackBidiHandler>(
-        name, [route = RouteOf(name), answer](CallbackServerContext* context) {
-          return NewStreamReactor(route, answer, *context);
-        });
-  }
-
+  // Every upload is for writers.
   template <typename Request, typename Part, typename Method>
-  void Upload(const std::string& name, Part& part, Method method) {
-    const UploadHandler answer = [&part, method](const Message& first, std::string&& bytes,
-                                                 ByteBuffer* reply) {
+  void Upload(const std::string& name, Limits::Member limit, Part& part, Method method) {
+    Route& route = Add(name, Role::kWriter);
+    route.session_field = nullptr;
+    route.upload_limit = limit;
+    route.upload = [&part, method](const Message& first, std::string&& bytes, ByteBuffer* reply) {
       return Send((part.*method)(static_cast<const Request&>(first), std::move(bytes)), reply);
     };
-    Handle<grpc::internal::CallbackClientStreamingHandler>(
-        name, [route = RouteOf(name), answer](CallbackServerContext* context, ByteBuffer* reply) {
-          return NewUploadReactor(route, answer, *context, reply);
-        });
   }
 
   template <typename Request, typename Part, typename Method>
-  void Source(const std::string& name, Part& part, Method method) {
-    const OpenSource open =
-        [this, &part,
-         method](const Message& request) -> absl::StatusOr<std::shared_ptr<ReplySource>> {
+  void Source(const std::string& name, Role role, Part& part, Method method) {
+    Add(name, role).open = [this, &part, method](const Message& request) -> SourceOrFailure {
       POSEWIRE_ASSIGN_OR_RETURN(auto opened, (part.*method)(static_cast<const Request&>(request)));
-      return SourceFor(engine_.workers(), std::move(opened));
+      return SourceFor(host_, std::move(opened));
     };
-    Handle<grpc::internal::CallbackServerStreamingHandler>(
-        name,
-        [route = RouteOf(name), open](CallbackServerContext* context, const ByteBuffer* request) {
-          return NewSourceReactor(route, open, *context, *request);
-        });
   }
 
-  template <template <typename, typename> typename Handler, typename MakeReactor>
-  void Handle(const std::string& name, MakeReactor make_reactor) {
-    MarkMethodRawCallback(MethodNamed(name).index(),
-                          new Handler<ByteBuffer, ByteBuffer>(std::move(make_reactor)));
+  Route& Add(const std::string& name, Role role) {
+    const auto& service = *v1::ServerInfo::descriptor()->file()->service(0);
+    const auto& method = *service.FindMethodByName(name);
+    const Message& request =
+        *google::protobuf::MessageFactory::generated_factory()->GetPrototype(method.input_type());
+    Route route = {host_,   method,
+                   request, telemetry_.MeterFor(name),
+                   role,    method.input_type()->FindFieldByName("session")};
+    return routes_.emplace("/" + service.full_name() + "/" + name, std::move(route)).first->second;
   }
 
-  static const google::protobuf::MethodDescriptor& MethodNamed(const std::string& name) {
-    return *v1::ServerInfo::descriptor()->file()->service(0)->FindMethodByName(name);
-  }
-
-  Route RouteOf(const std::string& name) {
-    const google::protobuf::Descriptor* request = MethodNamed(name).input_type();
-    return {engine_.workers(), telemetry_.MeterFor(name),
-            *google::protobuf::MessageFactory::generated_factory()->GetPrototype(request),
-            request->FindFieldByName("session")};
-  }
-
+  const CallHost host_;
   Engine& engine_;
   Telemetry& telemetry_;
+  std::map<std::string, Route> routes_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewService(Engine& engine, Telemetry& telemetry) {
-  return std::make_unique<EngineService>(engine, telemetry);
+std::unique_ptr<grpc::CallbackGenericService> NewService(const CallHost& host, Engine& engine,
+                                                         Telemetry& telemetry) {
+  return std::make_unique<EngineService>(host, engine, telemetry);
 }
 
 }  // namespace posewire

@@ -4,15 +4,17 @@
 #include <memory>
 
 namespace grpc {
-class Service;
+class CallbackGenericService;
 }
 
 namespace posewire {
 
+struct CallHost;
 class Engine;
 class Telemetry;
 
-// Both must outlive the service. Calls run on the engine's workers, never on gRPC's threads.
-std::unique_ptr<grpc::Service> NewService(Engine& engine, Telemetry& telemetry);
+// All that it is given must outlive it.
+std::unique_ptr<grpc::CallbackGenericService> NewService(const CallHost& host, Engine& engine,
+                                                         Telemetry& telemetry);
 
 }  // namespace posewire

@@ -4,8 +4,7 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "core/base/names.h"
+#include "core/base/limits.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -14,11 +13,6 @@ namespace {
 constexpr auto kLongestHoldUp = std::chrono::milliseconds(1);
 // Added threads leave one at a time, this far apart.
 constexpr auto kRetirementInterval = std::chrono::seconds(5);
-
-absl::Status QueueFull(size_t limit, const std::string& place) {
-  return Failure(absl::StatusCode::kResourceExhausted, "QUEUE_FULL", "",
-                 absl::StrCat(limit, " calls are already waiting for ", place));
-}
 
 }  // namespace
 
@@ -42,10 +36,14 @@ absl::Status Workers::Post(const std::string& session, Job job) {
   if (stopping_) {
     return Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "the server is stopping");
   }
-  if (waiting_ >= options_.max_waiting) return QueueFull(options_.max_waiting, "this server");
+  if (waiting_ >= options_.max_waiting) {
+    return PastLimit(kQueuedCallsLimit, options_.max_waiting, "",
+                     "too many calls are waiting for this server");
+  }
   const auto lane = lanes_.find(session);
   if (lane != lanes_.end() && lane->second->jobs.size() >= options_.max_waiting_per_session) {
-    return QueueFull(options_.max_waiting_per_session, "session " + Quoted(session));
+    return PastLimit(kQueuedCallsPerSessionLimit, options_.max_waiting_per_session, "",
+                     "too many calls are waiting ahead of this one");
   }
   Enqueue(session, std::move(job), /*background=*/false);
   return absl::OkStatus();

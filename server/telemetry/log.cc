@@ -6,8 +6,8 @@
 
 #include <memory>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -47,13 +47,16 @@ Logs& TheLogs() {
 
 std::string JsonString(std::string_view text) {
   std::string quoted = "\"";
-  for (const char c : text) {
-    if (absl::ascii_iscntrl(c)) {
-      absl::StrAppendFormat(&quoted, "\\u%04x", c);
-      continue;
+  while (!text.empty()) {
+    const auto [code, size] = FirstCharacter(text);
+    if (!code || IsControlCharacter(*code)) {
+      constexpr char32_t kReplacement = 0xfffd;
+      absl::StrAppendFormat(&quoted, "\\u%04x", static_cast<uint32_t>(code.value_or(kReplacement)));
+    } else {
+      if (*code == '"' || *code == '\\') quoted += '\\';
+      quoted += text.substr(0, size);
     }
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
+    text.remove_prefix(size);
   }
   return quoted + '"';
 }

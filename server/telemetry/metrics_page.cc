@@ -54,7 +54,7 @@ class Scrape final : public prometheus::Collectable {
   std::vector<MetricFamily> Collect() const override {
     const Engine::Usage usage = engine_.Measure();
     const v1::ServerInfo server = Engine::GetServerInfo();
-    std::vector<MetricFamily> families = telemetry_.registry().Collect();
+    std::vector<MetricFamily> families = telemetry_.Collect();
     families.insert(
         families.end(),
         {Gauge("posewire_sessions", "Live sessions.", {Reading(usage.sessions)}),

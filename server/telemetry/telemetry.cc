@@ -25,19 +25,23 @@ prometheus::Family<prometheus::Counter>& Counters(prometheus::Registry& registry
   return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
 }
 
-// Whether it is the operator who should look, rather than the caller.
-bool IsServersFault(absl::StatusCode code) {
+// Whether the operator should look, and not only the caller.
+bool ConcernsOperator(absl::StatusCode code) {
   return code == absl::StatusCode::kInternal || code == absl::StatusCode::kUnknown ||
-         code == absl::StatusCode::kResourceExhausted || code == absl::StatusCode::kDataLoss;
+         code == absl::StatusCode::kResourceExhausted || code == absl::StatusCode::kDataLoss ||
+         code == absl::StatusCode::kUnauthenticated || code == absl::StatusCode::kPermissionDenied;
 }
 
 }  // namespace
 
 CallMeter::CallMeter(std::string method, prometheus::Family<prometheus::Histogram>& durations,
-                     prometheus::Family<prometheus::Counter>& errors)
+                     prometheus::Family<prometheus::Counter>& errors,
+                     prometheus::Family<prometheus::Counter>& forwardings, Refusals& refusals)
     : method_(std::move(method)),
       duration_(&durations.Add({{"method", method_}}, LatencyBuckets())),
-      errors_(&errors) {
+      errors_(&errors),
+      forwardings_(&forwardings.Add({{"method", method_}})),
+      refusals_(&refusals) {
   // Prometheus sees no rise in a series that first appears at 1.
   for (const absl::StatusCode code :
        {absl::StatusCode::kInvalidArgument, absl::StatusCode::kNotFound,
@@ -48,12 +52,17 @@ CallMeter::CallMeter(std::string method, prometheus::Family<prometheus::Histogra
 
 void CallMeter::ObserveDuration(int64_t ns) const { duration_->Observe(InSeconds(ns)); }
 
-void CallMeter::ObserveOutcome(const absl::Status& status) const {
+void CallMeter::ObserveOutcome(const absl::Status& status, std::string_view peer,
+                               std::string_view caller) const {
   if (status.ok()) return;
   ErrorsWith(status.code()).Increment();
   const v1::Error error = ToError(status);
-  Log(IsServersFault(status.code()) ? LogLevel::kWarning : LogLevel::kDebug, "call failed",
+  refusals_->Count(error);
+  const bool warn = ConcernsOperator(status.code()) && refusals_->IsNews(error);
+  Log(warn ? LogLevel::kWarning : LogLevel::kDebug, "call failed",
       {{"method", method_},
+       {"peer", peer},
+       {"caller", caller},
        {"code", error.code()},
        {"reason", error.reason()},
        {"error", std::string(status.message())}});
@@ -68,6 +77,8 @@ Telemetry::Telemetry()
                                  "Time from a request's arrival to its first reply.")),
       call_errors_(
           Counters(registry_, "posewire_rpc_errors_total", "Calls that failed, by status code.")),
+      forwardings_(Counters(registry_, "posewire_forwarded_calls_total",
+                            "Calls that were relayed to the replica that has their session.")),
       phases_(Histograms(registry_, "posewire_step_phase_duration_seconds",
                          "Time that a step spends waiting, updating, posing and encoding.")),
       queue_(Phase("queue")),
@@ -82,7 +93,21 @@ Telemetry::Telemetry()
                   .Add({})) {}
 
 CallMeter Telemetry::MeterFor(const std::string& method) {
-  return {method, call_durations_, call_errors_};
+  return {method, call_durations_, call_errors_, forwardings_, refusals_};
+}
+
+void Telemetry::AddGauge(std::string name, std::string help, std::function<double()> read) {
+  gauges_.push_back({std::move(name), std::move(help), std::move(read)});
+}
+
+std::vector<prometheus::MetricFamily> Telemetry::Collect() const {
+  std::vector<prometheus::MetricFamily> families = registry_.Collect();
+  for (const PolledGauge& gauge : gauges_) {
+    prometheus::ClientMetric reading;
+    reading.gauge.value = gauge.read();
+    families.push_back({gauge.name, gauge.help, prometheus::MetricType::Gauge, {reading}});
+  }
+  return families;
 }
 
 void Telemetry::ObserveStep(int64_t queue_ns, const StepTimings& timings) {

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "prometheus/counter.h"
 #include "prometheus/family.h"
 #include "prometheus/histogram.h"
+#include "prometheus/metric_family.h"
 #include "prometheus/registry.h"
 #include "server/engine/observer.h"
+#include "server/telemetry/refusals.h"
 
 namespace posewire {
 
@@ -18,12 +23,16 @@ namespace posewire {
 class CallMeter {
  public:
   CallMeter(std::string method, prometheus::Family<prometheus::Histogram>& durations,
-            prometheus::Family<prometheus::Counter>& errors);
+            prometheus::Family<prometheus::Counter>& errors,
+            prometheus::Family<prometheus::Counter>& forwardings, Refusals& refusals);
 
   void ObserveDuration(int64_t ns) const;
 
-  // Counts and logs a failure. OK is ignored.
-  void ObserveOutcome(const absl::Status& status) const;
+  // Counts and logs a failure. OK is ignored. `caller` is the name of its token, if it has one.
+  void ObserveOutcome(const absl::Status& status, std::string_view peer,
+                      std::string_view caller) const;
+
+  void ObserveForwarding() const { forwardings_->Increment(); }
 
  private:
   prometheus::Counter& ErrorsWith(absl::StatusCode code) const;
@@ -31,6 +40,8 @@ class CallMeter {
   std::string method_;
   prometheus::Histogram* duration_;
   prometheus::Family<prometheus::Counter>* errors_;
+  prometheus::Counter* forwardings_;
+  Refusals* refusals_;
 };
 
 // No label takes its value from a user, so the number of series is fixed. Thread-safe.
@@ -48,14 +59,27 @@ class Telemetry final : public Observer {
   void OnClockTick(int64_t late_ns, const StepTimings& timings) override;
   void OnTicksMissed(int64_t count) override;
 
-  const prometheus::Registry& registry() const { return registry_; }
+  // A gauge that is read at each scrape. Add all before the metrics page starts.
+  void AddGauge(std::string name, std::string help, std::function<double()> read);
+
+  prometheus::Registry& registry() { return registry_; }
+  std::vector<prometheus::MetricFamily> Collect() const;
 
  private:
+  struct PolledGauge {
+    std::string name;
+    std::string help;
+    std::function<double()> read;
+  };
+
   prometheus::Histogram& Phase(const std::string& phase);
 
   prometheus::Registry registry_;
+  std::vector<PolledGauge> gauges_;
+  Refusals refusals_{registry_};
   prometheus::Family<prometheus::Histogram>& call_durations_;
   prometheus::Family<prometheus::Counter>& call_errors_;
+  prometheus::Family<prometheus::Counter>& forwardings_;
   prometheus::Family<prometheus::Histogram>& phases_;
   prometheus::Histogram& queue_;
   prometheus::Histogram& update_;

@@ -1,2 +1,3 @@
 find_package(gRPC CONFIG REQUIRED)
-posewire_library(core_base gRPC::grpc++)
+find_package(OpenSSL REQUIRED)
+posewire_library(core_base gRPC::grpc++ OpenSSL::Crypto)

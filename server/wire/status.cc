@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/unknown_field_set.h"
 
@@ -32,6 +33,7 @@ v1::Error Fitted(const v1::Error& whole) {
   v1::Error error;
   error.set_code(whole.code());
   error.set_reason(whole.reason());
+  error.set_limit(whole.limit());
   error.set_message(CutShort(whole.message()));
   error.set_field(CutShort(whole.field()));
   for (const v1::Problem& problem : whole.problems()) {
@@ -51,7 +53,7 @@ v1::Error Fitted(const v1::Error& whole) {
 
 grpc::Status ToGrpcStatus(const absl::Status& status) {
   if (status.ok()) return grpc::Status::OK;
-  const std::string message = CutShort(std::string(status.message()));
+  const std::string message = CutShort(ValidUtf8(std::string(status.message())));
   google::protobuf::Any detail;
   detail.PackFrom(Fitted(ToError(status)));
   google::protobuf::UnknownFieldSet fields;

@@ -1,0 +1,42 @@
+// Keeps a gate's tokens those of a file.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "absl/status/statusor.h"
+#include "server/access/gate.h"
+
+namespace posewire {
+
+// Follows the file by its content, so it may be edited, replaced or relinked. While it is missing
+// or malformed, the last good tokens stay in force.
+class TokensFile {
+ public:
+  // Fails unless the file lists a token now. The gate must outlive the result.
+  static absl::StatusOr<std::unique_ptr<TokensFile>> Follow(std::filesystem::path path, Gate& gate);
+
+  // Whether the tokens in force are the file's.
+  bool ok() const { return ok_; }
+
+ private:
+  using Reading = absl::StatusOr<std::string>;
+
+  TokensFile(std::filesystem::path path, Gate& gate) : path_(std::move(path)), gate_(gate) {}
+
+  Reading Read() const;
+  // Gives the number of tokens.
+  absl::StatusOr<size_t> Apply(const Reading& reading);
+  void Poll(const std::stop_token& stop, Reading applied);
+
+  const std::filesystem::path path_;
+  Gate& gate_;
+  std::atomic<bool> ok_ = true;
+  std::jthread thread_;
+};
+
+}  // namespace posewire

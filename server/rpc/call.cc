@@ -1,0 +1,219 @@
+#include "server/rpc/call.h"
+
+#include <chrono>
+#include <utility>
+
+#include "core/base/names.h"
+#include "core/base/status.h"
+#include "server/engine/elsewhere.h"
+#include "server/rpc/codec.h"
+#include "server/rpc/relay.h"
+#include "server/sessions/alarms.h"
+#include "server/wire/status.h"
+
+namespace posewire {
+namespace {
+
+// Anything larger would hold up the other calls on gRPC's thread.
+constexpr size_t kLargestParsedAtOnce = 64 << 10;
+// Anything larger may grow so much in parsing that its size is worked out first.
+constexpr size_t kLargestParsedUnseen = 256 << 10;
+// Of one connection's jobs that wait for no session, this many run side by side. The rest form one
+// line, so that a flood of them takes turns with sessions instead of going ahead of them.
+constexpr int kLooseJobsAtOnce = 8;
+
+google::protobuf::ArenaOptions ArenaOver(std::vector<char>& first_block) {
+  google::protobuf::ArenaOptions options;
+  options.initial_block = first_block.data();
+  options.initial_block_size = first_block.size();
+  options.start_block_size = 4 << 10;
+  options.max_block_size = 256 << 10;
+  return options;
+}
+
+std::string_view HeaderOf(const grpc::CallbackServerContext& context, const char* name) {
+  const auto header = context.client_metadata().find(name);
+  if (header == context.client_metadata().end()) return {};
+  return {header->second.data(), header->second.size()};
+}
+
+}  // namespace
+
+Call::Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes)
+    : route_(route),
+      context_(context),
+      peer_(context.peer()),
+      authorization_(HeaderOf(context, "authorization")),
+      first_block_(reused_bytes),
+      arena_(ArenaOver(first_block_)),
+      ticket_(route.host.traffic, [this](const absl::Status& why) {
+        route_.meter.ObserveOutcome(why, peer_, "");
+        context_.TryCancel();
+      }) {}
+
+Call::~Call() = default;
+
+void Call::Start() {
+  absl::Status status = route_.host.gate.Admit(authorization_, route_.role, pass_);
+  if (status.ok()) status = ticket_.Open(peer_, pass_.watch_serial);
+  status.ok() ? ReadRequest() : End(status);
+}
+
+void Call::OnLastRequest() {
+  absl::Status status = CheckStillWanted();
+  status.Update(
+      Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "", "no request was sent"));
+  End(status);
+}
+
+void Call::SendReply() {
+  ticket_.HoldReply(reply_.Length());
+  StartWrite(&reply_);
+}
+
+void Call::SendLastReply() {
+  ticket_.HoldReply(reply_.Length());
+  StartWriteAndFinish(&reply_, {}, grpc::Status::OK);
+}
+
+void Call::End(const absl::Status& status) {
+  if (status.ok()) {
+    Finish(grpc::Status::OK);
+    return;
+  }
+  Report(status);
+  // The usual message suggests other sessions' names.
+  const bool discreet = pass_.watch && ToError(status).reason() == "SESSION_NOT_FOUND";
+  Finish(ToGrpcStatus(discreet ? Failure(status.code(), "SESSION_NOT_FOUND", "session",
+                                         "no session " + Quoted(pass_.watch->session))
+                               : status));
+}
+
+void Call::Post(const std::string& session, Workers::Job job) {
+  absl::Status status;
+  if (!session.empty()) {
+    status = route_.host.workers.Post(session, std::move(job));
+  } else {
+    // The job may end the call, so it holds the count by itself. No session's name has a newline.
+    const std::string line = ticket_.loose_jobs() >= kLooseJobsAtOnce ? "\n" + peer_ : "";
+    status = route_.host.workers.Post(
+        line, [counted = ticket_.CountLooseJob(), job = std::move(job)] { job(); });
+  }
+  if (!status.ok()) Fail(status);
+}
+
+absl::Status Call::CheckStillWanted() {
+  if (context_.IsCancelled()) {
+    return context_.deadline() <= std::chrono::system_clock::now()
+               ? absl::DeadlineExceededError("the call's deadline has passed")
+               : absl::CancelledError("the call was cancelled");
+  }
+  const Gate& gate = route_.host.gate;
+  return gate.IsCurrent(pass_) ? absl::OkStatus() : gate.Admit(authorization_, route_.role, pass_);
+}
+
+void Call::ObserveDuration() const { route_.meter.ObserveDuration(NanosecondsNow() - arrival_ns_); }
+
+Arrival Call::arrival() const { return {pass_, NanosecondsNow() - arrival_ns_}; }
+
+void Call::OnReadDone(bool ok) {
+  arrival_ns_ = NanosecondsNow();
+  if (relay_) {
+    relay_->PassOn(ok ? &incoming_ : nullptr, ok ? HoldRequest() : absl::OkStatus());
+  } else if (ok) {
+    Dispatch();
+  } else {
+    OnLastRequest();
+  }
+}
+
+void Call::OnWriteDone(bool ok) {
+  reply_.Clear();
+  ticket_.Release();
+  if (relay_) {
+    relay_->OnReplySent(ok);
+  } else if (ok) {
+    OnReplySent();
+  } else {
+    Finish(grpc::Status::CANCELLED);
+  }
+}
+
+absl::Status Call::HoldRequest() {
+  const size_t size = incoming_.Length();
+  POSEWIRE_RETURN_IF_ERROR(
+      route_.host.quota.limits().Check(&Limits::message_bytes, "", "the request", size, "bytes"));
+  return ticket_.HoldRequest(size);
+}
+
+void Call::Dispatch() {
+  if (const absl::Status status = HoldRequest(); !status.ok()) {
+    Fail(status);
+    return;
+  }
+  if (++requests_ == 1 && route_.session_field != nullptr) first_request_ = incoming_;
+  if (incoming_.Length() <= kLargestParsedAtOnce) {
+    Parse();
+  } else {
+    Post("", [this] { Parse(); });
+  }
+}
+
+void Call::Parse() {
+  absl::Status status;
+  if (incoming_.Length() > kLargestParsedUnseen) {
+    status = CheckStillWanted();
+    if (status.ok())
+      status = ticket_.HoldRequest(ParsedSize(*route_.method.input_type(), incoming_));
+  }
+  google::protobuf::Message* request = route_.request_type.New(&arena_);
+  if (status.ok()) status = ParseRequest(&incoming_, request);
+  std::string session;
+  if (status.ok() && route_.session_field != nullptr) {
+    session = request->GetReflection()->GetString(*request, route_.session_field);
+    status = pass_.CheckSession(session);
+  }
+  if (!status.ok()) {
+    Fail(status);
+    return;
+  }
+  if (!route_.takes_sessions_turn) session.clear();
+  Post(session, [this, request] { Run(*request); });
+}
+
+void Call::Run(const google::protobuf::Message& request) {
+  absl::Status status = CheckStillWanted();
+  if (status.ok()) status = ticket_.CheckRoomForReply();
+  if (status.ok()) status = Work(request);
+  arena_.Reset();
+  if (status.ok()) {
+    first_request_.Clear();
+    ticket_.Release();
+    Proceed();
+    return;
+  }
+  const std::optional<std::string> owner = OwnerIn(status);
+  if (owner && first_request_.Valid() && HeaderOf(context_, Relay::kMark).empty()) {
+    route_.meter.ObserveForwarding();
+    relay_ = std::make_unique<Relay>(*this, *owner);
+    relay_->Start();
+  } else {
+    Fail(status);
+  }
+}
+
+void Call::Fail(const absl::Status& status) {
+  // A client that does not read could otherwise keep all this for as long as it liked.
+  incoming_.Clear();
+  first_request_.Clear();
+  arena_.Reset();
+  ticket_.Release();
+  ObserveDuration();
+  End(status);
+}
+
+void Call::Report(const absl::Status& status) const {
+  route_.meter.ObserveOutcome(status, peer_, pass_.holder ? pass_.holder->name : "");
+}
+
+}  // namespace posewire

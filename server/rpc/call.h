@@ -1,0 +1,89 @@
+// What every call does: it is admitted, its requests go to workers, and its replies go out.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "google/protobuf/arena.h"
+#include "grpcpp/generic/async_generic_service.h"
+#include "server/rpc/route.h"
+
+namespace posewire {
+
+class Relay;
+
+// It does one thing at a time: reading, waiting, working or writing. It deletes itself when done,
+// which any method that reads, sends or ends may bring about before it returns.
+class Call : public grpc::ServerGenericBidiReactor {
+ public:
+  ~Call() override;
+
+  // Checks the token and the limits before it reads a byte of any request.
+  void Start();
+
+ protected:
+  // `reused_bytes` of the arena are kept from request to request.
+  Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes = 0);
+
+  // Runs on a worker. A failure ends the call; otherwise Proceed() follows, with the request gone.
+  virtual absl::Status Work(const google::protobuf::Message& request) = 0;
+  virtual void Proceed() = 0;
+  // The client has sent all its requests, or has gone.
+  virtual void OnLastRequest();
+  virtual void OnReplySent() {}
+
+  void ReadRequest() { StartRead(&incoming_); }
+  void SendReply();
+  void SendLastReply();
+  void End(const absl::Status& status);
+
+  // Has a worker run the job after the session's others, or after none. If not, ends the call.
+  void Post(const std::string& session, Workers::Job job);
+
+  // Fails once the call is cancelled or past its deadline, or its token has lapsed.
+  absl::Status CheckStillWanted();
+
+  // Counts the time since the last request came.
+  void ObserveDuration() const;
+  Arrival arrival() const;
+
+  const Route& route() const { return route_; }
+  grpc::ByteBuffer* reply() { return &reply_; }
+
+ private:
+  friend class Relay;
+
+  void OnReadDone(bool ok) final;
+  void OnWriteDone(bool ok) final;
+  void OnDone() final { delete this; }
+
+  absl::Status HoldRequest();
+  void Parse();
+  void Dispatch();
+  void Run(const google::protobuf::Message& request);
+  void Fail(const absl::Status& status);
+  void Report(const absl::Status& status) const;
+
+  const Route& route_;
+  grpc::GenericCallbackServerContext& context_;
+  const std::string peer_;
+  std::string_view authorization_;
+  Pass pass_;
+  grpc::ByteBuffer incoming_;
+  grpc::ByteBuffer reply_;
+  int64_t requests_ = 0;
+  // Kept until it is known not to be for another replica.
+  grpc::ByteBuffer first_request_;
+  std::unique_ptr<Relay> relay_;
+  std::vector<char> first_block_;
+  google::protobuf::Arena arena_;
+  int64_t arrival_ns_ = 0;
+  // Last, because until it is destroyed other threads may shed the call through it.
+  Traffic::Ticket ticket_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,35 @@
+#include "server/rpc/codec.h"
+
+#include "core/base/messages.h"
+#include "core/base/status.h"
+#include "grpcpp/impl/codegen/proto_utils.h"
+#include "grpcpp/support/proto_buffer_reader.h"
+#include "server/limits/parsed_size.h"
+
+namespace posewire {
+namespace {
+
+using Codec = grpc::SerializationTraits<google::protobuf::Message>;
+
+}  // namespace
+
+absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* request) {
+  if (Codec::Deserialize(bytes, request).ok()) return CheckKnownFields(*request);
+  return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
+                 "the request is not a serialised " + request->GetTypeName());
+}
+
+absl::Status SerialiseReply(const google::protobuf::Message& reply, grpc::ByteBuffer* bytes) {
+  bytes->Clear();
+  bool owned = false;
+  if (Codec::Serialize(reply, bytes, &owned).ok()) return absl::OkStatus();
+  return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
+                 "the reply does not fit in one message");
+}
+
+uint64_t ParsedSize(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes) {
+  grpc::ProtoBufferReader reader(&bytes);
+  return ParsedSize(type, reader);
+}
+
+}  // namespace posewire

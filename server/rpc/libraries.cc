@@ -1,0 +1,41 @@
+#include "server/rpc/libraries.h"
+
+#include <grpc/support/log.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/synchronization/mutex.h"
+#include "google/protobuf/stubs/logging.h"
+#include "server/telemetry/log.h"
+
+namespace posewire {
+namespace {
+
+void LogForGrpc(gpr_log_func_args* entry) {
+  // It quotes headers that it finds fault with.
+  const std::string lower = absl::AsciiStrToLower(entry->message);
+  const bool secret =
+      absl::StrContains(lower, "authorization") || absl::StrContains(lower, "bearer");
+  Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning : LogLevel::kDebug,
+      "gRPC reports", {{"text", secret ? "(withheld: it may hold a token)" : entry->message}});
+}
+
+}  // namespace
+
+void TakeOverLibraries() {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // Traces dump every byte of a call, tokens included.
+  unsetenv("GRPC_TRACE");
+  gpr_set_log_function(LogForGrpc);
+  // Protobuf's errors are about a caller's bytes, and that caller is told.
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel level, const char*, int, const std::string& text) {
+        Log(level == google::protobuf::LOGLEVEL_FATAL ? LogLevel::kError : LogLevel::kDebug,
+            "protobuf reports", {{"text", text}});
+      });
+}
+
+}  // namespace posewire

@@ -1,0 +1,34 @@
+// Connections to the other replicas.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+namespace grpc {
+class Channel;
+class ChannelCredentials;
+}  // namespace grpc
+
+namespace posewire {
+
+// Thread-safe.
+class Peers {
+ public:
+  // Without credentials it speaks plaintext. `name`, unless empty, is what every peer's certificate
+  // must have in place of the host that it is reached by.
+  Peers(std::shared_ptr<grpc::ChannelCredentials> tls, std::string name)
+      : tls_(std::move(tls)), name_(std::move(name)) {}
+
+  std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address);
+
+ private:
+  const std::shared_ptr<grpc::ChannelCredentials> tls_;
+  const std::string name_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<grpc::Channel>> channels_;
+};
+
+}  // namespace posewire

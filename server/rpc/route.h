@@ -1,0 +1,81 @@
+// What all calls of one RPC share, and what the RPC does.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "google/protobuf/message.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "server/access/gate.h"
+#include "server/limits/quota.h"
+#include "server/limits/traffic.h"
+#include "server/sessions/workers.h"
+#include "server/telemetry/telemetry.h"
+
+namespace posewire {
+
+class Peers;
+
+// What the calls of every RPC share.
+struct CallHost {
+  Workers& workers;
+  const Quota& quota;
+  const Gate& gate;
+  Traffic& traffic;
+  Peers& peers;
+};
+
+// How a request came.
+struct Arrival {
+  const Pass& pass;
+  // How long it waited for its turn.
+  int64_t queue_ns = 0;
+};
+
+// The handlers run on a worker. The request is in an arena, which has room for a reply.
+using RequestHandler = std::function<absl::Status(const google::protobuf::Message& request,
+                                                  const Arrival& arrival, grpc::ByteBuffer* reply)>;
+
+// Takes an upload's first message, and all its chunks' data.
+using UploadHandler = std::function<absl::Status(const google::protobuf::Message& first,
+                                                 std::string&& bytes, grpc::ByteBuffer* reply)>;
+
+// The replies of a call that streams them.
+class ReplySource {
+ public:
+  virtual ~ReplySource() = default;
+
+  // Calls `done` once, on any thread: with true and `reply` written, or with false after the last.
+  // `done` may destroy this source.
+  virtual void Next(grpc::ByteBuffer* reply, std::function<void(absl::StatusOr<bool>)> done) = 0;
+
+  // Makes a Next() that waits, or any later one, end soon. Thread-safe.
+  virtual void Cancel() = 0;
+};
+
+using OpenSource = std::function<absl::StatusOr<std::shared_ptr<ReplySource>>(
+    const google::protobuf::Message& request)>;
+
+struct Route {
+  const CallHost& host;
+  const google::protobuf::MethodDescriptor& method;
+  const google::protobuf::Message& request_type;
+  CallMeter meter;
+  // The least that may call it.
+  Role role = Role::kAdmin;
+  // The request's field that names its session; null if it has none.
+  const google::protobuf::FieldDescriptor* session_field = nullptr;
+  // False for a call that waits for a disk or a store, which its session's steps must not.
+  bool takes_sessions_turn = true;
+
+  // The one that suits the method's shape is set.
+  RequestHandler answer;
+  OpenSource open;
+  UploadHandler upload;
+  Limits::Member upload_limit = nullptr;
+};
+
+}  // namespace posewire

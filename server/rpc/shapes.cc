@@ -1,0 +1,155 @@
+#include "server/rpc/shapes.h"
+
+#include <mutex>
+#include <utility>
+
+#include "core/base/status.h"
+#include "server/engine/transfer.h"
+
+namespace posewire {
+namespace {
+
+using google::protobuf::Message;
+using CallContext = grpc::GenericCallbackServerContext;
+
+class UnaryCall final : public Call {
+ public:
+  UnaryCall(const Route& route, CallContext& context) : Call(route, context) {}
+
+ private:
+  absl::Status Work(const Message& request) override {
+    return route().answer(request, arrival(), reply());
+  }
+  void Proceed() override {
+    ObserveDuration();
+    SendLastReply();
+  }
+};
+
+// One reply for each request. The next is read once the last reply has been taken.
+class StreamCall final : public Call {
+ public:
+  StreamCall(const Route& route, CallContext& context) : Call(route, context, kReusedBytes) {}
+
+ private:
+  // Holds the messages of a typical match's step.
+  static constexpr size_t kReusedBytes = 32 << 10;
+
+  absl::Status Work(const Message& request) override {
+    return route().answer(request, arrival(), reply());
+  }
+  void Proceed() override {
+    ObserveDuration();
+    SendReply();
+  }
+  void OnReplySent() override { ReadRequest(); }
+  void OnLastRequest() override { End(absl::OkStatus()); }
+};
+
+// Its requests have a posewire.v1.Chunk called `chunk`.
+class UploadCall final : public Call {
+ public:
+  UploadCall(const Route& route, CallContext& context) : Call(route, context) {}
+
+ private:
+  absl::Status Work(const Message& request) override {
+    const auto& chunk = dynamic_cast<const v1::Chunk&>(request.GetReflection()->GetMessage(
+        request, request.GetDescriptor()->FindFieldByName("chunk")));
+    if (first_ == nullptr) {
+      POSEWIRE_RETURN_IF_ERROR(CheckRoom(chunk.total_size()));
+      first_.reset(request.New());
+      first_->CopyFrom(request);
+    }
+    // Only what has come is reserved, so an announcement alone holds nothing.
+    POSEWIRE_RETURN_IF_ERROR(route().host.quota.ReserveMemory(
+        memory_, memory_.amount() + chunk.data().size(), "the upload"));
+    return upload_.Add(chunk);
+  }
+
+  absl::Status CheckRoom(uint64_t size) const {
+    const Quota& quota = route().host.quota;
+    POSEWIRE_RETURN_IF_ERROR(quota.limits().Check(route().upload_limit, "chunk.total_size",
+                                                  "the upload", size, "bytes"));
+    Reservation trial;
+    return quota.ReserveMemory(trial, size, "the upload");
+  }
+
+  void Proceed() override { ReadRequest(); }
+
+  void OnLastRequest() override {
+    Post("", [this] {
+      const absl::Status status = Answer();
+      memory_ = {};
+      ObserveDuration();
+      status.ok() ? SendLastReply() : End(status);
+    });
+  }
+
+  absl::Status Answer() {
+    POSEWIRE_RETURN_IF_ERROR(CheckStillWanted());
+    POSEWIRE_ASSIGN_OR_RETURN(std::string bytes, upload_.Finish());
+    return route().upload(*first_, std::move(bytes), reply());
+  }
+
+  std::unique_ptr<Message> first_;
+  Upload upload_;
+  Reservation memory_;
+};
+
+// Asks its source for a reply only once the last has been taken.
+class SourceCall final : public Call {
+ public:
+  SourceCall(const Route& route, CallContext& context) : Call(route, context) {}
+
+ private:
+  absl::Status Work(const Message& request) override {
+    POSEWIRE_ASSIGN_OR_RETURN(auto source, route().open(request));
+    const std::lock_guard lock(mutex_);
+    source_ = std::move(source);
+    if (cancelled_) source_->Cancel();
+    return absl::OkStatus();
+  }
+
+  void Proceed() override {
+    ObserveDuration();
+    Pull();
+  }
+
+  void OnReplySent() override { Pull(); }
+
+  void Pull() {
+    // The copy keeps the source alive if the call ends inside Next().
+    std::shared_ptr(source_)->Next(reply(), [this](const absl::StatusOr<bool>& more) {
+      if (!more.value_or(false)) {
+        End(more.status());
+        return;
+      }
+      const absl::Status status = CheckStillWanted();
+      status.ok() ? SendReply() : End(status);
+    });
+  }
+
+  void OnCancel() override {
+    std::unique_lock lock(mutex_);
+    cancelled_ = true;
+    const std::shared_ptr<ReplySource> source = source_;
+    lock.unlock();
+    if (source) source->Cancel();
+  }
+
+  // OnCancel() may run at any time.
+  std::mutex mutex_;
+  std::shared_ptr<ReplySource> source_;
+  bool cancelled_ = false;
+};
+
+}  // namespace
+
+Call* NewCall(const Route& route, CallContext& context) {
+  if (route.open) return new SourceCall(route, context);
+  if (route.upload) return new UploadCall(route, context);
+  if (route.method.client_streaming()) return new StreamCall(route, context);
+  return new UnaryCall(route, context);
+}
+
+}  // namespace posewire

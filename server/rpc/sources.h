@@ -1,0 +1,20 @@
+// The engine's downloads and watches, as the replies of calls.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/engine/transfer.h"
+#include "server/engine/watcher.h"
+#include "server/rpc/route.h"
+
+namespace posewire {
+
+using SourceOrFailure = absl::StatusOr<std::shared_ptr<ReplySource>>;
+
+SourceOrFailure SourceFor(const CallHost& host, Download download);
+// The bytes count against the server's memory until they have been read.
+SourceOrFailure SourceFor(const CallHost& host, std::string bytes);
+SourceOrFailure SourceFor(const CallHost& host, std::shared_ptr<Watcher> watcher);
+
+}  // namespace posewire

@@ -1,0 +1,47 @@
+#include "server/telemetry/refusals.h"
+
+#include "server/limits/limits.h"
+
+namespace posewire {
+
+Refusals::Refusals(prometheus::Registry& registry) {
+  auto& limits = prometheus::BuildCounter()
+                     .Name("posewire_limit_refusals_total")
+                     .Help("Calls, queries and steps' events that a limit turned away.")
+                     .Register(registry);
+  for (const LimitSpec& spec : AllLimits()) {
+    const std::string name(spec.id.name);
+    by_limit_[name] = &limits.Add({{"limit", name}});
+  }
+  auto& denials = prometheus::BuildCounter()
+                      .Name("posewire_access_denied_total")
+                      .Help("Calls that were refused for their token.")
+                      .Register(registry);
+  for (const char* reason : {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "NOT_PERMITTED"}) {
+    by_denial_[reason] = &denials.Add({{"reason", reason}});
+  }
+}
+
+void Refusals::Count(const v1::Error& error) {
+  CountLimit(error.limit());
+  if (const auto known = by_denial_.find(error.reason()); known != by_denial_.end()) {
+    known->second->Increment();
+  }
+}
+
+void Refusals::CountLimit(std::string_view limit) {
+  if (const auto known = by_limit_.find(limit); known != by_limit_.end()) {
+    known->second->Increment();
+  }
+}
+
+bool Refusals::IsNews(const v1::Error& error) {
+  const auto now = std::chrono::steady_clock::now();
+  const std::lock_guard lock(mutex_);
+  auto& quiet_until = quiet_until_[error.reason() + error.limit()];
+  if (now < quiet_until) return false;
+  quiet_until = now + std::chrono::seconds(1);
+  return true;
+}
+
+}  // namespace posewire

@@ -1,0 +1,37 @@
+// Counts what limits and tokens turn away, and keeps a flood of it out of the log.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "posewire/v1/common.pb.h"
+#include "prometheus/counter.h"
+#include "prometheus/registry.h"
+
+namespace posewire {
+
+// Thread-safe.
+class Refusals {
+ public:
+  explicit Refusals(prometheus::Registry& registry);
+
+  // Each ignores what it has no series for, so no label can come from outside.
+  void Count(const v1::Error& error);
+  void CountLimit(std::string_view limit);
+
+  // True for the first of its reason and limit in each second.
+  bool IsNews(const v1::Error& error);
+
+ private:
+  using Counters = std::map<std::string, prometheus::Counter*, std::less<>>;
+
+  Counters by_limit_;
+  Counters by_denial_;
+  std::mutex mutex_;
+  std::map<std::string, std::chrono::steady_clock::time_point> quiet_until_;
+};
+
+}  // namespace posewire
