@@ -13,7 +13,11 @@ as_root() {
   fi
 }
 
-is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
+is_installed() {
+  # Node.js often comes from elsewhere, with an npm that Debian's package would conflict with.
+  if [[ $1 == nodejs || $1 == npm ]] && have npm; then return 0; fi
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
 
 # Installs Debian 12 packages. On any other system it names them and goes on.
 need_packages() {

@@ -50,4 +50,7 @@ demo() {
   echo
   say "The server's own latencies, from /metrics"
   get "http://$metrics/metrics" | awk -f tools/latencies.awk
+  echo
+  say "Now watch it, drive it and shoot at it in your browser:"
+  echo "    build/bin/posewire view build/share/posewire/demo/duel.yaml"
 }

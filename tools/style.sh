@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Formats and lints C++, Protocol Buffers, shell and Python.
+# Formats and lints C++, Protocol Buffers, shell, Python, TypeScript and JavaScript.
 
 # select_files PATTERN [PATH...]: sets `files` to the project's files, under the paths if any are
 # given, whose names match the regular expression. Fails if there are none.
@@ -15,6 +15,8 @@ select_files() {
 cpp_files='\.(cc|h)$'
 proto_files='\.proto$'
 python_files='\.py$'
+script_files='\.(ts|js|mjs)$'
+web_files='\.(ts|js|mjs|css|html)$'
 shell_files='\.sh$|^dev$|^\.ci/run$'
 
 require_paths() {
@@ -33,6 +35,10 @@ format() {
   if select_files "$python_files" "$@"; then
     need_packages black
     black --quiet --line-length 100 "${files[@]}"
+  fi
+  if select_files "$web_files" "$@"; then
+    need_node_modules
+    prettier --config package.json --log-level warn --write "${files[@]}"
   fi
 }
 
@@ -79,6 +85,14 @@ lint() {
     linter black --quiet --diff --check --line-length 100 "${files[@]}"
     linter flake8 --max-line-length 100 --extend-ignore E203 "${files[@]}"
     linter check_python_types "${files[@]}"
+  fi
+  if select_files "$web_files" "$@"; then
+    need_node_modules
+    linter prettier --config package.json --log-level warn --check "${files[@]}"
+  fi
+  if select_files "$script_files" "$@"; then linter eslint --max-warnings 0 "${files[@]}"; fi
+  if select_files '^client/viewer/page/.*\.ts$' "$@"; then
+    linter tsc --noEmit --project client/viewer/page
   fi
   if select_files '^examples/node/' "$@"; then linter check_node_example_types; fi
   if select_files "$proto_files" "$@"; then
