@@ -38,9 +38,22 @@ ClipLibrary::ClipLibrary(const v1::Graph& message, CompiledGraph& graph, Problem
   for (const auto& [notes, additive] : additives) ReadAdditive(*additive, notes_[notes]);
 }
 
-std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& name) {
+std::optional<int> ClipLibrary::FindNotes(std::string_view field, const std::string& name) {
+  if (name == kRestPoseClip && names_.Add(name)) {
+    notes_.push_back({.source = {rig_.clip_names().size()}});
+  }
   const std::optional<int> found = problems_.Find(field, "clip", name, names_);
-  if (!found || notes_[*found].source.clip == kNone) return std::nullopt;
+  return found && notes_[*found].source.clip != kNone ? found : std::nullopt;
+}
+
+const SourceClip& ClipLibrary::SourceOf(int clip) const {
+  static const SourceClip kRest;
+  return clip < rig_.clip_names().size() ? rig_.clip(clip) : kRest;
+}
+
+std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& name) {
+  const std::optional<int> found = FindNotes(field, name);
+  if (!found) return std::nullopt;
   if (const std::optional<int> clip = graph_.clip_names.Find(name)) return clip;
 
   const Notes& notes = notes_[*found];
@@ -58,15 +71,15 @@ std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& n
 
 std::optional<StillFrame> ClipLibrary::FindFrame(const std::string& path, const std::string& clip,
                                                  double seconds) {
-  const std::optional<int> found = problems_.Find(path + ".clip", "clip", clip, names_);
-  if (!found || notes_[*found].source.clip == kNone) return std::nullopt;
+  const std::optional<int> found = FindNotes(path + ".clip", clip);
+  if (!found) return std::nullopt;
   const Notes& notes = notes_[*found];
   const Time time = problems_.ClipTime(path + ".time", seconds, notes.source.length);
   return StillFrame{notes.source.clip, notes.source.start + time};
 }
 
 std::vector<Transform> ClipLibrary::PoseAt(StillFrame frame) const {
-  return WholeAnimation(rig_.skeleton(), rig_.clip(frame.clip)).sample(frame.time).pose;
+  return WholeAnimation(rig_.skeleton(), SourceOf(frame.clip)).sample(frame.time).pose;
 }
 
 int ClipLibrary::AddModelSpaceDifference(const std::string& name, StillFrame pose,
@@ -87,7 +100,7 @@ void ClipLibrary::CollectCurves() {
     if (used_[clip].notes == kNone) continue;
     const Notes& notes = notes_[used_[clip].notes];
     for (const std::vector<SourceCurve>* list :
-         {&rig_.clip(notes.source.clip).curves, &notes.curves}) {
+         {&SourceOf(notes.source.clip).curves, &notes.curves}) {
       for (const SourceCurve& curve : *list) {
         by_clip[clip][curve.name] = &curve;
         names.insert(curve.name);
@@ -137,7 +150,7 @@ void ClipLibrary::Pack() {
 }
 
 Animation ClipLibrary::AnimationOf(const Stretch& stretch) const {
-  Animation whole = WholeAnimation(rig_.skeleton(), rig_.clip(stretch.clip));
+  Animation whole = WholeAnimation(rig_.skeleton(), SourceOf(stretch.clip));
   if (stretch.length == whole.length) return whole;
   Animation part{.length = stretch.length, .breaks = {0}};
   for (const Time time : whole.breaks) {
@@ -167,7 +180,7 @@ ClipCurve ClipLibrary::BindCurve(const Notes& notes, const SourceCurve& source) 
   if (imported && notes.source.start > 0) curve.curve = CurveFrom(notes.source.start, source.curve);
   if (!notes.reference) return curve;
   const Stretch& reference = *notes.reference;
-  for (const SourceCurve& candidate : rig_.clip(reference.clip).curves) {
+  for (const SourceCurve& candidate : SourceOf(reference.clip).curves) {
     if (candidate.name == source.name) curve.reference = candidate.curve;
   }
   curve.reference_start = ToSeconds(reference.start + notes.reference_frame.value_or(0));

@@ -1,6 +1,7 @@
 // The clips that a graph can play: the rig's, with the graph's notes on them.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -17,6 +18,9 @@ struct Marker {
   std::string name;
   Time time = 0;
 };
+
+// The clip without tracks or length that every graph has, unless it has another of this name.
+inline constexpr std::string_view kRestPoseClip = "rest_pose";
 
 // Fills the graph's clips with those that are used, and at last packs them.
 class ClipLibrary {
@@ -44,7 +48,7 @@ class ClipLibrary {
   void Pack();
 
  private:
-  // The whole or a part of one of the rig's clips.
+  // The whole or a part of one of the rig's clips, or of the rest pose, which is numbered next.
   struct Stretch {
     int clip = kNone;
     Time start = 0;
@@ -70,6 +74,9 @@ class ClipLibrary {
     std::function<Animation()> make;
   };
 
+  // The notes' index, unless there is no such clip or it is at fault.
+  std::optional<int> FindNotes(std::string_view field, const std::string& name);
+  const SourceClip& SourceOf(int clip) const;
   // Returns the notes' index, unless there is no clip for them.
   std::optional<int> ReadNotes(const std::string& path, const v1::ClipNotes& message);
   Stretch ReadStretch(const std::string& path, const v1::ClipNotes& message, int clip);
@@ -84,9 +91,9 @@ class ClipLibrary {
   const Rig& rig_;
   CompiledGraph& graph_;
   Problems& problems_;
-  NameTable names_;  // The rig's clips, then the derived ones.
-  std::vector<Notes> notes_;
-  std::vector<Used> used_;  // As the graph's clips.
+  NameTable names_;          // The rig's clips, then the derived ones.
+  std::deque<Notes> notes_;  // They never move.
+  std::vector<Used> used_;   // As the graph's clips.
   std::vector<int> motion_bones_;
 };
 

@@ -131,8 +131,8 @@ void ClipLibrary::ReadAdditive(const v1::AdditiveReference& message, Notes& note
   if (notes.motion_bone) problems_.Fail(path, "an additive clip cannot have root motion");
   Stretch reference = notes.source;
   if (!message.clip().empty()) {
-    const std::optional<int> other = problems_.Find(path + ".clip", "clip", message.clip(), names_);
-    if (other && notes_[*other].source.clip != kNone) reference = notes_[*other].source;
+    const std::optional<int> other = FindNotes(path + ".clip", message.clip());
+    if (other) reference = notes_[*other].source;
   }
   notes.reference = reference;
   if (message.has_time() || reference == notes.source) {
