@@ -33,19 +33,6 @@ absl::Status CheckKnownValue(const Message& message, const FieldDescriptor& fiel
 
 }  // namespace
 
-void Write(const Vec3& v, v1::Vec3* out) {
-  out->set_x(static_cast<float>(v.x));
-  out->set_y(static_cast<float>(v.y));
-  out->set_z(static_cast<float>(v.z));
-}
-
-void Write(const Quat& q, v1::Quat* out) {
-  out->set_x(static_cast<float>(q.x));
-  out->set_y(static_cast<float>(q.y));
-  out->set_z(static_cast<float>(q.z));
-  out->set_w(static_cast<float>(q.w));
-}
-
 std::string NumberText(double number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number > 0 ? "infinity" : "-infinity";
@@ -69,6 +56,10 @@ absl::Status CheckPositive(std::string_view field, double number, double most) {
 }
 
 absl::Status CheckVector(std::string_view field, const v1::Vec3& vector) {
+  const bool fits = std::abs(vector.x()) <= kLargestCoordinate &&
+                    std::abs(vector.y()) <= kLargestCoordinate &&
+                    std::abs(vector.z()) <= kLargestCoordinate;
+  if (fits && !UnknownFields::MayBeIn(vector)) return absl::OkStatus();
   for (const float component : {vector.x(), vector.y(), vector.z()}) {
     POSEWIRE_RETURN_IF_ERROR(CheckRange(field, component, -kLargestCoordinate, kLargestCoordinate));
   }
@@ -86,7 +77,7 @@ absl::Status CheckRotation(std::string_view field, const v1::Quat& rotation) {
   return Within(field, CheckKnownFields(rotation));
 }
 
-absl::Status CheckKnownFields(const Message& message) {
+absl::Status UnknownFields::Refuse(const Message& message) {
   const auto& unknown = message.GetReflection()->GetUnknownFields(message);
   if (unknown.empty()) return absl::OkStatus();
   return NotKnownHere(absl::StrCat("field number ", unknown.field(0).number(), " of ",

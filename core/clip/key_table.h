@@ -13,23 +13,25 @@ namespace posewire {
 struct KeyFormats {
   KeyFormat rotations = KeyFormat::kWide;
   KeyFormat vectors = KeyFormat::kWide;  // Positions and scales.
-  // A group that only trembles, as exporters leave them, is stored as a constant.
+  // A bone's rotation, position or scale that only trembles, as exporters leave them, is stored as
+  // a constant: the neutral one, if it is that near.
   bool drops_tremors = false;
 };
 
 class KeyTable {
  public:
-  explicit KeyTable(const BoneLayout& layout);
+  // `neutral` is the pose that changes nothing, in the skeleton's order: the rest pose, or for an
+  // additive clip the identity.
+  KeyTable(const BoneLayout& layout, std::span<const Transform> neutral);
 
   // Adds a frame, given in the skeleton's order.
   void Append(std::span<const Transform> pose);
 
   size_t frames() const { return keys_.size() / slots_; }
 
-  // A frame as it reads back from those formats, in the skeleton's order.
-  std::vector<Transform> Pose(size_t frame, KeyFormats formats) const;
+  class Reader;
 
-  // Fills the clip's keys, constants and blocks.
+  // Fills the clip's keys, constants and blocks, and says where its motion ends.
   void Write(KeyFormats formats, PackedClip& clip) const;
 
  private:
@@ -51,16 +53,46 @@ class KeyTable {
     int16_t Round(float value) const;
   };
 
-  KeyFormat FormatOf(int block, Part part, KeyFormats formats) const;
-  Grid GridOf(int slot, int component) const;
-  KeyGroup LayOut(int block, Part part, KeyFormat format, PackedClip& clip) const;
-  void WriteKeys(int block, Part part, const KeyGroup& group, PackedClip& clip) const;
+  // One bone's least and greatest keys. Every key is clamped to them as it is read.
+  struct Range {
+    bool IsStill(Part part) const;
+    bool Holds(const Key& key, Part part) const;
+
+    Key low;
+    Key high;
+  };
+  using Ranges = std::vector<Range>;  // By slot.
+
+  static Key KeyOf(const Transform& bone);
+  static Grid GridOf(const Range& range, int component);
+  static KeyFormat FormatOf(const Ranges& ranges, int block, Part part, KeyFormats formats);
+  static KeyGroup LayOut(const Ranges& ranges, int block, Part part, KeyFormat format,
+                         PackedClip& clip);
+
+  Ranges RangesFor(KeyFormats formats) const;
+  float KeyAt(const Ranges& ranges, size_t frame, int slot, int component) const;
+  void WriteKeys(const Ranges& ranges, int block, Part part, const KeyGroup& group,
+                 PackedClip& clip) const;
 
   const BoneLayout& layout_;
-  size_t slots_;           // Whole blocks; spare slots hold the identity.
-  std::vector<Key> keys_;  // By frame, then slot.
-  std::vector<Key> low_;   // By slot, over all frames.
-  std::vector<Key> high_;
+  size_t slots_;              // Whole blocks; spare slots hold the identity.
+  std::vector<Key> neutral_;  // By slot.
+  std::vector<Key> keys_;     // By frame, then slot.
+  Ranges ranges_;
+};
+
+// A table's frames as they read back from some formats.
+class KeyTable::Reader {
+ public:
+  Reader(const KeyTable& table, KeyFormats formats);
+
+  // In the skeleton's order.
+  std::vector<Transform> Pose(size_t frame) const;
+
+ private:
+  const KeyTable& table_;
+  KeyFormats formats_;
+  Ranges ranges_;
 };
 
 }  // namespace posewire

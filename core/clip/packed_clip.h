@@ -19,6 +19,13 @@ enum class KeyFormat : uint8_t {
   kWide,      // Float keys, for a clip that 16 bits would not keep accurate.
 };
 
+// Where a narrow rotation key lies among its block's 64. Components go in pairs, which odd frames
+// swap: taking each half of a 32-bit lane from another of two neighbouring frames then gives both
+// keys of one component, and a single instruction interpolates them.
+constexpr int NarrowRotationIndex(size_t frame, int bone, int component) {
+  return component / 2 * 2 * kBlockBones + 2 * bone + (component + static_cast<int>(frame % 2)) % 2;
+}
+
 // The rotations, positions or scales of one block of bones.
 struct KeyGroup {
   KeyFormat format = KeyFormat::kConstant;
@@ -67,6 +74,11 @@ struct PackedClip {
   std::vector<BlockFloats> constants;
   std::vector<PackedBlock> blocks;
   std::vector<Motion> ground;  // By frame, as AnimationFrame::ground; empty without root motion.
+
+  // From this slot on, positions are those of the rest pose, or 0 in an additive clip.
+  int moved_slots = 0;
+  // From this block on, an additive clip turns nothing.
+  int turned_blocks = 0;
 
   bool additive = false;
   ScaleKind scale_kind = ScaleKind::kNone;

@@ -20,9 +20,9 @@ AnimationFrame Between(const AnimationFrame& a, const AnimationFrame& b, double 
 // Chooses an animation's frames.
 class FrameChooser {
  public:
-  FrameChooser(const Animation& animation, const Accuracy& accuracy, const BoneLayout& layout,
-               size_t max_frames)
-      : animation_(animation), accuracy_(accuracy), max_frames_(max_frames), table_(layout) {}
+  FrameChooser(const Animation& animation, const Accuracy& accuracy, size_t max_frames,
+               KeyTable& table)
+      : animation_(animation), accuracy_(accuracy), max_frames_(max_frames), table_(table) {}
 
   // False if there would be too many.
   bool Run() {
@@ -40,7 +40,6 @@ class FrameChooser {
 
   std::vector<Time>& times() { return times_; }
   std::vector<Motion>& ground() { return ground_; }
-  const KeyTable& table() const { return table_; }
 
  private:
   // Keeps `last`, and as many frames before it as the span needs.
@@ -72,18 +71,19 @@ class FrameChooser {
   size_t max_frames_;
   std::vector<Time> times_;
   std::vector<Motion> ground_;
-  KeyTable table_;
+  KeyTable& table_;
 };
 
 KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy) {
   constexpr auto kNarrow = KeyFormat::kNarrow;
   constexpr auto kWide = KeyFormat::kWide;
+  const KeyTable::Reader exact(table, {});
   for (const KeyFormats formats :
        {KeyFormats{kNarrow, kNarrow, true}, KeyFormats{kNarrow, kWide, true},
         KeyFormats{kNarrow, kWide, false}}) {
+    const KeyTable::Reader rounded(table, formats);
     size_t frame = 0;
-    while (frame < table.frames() &&
-           accuracy.IsClose({table.Pose(frame, {})}, {table.Pose(frame, formats)})) {
+    while (frame < table.frames() && accuracy.IsClose({exact.Pose(frame)}, {rounded.Pose(frame)})) {
       ++frame;
     }
     if (frame == table.frames()) return formats;
@@ -99,11 +99,12 @@ bool SameAsFloats(const Vec3& a, const Vec3& b) {
 }
 
 void Measure(const Skeleton& skeleton, const BoneLayout& layout, const KeyTable& table,
-             PackedClip& clip) {
+             bool drops_tremors, PackedClip& clip) {
+  const KeyTable::Reader reader(table, {.drops_tremors = drops_tremors});
   const std::vector<bool> leaves = FindLeaves(skeleton);
   clip.extents.resize(layout.size());
   for (size_t frame = 0; frame < table.frames(); ++frame) {
-    const std::vector<Transform> pose = table.Pose(frame, {});
+    const std::vector<Transform> pose = reader.Pose(frame);
     for (int slot = 0; slot < layout.size(); ++slot) {
       const int index = layout.bones[slot];
       const Transform& bone = pose[index];
@@ -122,7 +123,9 @@ void Measure(const Skeleton& skeleton, const BoneLayout& layout, const KeyTable&
 std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& layout,
                                    const Animation& animation, size_t max_frames) {
   const Accuracy accuracy(skeleton, animation);
-  FrameChooser chooser(animation, accuracy, layout, max_frames);
+  KeyTable table(layout,
+                 animation.additive ? std::vector<Transform>(skeleton.size()) : skeleton.rest);
+  FrameChooser chooser(animation, accuracy, max_frames, table);
   if (!chooser.Run()) return std::nullopt;
 
   PackedClip clip;
@@ -130,8 +133,9 @@ std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& l
   clip.additive = animation.additive;
   clip.timeline = Timeline(std::move(chooser.times()));
   clip.ground = std::move(chooser.ground());
-  chooser.table().Write(SmallestFormats(chooser.table(), accuracy), clip);
-  Measure(skeleton, layout, chooser.table(), clip);
+  const KeyFormats formats = SmallestFormats(table, accuracy);
+  table.Write(formats, clip);
+  Measure(skeleton, layout, table, formats.drops_tremors, clip);
   return clip;
 }
 

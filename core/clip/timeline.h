@@ -23,11 +23,15 @@ class Timeline {
 
   // `time` lies within the timeline. Takes constant time unless frames crowd together.
   FramePoint Locate(Time time) const {
-    uint32_t frame = first_frames_[time >> shift_];
+    const Time* const times = times_.data();
+    // The last frame starts no segment, so its time is sought just before it.
+    const Time sought = std::min(time, last_inside_);
+    size_t frame = first_frames_[sought >> shift_];
     // The usual single step is taken without a branch, which a crowd would keep mispredicting.
-    frame = std::min(frame + (times_[frame + 1] <= time ? 1 : 0), last_segment_);
-    while (frame < last_segment_ && times_[frame + 1] <= time) ++frame;
-    return {frame, Ratio(time - times_[frame], times_[frame + 1] - times_[frame])};
+    frame += times[frame + 1] <= sought ? 1 : 0;
+    while (times[frame + 1] <= sought) ++frame;
+    return {static_cast<uint32_t>(frame),
+            Ratio(time - times[frame], times[frame + 1] - times[frame])};
   }
 
   size_t size() const { return times_.size(); }
@@ -38,7 +42,7 @@ class Timeline {
   // For each stretch of 2^shift_ counts, the segment in which it starts.
   std::vector<uint32_t> first_frames_;
   int shift_ = 0;
-  uint32_t last_segment_ = 0;
+  Time last_inside_ = 0;
 };
 
 }  // namespace posewire

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/messages.h"
+#include "core/clip/bone_activity.h"
 #include "core/compile/body.h"
 #include "core/compile/graph_builder.h"
 #include "core/compile/link.h"
@@ -14,7 +15,8 @@
 namespace posewire {
 namespace {
 
-// Bones that coarse LODs keep come first, and among them those that hits and controls need.
+// Bones that coarse LODs keep come first, among them those that hits and controls need, and
+// among those the most animated.
 BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
   const Skeleton& skeleton = graph.rig().skeleton();
   std::vector<bool> needed(skeleton.size());
@@ -23,10 +25,16 @@ BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
   for (const int bone : draft.control_bones) needed[bone] = true;
   MarkAncestors(skeleton, needed);
 
-  std::vector<int> ranks(skeleton.size());
-  for (int bone = 0; bone < skeleton.size(); ++bone) ranks[bone] = needed[bone] ? 0 : 1;
+  BoneActivity activity(skeleton);
+  for (int clip = 0; clip < graph.rig().clip_names().size(); ++clip) {
+    activity.Add(graph.rig().clip(clip));
+  }
+  std::vector<int> ranks = activity.Ranks();
+  for (int bone = 0; bone < skeleton.size(); ++bone) {
+    if (!needed[bone]) ranks[bone] += BoneActivity::kRanks;
+  }
   for (const std::vector<int>& kept : graph.lod_bones) {
-    for (const int bone : kept) ranks[bone] -= 2;
+    for (const int bone : kept) ranks[bone] -= 2 * BoneActivity::kRanks;
   }
   return {skeleton, ranks};
 }
@@ -36,7 +44,7 @@ void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
   PoseAssets& poses = graph.poses;
   const Skeleton& skeleton = graph.rig().skeleton();
   poses.layout = LayOutBones(graph, draft);
-  poses.rest = ToLocalPose(poses.layout, skeleton.rest);
+  poses.SetRest(skeleton.rest);
   const std::vector<bool> leaves = FindLeaves(skeleton);
   for (int bone = 0; bone < skeleton.size(); ++bone) {
     poses.scale_kind =
@@ -48,6 +56,9 @@ void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
   for (const int bone : draft.control_bones) {
     poses.control_slots = std::max(poses.control_slots, poses.layout.slots[bone] + 1);
   }
+  for (const int bone : draft.moved_bones) {
+    poses.control_moved_slots = std::max(poses.control_moved_slots, poses.layout.slots[bone] + 1);
+  }
   for (const PendingMask& mask : draft.masks) {
     poses.masks.emplace_back(poses.layout, mask.weights, mask.in_model_space);
   }
@@ -55,9 +66,10 @@ void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
 
 void MeasureReach(CompiledGraph& graph) {
   MeasureExtents(graph.poses);
-  for (const Hitbox& hitbox : graph.hitboxes) {
-    graph.hitbox_reach.Include(graph.poses, graph.poses.layout.slots[hitbox.bone],
-                               Length(hitbox.placement.position) + BoundingRadius(hitbox.shape));
+  for (Hitbox& hitbox : graph.hitboxes) {
+    hitbox.reach = Length(hitbox.placement.position) + BoundingRadius(hitbox.shape);
+    graph.hitbox_bones.push_back(hitbox.bone);
+    graph.hitbox_reach.Include(graph.poses, graph.poses.layout.slots[hitbox.bone], hitbox.reach);
   }
 }
 

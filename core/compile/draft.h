@@ -45,6 +45,7 @@ struct Draft {
   std::vector<PendingWatch> watches;
   std::vector<PendingMask> masks;  // As the graph's.
   std::vector<int> control_bones;
+  std::vector<int> moved_bones;            // Those whose positions a control sets.
   std::vector<std::string> player_fields;  // By player: where its clip is named.
   NameTable save_names;
   std::vector<int> saves;  // By name: the node.

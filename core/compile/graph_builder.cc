@@ -154,7 +154,12 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
   const GraphClip& clip = graph_.clips[spec.clip];
   const int index = static_cast<int>(graph_.players.size());
   const std::string prefix = name + ".";
-  Player player{site_.node, spec.clip, spec.loop};
+  Player player{.node = site_.node,
+                .clip = spec.clip,
+                .loop = spec.loop,
+                .has_notifies = !clip.notifies.notifies().empty(),
+                .travels = clip.motion_bone != kNone,
+                .length = clip.length};
   player.time = AddField<Time>(prefix + "time", {.initial = static_cast<double>(spec.start),
                                                  .most = static_cast<double>(clip.length),
                                                  .restarts = true});
@@ -172,9 +177,9 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
   if ((spec.synced_within_node || !spec.sync_group.empty()) && clip.length >= kShortestSyncedClip) {
     JoinSyncGroup(spec, prefix, player);
   }
-  graph_.players.push_back(std::move(player));
   draft_.player_fields.push_back(PathOf(field));
-  AddChild(field, {.label = name, .player = index});
+  AddChild(field, {.label = name, .player = index, .rate = player.rate});
+  graph_.players.push_back(std::move(player));
 }
 
 void GraphBuilder::JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix,
@@ -267,6 +272,7 @@ int GraphBuilder::AddControl(std::unique_ptr<const PoseControl> control,
   poses.has_own_scale |= needs.own_scale;
   graph_.reads_placement |= needs.placement;
   draft_.control_bones.insert(draft_.control_bones.end(), needs.bones.begin(), needs.bones.end());
+  if (needs.moved_bone) draft_.moved_bones.push_back(*needs.moved_bone);
   poses.controls.push_back(std::move(control));
   return graph_.control_names.Intern(node().id);
 }

@@ -148,6 +148,8 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
   symbols_.back() = {parameter.value, type};
   graph_.parameter_names.Add(message.name());
   graph_.parameters.push_back(parameter);
+  if (parameter.is_smoothed()) graph_.smoothed_parameters.push_back(parameter);
+  if (parameter.type == ParameterType::kTrigger) graph_.triggers.push_back({parameter.value});
 }
 
 void Symbols::AddVariable(const std::string& path, const v1::Variable& message) {

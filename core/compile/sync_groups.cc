@@ -61,7 +61,7 @@ std::string MarkerNames(std::span<const Marker> markers) {
 SyncTrack EvenTrack(Time length, int period) {
   std::vector<Time> times(period);
   for (int i = 0; i < period; ++i) times[i] = length * i / period;
-  return {length, std::move(times), 0};
+  return {length, times, 0};
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ void AlignSyncGroups(const Draft& draft, const ClipLibrary& clips, CompiledGraph
       } else if (const std::optional<int> start = StartInPattern(markers, pattern)) {
         std::vector<Time> times(markers.size());
         for (size_t i = 0; i < markers.size(); ++i) times[i] = markers[i].time;
-        player.sync = SyncTrack(clip.length, std::move(times), *start);
+        player.sync = SyncTrack(clip.length, times, *start);
       } else {
         problems.Fail(draft.player_fields[index],
                       "cannot keep in step: its markers are " + MarkerNames(markers) +

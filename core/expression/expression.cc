@@ -25,8 +25,7 @@ absl::StatusOr<Expression> Expression::Parse(std::string_view text, ExpressionSc
     result = Constant(Execute(fragment.code(), nullptr, nullptr));
   } else {
     result.program_ = fragment.code();
-    result.is_lone_number_ = result.program_.size() == 1 &&
-                             static_cast<Opcode>(result.program_[0].code) == Opcode::kLoad;
+    result.FindFactor();
   }
   result.type_ = fragment.type();
   return result;
@@ -35,6 +34,26 @@ absl::StatusOr<Expression> Expression::Parse(std::string_view text, ExpressionSc
 Vec3 Expression::Run(const double* values, const Probes& probes) const {
   const Vec3 result = Execute(program_, values, &probes);
   return {FiniteOrZero(result.x), FiniteOrZero(result.y), FiniteOrZero(result.z)};
+}
+
+double Expression::RunNumber(const double* values, const Probes& probes) const {
+  return Execute(program_, values, &probes).x;
+}
+
+void Expression::FindFactor() {
+  const auto is = [this](size_t step, Opcode code) {
+    return static_cast<Opcode>(program_[step].code) == code;
+  };
+  if (program_.size() == 1 && is(0, Opcode::kLoad)) {
+    factor_ = 1;
+    factor_of_ = program_[0].index;
+  }
+  if (program_.size() != 3 || !is(2, Opcode::kMultiply)) return;
+  for (const size_t load : {0, 1}) {
+    if (!is(load, Opcode::kLoad) || !is(1 - load, Opcode::kConstant)) continue;
+    factor_ = program_[1 - load].number;
+    factor_of_ = program_[load].index;
+  }
 }
 
 }  // namespace posewire

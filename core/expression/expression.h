@@ -75,7 +75,7 @@ class Expression {
   // scope's symbols index.
   double Evaluate(const double* values, const Probes& probes) const {
     if (program_.empty()) return constant_.x;
-    return is_lone_number_ ? FiniteOrZero(values[program_[0].index]) : Run(values, probes).x;
+    return FiniteOrZero(factor_ != 0 ? values[factor_of_] * factor_ : RunNumber(values, probes));
   }
 
   // The result of any expression; a number stands for all three components. A component that is not
@@ -96,11 +96,15 @@ class Expression {
   static double FiniteOrZero(double x) { return std::isfinite(x) ? x + 0.0 : 0; }
 
   Vec3 Run(const double* values, const Probes& probes) const;
+  double RunNumber(const double* values, const Probes& probes) const;
+  void FindFactor();
 
   std::vector<Instruction> program_;
   Vec3 constant_;
   ValueType type_ = ValueType::kNumber;
-  bool is_lone_number_ = false;  // The program only loads one value.
+  // Most rates and weights are one value times a constant, and need no machine. Otherwise 0.
+  double factor_ = 0;
+  uint32_t factor_of_ = 0;
 };
 
 }  // namespace posewire

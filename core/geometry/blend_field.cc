@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <tuple>
 
+#include "core/math/weight.h"
+
 namespace posewire {
 namespace {
 
@@ -104,7 +106,7 @@ double HalfDifference(double from, double to) { return to / 2 - from / 2; }
 // The point in units of the samples' span, and near enough that products of it stay finite.
 Point2 InUnitSquare(Point2 point, Point2 origin, Point2 half_span) {
   const auto scaled = [](double half_offset, double half_unit) {
-    return half_unit > 0 ? std::clamp(half_offset / half_unit, -1e12, 1e12) : 0;
+    return half_unit > 0 ? Clamped(half_offset / half_unit, -1e12, 1e12) : 0;
   };
   return {scaled(HalfDifference(origin.x, point.x), half_span.x),
           scaled(HalfDifference(origin.y, point.y), half_span.y)};

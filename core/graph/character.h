@@ -29,6 +29,7 @@ struct Character {
   T Get(Field<T> field) const {
     return static_cast<T>(values[field.index]);
   }
+  bool Get(Field<bool> field) const { return values[field.index] > 0; }
   template <typename T>
   void Set(Field<T> field, std::type_identity_t<T> value) {
     values[field.index] = static_cast<double>(value);
@@ -57,6 +58,13 @@ struct Character {
 
   // Lives from a step's commands to its end.
   struct ThisStep {
+    void Clear() {
+      spawned = false;
+      epoch = 0;
+      jumps = {};
+      moved_from.reset();
+    }
+
     bool spawned = false;
     // Rises when the character spawns or swaps graph, so that events from before sort first.
     int epoch = 0;

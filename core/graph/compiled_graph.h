@@ -58,6 +58,7 @@ struct Hitbox {
   std::vector<std::string> tags;
   Shape shape;
   Affine placement;  // In the bone's space.
+  double reach = 0;  // From the bone to the shape's farthest point, at most.
 };
 
 struct Socket {
@@ -89,6 +90,8 @@ class CompiledGraph {
 
   NameTable parameter_names;
   std::vector<Parameter> parameters;
+  std::vector<Parameter> smoothed_parameters;
+  std::vector<Field<bool>> triggers;
   NameTable variable_names;
   std::vector<Variable> variables;
   std::vector<ProbeCall> probes;
@@ -124,6 +127,7 @@ class CompiledGraph {
   std::vector<std::vector<int>> lod_bones;  // Those kept, in the rig's order.
 
   std::vector<Hitbox> hitboxes;
+  std::vector<int> hitbox_bones;  // By hitbox.
   Reach hitbox_reach;
   NameTable socket_names;
   std::vector<Socket> sockets;

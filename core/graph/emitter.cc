@@ -1,43 +1,37 @@
 #include "core/graph/emitter.h"
 
-#include <algorithm>
-
-#include "core/math/weight.h"
-
 namespace posewire {
 
 Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* owners) {
   job_ = &job;
   graph_ = job.character.graph.get();
   store_ = &store;
-  first_op_ = store.ops.size();
+  weights_ = job.weights.data();
+  count_ = 0;
   first_capture_ = store.captures.size();
   travels_.clear();
-  if (poses_.size() < graph_->nodes.size()) poses_.resize(graph_->nodes.size());
+  if (poses_.size() < job.weights.size()) poses_.resize(job.weights.size());
 
-  for (auto node = job.nodes.rbegin(); node != job.nodes.rend(); ++node) {
-    if (!IsRelevant(job.weights[*node])) continue;
-    node_ = *node;
-    poses_[node_] = graph_->nodes[node_].behaviour->Emit(*this);
-    if (owners != nullptr) owners->resize(store.ops.size() - first_op_, node_);
+  const double* const values = job.character.values.data();
+  for (auto index = job.nodes.rbegin(); index != job.nodes.rend(); ++index) {
+    if (!IsRelevant(weights_[*index])) continue;
+    const GraphNode& node = graph_->nodes[*index];
+    node_ = *index;
+    children_ = node.children.data();
+    child_weights_ = values + node.first_child_weight;
+    poses_[*index] = node.behaviour->Emit(*this);
+    if (owners != nullptr) owners->resize(count_, node_);
   }
   const PoseId root = poses_[job.nodes.front()];
   const size_t count = (root == kNoPose ? Rest() : root) + 1;
-  store.ops.erase(store.ops.begin() + static_cast<ptrdiff_t>(first_op_ + count), store.ops.end());
+  for (; count_ > count; --count_) store.ops.pop_back();
   if (owners != nullptr) owners->resize(count, node_);
-  return {{&store.ops[first_op_], count}, store.captures.data() + first_capture_, job.lod};
+  return {std::span(store.ops).last(count), store.captures.data() + first_capture_, job.lod};
 }
 
 Transform Emitter::placement() const {
   const Transform now{character().position, character().rotation};
   return job_->moment == Moment::kLastTick ? character().this_step.moved_from.value_or(now) : now;
-}
-
-PoseId Emitter::Child(int index) {
-  const auto& child = graph_->nodes[node_].children[index];
-  if (child.node != kNone)
-    return IsRelevant(job_->weights[child.node]) ? poses_[child.node] : kNoPose;
-  return IsRelevant(job_->weights[node_] * ChildWeight(index)) ? PlayerPose(child.player) : kNoPose;
 }
 
 double Emitter::MontageWeight(const PlayingMontage& playing) const {
@@ -61,18 +55,6 @@ PoseId Emitter::Captured(CaptureSlot slot) {
   return Append(Op::Make(OpKind::kCapture, NameCapture(slot)));
 }
 
-PoseId Emitter::Blend(PoseId a, PoseId b, double weight) {
-  if (a == kNoPose) return b;
-  if (b == kNoPose || a == b || !IsRelevant(weight)) return a;
-  if (IsFull(weight)) return b;
-  return Append(Op::Make(OpKind::kBlend, 0, a, b, static_cast<float>(weight)));
-}
-
-PoseId Emitter::Layer(OpKind kind, int mask, PoseId source, PoseId layer, double weight) {
-  if (source == kNoPose || layer == kNoPose || !IsRelevant(weight)) return source;
-  return Append(Op::Make(kind, mask, source, layer, static_cast<float>(weight)));
-}
-
 PoseId Emitter::Offset(PoseId source, CaptureSlot slot, double weight) {
   if (source == kNoPose || character().captures[slot.index] == nullptr || weight == 0)
     return source;
@@ -86,11 +68,6 @@ PoseId Emitter::Control(PoseId source, int control, std::span<const float> argum
     Append(Op::Arguments(arguments[i], i + 1 < arguments.size() ? arguments[i + 1] : 0));
   }
   return Append(Op::Make(OpKind::kControl, control, source));
-}
-
-inline PoseId Emitter::Append(Op op) {
-  store_->ops.push_back(op);
-  return static_cast<PoseId>(store_->ops.size() - first_op_ - 1);
 }
 
 PoseId Emitter::SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel) {
@@ -110,11 +87,17 @@ PoseId Emitter::SampleAt(int clip, Time time, bool loop, double rate, const Moti
 PoseId Emitter::PlayerPose(int index) {
   const Player& player = graph_->players[index];
   const PlayerStep& step = job_->scratch.players[index];
+  const double rate = character().Get(player.rate);
   Time time = character().Get(player.time);
+  if (job_->moment == Moment::kNow) [[likely]] {
+    // How far a clip has run past its end tells when, inside the tick, it arrived there.
+    if (!player.loop) time = step.start + step.advance;
+    if (!player.travels) {
+      return Append(Op::Sample(player.clip, time, player.loop, static_cast<float>(rate)));
+    }
+  }
   if (job_->moment == Moment::kStepStart && step.running) time = step.start;
-  // How far a clip has run past its end tells when, inside the tick, it arrived there.
-  if (job_->moment == Moment::kNow && !player.loop) time = step.start + step.advance;
-  return SampleAt(player.clip, time, player.loop, character().Get(player.rate), step.travel);
+  return SampleAt(player.clip, time, player.loop, rate, step.travel);
 }
 
 int Emitter::NameCapture(CaptureSlot slot) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/graph/step_scratch.h"
+#include "core/math/weight.h"
 
 namespace posewire {
 
@@ -62,12 +63,14 @@ class Emitter {
   int lod() const { return job_->lod; }
   int node() const { return node_; }
 
-  double ChildWeight(int child) const {
-    return character().Get(graph_->nodes[node_].ChildWeight(child));
-  }
+  double ChildWeight(int child) const { return child_weights_[child]; }
 
   // The pose of a child node or player, or kNoPose if it is not relevant.
-  PoseId Child(int index);
+  PoseId Child(int index) {
+    const auto& child = children_[index];
+    if (child.node != kNone) return IsRelevant(weights_[child.node]) ? poses_[child.node] : kNoPose;
+    return IsRelevant(weights_[node_] * ChildWeight(index)) ? PlayerPose(child.player) : kNoPose;
+  }
 
   double MontageWeight(const PlayingMontage& playing) const;
   PoseId MontagePose(const PlayingMontage& playing);
@@ -78,14 +81,25 @@ class Emitter {
   // kNoPose if the slot is empty.
   PoseId Captured(CaptureSlot slot);
 
-  PoseId Blend(PoseId a, PoseId b, double weight);
+  PoseId Blend(PoseId a, PoseId b, double weight) {
+    if (a == kNoPose) return b;
+    if (b == kNoPose || a == b || !IsRelevant(weight)) return a;
+    if (IsFull(weight)) return b;
+    return Append(Op::Make(OpKind::kBlend, 0, a, b, static_cast<float>(weight)));
+  }
   // `kind` is kMask, kAdd or kAddInModelSpace.
-  PoseId Layer(OpKind kind, int mask, PoseId source, PoseId layer, double weight);
+  PoseId Layer(OpKind kind, int mask, PoseId source, PoseId layer, double weight) {
+    if (source == kNoPose || layer == kNoPose || !IsRelevant(weight)) return source;
+    return Append(Op::Make(kind, mask, source, layer, static_cast<float>(weight)));
+  }
   PoseId Offset(PoseId source, CaptureSlot slot, double weight);
   PoseId Control(PoseId source, int control, std::span<const float> arguments);
 
  private:
-  PoseId Append(Op op);
+  PoseId Append(Op op) {
+    store_->ops.push_back(op);
+    return count_++;
+  }
   PoseId SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel);
   PoseId PlayerPose(int index);
   int NameCapture(CaptureSlot slot);
@@ -93,9 +107,12 @@ class Emitter {
   const EmitJob* job_ = nullptr;
   const CompiledGraph* graph_ = nullptr;
   RecipeStore* store_ = nullptr;
-  size_t first_op_ = 0;
+  const double* weights_ = nullptr;
+  PoseId count_ = 0;
   size_t first_capture_ = 0;
   int node_ = 0;
+  const posewire::Child* children_ = nullptr;
+  const double* child_weights_ = nullptr;
   std::vector<PoseId> poses_;  // By node.
   std::vector<SampleTravel> travels_;
 };

@@ -14,6 +14,7 @@ void EventSink::Clear() {
 
 void EventSink::Send(const EventSource& source, v1::EventKind kind, const std::string& name,
                      double fraction) {
+  ++sent_;
   events_.push_back({character_, epoch_, static_cast<uint32_t>(events_.size()), source, kind, &name,
                      static_cast<float>(fraction)});
 }
@@ -29,6 +30,15 @@ void EventSink::CloseSpan(const EventSource& source, const void* window, double 
   if (open == open_spans_.end()) return;
   spans_[open->span].to = static_cast<float>(fraction);
   open_spans_.erase(open);
+}
+
+void EventSink::Append(const EventSink& later) {
+  for (const Event& event : later.events_) {
+    events_.push_back(event);
+    events_.back().serial = static_cast<uint32_t>(events_.size() - 1);
+  }
+  spans_.insert(spans_.end(), later.spans_.begin(), later.spans_.end());
+  dropped_ += later.dropped_;
 }
 
 void EventSink::Sort() {

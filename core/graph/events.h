@@ -38,27 +38,32 @@ struct WindowSpan {
 // Collects one step's events.
 class EventSink {
  public:
-  // Past this many, a clip's whole passes are counted and not reported.
-  static constexpr size_t kBudget = 100'000;
-
   void Clear();
+
+  // Once a character has sent this many, a clip's further whole passes are counted and not
+  // reported.
+  void set_allowance(size_t events) { allowance_ = events; }
 
   // Whose events follow.
   void SetCharacter(uint64_t character, int epoch) {
     character_ = character;
     epoch_ = epoch;
+    sent_ = 0;
     open_spans_.clear();
   }
 
   void Send(const EventSource& source, v1::EventKind kind, const std::string& name,
             double fraction = 0);
 
-  bool over_budget() const { return events_.size() >= kBudget; }
+  bool over_budget() const { return sent_ >= allowance_; }
   void Drop(uint64_t count) { dropped_ += count; }
 
   // `window` tells one source's windows apart. Opening an open span does nothing.
   void OpenSpan(const EventSource& source, const void* window, int name, double fraction);
   void CloseSpan(const EventSource& source, const void* window, double fraction);
+
+  // Adds what another sink has collected of later characters.
+  void Append(const EventSink& later);
 
   // Puts the events in the order that the API promises.
   void Sort();
@@ -78,6 +83,8 @@ class EventSink {
 
   uint64_t character_ = 0;
   int epoch_ = 0;
+  size_t sent_ = 0;
+  size_t allowance_ = 0;
   std::vector<Event> events_;
   std::vector<WindowSpan> spans_;
   std::vector<OpenWindow> open_spans_;

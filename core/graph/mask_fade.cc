@@ -23,7 +23,7 @@ void MaskFade::Advance(Character& character, const Probes& probes, Time dt) cons
   character.Set(elapsed, std::min(character.Get(elapsed) + dt, character.Get(duration)));
 }
 
-double MaskFade::Weight(const Character& character) const {
+double MaskFade::WeightOnTheWay(const Character& character) const {
   if (character.Get(pending)) return character.Get(from);
   if (character.Get(elapsed) >= character.Get(duration)) return character.Get(to);
   return Lerp(character.Get(from), character.Get(to),

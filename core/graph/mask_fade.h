@@ -10,9 +10,18 @@ struct MaskFade {
   // Replaces any earlier fade. It starts in Advance(), once its condition holds.
   void Command(Character& character, double weight, Time blend_time) const;
 
+  bool IsSettled(const Character& character) const {
+    return !character.Get(pending) &&
+           character.values[elapsed.index] == character.values[duration.index];
+  }
+
+  // Does nothing if it is settled.
   void Advance(Character& character, const Probes& probes, Time dt) const;
 
-  double Weight(const Character& character) const;
+  double Weight(const Character& character) const {
+    return IsSettled(character) ? character.Get(to) : WeightOnTheWay(character);
+  }
+  double WeightOnTheWay(const Character& character) const;
 
   Expression can_blend_in;
   Expression can_blend_out;

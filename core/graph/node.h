@@ -83,6 +83,7 @@ struct Child {
   std::string label;
   int node = kNone;
   int player = kNone;
+  Field<double> rate;  // The player's.
   PoseNeed need = PoseNeed::kAlike;
 };
 

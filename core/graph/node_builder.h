@@ -29,9 +29,10 @@ struct BuiltState {
   bool holds_one_shot = false;  // Whether one of them plays a clip that does not loop.
 };
 
-// What a control does to a pose, besides turning and moving bones.
+// What a control does to a pose, besides turning bones.
 struct ControlNeeds {
   std::vector<int> bones;  // Those that it reads in order to change one of their ancestors.
+  std::optional<int> moved_bone;
   ScaleKind scale = ScaleKind::kNone;
   bool own_scale = false;
   bool placement = false;  // It reads where the character stands.

@@ -170,13 +170,11 @@ NotifyTrack::NotifyTrack(Time length, std::vector<Notify> notifies)
 
 void NotifyTrack::Cross(NotifyCursor& cursor, Time advance, bool loop,
                         const Audience& audience) const {
-  const bool wraps = loop && length_ > 0 && advance != 0;
   if (!notifies_.empty()) {
-    Walk(*this, cursor, advance, audience).Run(wraps);
+    Walk(*this, cursor, advance, audience).Run(loop && length_ > 0 && advance != 0);
     return;
   }
-  cursor.time = wraps ? Wrapped(cursor.time + advance, length_)
-                      : std::clamp<Time>(cursor.time + advance, 0, length_);
+  cursor.time = Advanced(cursor.time, advance, length_, loop);
   cursor.started = true;
 }
 

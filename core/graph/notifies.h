@@ -1,6 +1,7 @@
 // A clip's notifies and windows, and the events that playing through them sends.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
@@ -43,6 +44,16 @@ struct Audience {
   double from = 0;
   double to = 1;
 };
+
+// Where a clock in a clip of that length stands after `advance`. One that stands still on the end
+// of a loop stays there.
+inline Time Advanced(Time time, Time advance, Time length, bool loop) {
+  const Time moved = time + advance;
+  if (static_cast<uint64_t>(moved) < static_cast<uint64_t>(length)) [[likely]]
+    return moved;
+  return loop && length > 0 && advance != 0 ? Wrapped(moved, length)
+                                            : std::clamp<Time>(moved, 0, length);
+}
 
 class NotifyTrack {
  public:

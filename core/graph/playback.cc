@@ -3,38 +3,12 @@
 #include <cstdlib>
 
 #include "core/graph/sync.h"
-#include "core/math/weight.h"
 
 namespace posewire {
 namespace {
 
-// Silent players steer a sync group only when no other does.
-constexpr double kSilentInfluence = 1e-20;
-
-void CollectPlayers(const Character& character, Time dt, StepScratch& scratch) {
-  const CompiledGraph& graph = *character.graph;
-  for (const int index : scratch.running_nodes) {
-    const GraphNode& node = graph.nodes[index];
-    for (size_t i = 0; i < node.children.size(); ++i) {
-      const int player = node.children[i].player;
-      if (player == kNone) continue;
-      const double share = character.Get(node.ChildWeight(static_cast<int>(i)));
-      const double weight = scratch.weights[index] * share;
-      const bool audible = IsRelevant(weight);
-      if (!audible && !(node.tick_when_irrelevant && IsRelevant(share))) continue;
-      scratch.running_players.push_back(player);
-      scratch.players[player] = {.running = true,
-                                 .leading = scratch.nodes[index].leading,
-                                 .sends_notifies = audible,
-                                 .weight = audible ? weight : 0,
-                                 .influence = audible ? weight : share * kSilentInfluence,
-                                 .start = character.Get(graph.players[player].time),
-                                 .advance = Scaled(dt, character.Get(graph.players[player].rate))};
-    }
-  }
-}
-
-void AdvancePlayer(Character& character, const Player& player, PlayerStep& step,
+// Moves a player through its clip's notifies.
+void CrossNotifies(Character& character, const Player& player, const PlayerStep& step,
                    EventSink& events) {
   const CompiledGraph& graph = *character.graph;
   const GraphClip& clip = graph.clips[player.clip];
@@ -53,7 +27,6 @@ void AdvancePlayer(Character& character, const Player& player, PlayerStep& step,
                       {events, source, step.sends_notifies, step.sends_notifies && step.leading});
 
   character.Set(player.time, cursor.time);
-  character.Set(player.started, true);
   if (windowed) {
     character.Set(player.open_windows, cursor.open);
     character.Set(player.spent_windows, cursor.spent);
@@ -62,20 +35,32 @@ void AdvancePlayer(Character& character, const Player& player, PlayerStep& step,
     character.Set(player.sent_early,
                   static_cast<int64_t>(cursor.sent_early) * (sent_early < 0 ? -1 : 1));
   }
-  if (clip.motion_bone != kNone && step.weight > 0) {
-    step.travel = graph.poses.clips[player.clip].Travel(step.start, step.advance, player.loop);
-  }
 }
 
 }  // namespace
 
 void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSink& events) {
   const CompiledGraph& graph = *character.graph;
-  CollectPlayers(character, dt, scratch);
   for (const SyncGroup& group : graph.sync_groups)
     Synchronise(character, group, dt, scratch, events);
-  for (const int player : scratch.running_players) {
-    AdvancePlayer(character, graph.players[player], scratch.players[player], events);
+  for (const int index : scratch.running_players) {
+    const Player& player = graph.players[index];
+    PlayerStep& step = scratch.players[index];
+    if (player.group == kNoGroup) {
+      step.start = character.Get(player.time);
+      step.advance = Scaled(dt, character.Get(player.rate));
+    }
+    if (player.has_notifies) {
+      CrossNotifies(character, player, step, events);
+    } else {
+      character.Set(player.time, Advanced(step.start, step.advance, player.length, player.loop));
+    }
+    character.Set(player.started, true);
+    if (player.travels) {
+      step.travel = step.weight > 0 ? graph.poses.clips[player.clip].Travel(
+                                          step.start, step.advance, player.loop)
+                                    : Motion{};
+    }
   }
   for (const int player : graph.windowed_players) {
     if (!scratch.players[player].running)

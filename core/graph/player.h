@@ -15,6 +15,11 @@ struct Player {
   int node = 0;
   int clip = 0;
   bool loop = true;
+  // Of its clip, kept here because every step reads them.
+  bool has_notifies = false;
+  bool travels = false;
+  Time length = 0;
+
   Field<Time> time;
   Field<double> rate;  // As the node asks, until a sync group decides otherwise.
   Field<bool> started;

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "core/math/weight.h"
+
 namespace posewire {
 namespace {
 
@@ -16,78 +18,101 @@ double NearestTo(double goal, double value, double period) {
 class GroupStep {
  public:
   GroupStep(Character& character, const SyncGroup& group, StepScratch& scratch)
-      : graph_(*character.graph), character_(character), group_(group), steps_(scratch.players) {}
+      : graph_(*character.graph),
+        players_(graph_.players.data()),
+        character_(character),
+        group_(group),
+        steps_(scratch.players.data()) {}
 
   void Run(Time dt, EventSink& events) {
-    const int last_leader = FindFlagged(&Player::leads);
-    const int leader = ChooseLeader(last_leader);
-    if (leader != kNone) {
-      const int anchor = ChooseAnchor(last_leader, leader);
-      const Time anchor_time = character_.Get(graph_.players[anchor].time);
-      Join(anchor, anchor_time);
-      Pace(leader, dt);
-      if (anchor == last_leader && leader != last_leader) {
-        HandOver(last_leader, anchor_time, leader, events);
-      }
+    const Members members = Survey();
+    if (members.running == 0) {
+      for (const int index : group_.players) character_.Set(players_[index].in_step, false);
+      return;
     }
-    for (const int index : group_.players) {
-      const Player& player = graph_.players[index];
-      character_.Set(player.in_step, steps_[index].running);
-      if (leader == kNone) continue;
-      character_.Set(player.leads, index == leader);
-      if (index == leader) continue;
-      steps_[index].sends_notifies = false;
-      character_.Set(player.sent_early, 0);
+    const int leader = members.leader;
+    const int anchor = ChooseAnchor(members.last_leader, leader);
+    const Time anchor_time = character_.Get(players_[anchor].time);
+    if (members.some_join) Join(anchor, anchor_time);
+
+    // The group passes markers at the weighted mean of the pace that its members would keep alone.
+    // The bound keeps every member's rate, and so its advance, in range.
+    constexpr double kFastestPace = 100;
+    const double pace = Clamped(members.pace / members.influence, -kFastestPace, kFastestPace);
+    const Player& lead = players_[leader];
+    if (members.running > 1) character_.Set(lead.rate, pace * lead.sync.seconds_per_marker());
+    steps_[leader].advance = Scaled(dt, character_.Get(lead.rate));
+    if (anchor == members.last_leader && leader != anchor) {
+      HandOver(anchor, anchor_time, leader, events);
     }
+    Follow(leader, pace);
   }
 
  private:
-  Time LengthOf(const Player& player) const { return graph_.clips[player.clip].length; }
-
-  int FindFlagged(Field<bool> Player::* flag) const {
-    for (const int index : group_.players) {
-      if (character_.Get(graph_.players[index].*flag)) return index;
-    }
-    return kNone;
-  }
+  struct Members {
+    int running = 0;
+    int leader = kNone;
+    int last_leader = kNone;
+    bool some_join = false;  // They run now, and did not in the previous step.
+    // Sums over those that run; the pace is weighted by influence.
+    double influence = 0;
+    double pace = 0;
+  };
 
   // An idle that outweighs a slow walk must not silence its footsteps.
   std::pair<bool, double> ClaimToLead(int index) const {
-    const bool has_notifies = !graph_.clips[graph_.players[index].clip].notifies.notifies().empty();
-    return {has_notifies && steps_[index].sends_notifies, steps_[index].influence};
+    return {players_[index].has_notifies && steps_[index].sends_notifies, steps_[index].influence};
   }
 
-  // A tie goes to the last leader, and then to the first.
-  int ChooseLeader(int last_leader) const {
-    int leader = last_leader != kNone && steps_[last_leader].running ? last_leader : kNone;
+  // Also sets the running members' `start`. A tie for the lead goes to the last leader, and then to
+  // the first.
+  Members Survey() {
+    Members members;
+    std::pair<bool, double> best_claim{false, -1};
     for (const int index : group_.players) {
-      if (!steps_[index].running) continue;
-      if (leader == kNone || ClaimToLead(index) > ClaimToLead(leader)) leader = index;
+      const Player& player = players_[index];
+      PlayerStep& step = steps_[index];
+      const bool led = character_.Get(player.leads) && members.last_leader == kNone;
+      if (led) members.last_leader = index;
+      if (!step.running) continue;
+      step.start = character_.Get(player.time);
+      ++members.running;
+      members.some_join |= !character_.Get(player.in_step);
+      members.influence += step.influence;
+      members.pace += step.influence * character_.Get(player.rate) * player.sync.pace();
+      const auto [notifies, influence] = ClaimToLead(index);
+      const bool wins = notifies == best_claim.first ? influence > best_claim.second ||
+                                                           (led && influence == best_claim.second)
+                                                     : notifies;
+      if (!wins) continue;
+      members.leader = index;
+      best_claim = {notifies, influence};
     }
-    return leader;
+    return members;
   }
 
   // Whose time holds the group's phase. A paused group resumes, unless its leader starts afresh.
   int ChooseAnchor(int last_leader, int leader) const {
-    if (last_leader != kNone && (character_.Get(graph_.players[last_leader].in_step) ||
-                                 character_.Get(graph_.players[leader].started))) {
+    if (last_leader != kNone && (character_.Get(players_[last_leader].in_step) ||
+                                 character_.Get(players_[leader].started))) {
       return last_leader;
     }
-    const int follower = FindFlagged(&Player::in_step);
-    return follower != kNone ? follower : leader;
+    for (const int index : group_.players) {
+      if (character_.Get(players_[index].in_step)) return index;
+    }
+    return leader;
   }
 
   // Moves the members that did not run in the previous step to the anchor's phase, crossing
   // nothing.
-  void Join(int anchor, Time anchor_time) {
+  [[gnu::cold]] void Join(int anchor, Time anchor_time) {
     for (const int index : group_.players) {
-      const Player& player = graph_.players[index];
+      const Player& player = players_[index];
       PlayerStep& step = steps_[index];
       if (!step.running || index == anchor || character_.Get(player.in_step)) continue;
-      const double phase =
-          NearestTo(player.sync.PhaseAt(step.start),
-                    graph_.players[anchor].sync.PhaseAt(anchor_time), group_.period);
-      step.start = Wrapped(player.sync.TimeAt(phase), LengthOf(player));
+      const double phase = NearestTo(player.sync.PhaseAt(step.start),
+                                     players_[anchor].sync.PhaseAt(anchor_time), group_.period);
+      step.start = Wrapped(player.sync.TimeAt(phase), player.length);
       character_.Set(player.started, true);
       if (graph_.clips[player.clip].notifies.window_count() > 0) {
         character_.Set(player.spent_windows, 0);
@@ -95,46 +120,35 @@ class GroupStep {
     }
   }
 
-  // The group passes markers at the weighted mean of the pace that its members would keep alone.
-  void Pace(int leader, Time dt) {
-    const auto pace_at_rate_1 = [&](const Player& player) {
-      return player.sync.lap() / ToSeconds(LengthOf(player));
-    };
-    double influence = 0;
-    double pace = 0;
-    int members = 0;
+  // Takes the others to the phase that the leader reaches, and stores who ran and who led.
+  void Follow(int leader, double pace) {
+    const PlayerStep& lead = steps_[leader];
+    const SyncTrack::Place from = players_[leader].sync.PlaceAt(lead.start);
+    const SyncTrack::Place to = players_[leader].sync.PlaceAt(lead.start + lead.advance);
+    const double period = group_.period;
     for (const int index : group_.players) {
-      if (!steps_[index].running) continue;
-      const Player& player = graph_.players[index];
-      influence += steps_[index].influence;
-      pace += steps_[index].influence * character_.Get(player.rate) * pace_at_rate_1(player);
-      ++members;
-    }
-    if (members == 1) return;
-
-    // The bound keeps every member's rate, and so its advance, in range.
-    constexpr double kFastestPace = 100;
-    pace = std::clamp(pace / influence, -kFastestPace, kFastestPace);
-    const Player& lead = graph_.players[leader];
-    PlayerStep& lead_step = steps_[leader];
-    lead_step.advance = Scaled(dt, pace / pace_at_rate_1(lead));
-    const double from = lead.sync.PhaseAt(lead_step.start);
-    const double passed = lead.sync.PhaseAt(lead_step.start + lead_step.advance) - from;
-    for (const int index : group_.players) {
+      const Player& player = players_[index];
       PlayerStep& step = steps_[index];
-      if (!step.running) continue;
-      const Player& player = graph_.players[index];
-      character_.Set(player.rate, pace / pace_at_rate_1(player));
+      character_.Set(player.in_step, step.running);
+      character_.Set(player.leads, index == leader);
       if (index == leader) continue;
-      const double phase = NearestTo(player.sync.PhaseAt(step.start), from, group_.period);
-      step.advance = passed == 0 ? 0 : player.sync.TimeAt(phase + passed) - step.start;
+      character_.Set(player.sent_early, 0);
+      if (!step.running) continue;
+      step.sends_notifies = false;
+      character_.Set(player.rate, pace * player.sync.seconds_per_marker());
+      // It may stand whole periods from the leader.
+      const SyncTrack::Place own = player.sync.PlaceAt(step.start);
+      const double apart = static_cast<double>(own.marker - from.marker) + (own.share - from.share);
+      const SyncTrack::Place goal{to.marker + RoundToTime(apart / period) * group_.period,
+                                  to.share};
+      step.advance = lead.advance == 0 ? 0 : player.sync.TimeAt(goal) - step.start;
     }
   }
 
   // Phase from `now` to a notify, exactly 0 when the player stands on it.
   double PhaseUntil(const Player& player, Time now, const Notify& notify) const {
-    return player.sync.PhaseAt(Wrapped(notify.time, LengthOf(player))) -
-           player.sync.PhaseAt(Wrapped(now, LengthOf(player)));
+    return player.sync.PhaseAt(Wrapped(notify.time, player.length)) -
+           player.sync.PhaseAt(Wrapped(now, player.length));
   }
 
   // Whether the old leader has sent its notify that is nearest to one `offset` of phase ahead.
@@ -157,8 +171,8 @@ class GroupStep {
 
   // The same footstep falls at slightly different phases in different clips. When the lead changes
   // between the two, the new leader sends one that was missed, or holds back one that was sent.
-  void HandOver(int old_leader, Time old_time, int leader, EventSink& events) {
-    const Player& player = graph_.players[leader];
+  [[gnu::cold]] void HandOver(int old_leader, Time old_time, int leader, EventSink& events) {
+    const Player& player = players_[leader];
     const PlayerStep& step = steps_[leader];
     const int direction = character_.Get(player.rate) < 0 ? -1 : 1;
     const std::span<const Notify> notifies = graph_.clips[player.clip].notifies.notifies();
@@ -168,8 +182,8 @@ class GroupStep {
       if (notify.is_window()) continue;
       const double until = NearestTo(0, PhaseUntil(player, step.start, notify), player.sync.lap());
       const bool crossed = until * direction <= 0;
-      const bool sent = WasSent(graph_.players[old_leader], old_time, notify.name, until, direction)
-                            .value_or(crossed);
+      const bool sent =
+          WasSent(players_[old_leader], old_time, notify.name, until, direction).value_or(crossed);
       if (sent && !crossed) sent_early |= int64_t{1} << i;
       if (crossed && !sent && step.sends_notifies && step.weight >= notify.min_weight) {
         events.Send({player.node, &graph_.nodes[player.node].id, step.weight},
@@ -180,9 +194,10 @@ class GroupStep {
   }
 
   const CompiledGraph& graph_;
+  const Player* players_;
   Character& character_;
   const SyncGroup& group_;
-  std::vector<PlayerStep>& steps_;
+  PlayerStep* steps_;
 };
 
 }  // namespace

@@ -1,31 +1,40 @@
 #include "core/graph/sync_track.h"
 
-#include <algorithm>
-#include <utility>
-
 namespace posewire {
 
-SyncTrack::SyncTrack(Time length, std::vector<Time> markers, int first_phase)
-    : length_(length), markers_(std::move(markers)), first_phase_(first_phase) {
-  markers_.push_back(markers_.front() + length);
+SyncTrack::SyncTrack(Time length, const std::vector<Time>& markers, int first_phase)
+    : length_(length),
+      count_(static_cast<int64_t>(markers.size())),
+      times_{markers.back() - length},
+      first_marker_(first_phase - 1),
+      pace_(lap() / ToSeconds(length)),
+      seconds_per_marker_(ToSeconds(length) / lap()) {
+  times_.insert(times_.end(), markers.begin(), markers.end());
+  times_.push_back(markers.front() + length);
 }
 
 double SyncTrack::PhaseAt(Time time) const {
-  const Time within = Wrapped(time - markers_.front(), length_) + markers_.front();
-  const auto next = std::upper_bound(markers_.begin(), markers_.end(), within);
-  const double laps = within == time ? 0 : Ratio(time - within, length_);
-  return laps * lap() + static_cast<double>(first_phase_ + (next - 1 - markers_.begin())) +
-         Ratio(within - next[-1], next[0] - next[-1]);
+  const Place place = PlaceAt(time);
+  return static_cast<double>(place.marker) + place.share;
 }
 
 Time SyncTrack::TimeAt(double phase) const {
   const double whole = std::floor(phase);
-  const auto markers = static_cast<int64_t>(markers_.size() - 1);
-  const int64_t passed = static_cast<int64_t>(whole) - first_phase_;
-  const int64_t marker = Wrapped(passed, markers);
-  const int64_t laps = marker == passed ? 0 : (passed - marker) / markers;
-  return laps * length_ + markers_[marker] +
-         Scaled(markers_[marker + 1] - markers_[marker], phase - whole);
+  return TimeAt(Place{static_cast<int64_t>(whole), phase - whole});
 }
+
+// NOLINTBEGIN(misc-no-recursion): each calls back once, within the first lap.
+SyncTrack::Place SyncTrack::PlaceInOtherLap(Time time) const {
+  const Time within = Wrapped(time, length_);
+  const Place place = PlaceAt(within);
+  return {place.marker + (time - within) / length_ * count_, place.share};
+}
+
+Time SyncTrack::TimeInOtherLap(Place place) const {
+  const int64_t index = place.marker - first_marker_;
+  const int64_t laps = (index - Wrapped(index, count_)) / count_;
+  return laps * length_ + TimeAt(Place{place.marker - laps * count_, place.share});
+}
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace posewire

@@ -86,8 +86,8 @@ void UpdateContext::RestartNode(int index) {
   // A saved pose may have been reached before the machine that holds it. It then decides afresh.
   // The bound stops nodes that restart one another.
   constexpr int kMostPasses = 16;
-  if (scratch_.decided[index] != 0 && scratch_.weigh_passes < kMostPasses) {
-    scratch_.decided[index] = 0;
+  if (scratch_.nodes[index].decided && scratch_.weigh_passes < kMostPasses) {
+    scratch_.nodes[index].decided = false;
     scratch_.weigh_again = true;
   }
 }

@@ -15,6 +15,7 @@ class UpdateContext final : public Probes {
                 Capturer& capturer)
       : graph_(*character.graph),
         character_(character),
+        values_(character.values.data()),
         dt_(dt),
         scratch_(scratch),
         events_(events),
@@ -29,25 +30,23 @@ class UpdateContext final : public Probes {
   int node() const { return index_; }
   Time dt() const { return dt_; }
   Character& character() { return character_; }
+  const CompiledGraph& graph() const { return graph_; }
 
-  double Number(const Expression& expression) const {
-    return expression.Evaluate(character_.values.data(), *this);
-  }
+  double Number(const Expression& expression) const { return expression.Evaluate(values_, *this); }
   double Weight(const Expression& expression) const { return ClampWeight(Number(expression)); }
   Vec3 Vector(const Expression& expression) const {
-    return expression.EvaluateVector(character_.values.data(), *this);
+    return expression.EvaluateVector(values_, *this);
   }
 
   void SetChildWeight(int child, double weight) {
-    character_.Set(node_->ChildWeight(child), weight);
+    values_[node_->ChildWeight(child).index] = weight;
   }
   void ClearChildWeights() {
-    std::fill_n(&character_.values[node_->first_child_weight], node_->children.size(), 0.0);
+    std::fill_n(values_ + node_->first_child_weight, node_->children.size(), 0.0);
   }
   // For a child that is a player.
   void SetRate(int child, double rate) {
-    character_.Set(graph_.players[node_->children[child].player].rate,
-                   std::clamp(rate, -kFastestRate, kFastestRate));
+    values_[node_->children[child].rate.index] = Clamped(rate, -kFastestRate, kFastestRate);
   }
   // The other children are only fading out.
   void SetLeadingChild(int child) { scratch_.nodes[index_].leading_child = child; }
@@ -55,7 +54,7 @@ class UpdateContext final : public Probes {
   // The rest is for switching nodes.
 
   // Whether the node has decided in this step.
-  bool IsRunning() const { return scratch_.decided[index_] != 0; }
+  bool IsRunning() const { return scratch_.nodes[index_].decided; }
 
   // Whether the node counts for the game: it is relevant or only hidden, and not only fading out.
   bool IsActive() const {
@@ -91,6 +90,7 @@ class UpdateContext final : public Probes {
 
   const CompiledGraph& graph_;
   Character& character_;
+  double* values_;
   Time dt_;
   StepScratch& scratch_;
   EventSink& events_;

@@ -1,11 +1,12 @@
 #include "core/graph/updater.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "core/base/messages.h"
 #include "core/graph/montage_player.h"
 #include "core/graph/playback.h"
 #include "core/graph/root_motion.h"
+#include "core/graph/weighing.h"
 
 namespace posewire {
 namespace {
@@ -35,20 +36,11 @@ void MoveBy(const Motion& travel, Character& character) {
 
 }  // namespace
 
-UpdateContext Updater::ContextFor(Character& character, Time dt) {
-  const CompiledGraph& graph = *character.graph;
+UpdateContext Updater::ContextFor(Character& character) {
   events_.SetCharacter(character.id, character.this_step.epoch);
-  if (scratch_.nodes.size() < graph.nodes.size()) {
-    scratch_.weights.resize(graph.nodes.size());
-    scratch_.nodes.resize(graph.nodes.size());
-    scratch_.decided.resize(graph.nodes.size());
-  }
-  if (scratch_.players.size() < graph.players.size()) scratch_.players.resize(graph.players.size());
-  std::fill_n(scratch_.weights.begin(), graph.nodes.size(), 0.0);
-  std::fill_n(scratch_.decided.begin(), graph.nodes.size(), 0);
-  for (const int player : scratch_.running_players) scratch_.players[player].running = false;
-  scratch_.running_players.clear();
-  return {character, dt, scratch_, events_, capturer_};
+  scratch_.Reset(*character.graph);
+  scratch_is_clear_ = false;
+  return {character, 0, scratch_, events_, capturer_};
 }
 
 void Updater::Initialise(Character& character) {
@@ -72,16 +64,18 @@ void Updater::Initialise(Character& character) {
 
 Updater::Result Updater::Update(Character& character, Time dt, RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
-  UpdateContext context = ContextFor(character, dt);
-  for (const Parameter& parameter : graph.parameters) {
-    if (parameter.is_smoothed()) parameter.Smooth(character, dt);
-  }
+  if (!scratch_is_clear_ || !scratch_.Fits(graph)) scratch_.Reset(graph);
+  scratch_is_clear_ = true;
+  events_.SetCharacter(character.id, character.this_step.epoch);
+  UpdateContext context(character, dt, scratch_, events_, capturer_);
+  for (const Parameter& parameter : graph.smoothed_parameters) parameter.Smooth(character, dt);
   if (!character.montages.empty()) MontagePlayer(character, events_).Advance(dt, context);
-  for (const MaskFade& fade : graph.mask_fades) fade.Advance(character, context, dt);
+  for (const MaskFade& fade : graph.mask_fades) {
+    if (!fade.IsSettled(character)) fade.Advance(character, context, dt);
+  }
   ComputeVariables(context);
 
-  scratch_.weigh_passes = 0;
-  while (!WeighNodes(context)) ++scratch_.weigh_passes;
+  WeighNodes(context, scratch_);
   AdvancePlayers(character, dt, scratch_, events_);
   SettleNodes(context);
 
@@ -97,60 +91,11 @@ void Updater::Release(Character& character) {
   for (const int node : character.graph->order) context.Release(node);
 }
 
-bool Updater::WeighNodes(UpdateContext& context) {
-  const CompiledGraph& graph = *context.character().graph;
-  std::fill_n(scratch_.weights.begin(), graph.nodes.size(), 0.0);
-  std::fill_n(scratch_.nodes.begin(), graph.nodes.size(), NodeStep{});
-  scratch_.running_nodes.clear();
-  scratch_.weigh_again = false;
-  scratch_.weights[graph.output] = 1;
-  scratch_.nodes[graph.output] = {.unhidden_weight = 1, .leading = true};
-
-  for (const int index : graph.order) {
-    const GraphNode& node = graph.nodes[index];
-    NodeStep& step = scratch_.nodes[index];
-    if (!IsRelevant(step.unhidden_weight) && !node.tick_when_irrelevant) continue;
-    scratch_.weights[index] = std::min(scratch_.weights[index], 1.0);
-    step.unhidden_weight = std::min(step.unhidden_weight, 1.0);
-    step.running = true;
-    scratch_.running_nodes.push_back(index);
-
-    context.SetNode(index);
-    if (node.switching != nullptr && scratch_.decided[index] == 0) {
-      scratch_.decided[index] = 1;
-      node.switching->Decide(context);
-      if (scratch_.weigh_again) return false;
-    }
-    node.behaviour->Weigh(context);
-    if (IsRelevant(step.unhidden_weight)) PassWeightOn(context.character(), index);
-  }
-  return true;
-}
-
-void Updater::PassWeightOn(const Character& character, int index) {
-  const GraphNode& node = character.graph->nodes[index];
-  const NodeStep step = scratch_.nodes[index];
-  const double weight = IsRelevant(scratch_.weights[index]) ? scratch_.weights[index] : 0;
-  for (int i = 0; i < static_cast<int>(node.children.size()); ++i) {
-    const int child = node.children[i].node;
-    if (child == kNone) continue;
-    const double share = character.Get(node.ChildWeight(i));
-    const double unhidden_share = node.is_slot ? 1 : share;
-    scratch_.weights[child] += weight * share;
-    NodeStep& below = scratch_.nodes[child];
-    below.unhidden_weight += step.unhidden_weight * unhidden_share;
-    if (step.leading &&
-        (step.leading_child == kNone ? unhidden_share > 0 : step.leading_child == i)) {
-      below.leading = true;
-    }
-  }
-}
-
 void Updater::SettleNodes(UpdateContext& context) {
   const CompiledGraph& graph = *context.character().graph;
   for (const int index : graph.switching_nodes) {
     context.SetNode(index);
-    if (scratch_.decided[index] != 0) graph.nodes[index].switching->Settle(context);
+    if (scratch_.nodes[index].decided) graph.nodes[index].switching->Settle(context);
     if (!context.IsActive()) graph.nodes[index].switching->Release(context);
   }
 }
@@ -178,23 +123,25 @@ Updater::Result Updater::EmitAndMove(Character& character, RecipeStore& store) {
 
 void Updater::EndStep(Character& character, const Recipe& recipe) {
   const CompiledGraph& graph = *character.graph;
-  for (const int index : graph.order) {
-    character.Set(graph.nodes[index].weight,
-                  IsRelevant(scratch_.weights[index]) ? scratch_.weights[index] : 0);
-  }
   for (const WatchedWeight& watched : graph.watched_weights) {
     const int node = watched.node;
-    const bool updated = IsRelevant(scratch_.weights[node]) || scratch_.decided[node] != 0 ||
+    const bool updated = IsRelevant(scratch_.weights[node]) || scratch_.nodes[node].decided ||
                          (scratch_.nodes[node].running && graph.nodes[node].tick_when_irrelevant);
     if (updated) Remember(watched, character);
   }
   for (const WatchedCurve& curve : graph.watched_curves) {
     character.Set(curve.field, curves_.Evaluate(graph.poses, recipe, curve.id).value_or(0));
   }
-  for (const Parameter& parameter : graph.parameters) {
-    if (parameter.type == ParameterType::kTrigger) character.values[parameter.value] = 0;
-  }
+  for (const Field<bool> trigger : graph.triggers) character.Set(trigger, false);
   if (!character.montages.empty()) MontagePlayer(character, events_).EndStep();
+
+  for (const int index : graph.order) {
+    const double weight = std::exchange(scratch_.weights[index], 0);
+    character.Set(graph.nodes[index].weight, IsRelevant(weight) ? weight : 0);
+    scratch_.nodes[index] = {};
+  }
+  scratch_.running_nodes.clear();
+  scratch_.StopPlayers();
 }
 
 }  // namespace posewire

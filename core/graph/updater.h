@@ -25,24 +25,24 @@ class Updater {
   void Release(Character& character);
 
   // A context for calls between steps. Makes the character the sender of events.
-  UpdateContext ContextFor(Character& character, Time dt = 0);
+  UpdateContext ContextFor(Character& character);
 
   EventSink& events() { return events_; }
   const EventSink& events() const { return events_; }
   StepScratch& scratch() { return scratch_; }
   CapturePool& capture_pool() { return capturer_.pool(); }
-  size_t MemoryBytes() const { return capturer_.pool().MemoryBytes(); }
+  size_t MemoryBytes() const {
+    return capturer_.pool().MemoryBytes() + events_.events().capacity() * sizeof(Event);
+  }
 
  private:
-  // One pass of transitions and weights. Returns false if it must be made again.
-  bool WeighNodes(UpdateContext& context);
-  void PassWeightOn(const Character& character, int index);
   void SettleNodes(UpdateContext& context);
   Result EmitAndMove(Character& character, RecipeStore& store);
   // Stores what the next step reads as of this one, and clears what lasts one step.
   void EndStep(Character& character, const Recipe& recipe);
 
   StepScratch scratch_;
+  bool scratch_is_clear_ = false;
   EventSink events_;
   Capturer capturer_;
   Emitter emitter_;

@@ -1,25 +1,23 @@
 #include "core/history/frame.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace posewire {
 
-Placement ToPlacement(const Vec3& position, const Quat& rotation) {
-  return {{static_cast<float>(position.x), static_cast<float>(position.y),
-           static_cast<float>(position.z)},
-          {static_cast<float>(rotation.x), static_cast<float>(rotation.y),
-           static_cast<float>(rotation.z), static_cast<float>(rotation.w)}};
-}
-
-void Frame::Add(uint64_t id, const GraphHandle& graph, const Placement& placement,
-                const Recipe& recipe, Jumps jumps) {
-  const size_t index = std::find(graphs.begin(), graphs.end(), graph) - graphs.begin();
-  if (index == graphs.size()) graphs.push_back(graph);
-  appearances.push_back({id, placement, static_cast<uint32_t>(index),
-                         static_cast<uint32_t>(recipe.ops.data() - recipes.ops.data()),
-                         static_cast<uint32_t>(recipe.captures - recipes.captures.data()),
-                         static_cast<uint16_t>(recipe.ops.size()), static_cast<uint8_t>(recipe.lod),
-                         jumps});
+void Frame::TakeAppearances(Frame& later) {
+  const auto first_op = static_cast<uint32_t>(recipes.ops.size());
+  const auto first_capture = static_cast<uint32_t>(recipes.captures.size());
+  const size_t first = appearances.size();
+  appearances.insert(appearances.end(), later.appearances.begin(), later.appearances.end());
+  for (Appearance& appearance : std::span(appearances).subspan(first)) {
+    appearance.graph = IndexOf(later.graphs[appearance.graph]);
+    appearance.first_op += first_op;
+    appearance.first_capture += first_capture;
+  }
+  recipes.ops.insert(recipes.ops.end(), later.recipes.ops.begin(), later.recipes.ops.end());
+  std::ranges::move(later.recipes.captures, std::back_inserter(recipes.captures));
+  later.Clear();
 }
 
 const Appearance* Frame::Find(uint64_t id) const {

@@ -25,12 +25,37 @@ inline Vec3 PositionOf(const Placement& p) { return {p.position[0], p.position[1
 inline Quat RotationOf(const Placement& p) {
   return {p.rotation[0], p.rotation[1], p.rotation[2], p.rotation[3]};
 }
-Placement ToPlacement(const Vec3& position, const Quat& rotation);
+inline Placement ToPlacement(const Vec3& position, const Quat& rotation) {
+  return {{static_cast<float>(position.x), static_cast<float>(position.y),
+           static_cast<float>(position.z)},
+          {static_cast<float>(rotation.x), static_cast<float>(rotation.y),
+           static_cast<float>(rotation.z), static_cast<float>(rotation.w)}};
+}
 
 struct Frame {
   // Adds the character whose recipe was the last to be appended to `recipes`. Ids must rise.
   void Add(uint64_t id, const GraphHandle& graph, const Placement& placement, const Recipe& recipe,
-           Jumps jumps);
+           Jumps jumps) {
+    appearances.push_back({id, placement, IndexOf(graph),
+                           static_cast<uint32_t>(recipe.ops.data() - recipes.ops.data()),
+                           static_cast<uint32_t>(recipe.captures - recipes.captures.data()),
+                           static_cast<uint16_t>(recipe.ops.size()),
+                           static_cast<uint8_t>(recipe.lod), jumps});
+  }
+
+  // Moves another frame's appearances, whose ids are all higher, to the end of this one's.
+  void TakeAppearances(Frame& later);
+
+  // The graph's place in `graphs`, where it is added if new.
+  uint32_t IndexOf(const GraphHandle& graph) {
+    uint32_t index = 0;
+    for (const GraphHandle& known : graphs) {
+      if (known == graph) return index;
+      ++index;
+    }
+    graphs.push_back(graph);
+    return index;
+  }
 
   // Null if the character was not there.
   const Appearance* Find(uint64_t id) const;

@@ -8,13 +8,13 @@
 namespace posewire {
 
 History::History(Time window, uint64_t tick, Time time) : window_(window) {
-  frames_.push_back(std::make_unique<Frame>(Frame{tick, time}));
+  frames_.push_back(std::make_shared<Frame>(Frame{tick, time}));
 }
 
 Frame& History::Push(Time dt) {
-  std::unique_ptr<Frame> frame;
+  std::shared_ptr<Frame> frame;
   if (spare_.empty()) {
-    frame = std::make_unique<Frame>();
+    frame = std::make_shared<Frame>();
   } else {
     frame = std::move(spare_.back());
     spare_.pop_back();
@@ -27,30 +27,36 @@ Frame& History::Push(Time dt) {
   if (frame->recipes.ops.capacity() < last.recipes.ops.size()) {
     frame->recipes.ops.reserve(last.recipes.ops.size() + last.recipes.ops.size() / 16);
   }
+  // The list reaches twice the window before Trim() closes its gap.
+  if (const size_t room = 2 * frames().size() + 2; frames_.capacity() < room) {
+    frames_.reserve(2 * room);
+  }
   return *frames_.emplace_back(std::move(frame));
 }
 
 void History::Trim() {
   const Time horizon = newest().time - window_;
-  size_t dropped = 0;
-  while (dropped + 1 < frames_.size() &&
-         (frames_.size() - dropped > kMaxFrames ||
-          (frames_[dropped]->time < horizon && frames_[dropped + 1]->time <= horizon))) {
-    Recycle(std::move(frames_[dropped++]));
+  while (first_ + 1 < frames_.size() &&
+         (frames_.size() - first_ > kMaxFrames ||
+          (frames_[first_]->time < horizon && frames_[first_ + 1]->time <= horizon))) {
+    Recycle(frames_[first_++]);
   }
-  frames_.erase(frames_.begin(), frames_.begin() + static_cast<ptrdiff_t>(dropped));
+  // Closing the gap only when it is half the list moves one frame a step.
+  if (2 * first_ < frames_.size()) return;
+  frames_.erase(frames_.begin(), frames_.begin() + static_cast<ptrdiff_t>(first_));
+  first_ = 0;
 }
 
 void History::RewindTo(uint64_t tick) {
   while (newest().tick > tick) {
-    Recycle(std::move(frames_.back()));
+    Recycle(frames_.back());
     frames_.pop_back();
   }
 }
 
 const Frame* History::Find(uint64_t tick) const {
   if (tick < oldest().tick || tick > newest().tick) return nullptr;
-  return frames_[tick - oldest().tick].get();
+  return frames()[tick - oldest().tick].get();
 }
 
 absl::StatusOr<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {
@@ -69,15 +75,18 @@ absl::StatusOr<Instant> History::Locate(std::optional<double> tick, std::string_
 
 size_t History::MemoryBytes() const {
   size_t bytes = 0;
-  for (const auto* list : {&frames_, &spare_}) {
-    for (const std::unique_ptr<Frame>& frame : *list) bytes += frame->MemoryBytes();
+  for (const Frames list : {frames(), Frames(spare_)}) {
+    for (const std::shared_ptr<Frame>& frame : list) bytes += frame->MemoryBytes();
   }
   return bytes;
 }
 
-void History::Recycle(std::unique_ptr<Frame> frame) {
-  frame->Clear();
-  spare_.push_back(std::move(frame));
+void History::Recycle(std::shared_ptr<Frame>& frame) {
+  if (frame.use_count() == 1) {
+    // Copying the pointer orders this after another thread's last use; use_count() does not.
+    spare_.emplace_back(frame)->Clear();
+  }
+  frame = nullptr;
 }
 
 }  // namespace posewire

@@ -18,13 +18,19 @@ struct Instant {
   double fraction = 0;
 };
 
-// Consecutive frames, never fewer than one. Frames that it lets go are reused.
+// Consecutive frames, never fewer than one. Frames that it lets go are reused, unless a copy of the
+// history shares them; a copy may be read and destroyed on another thread.
 class History {
  public:
+  using Frames = std::span<const std::shared_ptr<Frame>>;
+
   static constexpr size_t kMaxFrames = 8192;
 
   // Starts with an empty frame. It will keep enough to reach `window` back.
   explicit History(Time window, uint64_t tick = 0, Time time = 0);
+
+  // A copy that shares the frames. Neither may change those.
+  History Share() const { return {window_, frames()}; }
 
   // Adds the empty frame of the next tick.
   Frame& Push(Time dt);
@@ -35,10 +41,10 @@ class History {
   // Lets go of the frames after `tick`, which it holds.
   void RewindTo(uint64_t tick);
 
-  const Frame& oldest() const { return *frames_.front(); }
+  const Frame& oldest() const { return *frames_[first_]; }
   const Frame& newest() const { return *frames_.back(); }
   Frame& newest() { return *frames_.back(); }
-  std::span<const std::unique_ptr<Frame>> frames() const { return frames_; }
+  Frames frames() const { return Frames(frames_).subspan(first_); }
 
   // Null if it does not hold that tick.
   const Frame* Find(uint64_t tick) const;
@@ -49,11 +55,14 @@ class History {
   size_t MemoryBytes() const;
 
  private:
-  void Recycle(std::unique_ptr<Frame> frame);
+  History(Time window, Frames frames) : window_(window), frames_(frames.begin(), frames.end()) {}
+
+  void Recycle(std::shared_ptr<Frame>& frame);
 
   Time window_;
-  std::vector<std::unique_ptr<Frame>> frames_;
-  std::vector<std::unique_ptr<Frame>> spare_;
+  std::vector<std::shared_ptr<Frame>> frames_;
+  size_t first_ = 0;  // Those before it have gone.
+  std::vector<std::shared_ptr<Frame>> spare_;
 };
 
 }  // namespace posewire

@@ -17,9 +17,9 @@ inline constexpr Time kLongestTime = 3600 * kSecond;
 
 // Rounds to nearest, halves away from zero. `count` must be finite and fit.
 inline Time RoundToTime(double count) {
-  const auto whole = static_cast<Time>(count);
-  const double rest = count - static_cast<double>(whole);
-  return whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0);
+  // Adding a whole half would carry the largest number below one half up to 1.
+  constexpr double kJustUnderHalf = 0.5 - 0x1p-54;
+  return static_cast<Time>(count + std::copysign(kJustUnderHalf, count));
 }
 
 inline Time FromSeconds(double seconds) { return RoundToTime(seconds * kSecond); }
@@ -42,7 +42,8 @@ inline Time FromAssetSeconds(double seconds) {
 
 // `time` wrapped into [0, length), for a length above 0.
 inline Time Wrapped(Time time, Time length) {
-  if (time >= 0 && time < length) return time;
+  if (static_cast<uint64_t>(time) < static_cast<uint64_t>(length)) [[likely]]
+    return time;
   const Time rest = time % length;
   return rest < 0 ? rest + length : rest;
 }

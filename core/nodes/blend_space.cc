@@ -36,7 +36,7 @@ class BlendSpace final : public Node {
     const double rate = context.Number(rate_);
     context.ClearChildWeights();
     for (const auto& [sample, weight] :
-         OrderedWeights(*field_, context.Number(x_), context.Number(y_))) {
+         WeightsNear(*field_, context.Number(x_), context.Number(y_))) {
       if (weight == 0) continue;
       context.SetChildWeight(sample, weight);
       context.SetRate(sample, rate * rates_[sample]);
@@ -45,7 +45,7 @@ class BlendSpace final : public Node {
 
   PoseId Emit(Emitter& emitter) const override {
     WeightedMix mix(emitter);
-    for (int i = 0; i < static_cast<int>(rates_.size()); ++i) {
+    for (int i = 0, end = static_cast<int>(rates_.size()); i < end; ++i) {
       if (emitter.ChildWeight(i) > 0) mix.Add(emitter.Child(i), emitter.ChildWeight(i));
     }
     return mix.pose();

@@ -38,14 +38,11 @@ std::optional<BlendField> BuildBlendField(const std::vector<Point2>& points,
 }
 
 std::array<SampleWeight, 3> OrderedWeights(const BlendField& field, double x, double y) {
-  std::array<SampleWeight, 3> weights =
-      field.WeightsAt({std::clamp(x, -kLargestCoordinate, kLargestCoordinate),
-                       std::clamp(y, -kLargestCoordinate, kLargestCoordinate)});
+  std::array<SampleWeight, 3> weights = WeightsNear(field, x, y);
   for (const int first : {0, 1, 0}) {
     if (weights[first].sample > weights[first + 1].sample)
       std::swap(weights[first], weights[first + 1]);
   }
-  for (SampleWeight& entry : weights) entry.weight = std::clamp(entry.weight, 0.0, 1.0);
   return weights;
 }
 

@@ -75,7 +75,7 @@ std::unique_ptr<Node> BuildNode(const v1::TransformBoneNode& message, NodeBuilde
     node->Bind(
         std::make_unique<TransformBone>(builder.graph().rig().skeleton(), *bone,
                                         space == v1::SPACE_LOCAL, scale_kind != ScaleKind::kNone),
-        *bone, {.scale = scale_kind}, builder);
+        *bone, {.moved_bone = bone, .scale = scale_kind}, builder);
   }
   return node;
 }

@@ -19,10 +19,7 @@ struct Growth {
 class PoseEditor {
  public:
   PoseEditor(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent, PoseBlock* pose)
-      : layout_(layout),
-        extent_(extent),
-        pose_(pose),
-        scales_(extent.components > kScale ? pose : rest) {}
+      : layout_(layout), extent_(extent), rest_(rest), pose_(pose) {}
 
   // Whether the bone is being computed; if so, so are its ancestors. Only such bones may be used.
   bool Has(int bone) const { return layout_.slots[bone] < extent_.slots; }
@@ -42,6 +39,7 @@ class PoseEditor {
   void SetRotation(int bone, const Quat& rotation) {
     posewire::SetRotation(pose_, layout_.slots[bone], Normalized(rotation));
   }
+  // For the bone that the control declared as moved.
   void SetPosition(int bone, const Vec3& position) {
     SetVector(pose_, layout_.slots[bone], kPosition, position);
   }
@@ -53,14 +51,15 @@ class PoseEditor {
 
  private:
   Transform LocalAt(int slot) const {
-    return {VectorAt(pose_, slot, kPosition), RotationAt(pose_, slot),
-            VectorAt(scales_, slot, kScale)};
+    return {VectorAt(slot < extent_.moved_slots ? pose_ : rest_, slot, kPosition),
+            RotationAt(pose_, slot),
+            VectorAt(extent_.components > kScale ? pose_ : rest_, slot, kScale)};
   }
 
   const BoneLayout& layout_;
   PoseExtent extent_;
+  const PoseBlock* rest_;
   PoseBlock* pose_;
-  const PoseBlock* scales_;
 };
 
 // What a control is told at one tick; by convention the first is its alpha.

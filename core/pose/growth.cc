@@ -59,6 +59,8 @@ void MeasureExtents(PoseAssets& assets) {
 Growth GrowthOf(const PoseAssets& assets, const Recipe& recipe) {
   Growth total;
   for (size_t i = 0; i < recipe.ops.size(); ++i) {
+    const OpKind kind = recipe.ops[i].kind();
+    if (kind == OpKind::kSample || kind == OpKind::kBlend || kind == OpKind::kMask) continue;
     const Growth growth = GrowthOfOp(assets, recipe, i);
     total.offset += growth.offset;
     total.scale *= growth.scale;

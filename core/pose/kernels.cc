@@ -14,8 +14,37 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/pose/crowd_kernel-inl.h"
 #include "core/pose/local_kernels-inl.h"
-#include "core/pose/output_kernels-inl.h"
+#include "core/pose/lone_kernel-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace posewire::HWY_NAMESPACE {
+
+// A few characters take narrow vectors, which move less memory for the same bits.
+template <Scales kKind>
+static void OutputChangingScales(const OutputJob& job) {
+  if (job.lanes.size() <= 4) {
+    CrowdKernel<hn::CappedTag<float, 4>, kKind>(job).Run();
+  } else {
+    CrowdKernel<Wide, kKind>(job).Run();
+  }
+}
+
+static void Output(const OutputJob& job) {
+  if (job.assets->scale_kind == ScaleKind::kGeneral) {
+    OutputChangingScales<Scales::kGeneral>(job);
+  } else if (job.local || job.extent.components > kScale) {
+    OutputChangingScales<Scales::kUniform>(job);
+  } else if (job.lanes.size() > 2) {
+    CrowdKernel<Wide, Scales::kFixed>(job).Run();
+  } else {
+    for (const OutputLane& character : job.lanes) LoneKernel(job, character).Run();
+  }
+}
+
+}  // namespace posewire::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
 namespace posewire::HWY_NAMESPACE {
 

@@ -5,8 +5,7 @@
 #include <array>
 #include <span>
 
-#include "core/clip/packed_clip.h"
-#include "core/pose/bone_mask.h"
+#include "core/pose/pose_assets.h"
 
 namespace posewire {
 
@@ -43,12 +42,10 @@ inline constexpr int kMaxLanes = 16;
 // Turns a few characters' local poses into output.
 struct OutputJob {
   std::span<const OutputLane> lanes;  // From 1 to Kernels::lanes.
-  const BoneLayout* layout = nullptr;
-  const PoseBlock* rest = nullptr;  // Gives the scales if the extent has none.
+  const PoseAssets* assets = nullptr;
   PoseExtent extent;
-  ScaleKind scale_kind = ScaleKind::kNone;
   bool local = false;          // Otherwise bones compose under their parents and the placement.
-  std::span<const int> slots;  // Those to write, in order; all within the extent.
+  std::span<const int> bones;  // The skeleton's, to write in this order; all within the extent.
   BoneFormat format = BoneFormat::kTransform;
   BlockFloats* scratch = nullptr;  // OutputScratchSize() of them.
 };
@@ -60,20 +57,27 @@ inline size_t OutputScratchSize(PoseExtent extent) {
   return static_cast<size_t>(extent.blocks() * kBlockBones + 1) * kOutputBoneVectors;
 }
 
+// The second pose of an operation: one in memory, or a clip's, which is then sampled on the way.
+struct Operand {
+  const PoseBlock* pose = nullptr;
+  const PackedClip* clip = nullptr;  // If there is no `pose`.
+  FramePoint at;
+};
+
 // `out` may be one of the inputs.
 struct Kernels {
   int lanes;  // Characters that `output` takes at once.
-  void (*sample)(const PackedClip& clip, FramePoint at, PoseExtent extent, PoseBlock* out);
-  void (*blend)(const PoseBlock* a, const PoseBlock* b, float weight, PoseExtent extent,
+  void (*sample)(const Operand& clip, const PoseExtent& extent, PoseBlock* out);
+  void (*blend)(const PoseBlock* a, const Operand& b, float weight, const PoseExtent& extent,
                 PoseBlock* out);
-  void (*blend_masked)(const PoseBlock* a, const PoseBlock* b, float weight, const BoneMask& mask,
-                       PoseExtent extent, PoseBlock* out);
+  void (*blend_masked)(const PoseBlock* a, const Operand& b, float weight, const BoneMask& mask,
+                       const PoseExtent& extent, PoseBlock* out);
   // Without `turn`, rotations are those of `a`.
-  void (*add)(const PoseBlock* a, const PoseBlock* difference, float weight, bool turn,
-              PoseExtent extent, PoseBlock* out);
+  void (*add)(const PoseBlock* a, const Operand& difference, float weight, bool turn,
+              const PoseExtent& extent, PoseBlock* out);
   // `offset` is as Capture describes.
-  void (*offset)(const PoseBlock* a, const PoseBlock* offset, float weight, PoseExtent extent,
-                 PoseBlock* out);
+  void (*offset)(const PoseBlock* a, const PoseBlock* offset, float weight,
+                 const PoseExtent& extent, PoseBlock* out);
   void (*output)(const OutputJob& job);
 };
 

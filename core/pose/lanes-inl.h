@@ -62,13 +62,14 @@ HWY_INLINE hn::Vec<D> DotProduct(const Quats<D>& a, const Quats<D>& b) {
   return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
 
-// The rotation `b` followed by `a`.
+// The rotation `b` followed by `a`. lone_kernel-inl.h repeats this and Rotated(), rounding for
+// rounding.
 template <class D>
 HWY_INLINE Quats<D> Product(const Quats<D>& a, const Quats<D>& b) {
-  return {(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-          (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-          (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-          (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+  return {(a.w * b.x - a.z * b.y) + (a.x * b.w + a.y * b.z),
+          (a.w * b.y - a.x * b.z) + (a.y * b.w + a.z * b.x),
+          (a.w * b.z - a.y * b.x) + (a.z * b.w + a.x * b.y),
+          (a.w * b.w - a.z * b.z) - (a.x * b.x + a.y * b.y)};
 }
 
 template <class D>
@@ -86,17 +87,10 @@ HWY_INLINE Quats<D> Unit(const Quats<D>& q) {
   return {q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
-// For rotations on the same side.
-template <class D>
-HWY_INLINE Quats<D> MixAligned(const Quats<D>& a, const Quats<D>& b, hn::Vec<D> t) {
-  return Unit(Quats<D>{Mix(a.x, b.x, t), Mix(a.y, b.y, t), Mix(a.z, b.z, t), Mix(a.w, b.w, t)});
-}
-
-// `q`, negated where `side` is negative.
-template <class D>
-HWY_INLINE Quats<D> OnSide(const Quats<D>& q, hn::Vec<D> side) {
-  const auto sign = hn::And(side, hn::SignBit(D()));
-  return {hn::Xor(q.x, sign), hn::Xor(q.y, sign), hn::Xor(q.z, sign), hn::Xor(q.w, sign)};
+// `value`, negated where `side` is negative.
+template <class V>
+HWY_INLINE V OnSide(V value, V side) {
+  return hn::Xor(value, hn::And(side, hn::SignBit(hn::DFromV<V>())));
 }
 
 template <class D>

@@ -9,191 +9,181 @@
 
 #include <hwy/highway.h>
 
-#include "core/pose/kernels.h"
-#include "core/pose/lanes-inl.h"
+#include "core/pose/operands-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
-using Floats = hn::Vec<Wide>;
-using Rotations = Quats<Wide>;
+// Calls `body(block, bones)` for the blocks of the first `slots`; `bones` are those left.
+template <class Body>
+HWY_INLINE void ForEachBlock(int slots, const Body& body) {
+  for (size_t block = 0; slots > 0; ++block, slots -= kBlockBones) body(block, slots);
+}
 
-// The first of a vector's worth of bones.
-struct Bones {
-  explicit Bones(unsigned slot) : block(slot / kBlockBones), lane(slot % kBlockBones) {}
+// Calls `body(block, bones, part)` for the positions and scales of an extent.
+template <class Body>
+HWY_INLINE void ForEachVectorBlock(const PoseExtent extent, const Body& body) {
+  ForEachBlock(extent.moved_slots,
+               [&](size_t block, int bones) POSEWIRE_BODY { body(block, bones, kPosition); });
+  for (int part = kScale; part < extent.components; part += 3) {
+    ForEachBlock(extent.slots,
+                 [&](size_t block, int bones) POSEWIRE_BODY { body(block, bones, part); });
+  }
+}
 
-  unsigned block;
-  unsigned lane;
+HWY_INLINE void CopyComponents(const PoseBlock& from, int first, int count, PoseBlock& to) {
+  if (&from == &to) return;
+  for (int i = first; i < first + count; ++i) to[i] = from[i];
+}
+
+// Normalised linear interpolation along the shorter arc. `kept` is 1 - `weight`.
+template <class To>
+HWY_INLINE Rotations Nlerp(const Rotations& from, const To& to, Floats kept, Floats weight) {
+  const Floats a = TimesLength(kept, to);
+  const Floats b = OnSide(weight, DotProduct(from, to));
+  return Unit(Rotations{from.x * a + to.x * b, from.y * a + to.y * b, from.z * a + to.z * b,
+                        from.w * a + to.w * b});
+}
+
+inline void Sample(const Operand& operand, const PoseExtent& extent, PoseBlock* out) {
+  const SampledOperand clip(operand);
+  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
+    clip.ForRotations(block, bones, [&](int lane, const auto& q) POSEWIRE_BODY {
+      Write(Normalised(q), &out[block][kRotation], lane);
+    });
+  });
+  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
+    clip.ForVectors(block, bones, part, [&](int lane, const Vectors& v) POSEWIRE_BODY {
+      Write(v, &out[block][part], lane);
+    });
+  });
+}
+
+// The weights of a blend without a mask.
+struct EvenWeights {
+  static HWY_INLINE bool Covers(size_t /*block*/) { return true; }
+  HWY_INLINE Floats At(size_t /*block*/, int /*lane*/) const { return weight; }
+
+  Floats weight;
 };
 
-HWY_INLINE Floats Read(const BlockFloats& floats, Bones at) {
-  return hn::Load(Wide(), floats.data() + at.lane);
-}
-HWY_INLINE Floats Read(const PoseBlock* pose, Bones at, int component) {
-  return Read(pose[at.block][component], at);
-}
-HWY_INLINE void Write(Floats value, PoseBlock* pose, Bones at, int component) {
-  hn::Store(value, Wide(), pose[at.block][component].data() + at.lane);
+struct MaskedWeights {
+  // Skipping goes by block, not by vector, or the width would decide which bones are renormalised.
+  HWY_INLINE bool Covers(size_t block) const { return covers_block[block] != 0; }
+  HWY_INLINE Floats At(size_t block, int lane) const { return Read(mask[block], lane) * weight; }
+
+  Floats weight;
+  const BlockFloats* mask;
+  const uint8_t* covers_block;
+};
+
+template <class Source, class Weights>
+HWY_INLINE void BlendFrom(const PoseBlock* a, const Source& b, const Weights& weights,
+                          const PoseExtent extent, PoseBlock* out) {
+  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
+    if (!weights.Covers(block)) {
+      CopyComponents(a[block], kRotation, 4, out[block]);
+      return;
+    }
+    b.ForRotations(block, bones, [&](int lane, const auto& to) POSEWIRE_BODY {
+      const Floats weight = weights.At(block, lane);
+      Write(Nlerp(ReadRotations(&a[block][kRotation], lane), to, Splat(1) - weight, weight),
+            &out[block][kRotation], lane);
+    });
+  });
+  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
+    if (!weights.Covers(block)) {
+      CopyComponents(a[block], part, 3, out[block]);
+      return;
+    }
+    b.ForVectors(block, bones, part, [&](int lane, const Vectors& to) POSEWIRE_BODY {
+      const Vectors from = ReadVectors(&a[block][part], lane);
+      const Floats t = weights.At(block, lane);
+      Write(Vectors{Mix(from.x, to.x, t), Mix(from.y, to.y, t), Mix(from.z, to.z, t)},
+            &out[block][part], lane);
+    });
+  });
 }
 
-HWY_INLINE Rotations ReadRotations(const BlockFloats* first, Bones at) {
-  return {Read(first[0], at), Read(first[1], at), Read(first[2], at), Read(first[3], at)};
-}
-HWY_INLINE Rotations ReadRotations(const PoseBlock* pose, Bones at) {
-  return ReadRotations(&pose[at.block][kRotation], at);
-}
-HWY_INLINE void WriteRotations(const Rotations& q, PoseBlock* pose, Bones at) {
-  Write(q.x, pose, at, kRotation);
-  Write(q.y, pose, at, kRotation + 1);
-  Write(q.z, pose, at, kRotation + 2);
-  Write(q.w, pose, at, kRotation + 3);
-}
-
-// One component of a group's keys in one frame.
-template <KeyFormat kFormat>
-HWY_INLINE Floats ReadKeys(const std::byte* group, Bones at, int component) {
-  const unsigned index = component * kBlockBones + at.lane;
-  if constexpr (kFormat == KeyFormat::kWide) {
-    return hn::LoadU(Wide(), reinterpret_cast<const float*>(group) + index);
+template <class Weights>
+HWY_INLINE void BlendWith(const PoseBlock* a, const Operand& b, const Weights& weights,
+                          const PoseExtent& extent, PoseBlock* out) {
+  if (b.pose != nullptr) {
+    BlendFrom(a, StoredOperand(b), weights, extent, out);
   } else {
-    const auto keys =
-        hn::LoadU(hn::Rebind<int16_t, Wide>(), reinterpret_cast<const int16_t*>(group) + index);
-    return hn::ConvertTo(Wide(), hn::PromoteTo(hn::Rebind<int32_t, Wide>(), keys));
+    BlendFrom(a, SampledOperand(b), weights, extent, out);
   }
 }
 
-// Two neighbouring frames of a clip, and a point between them.
-struct Sampler {
-  template <KeyFormat kFormat>
-  HWY_INLINE Floats Keys(const KeyGroup& group, Bones at, int component) const {
-    return Mix(ReadKeys<kFormat>(first + group.keys, at, component),
-               ReadKeys<kFormat>(second + group.keys, at, component), share);
-  }
-
-  template <KeyFormat kFormat>
-  HWY_INLINE Rotations RotationKeys(const KeyGroup& group, Bones at) const {
-    return Unit(Rotations{Keys<kFormat>(group, at, 0), Keys<kFormat>(group, at, 1),
-                          Keys<kFormat>(group, at, 2), Keys<kFormat>(group, at, 3)});
-  }
-
-  HWY_INLINE void SampleRotations(KeyGroup group, Bones at, PoseBlock* out) const {
-    if (group.format == KeyFormat::kNarrow) {
-      WriteRotations(RotationKeys<KeyFormat::kNarrow>(group, at), out, at);
-    } else if (group.format == KeyFormat::kConstant) {
-      WriteRotations(ReadRotations(constants + group.constants, at), out, at);
-    } else {
-      WriteRotations(RotationKeys<KeyFormat::kWide>(group, at), out, at);
-    }
-  }
-
-  HWY_INLINE void SampleVectors(KeyGroup group, Bones at, int part, PoseBlock* out) const {
-    const BlockFloats* fixed = constants + group.constants;
-    if (group.format == KeyFormat::kConstant) {
-      HWY_UNROLL(3)
-      for (int i = 0; i < 3; ++i) Write(Read(fixed[i], at), out, at, part + i);
-    } else if (group.format == KeyFormat::kNarrow) {
-      HWY_UNROLL(3)
-      for (int i = 0; i < 3; ++i, fixed += 2) {
-        Write(Read(fixed[0], at) + Keys<KeyFormat::kNarrow>(group, at, i) * Read(fixed[1], at), out,
-              at, part + i);
-      }
-    } else {
-      for (int i = 0; i < 3; ++i) Write(Keys<KeyFormat::kWide>(group, at, i), out, at, part + i);
-    }
-  }
-
-  Floats share;
-  const std::byte* first;
-  const std::byte* second;
-  const BlockFloats* constants;
-};
-
-inline void Sample(const PackedClip& clip, FramePoint point, PoseExtent extent, PoseBlock* out) {
-  const Sampler sampler{hn::Set(Wide(), static_cast<float>(point.share)), clip.Frame(point.frame),
-                        clip.Frame(point.frame + 1), clip.constants.data()};
-  const PackedBlock* blocks = clip.blocks.data();
-  for (int slot = 0; slot < extent.slots; slot += kLanes) {
-    const Bones at(slot);
-    const PackedBlock& block = blocks[at.block];
-    sampler.SampleRotations(block.rotation, at, out);
-    sampler.SampleVectors(block.position, at, kPosition, out);
-    if (extent.components > kScale) sampler.SampleVectors(block.scale, at, kScale, out);
-    for (int i = kOwnScale; i < extent.components; ++i) Write(hn::Set(Wide(), 1.0F), out, at, i);
-  }
-}
-
-HWY_INLINE void BlendBones(const PoseBlock* a, const PoseBlock* b, Floats weight, Bones at,
-                           int components, PoseBlock* out) {
-  const Rotations from = ReadRotations(a, at);
-  const Rotations to = ReadRotations(b, at);
-  WriteRotations(MixAligned(from, OnSide(to, DotProduct(from, to)), weight), out, at);
-  for (int part = kPosition; part < components; part += 3) {
-    HWY_UNROLL(3)
-    for (int i = part; i < part + 3; ++i) {
-      Write(Mix(Read(a, at, i), Read(b, at, i), weight), out, at, i);
-    }
-  }
-}
-
-inline void BlendPoses(const PoseBlock* a, const PoseBlock* b, float weight, PoseExtent extent,
+inline void BlendPoses(const PoseBlock* a, const Operand& b, float weight, const PoseExtent& extent,
                        PoseBlock* out) {
-  for (int slot = 0; slot < extent.slots; slot += kLanes) {
-    BlendBones(a, b, hn::Set(Wide(), weight), Bones(slot), extent.components, out);
+  BlendWith(a, b, EvenWeights{Splat(weight)}, extent, out);
+}
+
+inline void BlendMasked(const PoseBlock* a, const Operand& b, float weight, const BoneMask& mask,
+                        const PoseExtent& extent, PoseBlock* out) {
+  BlendWith(a, b, MaskedWeights{Splat(weight), mask.weights.data(), mask.covers_block.data()},
+            extent, out);
+}
+
+// Only the first `turned_blocks` get the difference's rotations.
+template <class Source>
+HWY_INLINE void AddFrom(const PoseBlock* a, const Source& difference, Floats weight,
+                        size_t turned_blocks, const PoseExtent extent, PoseBlock* out) {
+  const Floats kept = Splat(1) - weight;
+  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
+    if (block >= turned_blocks) {
+      CopyComponents(a[block], kRotation, 4, out[block]);
+      return;
+    }
+    difference.ForRotations(block, bones, [&](int lane, const auto& whole) POSEWIRE_BODY {
+      const Floats b = OnSide(weight, whole.w);
+      const Rotations part{whole.x * b, whole.y * b, whole.z * b,
+                           whole.w * b + TimesLength(kept, whole)};
+      Write(Unit(Product(ReadRotations(&a[block][kRotation], lane), part)), &out[block][kRotation],
+            lane);
+    });
+  });
+  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
+    difference.ForVectors(block, bones, part, [&](int lane, const Vectors& by) POSEWIRE_BODY {
+      const Vectors from = ReadVectors(&a[block][part], lane);
+      const auto scaled = [&](Floats scale, Floats factor)
+                              POSEWIRE_BODY { return scale * Mix(Splat(1), factor, weight); };
+      Write(part == kPosition
+                ? Plus(from, Times(by, weight))
+                : Vectors{scaled(from.x, by.x), scaled(from.y, by.y), scaled(from.z, by.z)},
+            &out[block][part], lane);
+    });
+  });
+}
+
+inline void AddPoses(const PoseBlock* a, const Operand& difference, float weight, bool turn,
+                     const PoseExtent& extent, PoseBlock* out) {
+  if (difference.pose != nullptr) {
+    AddFrom(a, StoredOperand(difference), Splat(weight), turn ? extent.blocks() : 0, extent, out);
+  } else {
+    AddFrom(a, SampledOperand(difference), Splat(weight), turn ? difference.clip->turned_blocks : 0,
+            extent, out);
   }
 }
 
-inline void BlendMasked(const PoseBlock* a, const PoseBlock* b, float weight, const BoneMask& mask,
-                        PoseExtent extent, PoseBlock* out) {
-  for (int slot = 0; slot < extent.slots; slot += kLanes) {
-    const Bones at(slot);
-    // Skipping goes by block, not by vector, or the width would decide which bones are
-    // renormalised.
-    if (mask.covers_block[at.block] != 0) {
-      const Floats weights = Read(mask.weights[at.block], at) * hn::Set(Wide(), weight);
-      BlendBones(a, b, weights, at, extent.components, out);
-    } else if (a != out) {
-      for (int i = 0; i < extent.components; ++i) Write(Read(a, at, i), out, at, i);
-    }
-  }
-}
-
-inline void AddPoses(const PoseBlock* a, const PoseBlock* difference, float weight, bool turn,
-                     PoseExtent extent, PoseBlock* out) {
-  const Floats zero = hn::Zero(Wide());
-  const Floats one = hn::Set(Wide(), 1.0F);
-  const Floats weights = hn::Set(Wide(), weight);
-  for (int slot = 0; slot < extent.slots; slot += kLanes) {
-    const Bones at(slot);
-    Rotations rotations = ReadRotations(a, at);
-    if (turn) {
-      const Rotations whole = ReadRotations(difference, at);
-      rotations = Product(
-          rotations, MixAligned(Rotations{zero, zero, zero, one}, OnSide(whole, whole.w), weights));
-    }
-    WriteRotations(rotations, out, at);
-    HWY_UNROLL(3)
-    for (int i = kPosition; i < kScale; ++i) {
-      Write(Read(a, at, i) + Read(difference, at, i) * weights, out, at, i);
-    }
-    for (int i = kScale; i < extent.components; ++i) {
-      Write(Read(a, at, i) * Mix(one, Read(difference, at, i), weights), out, at, i);
-    }
-  }
-}
-
-inline void Offset(const PoseBlock* a, const PoseBlock* offset, float weight, PoseExtent extent,
-                   PoseBlock* out) {
-  const Floats weights = hn::Set(Wide(), weight);
-  for (int slot = 0; slot < extent.slots; slot += kLanes) {
-    const Bones at(slot);
-    const Rotations whole = ReadRotations(offset, at);
-    const Vec3s<Wide> r = Times(Vec3s<Wide>{whole.x, whole.y, whole.z}, weights);
-    const Rotations turn{r.x + r.x, r.y + r.y, r.z + r.z, hn::Set(Wide(), 1.0F) - SquaredLength(r)};
-    WriteRotations(Unit(Product(turn, ReadRotations(a, at))), out, at);
-    for (int i = kPosition; i < extent.components; ++i) {
-      Write(Read(a, at, i) + Read(offset, at, i) * weights, out, at, i);
-    }
-  }
+inline void Offset(const PoseBlock* a, const PoseBlock* offsets, float weight,
+                   const PoseExtent& extent, PoseBlock* out) {
+  const Floats weights = Splat(weight);
+  const StoredOperand offset({offsets});
+  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
+    offset.ForVectors(block, bones, kRotation, [&](int lane, const Vectors& whole) POSEWIRE_BODY {
+      const Vectors r = Times(whole, weights);
+      const Rotations turn{r.x + r.x, r.y + r.y, r.z + r.z, Splat(1) - SquaredLength(r)};
+      Write(Unit(Product(turn, ReadRotations(&a[block][kRotation], lane))), &out[block][kRotation],
+            lane);
+    });
+  });
+  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
+    offset.ForVectors(block, bones, part, [&](int lane, const Vectors& by) POSEWIRE_BODY {
+      Write(Plus(ReadVectors(&a[block][part], lane), Times(by, weights)), &out[block][part], lane);
+    });
+  });
 }
 
 }  // namespace posewire::HWY_NAMESPACE

@@ -10,10 +10,18 @@ LocalPose ToLocalPose(const BoneLayout& layout, std::span<const Transform> bones
     const Transform bone = slot < layout.size() ? bones[layout.bones[slot]] : Transform{};
     SetRotation(pose.data(), slot, bone.rotation);
     SetVector(pose.data(), slot, kPosition, bone.position);
+    // Blending two of -0 gives 0, so a position that is left out must not be -0 either.
+    for (int i = kPosition; i < kScale; ++i) ComponentAt(pose.data(), slot, i) += 0.0F;
     SetVector(pose.data(), slot, kScale, bone.scale);
     SetVector(pose.data(), slot, kOwnScale, kUnitScale);
   }
   return pose;
+}
+
+void CopyPositions(const PoseBlock* from, int first, int end, PoseBlock* to) {
+  for (int slot = first; slot < end; ++slot) {
+    for (int i = kPosition; i < kScale; ++i) ComponentAt(to, slot, i) = ComponentAt(from, slot, i);
+  }
 }
 
 void CopySlots(const PoseBlock* from, int first, PoseExtent extent, PoseBlock* to) {

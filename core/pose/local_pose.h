@@ -24,6 +24,8 @@ struct PoseExtent {
   // kScale if no scale ever changes, kOwnScale if no bone has a scale of its own, or else
   // kComponents.
   int components = kComponents;
+  // Positions are computed only before this slot. The others are those of the rest pose.
+  int moved_slots = 0;
 
   int blocks() const { return (slots + kBlockBones - 1) / kBlockBones; }
 };
@@ -57,6 +59,9 @@ inline void SetRotation(PoseBlock* pose, int slot, const Quat& q) {
 
 // From transforms in the skeleton's order. Spare slots hold the identity.
 LocalPose ToLocalPose(const BoneLayout& layout, std::span<const Transform> bones);
+
+// Copies the positions of the slots from `first` up to `end`.
+void CopyPositions(const PoseBlock* from, int first, int end, PoseBlock* to);
 
 // Copies the slots from `first` to the end of the extent's last block.
 void CopySlots(const PoseBlock* from, int first, PoseExtent extent, PoseBlock* to);

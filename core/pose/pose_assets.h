@@ -9,6 +9,7 @@
 #include "core/clip/packed_clip.h"
 #include "core/pose/bone_mask.h"
 #include "core/pose/control.h"
+#include "core/pose/rest_bone.h"
 
 namespace posewire {
 
@@ -36,8 +37,21 @@ struct PoseAssets {
     return changes_scale ? kOwnScale : kScale;
   }
 
+  // The whole of every pose.
+  PoseExtent everything() const {
+    const int slots = layout.blocks() * kBlockBones;
+    return {slots, components(), slots};
+  }
+
+  // Once there is a layout. The bones are in the skeleton's order.
+  void SetRest(std::span<const Transform> bones) {
+    rest = ToLocalPose(layout, bones);
+    rest_bones = RestBonesOf(layout, rest.data());
+  }
+
   BoneLayout layout;
   LocalPose rest;
+  std::vector<RestBone> rest_bones;  // By slot.
   ScaleKind scale_kind = ScaleKind::kNone;
   bool changes_scale = false;  // Otherwise every bone keeps its rest scale.
   bool has_own_scale = false;
@@ -52,6 +66,8 @@ struct PoseAssets {
   std::vector<int> lod_slots;
   // The slots that hold every bone which a control reads in order to change an ancestor.
   int control_slots = 0;
+  // Those that hold every bone whose position a control sets.
+  int control_moved_slots = 0;
 
   // By slot, over the rest pose and all clips that are not additive.
   std::vector<BoneExtent> extents;

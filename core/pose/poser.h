@@ -1,6 +1,7 @@
 // Poses characters from their recipes.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace posewire {
 // Which bones to write, and how.
 struct PoseRequest {
   const PoseAssets* assets = nullptr;
-  std::span<const int> slots;  // In output order; at least one.
+  std::span<const int> bones;  // The skeleton's, in output order; at least one.
   BoneFormat format = BoneFormat::kTransform;
   bool local = false;
 };
@@ -39,11 +40,16 @@ class Poser {
   void PoseBetween(const PoseRequest& request, const ShiftedRecipe& from, const ShiftedRecipe& to,
                    float weight, std::byte* out);
 
+  size_t MemoryBytes() const {
+    return poses_.capacity() * sizeof(PoseBlock) + output_scratch_.capacity() * sizeof(BlockFloats);
+  }
+
  private:
   // Makes room, and returns the job that lacks only its lanes.
   OutputJob Prepare(const PoseRequest& request, size_t lanes);
 
   RecipeRunner runner_;
+  std::array<OutputLane, kMaxLanes> lanes_;
   std::vector<PoseBlock> poses_;  // One local pose per lane.
   std::vector<BlockFloats> output_scratch_;
 };

@@ -57,7 +57,8 @@ class Op {
 
   // How many of `a` and `b` it reads.
   int inputs() const {
-    return (kind_ >= OpKind::kOffset ? 1 : 0) + (kind_ >= OpKind::kBlend ? 1 : 0);
+    if (kind_ >= OpKind::kBlend) return 2;
+    return kind_ >= OpKind::kOffset ? 1 : 0;
   }
   PoseId a() const { return low_ & 0xFFFF; }
   PoseId b() const { return low_ >> 16; }
@@ -98,6 +99,8 @@ struct Recipe {
 // Where a sample falls in a clip of that length, `shift` later than the recipe's own tick.
 inline Time SampleTime(const Op& op, Time length, Time shift = 0) {
   const Time time = op.time() + (shift == 0 ? 0 : Scaled(shift, op.rate()));
+  if (static_cast<uint64_t>(time) < static_cast<uint64_t>(length)) [[likely]]
+    return time;
   return op.loop() && length > 0 ? Wrapped(time, length) : std::clamp<Time>(time, 0, length);
 }
 

@@ -1,5 +1,6 @@
 // The answer to each kind of query. Each takes a checked query, and fails only for what depends on
-// the session's state, with a path within the query's own message.
+// the session's state, with a path within the query's own message. Each writes over what `out`
+// holds.
 #pragma once
 
 #include "core/query/query_context.h"

@@ -1,5 +1,8 @@
 #include "core/query/bone_poser.h"
 
+#include <algorithm>
+#include <numbers>
+
 #include "absl/strings/str_cat.h"
 #include "core/base/refusals.h"
 
@@ -31,16 +34,12 @@ BonePose BlendBonePoses(const BonePose& a, const BonePose& b, double t) {
           {axis(&Affine::x), axis(&Affine::y), axis(&Affine::z), transform.position}};
 }
 
-bool SameSkeleton(const Rig& a, const Rig& b) {
-  return &a == &b || std::ranges::equal(a.bone_names().names(), b.bone_names().names());
-}
-
 }  // namespace
 
 Subject::Subject(const Instant& at, const Appearance& present) : instant(at), appearance(&present) {
   const Appearance* later = at.next == nullptr ? nullptr : at.next->Find(present.id);
   if (later != nullptr && !later->jumps.cut &&
-      SameSkeleton(graph().rig(), at.next->GraphOf(*later).rig())) {
+      graph().rig().HasBonesOf(at.next->GraphOf(*later).rig())) {
     next = later;
   }
 }
@@ -51,17 +50,35 @@ absl::StatusOr<Subject> FindSubject(const Instant& instant, uint64_t character) 
   return NoSuchCharacter(character, absl::StrCat(" at tick ", instant.frame->tick));
 }
 
-std::span<const BonePose> BonePoser::Pose(const Subject& subject, std::span<const int> bones,
-                                          v1::Space space) {
-  if (bones.empty()) return {};
-  PoseWholeTick(*subject.instant.frame, *subject.appearance, bones, space, poses_);
-  if (subject.next != nullptr) {
-    PoseWholeTick(*subject.instant.next, *subject.next, bones, space, next_poses_);
-    for (size_t i = 0; i < bones.size(); ++i) {
-      poses_[i] = BlendBonePoses(poses_[i], next_poses_[i], subject.instant.fraction);
-    }
-  }
-  return poses_;
+void BonePoser::Pose(const Subject& subject, std::span<const int> bones, v1::Space space) {
+  if (bones.empty()) return;
+  local_ = space == v1::SPACE_LOCAL;
+  sheared_ = false;
+  fraction_ = subject.next == nullptr ? 0 : subject.instant.fraction;
+  PoseWholeTick(*subject.instant.frame, *subject.appearance, bones, space, first_);
+  if (fraction_ > 0) PoseWholeTick(*subject.instant.next, *subject.next, bones, space, next_);
+}
+
+BonePose BonePoser::Bone(size_t index) const {
+  const size_t at = index * FloatsPerBone(local_ ? BoneFormat::kLocal : BoneFormat::kWhole);
+  const BonePose first = ReadBone(&first_.floats[at], local_, first_.origin);
+  if (fraction_ == 0) return first;
+  return BlendBonePoses(first, ReadBone(&next_.floats[at], local_, next_.origin), fraction_);
+}
+
+// A blended bone stretches no more than it does at one of its two ticks.
+bool BonePoser::MayReach(size_t index, double radius, const Segment& segment, double reach) const {
+  constexpr double kRoundingMargin = 1.01;
+  const size_t at = index * FloatsPerBone(BoneFormat::kWhole);
+  const float* first = &first_.floats[at];
+  const float* next = fraction_ == 0 ? first : &next_.floats[at];
+  const Vec3 centre = Lerp(Vec3From(first) + first_.origin,
+                           Vec3From(next) + (fraction_ == 0 ? first_ : next_).origin, fraction_);
+  // The scale gives the axes' lengths. Axes that lean together stretch by up to their diagonal.
+  const double longest_axis =
+      std::max(LargestMagnitude(Vec3From(first + 7)), LargestMagnitude(Vec3From(next + 7)));
+  const double stretch = longest_axis * (sheared_ ? std::numbers::sqrt3 : 1) * kRoundingMargin;
+  return !(DistanceToSegment(centre, segment) > radius * stretch + reach);
 }
 
 // The earlier recipe runs forward and the later one backward, to the same moment, and the two are
@@ -82,7 +99,7 @@ Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
     if (appearance.jumps.at_end) to = from;
   }
   std::array<float, FloatsPerBone(BoneFormat::kMatrix)> m{};
-  poser_.PoseBetween({&graph.poses, SlotsOf(graph, {&bone, 1}), BoneFormat::kMatrix}, from, to,
+  poser_.PoseBetween({&graph.poses, {&bone, 1}, BoneFormat::kMatrix}, from, to,
                      static_cast<float>(fraction), reinterpret_cast<std::byte*>(m.data()));
 
   const Placement& start = (earlier != nullptr ? earlier : &appearance)->placement;
@@ -93,32 +110,21 @@ Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
          Affine{Vec3From(m.data()), Vec3From(&m[3]), Vec3From(&m[6]), Vec3From(&m[9])};
 }
 
-std::span<const int> BonePoser::SlotsOf(const CompiledGraph& graph, std::span<const int> bones) {
-  slots_.clear();
-  for (const int bone : bones) slots_.push_back(graph.poses.layout.slots[bone]);
-  return slots_;
-}
-
 void BonePoser::PoseWholeTick(const Frame& frame, const Appearance& appearance,
-                              std::span<const int> bones, v1::Space space,
-                              std::vector<BonePose>& poses) {
-  const CompiledGraph& graph = frame.GraphOf(appearance);
-  const bool local = space == v1::SPACE_LOCAL;
-  const BoneFormat format = local ? BoneFormat::kLocal : BoneFormat::kWhole;
-  const size_t stride = FloatsPerBone(format);
-  floats_.resize(bones.size() * stride);
-
-  PoseTask task{frame.RecipeOf(appearance), {}, reinterpret_cast<std::byte*>(floats_.data())};
-  Vec3 origin;
+                              std::span<const int> bones, v1::Space space, WholeTick& out) {
+  const PoseAssets& assets = frame.GraphOf(appearance).poses;
+  const BoneFormat format = local_ ? BoneFormat::kLocal : BoneFormat::kWhole;
+  sheared_ |= assets.scale_kind == ScaleKind::kGeneral;
+  if (const size_t floats = bones.size() * FloatsPerBone(format); out.floats.size() < floats) {
+    out.floats.resize(floats);
+  }
+  PoseTask task{frame.RecipeOf(appearance), {}, reinterpret_cast<std::byte*>(out.floats.data())};
+  out.origin = {};
   if (space == v1::SPACE_WORLD) {
-    // Added in double precision, so that hits stay exact far from the origin.
-    origin = PositionOf(appearance.placement);
+    out.origin = PositionOf(appearance.placement);
     task.placement.rotation = appearance.placement.rotation;
   }
-  poser_.Pose({&graph.poses, SlotsOf(graph, bones), format, local}, {&task, 1});
-  poses.clear();
-  for (size_t i = 0; i < bones.size(); ++i)
-    poses.push_back(ReadBone(&floats_[i * stride], local, origin));
+  poser_.Pose({&assets, bones, format, local_}, {&task, 1});
 }
 
 }  // namespace posewire

@@ -34,29 +34,40 @@ struct BonePose {
 // Holds only scratch space. Results last until the next call.
 class BonePoser {
  public:
-  // `bones` are the rig's indices.
-  std::span<const BonePose> Pose(const Subject& subject, std::span<const int> bones,
-                                 v1::Space space);
+  // `bones` are the rig's indices; the functions below take places in that list.
+  void Pose(const Subject& subject, std::span<const int> bones, v1::Space space);
+
+  BonePose Bone(size_t index) const;
+
+  // Whether a ball about the bone, of `radius` in its own units, may come within `reach` of the
+  // segment. Far cheaper than Bone(). Not for local space.
+  bool MayReach(size_t index, double radius, const Segment& segment, double reach) const;
 
   // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with
   // clips sampled at that very time. `before` is the frame before it, or null.
   Affine BoneInsideTick(const Frame* before, const Frame& frame, const Appearance& appearance,
                         int bone, double fraction);
 
-  // The slots of those bones.
-  std::span<const int> SlotsOf(const CompiledGraph& graph, std::span<const int> bones);
-
   Poser& poser() { return poser_; }
 
+  size_t MemoryBytes() const { return poser_.MemoryBytes(); }
+
  private:
+  // The bones at a whole tick, as BoneFormat::kLocal or kWhole.
+  struct WholeTick {
+    std::vector<float> floats;
+    Vec3 origin;  // Added in double precision, so that hits stay exact far from the world's.
+  };
+
   void PoseWholeTick(const Frame& frame, const Appearance& appearance, std::span<const int> bones,
-                     v1::Space space, std::vector<BonePose>& poses);
+                     v1::Space space, WholeTick& out);
 
   Poser poser_;
-  std::vector<int> slots_;
-  std::vector<float> floats_;
-  std::vector<BonePose> poses_;
-  std::vector<BonePose> next_poses_;
+  bool local_ = false;
+  bool sheared_ = false;
+  double fraction_ = 0;  // Of the way to `next_`, which is stale at 0.
+  WholeTick first_;
+  WholeTick next_;
 };
 
 }  // namespace posewire

@@ -23,10 +23,11 @@ absl::Status ReserveItems(const NameTable& names, std::span<const int> items,
   return context.Reserve(bytes);
 }
 
-std::span<const BonePose> TimedPose(const Subject& subject, std::span<const int> bones,
-                                    v1::Space space, QueryContext& context) {
+const BonePoser& TimedPose(const Subject& subject, std::span<const int> bones, v1::Space space,
+                           QueryContext& context) {
   const QueryContext::PoseTimer timer(context);
-  return context.scratch.bones.Pose(subject, bones, space);
+  context.scratch.bones.Pose(subject, bones, space);
+  return context.scratch.bones;
 }
 
 void WriteTransform(const std::string& name, const Transform& transform, v1::NamedTransform* out) {
@@ -59,11 +60,17 @@ absl::Status Answer(const v1::PoseQuery& query, QueryContext& context, v1::Pose*
                             context.SelectBones(subject.graph(), query.bones(), query.lod()));
   const NameTable& names = subject.graph().rig().bone_names();
   POSEWIRE_RETURN_IF_ERROR(ReserveItems(names, bones, context));
-  const std::span<const BonePose> poses = TimedPose(subject, bones, query.space(), context);
+  const BonePoser& poser = TimedPose(subject, bones, query.space(), context);
+  Overwriter transforms(out->mutable_bones());
   for (size_t i = 0; i < bones.size(); ++i) {
-    v1::NamedTransform* bone = out->add_bones();
-    WriteTransform(names[bones[i]], poses[i].transform, bone);
-    if (query.space() == v1::SPACE_LOCAL) Write(poses[i].own_scale, bone->mutable_own_scale());
+    const BonePose pose = poser.Bone(i);
+    v1::NamedTransform* bone = transforms.Next();
+    WriteTransform(names[bones[i]], pose.transform, bone);
+    if (query.space() == v1::SPACE_LOCAL) {
+      Write(pose.own_scale, bone->mutable_own_scale());
+    } else {
+      bone->clear_own_scale();
+    }
   }
   return absl::OkStatus();
 }
@@ -78,10 +85,11 @@ absl::Status Answer(const v1::SocketsQuery& query, QueryContext& context,
   std::vector<int>& bones = context.scratch.attached_bones;
   bones.clear();
   for (const int socket : sockets) bones.push_back(graph.sockets[socket].bone);
-  const std::span<const BonePose> poses = TimedPose(subject, bones, query.space(), context);
+  const BonePoser& poser = TimedPose(subject, bones, query.space(), context);
+  Overwriter transforms(out->mutable_sockets());
   for (size_t i = 0; i < sockets.size(); ++i) {
-    WriteTransform(graph.socket_names[sockets[i]], PlaceSocket(poses[i], graph.sockets[sockets[i]]),
-                   out->add_sockets());
+    WriteTransform(graph.socket_names[sockets[i]],
+                   PlaceSocket(poser.Bone(i), graph.sockets[sockets[i]]), transforms.Next());
   }
   return absl::OkStatus();
 }
@@ -93,6 +101,7 @@ absl::Status Answer(const v1::CurvesQuery& query, QueryContext& context, v1::Cur
                             context.Select(names, "curve", "names", query.names()));
   POSEWIRE_RETURN_IF_ERROR(ReserveItems(names, ids, context));
   CurveEvaluator& curves = context.scratch.curves;
+  out->clear_values();
   for (const int id : ids) {
     double value = CurveAt(*subject.instant.frame, *subject.appearance, names[id], curves);
     if (subject.next != nullptr) {

@@ -1,6 +1,7 @@
 // Hitbox shapes, raycasts, sphere sweeps and overlaps, each at one instant.
 
 #include <algorithm>
+#include <limits>
 
 #include "core/base/messages.h"
 #include "core/query/answers.h"
@@ -22,11 +23,12 @@ absl::Status FindNearest(const Query& query, const Segment& path, double radius,
   {
     const QueryContext::PoseTimer timer(context);
     search.ForEachNear(instant, path, radius, [&](const Subject& subject) {
-      search.ForEachHitbox(subject, [&](const Hitbox& hitbox, const PlacedShape& shape) {
-        if (const std::optional<Contact> contact = test(shape)) {
-          search.Offer(subject, hitbox, *contact, contact->distance);
-        }
-      });
+      search.ForEachHitbox(subject, path, radius,
+                           [&](const Hitbox& hitbox, const PlacedShape& shape) {
+                             if (const std::optional<Contact> contact = test(shape)) {
+                               search.Offer(subject, hitbox, *contact, contact->distance);
+                             }
+                           });
     });
   }
   return search.Write(/*order_is_tick=*/false, out);
@@ -48,6 +50,7 @@ absl::Status Cast(const Query& query, double radius, QueryContext& context, v1::
 void WriteShape(const PlacedShape& placed, v1::HitboxShape* out) {
   const auto& [shape, transform] = placed;
   Write(transform.position, out->mutable_position());
+  out->clear_axes();
   for (const Vec3& axis : {transform.x, transform.y, transform.z}) Write(axis, out->add_axes());
   switch (shape.kind) {
     case Shape::Kind::kSphere:
@@ -69,17 +72,20 @@ absl::Status Answer(const v1::HitboxesQuery& query, QueryContext& context, v1::H
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   const QueryContext::PoseTimer timer(context);
   HitSearch search(query.ignore(), context);
+  constexpr double kAnywhere = std::numeric_limits<double>::infinity();
+  Overwriter shapes(out->mutable_shapes());
   const auto add = [&](const Appearance* appearance) {
     if (appearance == nullptr || search.Ignores(appearance->id)) return absl::OkStatus();
     const Subject subject(instant, *appearance);
     for (const Hitbox& hitbox : subject.graph().hitboxes) {
       POSEWIRE_RETURN_IF_ERROR(context.Reserve(HitboxMessageBytes(subject.graph(), hitbox)));
     }
-    search.ForEachHitbox(subject, [&](const Hitbox& hitbox, const PlacedShape& placed) {
-      v1::HitboxShape* shape = out->add_shapes();
-      NameHitbox(appearance->id, subject.graph(), hitbox, shape);
-      WriteShape(placed, shape);
-    });
+    search.ForEachHitbox(subject, {}, kAnywhere,
+                         [&](const Hitbox& hitbox, const PlacedShape& placed) {
+                           v1::HitboxShape* shape = shapes.Next();
+                           NameHitbox(appearance->id, subject.graph(), hitbox, shape);
+                           WriteShape(placed, shape);
+                         });
     return absl::OkStatus();
   };
   for (const uint64_t id : query.characters())

@@ -60,9 +60,10 @@ absl::Status HitSearch::Write(bool order_is_tick, v1::Hits* out) {
   std::sort(hits_.begin(), hits_.end(), [](const FoundHit& a, const FoundHit& b) {
     return std::pair(a.order, a.character) < std::pair(b.order, b.character);
   });
+  Overwriter hits(out->mutable_hits());
   for (const FoundHit& found : hits_) {
     POSEWIRE_RETURN_IF_ERROR(context_.Reserve(HitboxMessageBytes(*found.graph, *found.hitbox)));
-    v1::Hit* hit = out->add_hits();
+    v1::Hit* hit = hits.Next();
     NameHitbox(found.character, *found.graph, *found.hitbox, hit);
     posewire::Write(found.contact.point, hit->mutable_point());
     posewire::Write(found.contact.normal, hit->mutable_normal());
@@ -86,13 +87,6 @@ bool HitSearch::MayReach(const Subject& subject, const Segment& segment, double 
 bool HitSearch::Ignores(const Hitbox& hitbox) const {
   return std::find_first_of(hitbox.tags.begin(), hitbox.tags.end(), ignore_.tags().begin(),
                             ignore_.tags().end()) != hitbox.tags.end();
-}
-
-std::span<const BonePose> HitSearch::PoseHitboxBones(const Subject& subject) {
-  std::vector<int>& bones = context_.scratch.attached_bones;
-  bones.clear();
-  for (const Hitbox& hitbox : subject.graph().hitboxes) bones.push_back(hitbox.bone);
-  return context_.scratch.bones.Pose(subject, bones, v1::SPACE_WORLD);
 }
 
 size_t HitboxMessageBytes(const CompiledGraph& graph, const Hitbox& hitbox) {

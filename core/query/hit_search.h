@@ -24,14 +24,17 @@ class HitSearch {
     }
   }
 
-  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored.
+  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored and
+  // that may lie within `radius` of the segment.
   template <typename Visit>
-  void ForEachHitbox(const Subject& subject, Visit visit) {
-    const std::vector<Hitbox>& hitboxes = subject.graph().hitboxes;
-    const std::span<const BonePose> bones = PoseHitboxBones(subject);
-    for (size_t i = 0; i < hitboxes.size(); ++i) {
-      if (Ignores(hitboxes[i])) continue;
-      visit(hitboxes[i], PlacedShape{hitboxes[i].shape, bones[i].matrix * hitboxes[i].placement});
+  void ForEachHitbox(const Subject& subject, const Segment& segment, double radius, Visit visit) {
+    const CompiledGraph& graph = subject.graph();
+    BonePoser& poser = context_.scratch.bones;
+    poser.Pose(subject, graph.hitbox_bones, v1::SPACE_WORLD);
+    for (size_t i = 0; i < graph.hitboxes.size(); ++i) {
+      const Hitbox& hitbox = graph.hitboxes[i];
+      if (!poser.MayReach(i, hitbox.reach, segment, radius) || Ignores(hitbox)) continue;
+      visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(i).matrix * hitbox.placement});
     }
   }
 
@@ -49,7 +52,6 @@ class HitSearch {
  private:
   static bool MayReach(const Subject& subject, const Segment& segment, double radius);
   bool Ignores(const Hitbox& hitbox) const;
-  std::span<const BonePose> PoseHitboxBones(const Subject& subject);
 
   const v1::Ignore& ignore_;
   QueryContext& context_;
@@ -66,6 +68,7 @@ void NameHitbox(uint64_t character, const CompiledGraph& graph, const Hitbox& hi
   out->set_character(character);
   out->set_hitbox(hitbox.name);
   out->set_bone(graph.rig().bone_names()[hitbox.bone]);
+  out->clear_tags();
   for (const std::string& tag : hitbox.tags) out->add_tags(tag);
 }
 

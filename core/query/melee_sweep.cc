@@ -115,11 +115,13 @@ class MeleeSweep {
     search_.ForEachNear(*history_.Locate(target_tick), from, reach, [&](const Subject& target) {
       const uint64_t id = target.appearance->id;
       if (id == query_.character() || search_.BestOrder(id) <= from_tick) return;
-      search_.ForEachHitbox(target, [&](const Hitbox& hitbox, const PlacedShape& shape) {
-        if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
-          search_.Offer(target, hitbox, touch->contact, Lerp(from_tick, to_tick, touch->fraction));
-        }
-      });
+      search_.ForEachHitbox(
+          target, from, reach, [&](const Hitbox& hitbox, const PlacedShape& shape) {
+            if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
+              search_.Offer(target, hitbox, touch->contact,
+                            Lerp(from_tick, to_tick, touch->fraction));
+            }
+          });
     });
   }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/base/status.h"
+#include "core/base/messages.h"
 #include "core/encoding/quantised.h"
 #include "core/query/answers.h"
 
@@ -65,10 +65,15 @@ class BatchWriter {
   absl::Status Write(v1::PoseBatch* batch) {
     POSEWIRE_ASSIGN_OR_RETURN(bones_, context_.SelectBones(graph_, query_.bones(), query_.lod()));
     batch->set_graph(graph_.id());
+    std::vector<const Appearance*>& members = context_.scratch.batch;
+    members.clear();
+    batch->clear_characters();
     for (const Appearance* appearance : context_.scratch.appearances) {
-      if (appearance->graph == graph_index_) batch->add_characters(appearance->id);
+      if (appearance->graph != graph_index_) continue;
+      members.push_back(appearance);
+      batch->add_characters(appearance->id);
     }
-    const size_t characters = batch->characters_size();
+    const size_t characters = members.size();
     const size_t pose_floats = bones_.size() * FloatsPerBone(format_);
     POSEWIRE_RETURN_IF_ERROR(
         context_.Reserve(characters * (pose_floats * sizeof(float) + sizeof(uint64_t))));
@@ -76,10 +81,7 @@ class BatchWriter {
 
     if (query_.encoding() != v1::ENCODING_QUANTISED) {
       batch->set_bone_size(FloatsPerBone(format_) * sizeof(float));
-      if (std::vector<std::string>& spare = context_.scratch.pose_buffers; !spare.empty()) {
-        batch->set_data(std::move(spare.back()));
-        spare.pop_back();
-      }
+      batch->clear_quantisation();
       batch->mutable_data()->resize(characters * pose_floats * sizeof(float));
       PoseAll(reinterpret_cast<std::byte*>(batch->mutable_data()->data()));
       return absl::OkStatus();
@@ -88,6 +90,8 @@ class BatchWriter {
     floats.resize(characters * pose_floats);
     PoseAll(reinterpret_cast<std::byte*>(floats.data()));
     batch->set_bone_size(kQuantisedBoneSize);
+    batch->clear_data();
+    if (batch->has_quantisation()) batch->mutable_quantisation()->Clear();
     for (size_t i = 0; i < characters; ++i) {
       AppendQuantised(std::span(floats).subspan(i * pose_floats, pose_floats), batch);
     }
@@ -98,23 +102,41 @@ class BatchWriter {
   void PoseAll(std::byte* out) {
     const QueryContext::PoseTimer timer(context_);
     QueryScratch& scratch = context_.scratch;
+    const Split split(context_.executor, scratch.batch.size());
+    while (scratch.crowd.size() < split.parts()) {
+      scratch.crowd.push_back(std::make_unique<CrowdScratch>());
+    }
+    split.Run([&](size_t part, size_t first, size_t count) {
+      PoseSome(std::span(scratch.batch).subspan(first, count), *scratch.crowd[part],
+               out + first * PoseBytes());
+    });
+  }
+
+  size_t PoseBytes() const { return bones_.size() * FloatsPerBone(format_) * sizeof(float); }
+
+  void PoseSome(std::span<const Appearance* const> members, CrowdScratch& scratch,
+                std::byte* out) const {
     const bool in_world = query_.space() == v1::SPACE_WORLD;
+    const size_t pose_bytes = PoseBytes();
     scratch.tasks.clear();
-    for (const Appearance* appearance : scratch.appearances) {
-      if (appearance->graph != graph_index_) continue;
-      if (const Subject subject(instant_, *appearance); subject.next != nullptr) {
-        for (const BonePose& bone : scratch.bones.Pose(subject, bones_, query_.space())) {
-          out = PackBone(bone, format_, out);
-        }
-      } else {
+    for (const Appearance* appearance : members) {
+      if (instant_.next == nullptr || !PoseBetweenTicks(*appearance, scratch.bones, out)) {
         scratch.tasks.push_back({instant_.frame->RecipeOf(*appearance),
                                  in_world ? appearance->placement : Placement{}, out});
-        out += bones_.size() * FloatsPerBone(format_) * sizeof(float);
       }
+      out += pose_bytes;
     }
-    scratch.bones.poser().Pose({&graph_.poses, scratch.bones.SlotsOf(graph_, bones_), format_,
-                                query_.space() == v1::SPACE_LOCAL},
+    scratch.bones.poser().Pose({&graph_.poses, bones_, format_, query_.space() == v1::SPACE_LOCAL},
                                scratch.tasks);
+  }
+
+  // False if the earlier tick holds for this character.
+  bool PoseBetweenTicks(const Appearance& appearance, BonePoser& poser, std::byte* out) const {
+    const Subject subject(instant_, appearance);
+    if (subject.next == nullptr) return false;
+    poser.Pose(subject, bones_, query_.space());
+    for (size_t i = 0; i < bones_.size(); ++i) out = PackBone(poser.Bone(i), format_, out);
+    return true;
   }
 
   const v1::PackedPosesQuery& query_;
@@ -133,6 +155,7 @@ absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context,
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   std::vector<const Appearance*>& appearances = context.scratch.appearances;
   appearances.clear();
+  out->clear_missing();
   if (query.characters().empty()) {
     for (const Appearance& appearance : instant.frame->appearances)
       appearances.push_back(&appearance);
@@ -147,11 +170,13 @@ absl::Status Answer(const v1::PackedPosesQuery& query, QueryContext& context,
 
   std::vector<uint32_t>& graphs = context.scratch.graphs;
   graphs.clear();
+  Overwriter batches(out->mutable_batches());
   for (const Appearance* appearance : appearances) {
+    if (graphs.size() == instant.frame->graphs.size()) break;
     if (std::find(graphs.begin(), graphs.end(), appearance->graph) != graphs.end()) continue;
     graphs.push_back(appearance->graph);
     POSEWIRE_RETURN_IF_ERROR(
-        BatchWriter(query, instant, appearance->graph, context).Write(out->add_batches()));
+        BatchWriter(query, instant, appearance->graph, context).Write(batches.Next()));
   }
   return absl::OkStatus();
 }

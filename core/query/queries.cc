@@ -171,20 +171,10 @@ absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> g
   return absl::OkStatus();
 }
 
-void ReclaimBuffers(QueryResults& results, QueryScratch& scratch) {
-  scratch.pose_buffers.clear();
-  for (v1::QueryResult& result : results) {
-    if (!result.has_packed_poses()) continue;
-    for (v1::PoseBatch& batch : *result.mutable_packed_poses()->mutable_batches()) {
-      scratch.pose_buffers.push_back(std::move(*batch.mutable_data()));
-    }
-  }
-  std::reverse(scratch.pose_buffers.begin(), scratch.pose_buffers.end());
-}
-
 void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results) {
+  Overwriter writer(results);
   for (int i = 0; i < queries.size(); ++i) {
-    v1::QueryResult* result = results->Add();
+    v1::QueryResult* result = writer.Next();
     if (const absl::Status status = AnswerAny(queries[i], context, result); !status.ok()) {
       *result->mutable_error() = ToError(Within(ItemPath("queries", i), status));
     }

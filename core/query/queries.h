@@ -16,10 +16,8 @@ using QueryResults = google::protobuf::RepeatedPtrField<v1::QueryResult>;
 absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs,
                           const History& history);
 
-// Takes the packed poses' memory out of old results, for the next answers to fill.
-void ReclaimBuffers(QueryResults& results, QueryScratch& scratch);
-
-// Adds one result for each checked query; some may be errors.
+// Makes `results` one for each checked query; some may be errors. Those that it holds are written
+// over, and their memory is used again.
 void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results);
 
 }  // namespace posewire

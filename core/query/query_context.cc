@@ -7,6 +7,15 @@
 
 namespace posewire {
 
+size_t QueryScratch::MemoryBytes() const {
+  size_t bytes = bones.MemoryBytes() + floats.capacity() * sizeof(float) +
+                 (appearances.capacity() + batch.capacity()) * sizeof(void*);
+  for (const std::unique_ptr<CrowdScratch>& part : crowd) {
+    bytes += part->bones.MemoryBytes() + part->tasks.capacity() * sizeof(PoseTask);
+  }
+  return bytes;
+}
+
 absl::Status QueryContext::Reserve(size_t bytes) {
   if (bytes > reply_limit - reply_bytes) {
     return PastLimit(
@@ -35,7 +44,8 @@ absl::StatusOr<std::span<const int>> QueryContext::Select(const NameTable& table
 absl::StatusOr<std::span<const int>> QueryContext::SelectBones(const CompiledGraph& graph,
                                                                const Names& bones,
                                                                const std::string& lod) {
-  if (lod.empty()) return Select(graph.rig().bone_names(), "bone", "bones", bones);
+  if (!bones.empty()) return Select(graph.rig().bone_names(), "bone", "bones", bones);
+  if (lod.empty()) return graph.lod_bones.front();
   const std::optional<int> level = graph.lod_names.Find(lod);
   if (!level) return NotInGraph("lod", "LOD", lod, graph.lod_names);
   return graph.lod_bones[*level];

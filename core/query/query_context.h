@@ -1,9 +1,11 @@
 // What the answers to one batch of queries share.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "core/base/executor.h"
 #include "core/pose/curves.h"
 #include "core/query/bone_poser.h"
 
@@ -20,19 +22,28 @@ struct FoundHit {
   double order = 0;  // Its distance, or for a melee sweep its tick.
 };
 
+// What one thread needs to pose its part of a crowd.
+struct alignas(64) CrowdScratch {
+  BonePoser bones;
+  std::vector<PoseTask> tasks;
+};
+
 // Reused from batch to batch, so that a warm one allocates nothing.
 struct QueryScratch {
+  // Of what grows with a crowd or a rig.
+  size_t MemoryBytes() const;
+
   BonePoser bones;
   CurveEvaluator curves;
   std::vector<int> selected;
   std::vector<int> attached_bones;
   std::vector<const Appearance*> appearances;
   std::vector<uint32_t> graphs;
-  std::vector<PoseTask> tasks;
+  std::vector<const Appearance*> batch;
+  std::vector<std::unique_ptr<CrowdScratch>> crowd;  // By part.
   std::vector<float> floats;
   std::vector<uint64_t> ignored;
   std::vector<FoundHit> hits;
-  std::vector<std::string> pose_buffers;  // From an earlier reply; the next to use is last.
 };
 
 struct QueryContext {
@@ -72,6 +83,7 @@ struct QueryContext {
   const History& history;
   QueryScratch& scratch;
   size_t reply_limit = 0;
+  Executor* executor = nullptr;
   NanoClock clock = nullptr;
   size_t reply_bytes = 0;
   int64_t pose_ns = 0;

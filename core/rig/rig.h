@@ -1,6 +1,7 @@
 // A checked skeleton with its clips, as uploaded.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,6 +27,11 @@ class Rig {
   const NameTable& bone_names() const { return bone_names_; }
   const NameTable& clip_names() const { return clip_names_; }
   const SourceClip& clip(int index) const { return clips_[index]; }
+
+  // Whether the two have bones of the same names in the same order.
+  bool HasBonesOf(const Rig& other) const {
+    return this == &other || std::ranges::equal(bone_names_.names(), other.bone_names_.names());
+  }
 
   // Heap bytes held, approximately.
   size_t MemoryBytes() const;

@@ -17,27 +17,10 @@ absl::Status ResolveName(std::string_view field, std::string_view noun, const st
   return absl::OkStatus();
 }
 
-// Says what the parameter takes, if the value is not that.
-const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
-                   const CompiledGraph& graph) {
-  const bool fits =
-      value.has_number() && graph.layout.values[parameter.target].Allows(value.number());
-  switch (parameter.type) {
-    case ParameterType::kFloat:
-      return fits ? nullptr : "a number";
-    case ParameterType::kInt:
-      return fits ? nullptr : "a whole number of at most 32 bits";
-    case ParameterType::kVector:
-      return value.has_vector() ? nullptr : "a vector such as [0, 1, 0]";
-    default:
-      return fits || value.has_boolean() ? nullptr : "true or false";
-  }
-}
-
 class CommandChecker {
  public:
-  CommandChecker(const CompiledGraph* graph, Action& action, std::vector<int>& parameters)
-      : graph_(graph), names_(action.names), parameters_(parameters) {}
+  CommandChecker(const CompiledGraph* graph, Action& action)
+      : graph_(graph), names_(action.names) {}
 
   template <typename Message>
   absl::Status CheckWithin(std::string_view field, const Message& message) {
@@ -47,34 +30,6 @@ class CommandChecker {
   }
 
  private:
-  absl::Status Check(const v1::SetParameters& set) {
-    names_[0] = static_cast<int>(parameters_.size());
-    for (int i = 0; i < set.parameters_size(); ++i) {
-      if (const absl::Status status = Check(set.parameters(i)); !status.ok()) {
-        return Within(ItemPath("parameters", i), status);
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Check(const v1::ParameterValue& value) {
-    POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(value));
-    if (value.has_vector()) POSEWIRE_RETURN_IF_ERROR(CheckVector("vector", value.vector()));
-    if (!(std::abs(value.number()) <= kLargestParameter)) {
-      return InvalidField("number", "parameter " + Quoted(value.name()) +
-                                        " must be finite and within 1e30, but is " +
-                                        NumberText(value.number()));
-    }
-    if (graph_ == nullptr) return absl::OkStatus();
-    int& index = parameters_.emplace_back();
-    POSEWIRE_RETURN_IF_ERROR(
-        ResolveName("name", "parameter", value.name(), graph_->parameter_names, index));
-    if (const char* wanted = Misfit(value, graph_->parameters[index], *graph_)) {
-      return InvalidField("", "parameter " + Quoted(value.name()) + " takes " + wanted);
-    }
-    return absl::OkStatus();
-  }
-
   static absl::Status Check(const v1::Move& move) {
     if (move.has_rotation()) POSEWIRE_RETURN_IF_ERROR(CheckRotation("rotation", move.rotation()));
     return CheckVector("position", move.position());
@@ -146,17 +101,14 @@ class CommandChecker {
 
   const CompiledGraph* graph_;
   std::array<int, 3>& names_;
-  std::vector<int>& parameters_;
 };
 
 }  // namespace
 
 absl::Status CheckCharacterCommand(const v1::Command& command, const CompiledGraph* graph,
-                                   Action& action, std::vector<int>& parameters) {
-  CommandChecker checker(graph, action, parameters);
+                                   Action& action) {
+  CommandChecker checker(graph, action);
   switch (command.kind_case()) {
-    case v1::Command::kSet:
-      return checker.CheckWithin("set", command.set());
     case v1::Command::kMove:
       return checker.CheckWithin("move", command.move());
     case v1::Command::kPlayMontage:

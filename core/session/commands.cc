@@ -25,17 +25,6 @@ absl::Status PlayingOr(bool playing, const std::string& montage) {
                  "montage " + Quoted(montage) + " is not playing, or has been stopped");
 }
 
-void SetParameters(const v1::SetParameters& set, const int* indices, Character& character) {
-  for (const v1::ParameterValue& value : set.parameters()) {
-    const uint32_t target = character.graph->parameters[*indices++].target;
-    if (value.has_vector()) {
-      character.Set(Field<Vec3>{target}, ToVec3(value.vector()));
-    } else {
-      character.values[target] = value.boolean() ? 1 : value.number();
-    }
-  }
-}
-
 void MoveCharacter(const v1::Move& move, Character& character) {
   if (!character.this_step.moved_from && !character.this_step.spawned) {
     character.this_step.moved_from = Transform{character.position, character.rotation};
@@ -74,6 +63,7 @@ class CommandRunner {
                 StepOutcome& outcome)
       : plan_(plan), updater_(updater), characters_(characters), outcome_(outcome) {}
 
+  // For every kind but a `set` of a character who is there.
   absl::Status Apply(const v1::Command& command, int index) {
     const Action& action = plan_.actions[index];
     if (action.character == kNone) return WrongRoster(command);
@@ -92,9 +82,6 @@ class CommandRunner {
       case v1::Command::kSwapGraph:
         Retire(character.graph);
         SwapGraph(plan_.graphs[action.names[0]], index + 1, updater_, character);
-        break;
-      case v1::Command::kSet:
-        SetParameters(command.set(), plan_.parameters.data() + action.names[0], character);
         break;
       case v1::Command::kMove:
         MoveCharacter(command.move(), character);
@@ -163,7 +150,13 @@ void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
                    std::vector<Character>& characters, StepOutcome& outcome) {
   CommandRunner runner(plan, updater, characters, outcome);
   for (int i = 0; i < commands.size(); ++i) {
-    if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
+    const Action& action = plan.actions[i];
+    if (action.kind == v1::Command::kSet && action.character != kNone) {
+      for (int entry = action.names[0]; entry < action.names[1]; ++entry) {
+        const auto [value, number] = plan.assignments[entry];
+        characters[action.character].values[value] = number;
+      }
+    } else if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
       outcome.command_errors.push_back(ToError(Within(ItemPath("commands", i), status)));
     }
   }

@@ -8,14 +8,8 @@
 
 namespace posewire {
 
-// What a step reports, besides its events and query results.
+// What a step reports, besides its events, root motion and query results.
 struct StepOutcome {
-  struct Travel {
-    uint64_t character = 0;
-    Motion motion;
-  };
-
-  std::vector<Travel> travels;
   std::vector<v1::Error> command_errors;
   // Graphs that characters have left, kept for the names in their last events.
   std::vector<GraphHandle> retired_graphs;

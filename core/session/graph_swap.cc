@@ -23,8 +23,7 @@ class GraphSwap {
         fresh_.values[*home] = old_.values[i];
     }
     CarryMontages();
-    if (std::ranges::equal(from_.rig().bone_names().names(), to_.rig().bone_names().names()))
-      CarryCaptures();
+    if (from_.rig().HasBonesOf(to_.rig())) CarryCaptures();
     fresh_.lod = to_.lod_names.Find(from_.lod_names[old_.lod]).value_or(0);
   }
 

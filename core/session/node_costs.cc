@@ -5,6 +5,7 @@
 
 #include "core/graph/playback.h"
 #include "core/graph/updater.h"
+#include "core/graph/weighing.h"
 #include "core/session/inspection.h"
 
 namespace posewire {
@@ -39,20 +40,18 @@ double UpdateCost(Character copy, int index, NanoClock clock, Updater& updater) 
   const bool plays =
       std::ranges::any_of(node.children, [](const Child& child) { return child.player != kNone; });
   UpdateContext context = updater.ContextFor(copy);
-  context.SetNode(index);
   StepScratch& scratch = updater.scratch();
-  scratch.running_nodes.assign(1, index);
   scratch.weights[index] = copy.Get(node.weight);
 
   int64_t fastest = std::numeric_limits<int64_t>::max();
   for (int round = 0; round < kRounds; ++round) {
     const int64_t start = clock();
     for (int i = 0; i < kRepeats; ++i) {
-      if (node.switching != nullptr) node.switching->Decide(context);
-      node.behaviour->Weigh(context);
-      if (!plays) continue;
-      scratch.running_players.clear();
-      AdvancePlayers(copy, 0, scratch, updater.events());
+      scratch.nodes[index] = {};
+      scratch.running_nodes.clear();
+      scratch.StopPlayers();
+      WeighNode(index, context, scratch);
+      if (plays) AdvancePlayers(copy, 0, scratch, updater.events());
     }
     fastest = std::min(fastest, clock() - start);
   }

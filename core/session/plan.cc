@@ -5,14 +5,15 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
 #include "core/session/command_checks.h"
+#include "core/session/parameter_checks.h"
 
 namespace posewire {
 
 absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,
                             const GraphHandle& own_graph, GraphResolver resolver,
                             size_t max_characters) {
-  plan_.actions.assign(commands.size(), {});
-  plan_.parameters.clear();
+  plan_.actions.clear();
+  plan_.assignments.clear();
   plan_.graphs.assign(1, own_graph);
   characters_ = characters;
   max_characters_ = max_characters;
@@ -22,7 +23,7 @@ absl::Status Planner::Check(const Commands& commands, std::span<const Character>
   changed_.clear();
   references_.clear();
   for (int i = 0; i < commands.size(); ++i) {
-    if (const absl::Status status = CheckOne(commands[i], resolver, plan_.actions[i]);
+    if (const absl::Status status = CheckOne(commands[i], resolver, plan_.actions.emplace_back());
         !status.ok()) {
       return Within(ItemPath("commands", i), status);
     }
@@ -30,7 +31,7 @@ absl::Status Planner::Check(const Commands& commands, std::span<const Character>
   return absl::OkStatus();
 }
 
-Planner::Member Planner::Find(uint64_t id) {
+inline Planner::Member Planner::Find(uint64_t id) {
   if (!changed_.empty()) {
     if (const auto found = changed_.find(id); found != changed_.end()) return found->second;
   }
@@ -47,8 +48,23 @@ Planner::Member Planner::Find(uint64_t id) {
   return {static_cast<int>(last_found_), characters_[last_found_].graph.get()};
 }
 
-absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolver, Action& action) {
+inline absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolver,
+                                      Action& action) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(command));
+  action.kind = command.kind_case();
+  if (command.has_spawn() || command.has_despawn() || command.has_swap_graph()) {
+    return CheckRosterChange(command, resolver, action);
+  }
+  const Member member = Find(command.character());
+  action.character = member.index;
+  if (command.has_set()) {
+    return CheckSet(command.set(), member.graph, parameter_guesses_, action, plan_.assignments);
+  }
+  return CheckCharacterCommand(command, member.graph, action);
+}
+
+absl::Status Planner::CheckRosterChange(const v1::Command& command, GraphResolver resolver,
+                                        Action& action) {
   const uint64_t id = command.character();
   if (command.has_spawn())
     return Within("spawn", CheckSpawn(id, command.spawn(), resolver, action));
@@ -60,17 +76,13 @@ absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolve
     changed_[id] = {};
     return Within("despawn", CheckKnownFields(command.despawn()));
   }
-  if (command.has_swap_graph()) {
-    POSEWIRE_RETURN_IF_ERROR(Within("swap_graph", CheckKnownFields(command.swap_graph())));
-    if (command.swap_graph().graph().empty())
-      return InvalidField("swap_graph.graph", "is required");
-    const absl::StatusOr<int> graph = ResolveGraph(command.swap_graph().graph(), resolver);
-    if (!graph.ok()) return Within("swap_graph", graph.status());
-    action.names[0] = *graph;
-    if (member.index != kNone) changed_[id] = {member.index, plan_.graphs[*graph].get()};
-    return absl::OkStatus();
-  }
-  return CheckCharacterCommand(command, member.graph, action, plan_.parameters);
+  POSEWIRE_RETURN_IF_ERROR(Within("swap_graph", CheckKnownFields(command.swap_graph())));
+  if (command.swap_graph().graph().empty()) return InvalidField("swap_graph.graph", "is required");
+  const absl::StatusOr<int> graph = ResolveGraph(command.swap_graph().graph(), resolver);
+  if (!graph.ok()) return Within("swap_graph", graph.status());
+  action.names[0] = *graph;
+  if (member.index != kNone) changed_[id] = {member.index, plan_.graphs[*graph].get()};
+  return absl::OkStatus();
 }
 
 absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver,

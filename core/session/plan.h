@@ -20,17 +20,24 @@ using GraphResolver = absl::FunctionRef<absl::StatusOr<GraphHandle>(const std::s
 
 // What one command will do.
 struct Action {
+  v1::Command::KindCase kind = v1::Command::KIND_NOT_SET;
   // The character's index, with those that this step spawns following the rest; kNone if the
   // command is to fail because its character is missing, or for a spawn present.
   int character = kNone;
   // What the command names, in the order of its fields: indices into the character's graph. A graph
-  // is an index into Plan::graphs, and `set` has its first entry in Plan::parameters.
+  // is an index into Plan::graphs, and `set` has the range of its Plan::assignments.
   std::array<int, 3> names{};
+};
+
+// A number for one of a character's values.
+struct Assignment {
+  uint32_t value = 0;
+  double number = 0;
 };
 
 struct Plan {
   std::vector<Action> actions;  // As the commands.
-  std::vector<int> parameters;
+  std::vector<Assignment> assignments;
   std::vector<GraphHandle> graphs;  // The session's own, then those that commands name.
 };
 
@@ -52,12 +59,15 @@ class Planner {
   };
 
   Member Find(uint64_t id);
+  absl::Status CheckRosterChange(const v1::Command& command, GraphResolver resolver,
+                                 Action& action);
   absl::Status CheckOne(const v1::Command& command, GraphResolver resolver, Action& action);
   absl::Status CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResolver resolver,
                           Action& action);
   absl::StatusOr<int> ResolveGraph(const std::string& reference, GraphResolver resolver);
 
   Plan plan_;
+  std::vector<int> parameter_guesses_;
   std::span<const Character> characters_;
   size_t max_characters_ = 0;
   size_t last_found_ = 0;

@@ -176,7 +176,7 @@ storage::v1::SessionState SaveHistory(const History& history, std::span<const Ch
                                       std::span<const GraphHandle> graphs) {
   storage::v1::SessionState state;
   StateWriter writer(graphs, state);
-  for (const std::unique_ptr<Frame>& frame : history.frames()) {
+  for (const std::shared_ptr<Frame>& frame : history.frames()) {
     writer.AddFrame(*frame, frame.get() == &history.newest() ? present : frame->characters);
   }
   return state;

@@ -14,6 +14,7 @@ namespace posewire {
 namespace {
 
 constexpr double kLongestHistory = 60;
+constexpr uint32_t kDefaultMaxEvents = 100'000;
 
 Time WindowOf(const v1::SessionOptions& options) {
   return options.has_history() ? FromSeconds(options.history()) : kSecond;
@@ -24,6 +25,19 @@ absl::Status CheckItemCount(std::string_view field, std::string_view reason, siz
   if (count <= most) return absl::OkStatus();
   return Failure(absl::StatusCode::kResourceExhausted, reason, field,
                  absl::StrCat("there are ", count, ", but the limit is ", most));
+}
+
+// Root motion and results are written over, so that the messages in them are used again.
+void ClearAllButLists(v1::StepResponse* reply) {
+  QueryResults results(reply->GetArena());
+  google::protobuf::RepeatedPtrField<v1::CharacterMotion> root_motion(reply->GetArena());
+  const auto swap_lists = [&] {
+    results.Swap(reply->mutable_results());
+    root_motion.Swap(reply->mutable_root_motion());
+  };
+  swap_lists();
+  reply->Clear();
+  swap_lists();
 }
 
 void WriteEvent(const Event& event, v1::Event* out) {
@@ -59,8 +73,9 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Restore(const storage::v1::Ses
                             ResolveSavedGraphs(state, resolver));
   POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Session> session,
                             Create(graphs.front(), state.options(), limits));
-  POSEWIRE_ASSIGN_OR_RETURN(session->history_, LoadHistory(state, graphs, WindowOf(state.options()),
-                                                           session->updater_.capture_pool()));
+  POSEWIRE_ASSIGN_OR_RETURN(session->history_,
+                            LoadHistory(state, graphs, WindowOf(state.options()),
+                                        session->crowd_.updater().capture_pool()));
   std::vector<Character>& present = session->history_.newest().characters;
   POSEWIRE_RETURN_IF_ERROR(
       CheckItemCount("characters", "TOO_MANY_CHARACTERS", present.size(), limits.max_characters));
@@ -83,8 +98,7 @@ absl::Status Session::Step(const v1::StepRequest& request, GraphResolver resolve
     ApplyStep(request);
   }
   const int64_t updated = Now();
-  ReclaimBuffers(*reply->mutable_results(), query_scratch_);
-  reply->Clear();
+  ClearAllButLists(reply);
   WriteOutcome(reply);
   if (request.want_hash()) reply->set_hash(Hash());
   Answer(request.queries(), reply->mutable_results());
@@ -114,12 +128,17 @@ absl::StatusOr<v1::Inspection> Session::Inspect(uint64_t character, NanoClock cl
   return inspection;
 }
 
-storage::v1::SessionState Session::Save() const {
-  storage::v1::SessionState state = SaveHistory(history_, characters_, graphs());
-  *state.mutable_options() = options_;
-  state.set_sequence(sequence_);
-  WriteOutcome(state.mutable_last_reply());
-  return state;
+std::function<storage::v1::SessionState()> Session::SaveLater() const {
+  v1::StepResponse last_reply;
+  WriteOutcome(&last_reply);
+  return [history = history_.Share(), characters = characters_, graphs = graphs(),
+          options = options_, sequence = sequence_, last_reply = std::move(last_reply)] {
+    storage::v1::SessionState state = SaveHistory(history, characters, graphs);
+    *state.mutable_options() = options;
+    state.set_sequence(sequence);
+    *state.mutable_last_reply() = last_reply;
+    return state;
+  };
 }
 
 std::string Session::Hash() const {
@@ -136,7 +155,7 @@ std::vector<uint64_t> Session::character_ids() const {
 
 std::vector<GraphHandle> Session::graphs() const {
   std::vector<GraphHandle> graphs = {graph_};
-  for (const std::unique_ptr<Frame>& frame : history_.frames()) {
+  for (const std::shared_ptr<Frame>& frame : history_.frames()) {
     for (const GraphHandle& graph : frame->graphs) {
       const auto same = [&](const GraphHandle& known) { return known->id() == graph->id(); };
       if (std::none_of(graphs.begin(), graphs.end(), same)) graphs.push_back(graph);
@@ -147,7 +166,7 @@ std::vector<GraphHandle> Session::graphs() const {
 
 size_t Session::MemoryBytes() const {
   return sizeof(*this) + MemoryBytesOf(characters_) + history_.MemoryBytes() +
-         updater_.MemoryBytes();
+         crowd_.MemoryBytes() + query_scratch_.MemoryBytes();
 }
 
 absl::Status Session::CheckStep(const v1::StepRequest& request, GraphResolver resolver) {
@@ -196,44 +215,37 @@ absl::Status Session::CheckQueryBatch(const Queries& queries,
 void Session::ApplyStep(const v1::StepRequest& request) {
   ++sequence_;
   restored_reply_.reset();
-  updater_.events().Clear();
-  outcome_.travels.clear();
+  crowd_.updater().events().Clear();
   outcome_.command_errors.clear();
   outcome_.retired_graphs.clear();
   if (request.has_rollback_to()) {
     history_.RewindTo(request.rollback_to());
     characters_ = history_.newest().characters;
   }
-  ApplyCommands(request.commands(), planner_.plan(), updater_, characters_, outcome_);
+  ApplyCommands(request.commands(), planner_.plan(), crowd_.updater(), characters_, outcome_);
 
   const Time dt = FromSeconds(request.dt());
   Frame& frame = history_.Push(dt);
-  for (Character& character : characters_) {
-    const Updater::Result result = updater_.Update(character, dt, frame.recipes);
-    frame.Add(character.id, character.graph, ToPlacement(character.position, character.rotation),
-              result.recipe, character.this_step.jumps);
-    character.this_step = {};
-    if (!character.graph->motion_slots.empty())
-      outcome_.travels.push_back({character.id, result.travel});
-  }
-  updater_.events().Sort();
-  frame.windows = updater_.events().spans();
+  const size_t max_events = options_.has_max_events() ? options_.max_events() : kDefaultMaxEvents;
+  crowd_.Run(characters_, dt, max_events, executor_, frame);
   if (options_.rollback()) frame.characters = characters_;
   history_.Trim();
 }
 
 void Session::WriteOutcome(v1::StepResponse* reply) const {
   if (restored_reply_) {
+    reply->clear_root_motion();
     reply->MergeFrom(*restored_reply_);
     return;
   }
   reply->set_sequence(sequence_);
   reply->set_tick(tick());
-  for (const Event& event : updater_.events().events()) WriteEvent(event, reply->add_events());
-  reply->set_dropped_events(updater_.events().dropped());
-  reply->mutable_root_motion()->Reserve(static_cast<int>(outcome_.travels.size()));
-  for (const auto& [character, motion] : outcome_.travels) {
-    v1::CharacterMotion* out = reply->add_root_motion();
+  const EventSink& events = crowd_.updater().events();
+  for (const Event& event : events.events()) WriteEvent(event, reply->add_events());
+  reply->set_dropped_events(events.dropped());
+  Overwriter root_motion(reply->mutable_root_motion());
+  for (const auto& [character, motion] : crowd_.travels()) {
+    v1::CharacterMotion* out = root_motion.Next();
     out->set_character(character);
     Write(motion.translation(), out->mutable_translation());
     Write(motion.rotation(), out->mutable_rotation());
@@ -242,7 +254,7 @@ void Session::WriteOutcome(v1::StepResponse* reply) const {
 }
 
 void Session::Answer(const Queries& queries, QueryResults* results) {
-  QueryContext context{history_, query_scratch_, limits_.max_reply_bytes, clock_};
+  QueryContext context{history_, query_scratch_, limits_.max_reply_bytes, executor_, clock_};
   AnswerQueries(queries, context, results);
   timings_.pose_ns = context.pose_ns;
 }

@@ -1,6 +1,7 @@
 // A set of characters that step together. In-process use, the server and replay all run this.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "core/query/queries.h"
 #include "core/session/commands.h"
+#include "core/session/crowd_updater.h"
 #include "posewire/storage/v1/session_state.pb.h"
 #include "posewire/v1/inspection.pb.h"
 
@@ -60,10 +62,17 @@ class Session {
   absl::StatusOr<v1::Inspection> Inspect(uint64_t character, NanoClock clock = nullptr) const;
 
   // Everything, history included. It names graphs by id, and holds no rig or graph.
-  storage::v1::SessionState Save() const;
+  storage::v1::SessionState Save() const { return SaveLater()(); }
+
+  // The same in two parts. This one costs a copy of the present characters. The function that it
+  // gives does the rest, on any thread, whatever the session has done since.
+  std::function<storage::v1::SessionState()> SaveLater() const;
 
   // 16 hex digits; see HashState().
   std::string Hash() const;
+
+  // Lets large steps and queries use other threads too. It may be null, and changes no result.
+  void set_executor(Executor* executor) { executor_ = executor; }
 
   // Turns timings on.
   void set_clock(NanoClock clock) { clock_ = clock; }
@@ -104,12 +113,13 @@ class Session {
   History history_;
 
   // The last step's reply, without query results: these two, or after a restore the third.
-  Updater updater_;
+  CrowdUpdater crowd_;
   StepOutcome outcome_;
   std::optional<v1::StepResponse> restored_reply_;
 
   Planner planner_;
   QueryScratch query_scratch_;
+  Executor* executor_ = nullptr;
   NanoClock clock_ = nullptr;
   StepTimings timings_;
 };

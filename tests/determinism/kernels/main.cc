@@ -18,7 +18,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x0811145e47b91e35;
+constexpr uint64_t kCheckedInHash = 0x2580defc8da9f7b7;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;
@@ -107,7 +107,7 @@ PoseAssets MakeAssets(ScaleKind kind, Inputs& inputs) {
     in_model_space.push_back(bone % 7 == 3);
   }
   PoseAssets assets{BoneLayout(skeleton, std::vector<int>(kBones))};
-  assets.rest = ToLocalPose(assets.layout, skeleton.rest);
+  assets.SetRest(skeleton.rest);
   assets.scale_kind = kind;
   assets.changes_scale = kind != ScaleKind::kNone;
   assets.has_own_scale = kind == ScaleKind::kGeneral;
@@ -146,22 +146,26 @@ void DigestPoses(const PoseAssets& assets, Inputs& inputs, Digest& digest) {
   const CaptureHandle offset = CapturePool().Acquire(assets);
   std::vector<std::vector<Op>> recipes(kCharacters);
   std::generate(recipes.begin(), recipes.end(), [&] { return MakeRecipe(inputs); });
-  std::vector<int> slots(kBones);
-  std::iota(slots.begin(), slots.end(), 0);
+  std::vector<int> bones(kBones);
+  std::iota(bones.begin(), bones.end(), 0);
 
   Poser poser;
   for (const BoneFormat format : {BoneFormat::kRigid, BoneFormat::kTransform, BoneFormat::kLocal,
                                   BoneFormat::kMatrix, BoneFormat::kWhole}) {
-    const size_t pose_floats = slots.size() * FloatsPerBone(format);
+    const size_t pose_floats = bones.size() * FloatsPerBone(format);
     std::vector<float> floats(kCharacters * pose_floats);
     std::vector<PoseTask> tasks;
     for (int i = 0; i < kCharacters; ++i) {
       const Placement placement{{static_cast<float>(i), 2, -3}, {0, 0.6F, 0, 0.8F}};
-      tasks.push_back({{recipes[i], &offset, i % 4 == 3 ? 1 : 0},
+      // Without its last operation, a recipe leaves some positions as they are at rest.
+      tasks.push_back({{std::span(recipes[i]).first(recipes[i].size() - (i % 3 == 0 ? 0 : 1)),
+                        &offset, i % 4 == 3 ? 1 : 0},
                        placement,
                        reinterpret_cast<std::byte*>(&floats[i * pose_floats])});
     }
-    poser.Pose({&assets, slots, format, format == BoneFormat::kLocal}, tasks);
+    const PoseRequest request{&assets, bones, format, format == BoneFormat::kLocal};
+    poser.Pose(request, std::span(tasks).first(1));
+    poser.Pose(request, std::span(tasks).subspan(1));
     digest.Add(std::span<const float>(floats));
   }
   const Motion travel = assets.clips[0].Travel(kSecond / 7, 11 * kSecond / 3, true);

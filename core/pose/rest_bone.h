@@ -1,0 +1,33 @@
+// What composing a bone needs when no scale ever changes, which is so for most graphs.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/pose/local_pose.h"
+
+namespace posewire {
+
+// Meaningful if every bone with children is scaled evenly.
+struct alignas(16) RestBone {
+  std::array<float, 3> offset;  // Its rest position, times `parent_scale`.
+  float parent_scale;           // In model space.
+  std::array<float, 3> scale;   // Likewise.
+  int parent;                   // A slot, or kNoBone.
+};
+
+inline std::vector<RestBone> RestBonesOf(const BoneLayout& layout, const PoseBlock* rest) {
+  std::vector<RestBone> bones(layout.size());
+  for (int slot = 0; slot < layout.size(); ++slot) {
+    RestBone& bone = bones[slot];
+    bone.parent = layout.parents[slot];
+    bone.parent_scale = bone.parent == kNoBone ? 1 : bones[bone.parent].scale[0];
+    for (int i = 0; i < 3; ++i) {
+      bone.offset[i] = ComponentAt(rest, slot, kPosition + i) * bone.parent_scale;
+      bone.scale[i] = ComponentAt(rest, slot, kScale + i) * bone.parent_scale;
+    }
+  }
+  return bones;
+}
+
+}  // namespace posewire

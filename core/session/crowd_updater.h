@@ -1,0 +1,50 @@
+// Updates all of a session's characters, on as many threads as the host lends.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/base/executor.h"
+#include "core/graph/updater.h"
+#include "core/history/frame.h"
+
+namespace posewire {
+
+// One character's root motion in a step.
+struct CharacterTravel {
+  uint64_t character = 0;
+  Motion motion;
+};
+
+// Characters never read one another, so how they are split changes no bit.
+class CrowdUpdater {
+ public:
+  // For commands. After Run() it holds all the step's events, in order.
+  Updater& updater() { return own_.updater; }
+  const Updater& updater() const { return own_.updater; }
+
+  // Fills the empty frame. The characters get equal shares of `max_events`. `executor` may be null.
+  void Run(std::span<Character> characters, Time dt, size_t max_events, Executor* executor,
+           Frame& frame);
+
+  // Of the last Run(), for the characters whose graphs have root motion.
+  std::span<const CharacterTravel> travels() const { return own_.travels; }
+
+  size_t MemoryBytes() const;
+
+ private:
+  // What one thread writes. No two share a cache line.
+  struct alignas(64) Part {
+    void Update(std::span<Character> characters, Time dt, size_t event_allowance, Frame& frame);
+
+    Updater updater;
+    std::vector<CharacterTravel> travels;
+    Frame staging;  // Unused by the first part, which writes the real frame.
+  };
+
+  Part own_;
+  std::vector<std::unique_ptr<Part>> others_;
+};
+
+}  // namespace posewire
