@@ -12,7 +12,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "187c109cfc7f3d2a";
+inline constexpr char kLongScenarioHash[] = "0a96f44ea82a2c09";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",
