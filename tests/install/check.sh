@@ -31,6 +31,26 @@ check_headers() {
   done
 }
 
+# The blocks of docs/sdk.md together are a project.
+check_sdk_manual() {
+  local language
+  mkdir manual
+  for language in cmake cpp sh; do
+    sed -n "/^\`\`\`$language\$/,/^\`\`\`\$/{//!p}" "$prefix/share/doc/posewire/docs/sdk.md" \
+      >"manual/block.$language"
+  done
+  cat - manual/block.cmake >manual/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(my_game LANGUAGES CXX)
+add_executable(my_game block.cpp)
+target_compile_options(my_game PRIVATE -Wall -Wextra -Werror)
+END
+  cmake -S manual -B manual/build "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+  cmake --build manual/build >/dev/null
+  (cd manual && bash -eu block.sh >/dev/null && build/my_game) >bones
+  expect bones 'head is 1\.5[0-9]* m up'
+}
+
 check_demo() {
   posewire demo >in-process
   posewire demo --server "$server" >remote
@@ -44,14 +64,16 @@ check_viewer() {
   local page
   start_process 'http://127' posewire view "$share"/demo/hero.{glb,yaml}
   page=$(grep -oE 'http://[0-9.:]+' <<<"$ready_line")
-  get "$page/" >page
-  expect page '.*viewer\.js.*'
+  get "$page/" >index.html
+  expect index.html '.*viewer\.js.*'
   get "$page/viewer.js" >script
   grep -q WebGLRenderer script || fail "the viewer's script lacks three.js"
 }
 
 check_files
 check_headers
+check_sdk_manual
+say "The SDK's headers and its manual's program compile"
 serve posewire-server --data-dir data --preload "$share/preload"
 check_demo
 say "The demo runs"
