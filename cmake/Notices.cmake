@@ -1,5 +1,5 @@
-# Installs the licences of the libraries whose code is compiled into the programs and the SDK. Even a
-# shared library's headers leave some there, so every library of the build counts.
+# Installs the licences of the libraries whose code is compiled into the programs and the SDK. Even
+# a shared library's headers leave some there, so every library of the build counts.
 
 set(notices "${CMAKE_INSTALL_DOCDIR}/third-party")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/packages.txt)

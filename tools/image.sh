@@ -20,8 +20,8 @@ docker_start() {
 
 # Makes a Debian 12 image from this machine's own package sources, so that no registry is needed.
 buildah_make_base() {
-  local container sources=/etc/apt/sources.list.d/debian.sources
-  [[ -f $sources ]] || sources=/etc/apt/sources.list
+  local container sources
+  sources=$(apt_sources)
   need_packages mmdebstrap
   say "Making the base image $1 from $sources"
   mmdebstrap --quiet --variant=minbase bookworm "${scratch:?}/base.tar" "$sources"
@@ -37,7 +37,11 @@ buildah_build() {
   # Where this machine's packages are as new as the image's, nothing is compiled a second time.
   ccache=$(ccache --get-config cache_dir)
   mkdir -p "$ccache"
+  # npm, like apt, gets its packages from where this machine does.
   buildah bud --layers --pull-never --format docker --build-arg BASE=$base \
+    --build-arg "NPM_CONFIG_REGISTRY=$(npm config get registry)" \
+    --volume /etc/ssl/certs/ca-certificates.crt:/host-ca.crt:ro \
+    --build-arg NODE_EXTRA_CA_CERTS=/host-ca.crt \
     --volume "$ccache:/host-ccache" --build-arg CCACHE_DIR=/host-ccache --tag posewire .
 }
 
@@ -48,15 +52,16 @@ image_setting() { buildah inspect --type image posewire | jq -r ".Docker.config 
 buildah_start() {
   local container entrypoint health_check
   export BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
-  need_packages buildah ccache jq
+  need_packages buildah ca-certificates ccache jq nodejs npm
   buildah_build
   container=$(buildah from --pull-never posewire)
   at_exit quietly buildah rm "$container"
   image_bytes=$(du -sb "$(buildah mount "$container")" | cut -f 1)
   mapfile -t entrypoint < <(image_setting '.Entrypoint[]')
   mapfile -t health_check < <(image_setting '.Healthcheck.Test[1:][]')
-  serve buildah run "$container" -- "${entrypoint[@]}"
-  in_container=(buildah run --env "POSEWIRE_SERVER=${server:?}" "$container" --)
+  serve buildah run "$container" -- "${entrypoint[@]}" --health-listen 127.0.0.1:0
+  in_container=(buildah run --env "POSEWIRE_SERVER=${server:?}"
+    --env "POSEWIRE_HEALTH_LISTEN=$(ready_address health_address)" "$container" --)
   "${in_container[@]}" "${health_check[@]}"
 }
 

@@ -15,6 +15,10 @@ echo "posewire:x:$user:" >"$root/etc/group"
 
 cmake --install build --component runtime --strip --prefix "$root/usr"
 
+# The authorities that vouch for other servers, unless flags name others.
+install -D -m 644 {,"$root"}/etc/ssl/certs/ca-certificates.crt
+install -D -m 644 {,"$root"}/usr/share/doc/ca-certificates/copyright
+
 # Each library comes with its licence, and with its package's record for vulnerability scanners.
 install -m 644 /etc/os-release "$root/etc"
 ldd "$root"/usr/bin/* | grep -oP '\s\K(/usr)?/lib[^ ]+' | sort -u | while read -r library; do

@@ -1,10 +1,7 @@
 # shellcheck shell=bash
 # Makes the .deb, and shows that Posewire works once it is installed.
 
-need_example_packages() {
-  need_packages python3-grpcio python3-protobuf
-  have npm || need_packages npm
-}
+need_example_packages() { need_packages nodejs npm python3-grpcio python3-protobuf; }
 
 package() {
   need_packages dpkg-dev file
@@ -22,21 +19,26 @@ clone_checkout() {
   git clone --quiet "file://$origin" "$1"
 }
 
+# Prints the file that names this machine's sources of Debian packages.
+apt_sources() {
+  local sources=/etc/apt/sources.list.d/debian.sources
+  if [[ -f $sources ]]; then echo $sources; else echo /etc/apt/sources.list; fi
+}
+
 # check_on_clean_system DEB: installs it with apt in a minimal Debian 12 that lasts for the check.
 check_on_clean_system() {
-  local sources=/etc/apt/sources.list.d/debian.sources
-  [[ -f $sources ]] || sources=/etc/apt/sources.list
+  local install='apt-get install -qq -y --no-install-recommends >/dev/null' recommended
+  recommended=$(dpkg-deb --field "$1" Recommends | tr -d ,)
   need_packages mmdebstrap
   # shellcheck disable=SC2016 # mmdebstrap gives each hook the system's root as $1.
   as_root mmdebstrap --quiet --variant=apt --format=null \
     --customize-hook="upload $1 /posewire.deb" \
-    --chrooted-customize-hook='apt-get install -qq -y --no-install-recommends /posewire.deb >/dev/null' \
+    --chrooted-customize-hook="$install /posewire.deb" \
     --chrooted-customize-hook='posewire demo >/dev/null && posewire-server --version' \
-    --chrooted-customize-hook='apt-get install -qq -y --no-install-recommends cmake curl g++ make \
-      $(dpkg-deb --field /posewire.deb Recommends | tr -d ,) >/dev/null' \
+    --chrooted-customize-hook="$install cmake curl g++ make $recommended" \
     --customize-hook='mkdir "$1/checks" && cp -r tools tests "$1/checks"' \
     --chrooted-customize-hook='/checks/tests/install/check.sh /usr' \
-    bookworm /dev/null "$sources"
+    bookworm /dev/null "$(apt_sources)"
 }
 
 # install_check [--clean-system]
@@ -54,7 +56,7 @@ install_check() {
   mv "$scratch/installed" "$scratch/moved here"
 
   say "Checking the installation, moved elsewhere and with the clone gone"
-  tests/install/check.sh "$scratch/moved here" Python Node
+  tests/install/check.sh "$scratch/moved here" --thorough
 
   say "Checking the .deb, of $(($(stat -c %s "$deb") / 1000)) kB"
   if (($# > 0)); then

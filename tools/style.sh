@@ -7,8 +7,8 @@ select_files() {
   local pattern=$1
   shift
   mapfile -t files < <(find "${@:-.}" -type d \
-    \( -name .git -o -name build -o -name 'build-*' -o -name node_modules -o -name generated \) -prune \
-    -o -type f -print | sed 's|^\./||' | grep -E "$pattern" | sort)
+    \( -name .git -o -name build -o -name 'build-*' -o -name node_modules -o -name generated \) \
+    -prune -o -type f -print | sed 's|^\./||' | grep -E "$pattern" | sort)
   ((${#files[@]} > 0))
 }
 
@@ -68,7 +68,7 @@ check_python_types() {
 }
 
 check_node_example_types() {
-  have npm || need_packages npm
+  need_packages nodejs npm
   npm --prefix examples/node ci --silent --no-audit --ignore-scripts &&
     npm --prefix examples/node run --silent check
 }

@@ -6,8 +6,8 @@ if(NOT TARGET posewire::posewire)
   find_package(posewire 0.1 REQUIRED)
 endif()
 
-# Assets are imported and checked while the game is built, so the game links no importer. A real game
-# gives `posewire upload` its own files, and lists them under DEPENDS.
+# Assets are imported and checked while the game is built, so the game links no importer. A real
+# game gives `posewire upload` its own files, and lists them under DEPENDS.
 set(content "${CMAKE_CURRENT_BINARY_DIR}/content")
 add_custom_command(
   OUTPUT "${content}/hero.rig.binpb" "${content}/hero.graph.binpb"

@@ -1,9 +1,9 @@
 // Holds packed_poses.js to the server's plain messages, in every encoding and space.
 
-import assert from 'node:assert/strict';
+import assert from "node:assert/strict";
 
-import { decode } from './packed_poses.js';
-import { present, withSession } from './session.js';
+import { decode } from "./packed_poses.js";
+import { present, withSession } from "./session.js";
 
 /** @import { NamedTransform__Output as Plain } from './generated/posewire/v1/NamedTransform.js' */
 /** @import { Vec3__Output as Vec3 } from './generated/posewire/v1/Vec3.js' */
@@ -11,13 +11,13 @@ import { present, withSession } from './session.js';
 /** @import { Session } from './session.js' */
 
 const CHARACTERS = [1, 2, 3, 4];
-const SPACES = /** @type {const} */ (['SPACE_LOCAL', 'SPACE_MODEL', 'SPACE_WORLD']);
+const SPACES = /** @type {const} */ (["SPACE_LOCAL", "SPACE_MODEL", "SPACE_WORLD"]);
 // How far a position may be off in metres, and the tip of an axis as a share of its length.
 const ENCODINGS = /** @type {const} */ ([
-  { name: 'ENCODING_FLOATS', metres: 1e-5, share: 1e-5 },
-  { name: 'ENCODING_RIGID_FLOATS', metres: 1e-5, share: 1e-5 },
-  { name: 'ENCODING_MATRICES', metres: 1e-5, share: 1e-5 },
-  { name: 'ENCODING_QUANTISED', metres: 1e-3, share: (0.1 * Math.PI) / 180 },
+  { name: "ENCODING_FLOATS", metres: 1e-5, share: 1e-5 },
+  { name: "ENCODING_RIGID_FLOATS", metres: 1e-5, share: 1e-5 },
+  { name: "ENCODING_MATRICES", metres: 1e-5, share: 1e-5 },
+  { name: "ENCODING_QUANTISED", metres: 1e-3, share: (0.1 * Math.PI) / 180 },
 ]);
 /** @typedef {(typeof ENCODINGS)[number]} Encoding */
 
@@ -29,7 +29,7 @@ async function poseCharacters(session) {
   const commands = CHARACTERS.flatMap((character) => {
     const [x, y, z, w] = CHARACTERS.map((part) => (part === character ? 0.9 : -0.2));
     const move = { position: { x: 3 * character, z: -character }, rotation: { x, y, z, w } };
-    const parameters = ['speed', 'power'].map((name) => ({ name, number: character }));
+    const parameters = ["speed", "power"].map((name) => ({ name, number: character }));
     return [
       { character, spawn: {} },
       { character, move },
@@ -66,14 +66,14 @@ function axes([x, y, z, w], scale) {
  */
 function matches(bone, plain, { name, metres, share }) {
   let scale = numbers(present(plain.scale));
-  if (name === 'ENCODING_RIGID_FLOATS') {
+  if (name === "ENCODING_RIGID_FLOATS") {
     scale = [1, 1, 1];
-  } else if (name !== 'ENCODING_MATRICES' && plain.ownScale) {
+  } else if (name !== "ENCODING_MATRICES" && plain.ownScale) {
     scale = times(scale, numbers(plain.ownScale));
   }
   const { x, y, z, w } = present(plain.rotation);
   const wanted = axes([x, y, z, w], scale);
-  const found = 'axes' in bone ? bone.axes : axes(bone.rotation, times(bone.scale, bone.ownScale));
+  const found = "axes" in bone ? bone.axes : axes(bone.rotation, times(bone.scale, bone.ownScale));
   return (
     distance(bone.position, numbers(present(plain.position))) <= metres &&
     wanted.every((axis, i) => distance(found[i], axis) <= share * Math.hypot(...axis))

@@ -4,7 +4,7 @@
 
 /**
  * Scales, then rotates by the quaternion (x, y, z, w), then moves.
- * @typedef {{position: number[], rotation: number[], scale: number[], ownScale: number[]}} Transform
+ * @typedef {Record<"position" | "rotation" | "scale" | "ownScale", number[]>} Transform
  */
 /**
  * The bone's X, Y and Z axes, each as long as its scale, and its position.
@@ -72,7 +72,9 @@ function* fromQuantised({ boneCount, data, quantisation }) {
     const field = (lowest, width) => Number(BigInt.asUintN(width, bits >> BigInt(lowest)));
 
     const frame = 4 * Math.floor(index / boneCount);
-    const position = [0, 1, 2].map((i) => frames[frame + i] + field(19 * i, 19) * frames[frame + 3]);
+    const position = [0, 1, 2].map(
+      (i) => frames[frame + i] + field(19 * i, 19) * frames[frame + 3],
+    );
 
     const rotation = [0, 1, 2].map((i) => (field(57 + 12 * i, 12) - 2047) / 2047 / Math.SQRT2);
     const largest = Math.sqrt(Math.max(1 - Math.hypot(...rotation) ** 2, 0));

@@ -1,11 +1,11 @@
 // A session on a Posewire server, stepped over one stream.
 
-import { once } from 'node:events';
-import process from 'node:process';
-import { promisify } from 'node:util';
+import { once } from "node:events";
+import process from "node:process";
+import { promisify } from "node:util";
 
-import grpc from '@grpc/grpc-js';
-import protoLoader from '@grpc/proto-loader';
+import grpc from "@grpc/grpc-js";
+import protoLoader from "@grpc/proto-loader";
 
 /** @import { ProtoGrpcType } from './generated/service.js' */
 /** @import { Command } from './generated/posewire/v1/Command.js' */
@@ -22,7 +22,7 @@ export const TICK_RATE = 30;
  * @returns {T}
  */
 export function present(value) {
-  if (value === null || value === undefined) throw new Error('the reply lacks what was asked for');
+  if (value === null || value === undefined) throw new Error("the reply lacks what was asked for");
   return value;
 }
 
@@ -50,7 +50,7 @@ export class Session {
   async step({ commands, queries } = {}) {
     const sequence = ++this.#sequence;
     this.#stream.write({ session: this.#name, sequence, dt: 1 / TICK_RATE, commands, queries });
-    const [reply] = await /** @type {Promise<[StepResponse]>} */ (once(this.#stream, 'data'));
+    const [reply] = await /** @type {Promise<[StepResponse]>} */ (once(this.#stream, "data"));
     // A command or a query can fail alone. Here only a bug would make one.
     for (const error of [...reply.commandErrors, ...reply.results.map((result) => result.error)]) {
       if (error) throw new Error(`${error.reason}: ${error.message}`);
@@ -72,14 +72,14 @@ function connect(protoDir, address) {
   const options = { includeDirs: [protoDir], longs: String, enums: String, defaults: true };
   /** @type {unknown} */
   const loaded = grpc.loadPackageDefinition(
-    protoLoader.loadSync('posewire/v1/service.proto', options),
+    protoLoader.loadSync("posewire/v1/service.proto", options),
   );
   const { PosewireService } = /** @type {ProtoGrpcType} */ (loaded).posewire.v1;
   return new PosewireService(address, grpc.credentials.createInsecure(), {
     // A crowd's poses pass gRPC's default of 4 MiB.
-    'grpc.max_receive_message_length': -1,
+    "grpc.max_receive_message_length": -1,
     // An http_proxy that is set for downloads would get even calls to this machine.
-    'grpc.enable_http_proxy': 0,
+    "grpc.enable_http_proxy": 0,
   });
 }
 
@@ -88,7 +88,7 @@ function connect(protoDir, address) {
  * @param {(session: Session) => Promise<void>} play
  */
 async function playSession(client, play) {
-  const graph = present(await promisify(client.getGraph.bind(client))({ graph: 'demo' }));
+  const graph = present(await promisify(client.getGraph.bind(client))({ graph: "demo" }));
   const { name } = present(await promisify(client.createSession.bind(client))({ graph: graph.id }));
   const boneNames = present(graph.rig).bones.map((bone) => bone.name);
   const session = new Session(client, name, boneNames);

@@ -1,7 +1,7 @@
 // One interface to Posewire, whether the engine runs in this process or on a server.
 //
 // Each method is the call of the same name in posewire/v1/service.proto, and blocks until it is
-// answered. ToError() in core/base/status.h gives a failure's reason, field and problems.
+// answered. ErrorOf() in posewire/error.h gives a failure's reason, field and problems.
 #pragma once
 
 #include <chrono>

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Runs the examples as examples/README.md says to, and checks what they print. The caller exports the
-# variables that the README names, and has started the server.
+# Runs the examples as examples/README.md says to, and checks what they print. The caller exports
+# the variables that the README names, and has started the server.
 
 # expect FILE PATTERN...: fails, showing the file, unless each pattern matches a whole line of it.
 expect() {
@@ -20,8 +20,8 @@ refused() {
   ((status == 1)) || fail "$* ended with status $status"
 }
 
-# follow_readme HEADING: runs the section's commands in a new folder, which `folder` then names. What
-# they print is in its file `output`.
+# follow_readme HEADING: runs the section's commands in a new folder, which `folder` then names.
+# What they print is in its file `output`.
 follow_readme() {
   folder=$(mktemp -d -p "$scratch")
   awk -v heading="## $1" '/^## / { wanted = $0 == heading }

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# usage: tests/install/check.sh PREFIX [Python|Node]...
-# Uses an installation as a new user would: the demo, the viewer, the server and the C++ example, and
-# then the other examples that are named.
+# usage: tests/install/check.sh PREFIX [--thorough]
+# Uses an installation as a new user would: the demo, the viewer, the server and the C++ example.
+# --thorough adds each header, the SDK's manual and the other examples.
 
 export prefix=$1 share=$1/share/posewire server
-shift
 cd "$(dirname "$0")/../.." || exit
 source tools/common.sh
 source tools/servers.sh
@@ -71,9 +70,6 @@ check_viewer() {
 }
 
 check_files
-check_headers
-check_sdk_manual
-say "The SDK's headers and its manual's program compile"
 serve posewire-server --data-dir data --preload "$share/preload"
 check_demo
 say "The demo runs"
@@ -82,7 +78,11 @@ say "The viewer runs"
 follow_readme C++
 check_game "$folder/game/game_server"
 say "The C++ example builds, and plays the same match embedded and remote"
-for language in "$@"; do
-  check_client "$language"
-  say "The $language example runs"
-done
+if [[ ${2:-} == --thorough ]]; then
+  check_headers
+  check_sdk_manual
+  say "Each header compiles alone, and the program of the SDK's manual runs"
+  check_client Python
+  check_client Node
+  say "The Python and Node examples run"
+fi
