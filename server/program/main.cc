@@ -18,8 +18,8 @@ namespace {
 
 constexpr int kRefused = 1;
 
-// The default directory is made only when a recording needs it; one that was asked for must work
-// now.
+// The default directory is made only when SQLite or a recording needs it; one that was asked for
+// must work now.
 absl::Status PrepareDataDir(const std::string& directory) {
   if (directory == kDefaultDataDir) return absl::OkStatus();
   std::error_code cause;

@@ -1,5 +1,9 @@
 #include "server/program/settings.h"
 
+#include <chrono>
+#include <cmath>
+
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "core/pose/simd.h"
 #include "server/archive/snapshot.h"
@@ -59,10 +63,36 @@ void AddLimits(Flags& flags, Limits& limits) {
   }
 }
 
+void AddStore(Flags& flags, StoreOptions& store) {
+  store.location = "sqlite";
+  const auto locate = [&store](const std::string& text) {
+    store.location = text;
+    return CheckStoreLocation(text);
+  };
+  flags
+      .AddParsed("store", store.location,
+                 "What keeps rigs, graphs and checkpoints; replicas share a Redis", locate)
+      ->type_name("sqlite|none|redis://[USER@]HOST[:PORT][/DB]");
+  flags.AddPath("store-password-file", store.password_file, "Has Redis's password");
+  flags.Add("store-password", store.password, "The password itself; best given by the variable");
+  const auto limit = [&store](const std::string& text) {
+    double seconds = 0;
+    if (absl::SimpleAtod(text, &seconds) && seconds >= 0.001 && seconds <= 3600) {
+      store.timeout = std::chrono::milliseconds(std::lround(seconds * 1000));
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError("must be from 0.001 to 3600 seconds");
+  };
+  flags.AddParsed("store-timeout", "2", "The longest wait for the store", limit)
+      ->type_name("SECONDS");
+}
+
 void AddStorage(Flags& flags, ServerOptions& server) {
   flags.Group("Storage");
   server.data_dir = kDefaultDataDir;
-  flags.AddPath("data-dir", server.data_dir, "Where recordings are kept")->type_name("DIR");
+  flags.AddPath("data-dir", server.data_dir, "Where SQLite's store and recordings are kept")
+      ->type_name("DIR");
+  AddStore(flags, server.store);
   const auto split = [&server](const std::string& text) {
     server.preload.clear();
     for (const auto directory : absl::StrSplit(text, ':', absl::SkipEmpty())) {

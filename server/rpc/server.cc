@@ -10,6 +10,8 @@
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
 #include "server/rpc/service.h"
+#include "server/telemetry/log.h"
+#include "server/telemetry/metered_store.h"
 #include "server/telemetry/metrics_page.h"
 #include "server/telemetry/telemetry.h"
 
@@ -25,12 +27,22 @@ WorkerOptions WorkersFor(const ServerOptions& options) {
   return workers;
 }
 
+absl::StatusOr<std::unique_ptr<Store>> OpenStoreFor(const ServerOptions& options) {
+  StoreOptions settings = options.store;
+  settings.data_dir = options.data_dir;
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(settings);
+  if (!store.ok()) return Within("--store", store.status());
+  if (*store != nullptr) Log(LogLevel::kInfo, "store opened", {{"store", (*store)->Describe()}});
+  return store;
+}
+
 }  // namespace
 
 // Each uses only those above it.
 struct Server::Parts {
-  explicit Parts(const ServerOptions& options)
+  Parts(const ServerOptions& options, std::unique_ptr<Store> opened)
       : quota(options.limits),
+        store(MeterStore(std::move(opened), telemetry.registry())),
         engine({.data_dir = options.data_dir,
                 .workers = WorkersFor(options),
                 .observer = &telemetry}) {}
@@ -43,6 +55,8 @@ struct Server::Parts {
   Quota quota;
   Telemetry telemetry;
   std::unique_ptr<Guard> guard;
+  // May be null.
+  std::unique_ptr<Store> store;
   Engine engine;
   std::unique_ptr<MetricsPage> metrics;
   std::unique_ptr<grpc::CallbackGenericService> service;
@@ -50,13 +64,15 @@ struct Server::Parts {
   std::unique_ptr<Listener> health;
 };
 
-Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {}
+Server::Server(const ServerOptions& options, std::unique_ptr<Store> store)
+    : parts_(std::make_unique<Parts>(options, std::move(store))) {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   // A busy port or a bad file should not be found only after a long preload.
   const absl::StatusOr<Address> numeric = CheckCanListen(options.listen);
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", numeric.status()));
-  std::unique_ptr<Server> server(new Server(options));
+  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenStoreFor(options));
+  std::unique_ptr<Server> server(new Server(options, std::move(store)));
   Parts& parts = *server->parts_;
   POSEWIRE_ASSIGN_OR_RETURN(parts.guard, Guard::Open(options.access, parts.quota, parts.telemetry));
   for (const std::filesystem::path& directory : options.preload) {

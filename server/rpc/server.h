@@ -12,6 +12,7 @@
 #include "server/rpc/address.h"
 #include "server/rpc/guard.h"
 #include "server/sessions/workers.h"
+#include "server/store/open.h"
 
 namespace posewire {
 
@@ -25,6 +26,8 @@ struct ServerOptions {
   Limits limits;
   // As in EngineOptions.
   std::filesystem::path data_dir;
+  // Its own `data_dir` is ignored for the one above.
+  StoreOptions store;
   // Directories to load before listening; see server/engine/preload.h.
   std::vector<std::filesystem::path> preload;
   WorkerOptions workers;
@@ -46,7 +49,7 @@ class Server {
  private:
   struct Parts;
 
-  explicit Server(const ServerOptions& options);
+  Server(const ServerOptions& options, std::unique_ptr<Store> store);
   absl::Status ServeMetrics(Address address);
   absl::Status ServeCalls(const Address& address);
   absl::Status ServeHealth(const Address& address);

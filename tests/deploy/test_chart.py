@@ -33,7 +33,7 @@ BUDGET = "PodDisruptionBudget"
 
 # Values, and the kinds of object that they give.
 VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
-    "default": ({}, [*ALWAYS, BUDGET, "PersistentVolumeClaim"]),
+    "plain": ({}, [*ALWAYS, BUDGET, "PersistentVolumeClaim"]),
     "bare": (
         {"persistence": {"existingClaim": "mine"}, "disruptionBudget": {"enabled": False}},
         ALWAYS,

@@ -1,0 +1,137 @@
+#include "server/telemetry/metered_store.h"
+
+#include <chrono>
+#include <mutex>
+#include <utility>
+
+#include "core/base/status.h"
+#include "prometheus/counter.h"
+#include "prometheus/gauge.h"
+#include "prometheus/histogram.h"
+#include "server/store/failures.h"
+#include "server/telemetry/log.h"
+
+namespace posewire {
+namespace {
+
+class MeteredStore final : public Store {
+ public:
+  MeteredStore(std::unique_ptr<Store> store, prometheus::Registry& registry)
+      : store_(std::move(store)),
+        durations_(prometheus::BuildHistogram()
+                       .Name("posewire_store_operation_duration_seconds")
+                       .Help("Time that a call to the store takes.")
+                       .Register(registry)),
+        errors_(prometheus::BuildCounter()
+                    .Name("posewire_store_errors_total")
+                    .Help("Calls that failed through the store's fault, by reason.")
+                    .Register(registry)),
+        up_(prometheus::BuildGauge()
+                .Name("posewire_store_up")
+                .Help("Whether the store answered the last call. A full one still does.")
+                .Register(registry)
+                .Add({}, 1)) {
+    // Prometheus sees no rise in a series that first appears at 1.
+    for (const char* reason :
+         {"STORE_UNAVAILABLE", "STORE_FULL", "STORE_REFUSED", "STORE_TOO_NEW", "STORE_DAMAGED"}) {
+      errors_.Add({{"reason", reason}});
+    }
+  }
+
+  std::string Describe() const override { return store_->Describe(); }
+  bool IsShared() const override { return store_->IsShared(); }
+
+  absl::StatusOr<std::optional<LibraryIndex>> ReadLibrary(uint64_t known_revision) override {
+    return Meter("read_library", [&] { return store_->ReadLibrary(known_revision); });
+  }
+  absl::StatusOr<uint64_t> ChangeLibrary(const LibraryChange& change) override {
+    return Meter("change_library", [&] { return store_->ChangeLibrary(change); });
+  }
+  absl::StatusOr<std::string> ReadContent(const std::string& id) override {
+    return Meter("read_content", [&] { return store_->ReadContent(id); });
+  }
+  absl::StatusOr<Lease> CreateSession(const SessionWrite& first) override {
+    return Meter("create_session", [&] { return store_->CreateSession(first); });
+  }
+  absl::StatusOr<StoredSession> ClaimSession(const SessionClaim& claim) override {
+    return Meter("claim_session", [&] { return store_->ClaimSession(claim); });
+  }
+  absl::StatusOr<std::vector<absl::Status>> WriteSessions(
+      std::span<const SessionWrite> writes) override {
+    return Meter("write_sessions", [&] { return store_->WriteSessions(writes); });
+  }
+  absl::StatusOr<StoredSession> FindSession(const std::string& name) override {
+    return Meter("find_session", [&] { return store_->FindSession(name); });
+  }
+  absl::StatusOr<std::vector<StoredSession>> ListSessions(const std::string& after,
+                                                          size_t limit) override {
+    return Meter("list_sessions", [&] { return store_->ListSessions(after, limit); });
+  }
+  absl::Status DeleteSession(const std::string& name, uint64_t if_incarnation) override {
+    return Meter("delete_session", [&] { return store_->DeleteSession(name, if_incarnation); });
+  }
+  absl::StatusOr<std::vector<std::string>> ExpireSessions(size_t limit) override {
+    return Meter("expire_sessions", [&] { return store_->ExpireSessions(limit); });
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // An outage fails several calls a second.
+  static constexpr std::chrono::seconds kBetweenLogEntries{10};
+
+  static const absl::Status& StatusOf(const absl::Status& status) { return status; }
+  template <typename Value>
+  static const absl::Status& StatusOf(const absl::StatusOr<Value>& result) {
+    return result.status();
+  }
+
+  template <typename Call>
+  std::invoke_result_t<Call> Meter(const char* operation, const Call& call) {
+    const Clock::time_point began = Clock::now();
+    auto result = call();
+    Record(operation, Clock::now() - began, StatusOf(result));
+    return result;
+  }
+
+  void Record(const char* operation, std::chrono::duration<double> time,
+              const absl::Status& outcome) {
+    const prometheus::Histogram::BucketBoundaries buckets = {
+        1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10};
+    durations_.Add({{"operation", operation}}, buckets).Observe(time.count());
+
+    const bool trouble = IsStoreTrouble(outcome);
+    const bool up = !trouble || absl::IsResourceExhausted(outcome);
+    const std::lock_guard lock(mutex_);
+    up_.Set(up ? 1 : 0);
+    if (up && std::exchange(outage_logged_, false)) {
+      Log(LogLevel::kInfo, "store is back", {{"store", Describe()}});
+    }
+    if (!trouble) return;
+    const std::string reason = ToError(outcome).reason();
+    errors_.Add({{"reason", reason}}).Increment();
+    if (Clock::now() < next_entry_) return;
+    next_entry_ = Clock::now() + kBetweenLogEntries;
+    outage_logged_ = !up;
+    Log(LogLevel::kError, "store failed",
+        {{"operation", operation}, {"reason", reason}, {"error", std::string(outcome.message())}});
+  }
+
+  std::unique_ptr<Store> store_;
+  prometheus::Family<prometheus::Histogram>& durations_;
+  prometheus::Family<prometheus::Counter>& errors_;
+  prometheus::Gauge& up_;
+
+  std::mutex mutex_;
+  Clock::time_point next_entry_;
+  bool outage_logged_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> MeterStore(std::unique_ptr<Store> store, prometheus::Registry& registry) {
+  if (store == nullptr) return nullptr;
+  return std::make_unique<MeteredStore>(std::move(store), registry);
+}
+
+}  // namespace posewire
