@@ -86,6 +86,10 @@ lint() {
     linter flake8 --max-line-length 100 --extend-ignore E203 "${files[@]}"
     linter check_python_types "${files[@]}"
   fi
+  if select_files '\.lua$' "$@"; then
+    need_packages lua-check
+    linter luacheck "${files[@]}" --quiet --std lua51 --max-line-length 100 --read-globals redis ARGV
+  fi
   if select_files "$web_files" "$@"; then
     need_node_modules
     linter prettier --config package.json --log-level warn --check "${files[@]}"

@@ -53,7 +53,9 @@ class ClusterTest(ProcessTest):
 
         cls.access = {"KUBECONFIG": f"{folder}/config", "HOME": str(folder)}
         authority = f"--certificate-authority={folder}/ca.crt"
-        cls.kubectl("config", "set-cluster", "test", f"--server=https://127.0.0.1:{port}", authority)
+        cls.kubectl(
+            "config", "set-cluster", "test", f"--server=https://127.0.0.1:{port}", authority
+        )
         cls.kubectl("config", "set-credentials", "test", f"--token={token}")
         cls.kubectl("config", "set-context", "test", "--cluster=test", "--user=test")
         cls.kubectl("config", "use-context", "test")

@@ -1,4 +1,4 @@
-"""The Helm chart: its schema, what an API server makes of it, and whether the server would start."""
+"""The Helm chart: its schema, what an API server makes of it, and whether a pod would start."""
 
 import json
 import re
@@ -114,7 +114,9 @@ class Installed(ClusterTest):
             self.assertLessEqual(budget["spec"]["selector"]["matchLabels"].items(), labels)
         for monitor in of_kind("ServiceMonitor"):
             wanted = monitor["spec"]["selector"]["matchLabels"].items()
-            (service,) = [s for s in of_kind("Service") if wanted <= s["metadata"]["labels"].items()]
+            (service,) = [
+                s for s in of_kind("Service") if wanted <= s["metadata"]["labels"].items()
+            ]
             self.assertEqual(service["metadata"]["labels"][monitor["spec"]["jobLabel"]], "posewire")
             self.assertEqual(
                 service["spec"]["ports"][0]["name"], monitor["spec"]["endpoints"][0]["port"]
@@ -136,10 +138,14 @@ class Installed(ClusterTest):
             """The pod's paths are under `root`, and each of its ports is one on loopback."""
             if text.startswith("/"):
                 return f"{root}{text}"
-            return re.sub(r"[^/]*:(\d+)", lambda m: addresses.setdefault(m[1], free_address()), text)
+            return re.sub(
+                r"[^/]*:(\d+)", lambda m: addresses.setdefault(m[1], free_address()), text
+            )
 
         host, port = local(":6379").split(":")
-        redis = self.start("redis-server", "--bind", host, "--port", port, "--requirepass", "secret")
+        redis = self.start(
+            "redis-server", "--bind", host, "--port", port, "--requirepass", "secret"
+        )
         redis.await_log("Ready to accept")
         variables = {
             entry["name"]: local(entry.get("value", ""))

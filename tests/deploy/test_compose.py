@@ -35,7 +35,9 @@ class Compose(unittest.TestCase):
         for name, service in (services() | services("replicas")).items():
             with self.subTest(name):
                 self.assertEqual([p for p in mounts(service).values() if not p.exists()], [])
-                self.assertLessEqual({p["host_ip"] for p in service.get("ports", [])}, {"127.0.0.1"})
+                self.assertLessEqual(
+                    {p["host_ip"] for p in service.get("ports", [])}, {"127.0.0.1"}
+                )
 
     def test_every_host_that_is_named_is_in_the_profile(self) -> None:
         for profile in services(), services("replicas"):

@@ -61,7 +61,9 @@ class LoadedStack(ProcessTest):
     def start_proxy(cls) -> None:
         variables = cls.variables("proxy") | {"POSEWIRE_PROXY_LISTEN": cls.local("posewire:50051")}
         del variables["POSEWIRE_PROXY_DNS"]
-        cls.start("haproxy", "-db", "-f", *mounts(cls.profile["proxy"]).values(), variables=variables)
+        cls.start(
+            "haproxy", "-db", "-f", *mounts(cls.profile["proxy"]).values(), variables=variables
+        )
 
     @classmethod
     def start_prometheus(cls) -> None:
