@@ -1,8 +1,10 @@
 #include "client/cli/connection.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "client/cli/console.h"
+#include "client/cli/credentials.h"
 #include "core/base/names.h"
 #include "core/pose/simd.h"
 
@@ -63,7 +65,26 @@ std::string ServerAddress(const Arguments& arguments) {
 }
 
 std::unique_ptr<Client> OpenServer(const Arguments& arguments) {
-  return NewRemoteClient(ServerAddress(arguments));
+  return NewRemoteClient(ServerAddress(arguments), ConnectionOptions(arguments));
+}
+
+std::vector<Flag> ConnectionFlags(const Command& command) {
+  if (std::ranges::count(command.flags, "--server", &Flag::name) == 0) return {};
+  return CredentialFlags();
+}
+
+absl::Status ReadConnection(const Command& command, Arguments& arguments) {
+  const bool in_process =
+      !arguments.Has("--server") &&
+      std::ranges::count(command.flags, OptionalServerFlag().help, &Flag::help) > 0;
+  if (in_process || ConnectionFlags(command).empty()) return absl::OkStatus();
+  return ReadCredentials(arguments);
+}
+
+RemoteOptions ConnectionOptions(const Arguments& arguments) {
+  RemoteOptions options;
+  ApplyCredentials(arguments, options);
+  return options;
 }
 
 Flag SessionArgument() { return {"SESSION", "", "The session's name", Flag::Count::kOne}; }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client/cli/command.h"
 #include "client/render/table.h"
@@ -25,6 +26,12 @@ absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments);
 Flag ServerFlag();
 std::string ServerAddress(const Arguments& arguments);
 std::unique_ptr<Client> OpenServer(const Arguments& arguments);
+
+// A command that has --server also has these, which say how to connect; any other has none.
+std::vector<Flag> ConnectionFlags(const Command& command);
+// Completes them from the environment, if the command is to call a server.
+absl::Status ReadConnection(const Command& command, Arguments& arguments);
+RemoteOptions ConnectionOptions(const Arguments& arguments);
 
 Flag SessionArgument();
 

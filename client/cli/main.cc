@@ -5,6 +5,7 @@
 #include <map>
 
 #include "client/cli/commands.h"
+#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/render/table.h"
 #include "core/base/names.h"
@@ -43,11 +44,10 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
-void AddFlag(const Flag& flag, CLI::App* app) {
+CLI::Option* AddFlag(const Flag& flag, CLI::App* app) {
   const bool positional = !flag.name.starts_with('-');
   if (!positional && flag.value.empty()) {
-    app->add_flag(flag.name, flag.help)->disable_flag_override();
-    return;
+    return app->add_flag(flag.name, flag.help)->disable_flag_override();
   }
   CLI::Option* option = app->add_option(flag.name, flag.help)->type_name(flag.value);
   option->required(flag.count == Flag::Count::kOne || flag.count == Flag::Count::kAtLeastOne);
@@ -55,10 +55,12 @@ void AddFlag(const Flag& flag, CLI::App* app) {
     option->take_all();
     if (positional) option->expected(1, -1)->allow_extra_args();
   }
+  return option;
 }
 
 void AddCommand(const Command& command, CLI::App* app) {
   for (const Flag& flag : command.flags) AddFlag(flag, app);
+  for (const Flag& flag : ConnectionFlags(command)) AddFlag(flag, app)->group("Connection");
   std::string footer = command.details.empty() ? "" : Wrap(command.details, kLineWidth) + "\n\n";
   footer += "Examples:";
   for (const std::string& example : command.examples) footer += "\n  posewire " + example;
@@ -91,12 +93,15 @@ absl::Status Dispatch(const Command& command, const CLI::App& app, const std::st
   }
 
   Arguments arguments;
-  for (const Flag& flag : command.flags) {
+  std::vector<Flag> flags = ConnectionFlags(command);
+  flags.insert(flags.begin(), command.flags.begin(), command.flags.end());
+  for (const Flag& flag : flags) {
     for (const std::string& value : app.get_option(flag.name)->results()) {
       POSEWIRE_RETURN_IF_ERROR(CheckValue(flag, value));
       arguments.Add(flag.name, value);
     }
   }
+  POSEWIRE_RETURN_IF_ERROR(ReadConnection(command, arguments));
   return command.run(arguments);
 }
 

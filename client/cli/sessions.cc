@@ -59,6 +59,32 @@ absl::Status RunSessionsDelete(const Arguments& arguments) {
   });
 }
 
+absl::Status RunSessionsToken(const Arguments& arguments) {
+  v1::CreateWatchTokenRequest request;
+  request.set_session(arguments.Text("SESSION"));
+  if (const auto lifetime = arguments.Number("--lifetime")) request.set_lifetime(*lifetime);
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::WatchToken token,
+                            OpenServer(arguments)->CreateWatchToken(request));
+  if (arguments.json()) {
+    PrintJson(text::ToJson(token));
+  } else {
+    PrintLine(token.token());
+  }
+  return absl::OkStatus();
+}
+
+Command SessionsTokenCommand() {
+  return {.name = "token",
+          .summary = "Print a token that can watch one session, and do nothing else",
+          .flags = {SessionArgument(),
+                    {"--lifetime", "SECONDS", "How long it lasts, up to a day. Default: 3600",
+                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
+                    ServerFlag(),
+                    JsonFlag()},
+          .examples = {"sessions token match --lifetime 1800 --token-file game.token"},
+          .run = RunSessionsToken};
+}
+
 Command SessionsCreateCommand() {
   return {.name = "create",
           .summary = "Make a session with no characters",
@@ -108,6 +134,7 @@ Command SessionsCommand() {
                .examples = {"sessions clock match 60"},
                .run = RunSessionsClock},
               SessionsQueueCommand(),
+              SessionsTokenCommand(),
               {.name = "delete",
                .summary = "Delete sessions",
                .flags = {{"NAME", "", "A session's name", Flag::Count::kAtLeastOne},

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-posewire_library(core_compile proto_service server_store OpenSSL::Crypto)
+posewire_library(core_compile proto_service server_limits server_store OpenSSL::Crypto)

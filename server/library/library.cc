@@ -44,7 +44,7 @@ absl::Status RemoveUnusedRig(Listing& listing, const std::string& reference) {
 }  // namespace
 
 struct Library::Parts {
-  explicit Parts(Store* store) : mirror(store), shelf(store, mirror) {
+  Parts(Store* store, const Quota& quota) : mirror(store), shelf(store, mirror, quota) {
     if (store != nullptr) follower.emplace(mirror, shelf);
   }
 
@@ -83,7 +83,8 @@ struct Library::Parts {
   std::optional<Follower> follower;
 };
 
-Library::Library(Store* store) : parts_(std::make_unique<Parts>(store)) {}
+Library::Library(Store* store, const Quota& quota)
+    : parts_(std::make_unique<Parts>(store, quota)) {}
 
 Library::~Library() = default;
 

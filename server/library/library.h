@@ -28,7 +28,7 @@ class Library {
 
   Library() : Library(nullptr) {}
   // `store` may be null; otherwise it outlives the library.
-  explicit Library(Store* store);
+  explicit Library(Store* store, const Quota& quota = {});
   ~Library();
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;

@@ -13,6 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -51,8 +52,13 @@ absl::Status CheckName(std::string_view field, std::string_view name) {
     return InvalidField(
         field, absl::StrCat("must have 1 to ", kLongestName, " bytes, but has ", name.size()));
   }
-  if (std::ranges::any_of(name, absl::ascii_iscntrl)) {
-    return InvalidField(field, Quoted(name) + " holds a control character");
+  for (std::string_view rest = name; !rest.empty();) {
+    const auto [code, size] = FirstCharacter(rest);
+    if (!code) return InvalidField(field, Quoted(name) + " is not UTF-8");
+    if (IsControlCharacter(*code)) {
+      return InvalidField(field, Quoted(name) + " holds a control character");
+    }
+    rest.remove_prefix(size);
   }
   return absl::OkStatus();
 }

@@ -53,7 +53,8 @@ GraphHandle Shelf::LoadedGraph(const std::string& id) const {
 absl::StatusOr<RigHandle> Shelf::FetchRig(const std::string& id) {
   if (RigHandle rig = LoadedRig(id)) return rig;
   POSEWIRE_ASSIGN_OR_RETURN(std::string bytes, ReadVerified(id));
-  POSEWIRE_ASSIGN_OR_RETURN(RigHandle rig, LoadRig(std::move(bytes), id));
+  POSEWIRE_ASSIGN_OR_RETURN(RigHandle rig,
+                            LoadRig(std::move(bytes), id, quota_, Provenance::kStore));
   return Enter(rigs_, std::move(rig));
 }
 
@@ -64,19 +65,22 @@ absl::StatusOr<GraphHandle> Shelf::FetchGraph(const std::string& id) {
   // Then the id is a rig's.
   if (!LooksLikeId(rig_id)) return ContentNotStored(id);
   POSEWIRE_ASSIGN_OR_RETURN(RigHandle rig, FetchRig(rig_id));
-  return ShareGraph(bytes.substr(id.size()), std::move(rig));
+  return ShareGraph(bytes.substr(id.size()), std::move(rig), Provenance::kStore);
 }
 
 absl::StatusOr<RigHandle> Shelf::ShareRig(std::string bytes) {
   std::string id = RigId(bytes);
   if (RigHandle known = LoadedRig(id)) return known;
-  POSEWIRE_ASSIGN_OR_RETURN(RigHandle rig, LoadRig(std::move(bytes), std::move(id)));
+  POSEWIRE_ASSIGN_OR_RETURN(RigHandle rig,
+                            LoadRig(std::move(bytes), std::move(id), quota_, Provenance::kCaller));
   return Enter(rigs_, std::move(rig));
 }
 
-absl::StatusOr<GraphHandle> Shelf::ShareGraph(std::string bytes, RigHandle rig) {
+absl::StatusOr<GraphHandle> Shelf::ShareGraph(std::string bytes, RigHandle rig,
+                                              Provenance provenance) {
   if (GraphHandle known = LoadedGraph(GraphId(rig->id(), bytes))) return known;
-  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, LoadGraph(std::move(bytes), std::move(rig)));
+  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph,
+                            LoadGraph(std::move(bytes), std::move(rig), quota_, provenance));
   return Enter(graphs_, std::move(graph));
 }
 

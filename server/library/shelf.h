@@ -19,7 +19,8 @@ namespace posewire {
 class Shelf {
  public:
   // `store` may be null.
-  Shelf(Store* store, const ListingMirror& listing) : store_(store), listing_(listing) {}
+  Shelf(Store* store, const ListingMirror& listing, const Quota& quota)
+      : store_(store), listing_(listing), quota_(quota) {}
 
   // Null unless it is loaded.
   RigHandle LoadedRig(const std::string& id) const;
@@ -31,7 +32,8 @@ class Shelf {
 
   // The one that is loaded, or else a new one from these bytes.
   absl::StatusOr<RigHandle> ShareRig(std::string bytes);
-  absl::StatusOr<GraphHandle> ShareGraph(std::string bytes, RigHandle rig);
+  absl::StatusOr<GraphHandle> ShareGraph(std::string bytes, RigHandle rig,
+                                         Provenance provenance = Provenance::kCaller);
 
   // Holds on to what is loaded and listed, and lets go of the rest. For after a listing changes.
   void Tidy();
@@ -57,6 +59,7 @@ class Shelf {
 
   Store* const store_;
   const ListingMirror& listing_;
+  const Quota quota_;
   mutable std::mutex mutex_;
   Slots<RigSource> rigs_;
   Slots<CompiledGraph> graphs_;

@@ -5,6 +5,8 @@
 #include "core/base/status.h"
 #include "core/compile/compile.h"
 #include "server/library/naming.h"
+#include "server/limits/content.h"
+#include "server/limits/parsed_size.h"
 
 namespace posewire {
 namespace {
@@ -18,10 +20,22 @@ struct Keeper {
   void operator()(const CompiledGraph* /*graph*/) { *this = {}; }
 };
 
-absl::Status Parse(const std::string& bytes, google::protobuf::Message* message) {
-  if (message->ParseFromString(bytes)) return absl::OkStatus();
-  return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
-                 "the bytes are not a serialised " + message->GetTypeName());
+// `memory` comes to cover the message, and as much again for what is made of it.
+template <typename Message>
+absl::Status Parse(const std::string& bytes, const Quota& quota, Provenance provenance,
+                   const std::string& noun, Message& message, Reservation& memory) {
+  const bool limited = provenance == Provenance::kCaller;
+  if (limited) {
+    POSEWIRE_RETURN_IF_ERROR(
+        quota.limits().Check(&Limits::asset_bytes, "", noun, bytes.size(), "bytes"));
+  }
+  POSEWIRE_RETURN_IF_ERROR(
+      quota.ReserveMemory(memory, 2 * ParsedSize(*Message::descriptor(), bytes), noun));
+  if (!message.ParseFromString(bytes)) {
+    return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
+                   "the bytes are not a serialised " + message.GetTypeName());
+  }
+  return limited ? CheckLimits(message, quota.limits()) : absl::OkStatus();
 }
 
 v1::RigInfo Summarise(const v1::Rig& rig) {
@@ -43,11 +57,14 @@ v1::RigInfo Summarise(const v1::Rig& rig) {
 
 }  // namespace
 
-absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id) {
+absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id, const Quota& quota,
+                                  Provenance provenance) {
   v1::Rig message;
-  POSEWIRE_RETURN_IF_ERROR(Parse(bytes, &message));
   auto source = std::make_shared<RigSource>();
+  POSEWIRE_RETURN_IF_ERROR(Parse(bytes, quota, provenance, "the rig", message, source->memory));
   POSEWIRE_ASSIGN_OR_RETURN(source->rig, Rig::Load(message, std::move(id)));
+  POSEWIRE_RETURN_IF_ERROR(
+      quota.ReserveMemory(source->memory, source->rig->MemoryBytes() + bytes.size(), "the rig"));
   source->info = Summarise(message);
   source->info.set_id(source->id());
   source->info.set_size(bytes.size());
@@ -55,12 +72,17 @@ absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id) {
   return source;
 }
 
-absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig) {
+absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Quota& quota,
+                                      Provenance provenance) {
   v1::Graph message;
-  POSEWIRE_RETURN_IF_ERROR(Parse(bytes, &message));
+  Reservation memory;
+  POSEWIRE_RETURN_IF_ERROR(Parse(bytes, quota, provenance, "the graph", message, memory));
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle compiled,
                             CompileGraph(message, rig->rig, GraphId(rig->id(), bytes)));
-  auto source = std::make_shared<const GraphSource>(GraphSource{std::move(bytes), std::move(rig)});
+  POSEWIRE_RETURN_IF_ERROR(
+      quota.ReserveMemory(memory, compiled->MemoryBytes() + bytes.size(), "the graph"));
+  auto source = std::make_shared<const GraphSource>(
+      GraphSource{std::move(bytes), std::move(rig), std::move(memory)});
   return GraphHandle(compiled.get(), Keeper{compiled, std::move(source)});
 }
 

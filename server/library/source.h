@@ -1,6 +1,7 @@
 // Rigs and graphs together with the bytes that they were made from, which snapshots carry.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "core/graph/compiled_graph.h"
 #include "core/rig/rig.h"
 #include "posewire/v1/library.pb.h"
+#include "server/limits/quota.h"
 #include "server/store/records.h"
 
 namespace posewire {
@@ -18,6 +20,7 @@ struct RigSource {
   std::shared_ptr<const Rig> rig;
   // Without names or source.
   v1::RigInfo info;
+  Reservation memory;
 
   const std::string& id() const { return rig->id(); }
 };
@@ -26,13 +29,20 @@ using RigHandle = std::shared_ptr<const RigSource>;
 struct GraphSource {
   std::string bytes;
   RigHandle rig;
+  Reservation memory;
 };
 
+// What is stored was accepted once, and live sessions may need it, so of a quota's limits only that
+// on memory applies to it.
+enum class Provenance : uint8_t { kCaller, kStore };
+
 // Parses and checks a serialised rig. `id` is RigId(bytes).
-absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id);
+absl::StatusOr<RigHandle> LoadRig(std::string bytes, std::string id, const Quota& quota,
+                                  Provenance provenance);
 
 // Parses and compiles a serialised graph. Whoever holds the handle also keeps its source alive.
-absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig);
+absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Quota& quota,
+                                      Provenance provenance);
 
 // The source of a handle from LoadGraph, or of any copy of one.
 const GraphSource& SourceOf(const GraphHandle& graph);

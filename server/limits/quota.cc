@@ -20,7 +20,7 @@ Reservation::~Reservation() {
 bool Reservation::Resize(const Total& total, uint64_t amount, uint64_t most) {
   uint64_t before = *total;
   do {
-    if (amount > amount_ && amount - amount_ > most - before) return false;
+    if (amount > amount_ && before + (amount - amount_) > most) return false;
   } while (!total->compare_exchange_weak(before, before - amount_ + amount));
   total_ = total;
   amount_ = amount;
@@ -33,6 +33,10 @@ absl::Status Quota::ReserveMemory(Reservation& held, uint64_t bytes, std::string
       &Limits::memory_bytes, "",
       absl::StrCat(std::string(what), " needs ", bytes - held.amount(),
                    " more bytes of memory, and ", reserved_memory_bytes(), " are taken"));
+}
+
+void Quota::ChargeMemory(Reservation& held, uint64_t bytes) const {
+  held.Resize(memory_, bytes, UINT64_MAX);
 }
 
 absl::StatusOr<Reservation> Quota::ReserveSession() const {

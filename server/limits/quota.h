@@ -47,6 +47,9 @@ class Quota {
   // was. Shrinking never fails.
   absl::Status ReserveMemory(Reservation& held, uint64_t bytes, std::string_view what) const;
 
+  // The same without a refusal, for memory that has been allocated already.
+  void ChargeMemory(Reservation& held, uint64_t bytes) const;
+
   // A place for one more session.
   absl::StatusOr<Reservation> ReserveSession() const;
 
