@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
+#include "core/base/limits.h"
 #include "core/base/messages.h"
 #include "core/session/command_checks.h"
 #include "core/session/parameter_checks.h"
@@ -91,8 +91,8 @@ absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResol
   POSEWIRE_ASSIGN_OR_RETURN(action.names[0], ResolveGraph(spawn.graph(), resolver));
   if (Find(id).index != kNone) return absl::OkStatus();
   if (++population_ > max_characters_) {
-    return Failure(absl::StatusCode::kResourceExhausted, "TOO_MANY_CHARACTERS", "",
-                   absl::StrCat("a session may hold at most ", max_characters_, " characters"));
+    return PastLimit(kCharactersLimit, max_characters_, "",
+                     "the session has no room for another character");
   }
   action.character = next_index_++;
   changed_[id] = {action.character, plan_.graphs[action.names[0]].get()};

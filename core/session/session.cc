@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/limits.h"
 #include "core/base/messages.h"
 #include "core/base/refusals.h"
 #include "core/session/inspection.h"
@@ -20,11 +21,10 @@ Time WindowOf(const v1::SessionOptions& options) {
   return options.has_history() ? FromSeconds(options.history()) : kSecond;
 }
 
-absl::Status CheckItemCount(std::string_view field, std::string_view reason, size_t count,
+absl::Status CheckItemCount(std::string_view field, const LimitName& limit, size_t count,
                             size_t most) {
   if (count <= most) return absl::OkStatus();
-  return Failure(absl::StatusCode::kResourceExhausted, reason, field,
-                 absl::StrCat("there are ", count, ", but the limit is ", most));
+  return PastLimit(limit, most, field, absl::StrCat("there are ", count));
 }
 
 // Root motion and results are written over, so that the messages in them are used again.
@@ -78,7 +78,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Restore(const storage::v1::Ses
                                         session->crowd_.updater().capture_pool()));
   std::vector<Character>& present = session->history_.newest().characters;
   POSEWIRE_RETURN_IF_ERROR(
-      CheckItemCount("characters", "TOO_MANY_CHARACTERS", present.size(), limits.max_characters));
+      CheckItemCount("characters", kCharactersLimit, present.size(), limits.max_characters));
   session->characters_ = present;
   if (!state.options().rollback()) present = std::vector<Character>();
   session->sequence_ = state.sequence();
@@ -201,14 +201,14 @@ absl::Status Session::PlanCommands(const Commands& commands,
                                    const std::vector<Character>& characters,
                                    GraphResolver resolver) {
   POSEWIRE_RETURN_IF_ERROR(
-      CheckItemCount("commands", "TOO_MANY_COMMANDS", commands.size(), limits_.max_commands));
+      CheckItemCount("commands", kCommandsLimit, commands.size(), limits_.max_commands));
   return planner_.Check(commands, characters, graph_, resolver, limits_.max_characters);
 }
 
 absl::Status Session::CheckQueryBatch(const Queries& queries,
                                       std::span<const GraphHandle> graphs) const {
   POSEWIRE_RETURN_IF_ERROR(
-      CheckItemCount("queries", "TOO_MANY_QUERIES", queries.size(), limits_.max_queries));
+      CheckItemCount("queries", kQueriesLimit, queries.size(), limits_.max_queries));
   return CheckQueries(queries, graphs, history_);
 }
 
