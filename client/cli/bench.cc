@@ -83,6 +83,7 @@ Command BenchCommand() {
            {"--characters", "N", "Default: 1000", Flag::Count::kAtMostOne, Flag::Type::kWhole},
            UnitFlag(),
            UpAxisFlag(),
+           ImportClipFlag(),
            SimdFlag(),
            JsonFlag()},
       .examples = {"bench --asset hero.glb",

@@ -56,6 +56,9 @@ std::optional<uint64_t> Arguments::Whole(const std::string& flag) const {
 absl::Status CheckValue(const Flag& flag, const std::string& value) {
   // As from a shell variable that was never set.
   if (value.empty()) return WrongUsage(flag.name + " is empty");
+  if (const absl::Status status = flag.check ? flag.check(value) : absl::OkStatus(); !status.ok()) {
+    return WrongUsage(flag.name + ": " + std::string(status.message()));
+  }
   if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0) {
     return WrongUsage(flag.name + ": " + UnknownName("choice", value, flag.choices));
   }

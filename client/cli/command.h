@@ -26,6 +26,8 @@ struct Flag {
   Type type = Type::kText;
   // If there are any, the only values allowed.
   std::vector<std::string> choices;
+  // A further test of each value, whose failure is wrong usage.
+  absl::Status (*check)(const std::string& value) = nullptr;
 };
 
 // The values given, already checked against their flags' counts, types and choices.

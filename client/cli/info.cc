@@ -68,7 +68,7 @@ absl::Status RunInfo(const Arguments& arguments) {
 Command InfoCommand() {
   return {.name = "info",
           .summary = "List an asset's bones and clips",
-          .flags = {AssetsArgument(), UnitFlag(), UpAxisFlag(), JsonFlag()},
+          .flags = {AssetsArgument(), UnitFlag(), UpAxisFlag(), ImportClipFlag(), JsonFlag()},
           .examples = {"info hero.glb", "info hero.glb extra_clips.fbx --json"},
           .run = RunInfo};
 }

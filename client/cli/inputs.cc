@@ -1,9 +1,36 @@
 #include "client/cli/inputs.h"
 
 #include "client/cli/console.h"
+#include "client/text/scalars.h"
+#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire::cli {
+namespace {
+
+// From NAME=SOURCE or NAME=SOURCE@START:END. A source's own name may hold any of those signs.
+absl::StatusOr<ClipCut> ParseClipCut(const std::string& written) {
+  const size_t equals = written.find('=');
+  if (equals == 0 || equals == std::string::npos || !text::IsUtf8(written)) {
+    return absl::InvalidArgumentError("expected NAME=SOURCE or NAME=SOURCE@START:END, not " +
+                                      Quoted(written));
+  }
+  ClipCut cut{written.substr(0, equals), written.substr(equals + 1)};
+  const size_t at = cut.source.rfind('@');
+  const size_t colon = cut.source.find(':', at);
+  if (colon == std::string::npos) return cut;
+  if (colon > at + 1) {
+    POSEWIRE_ASSIGN_OR_RETURN(cut.start,
+                              text::ParseDouble(cut.source.substr(at + 1, colon - at - 1)));
+  }
+  if (colon + 1 < cut.source.size()) {
+    POSEWIRE_ASSIGN_OR_RETURN(cut.end, text::ParseDouble(cut.source.substr(colon + 1)));
+  }
+  cut.source.resize(at);
+  return cut;
+}
+
+}  // namespace
 
 Flag AssetsArgument() {
   return {.name = "FILE",
@@ -27,12 +54,25 @@ Flag UpAxisFlag() {
           .choices = {"x", "y", "z"}};
 }
 
+Flag ImportClipFlag() {
+  return {.name = "--import-clip",
+          .value = "NAME=SOURCE",
+          .help =
+              "Renames a clip. NAME=SOURCE@START:END cuts one from it, between those seconds. "
+              "Repeat it for more",
+          .count = Flag::Count::kAny,
+          .check = [](const std::string& value) { return ParseClipCut(value).status(); }};
+}
+
 ImportOptions WithImportFlags(const Arguments& arguments, ImportOptions options) {
   if (arguments.Has("--unit")) options.metres_per_unit = arguments.Number("--unit");
   const std::string axis = arguments.Text("--up-axis");
   if (axis == "x") options.up_axis = UpAxis::kX;
   if (axis == "y") options.up_axis = UpAxis::kY;
   if (axis == "z") options.up_axis = UpAxis::kZ;
+  for (const std::string& cut : arguments.Texts("--import-clip")) {
+    options.clips.push_back(*ParseClipCut(cut));
+  }
   options.progress = [](const std::filesystem::path& file, size_t index, size_t count) {
     ShowProgress("Reading " + file.filename().string(), index, count);
   };

@@ -14,8 +14,9 @@ namespace posewire::cli {
 Flag AssetsArgument();
 Flag UnitFlag();
 Flag UpAxisFlag();
+Flag ImportClipFlag();
 
-// `options` with those two flags applied, and with progress shown.
+// `options` with those three flags applied, and with progress shown.
 ImportOptions WithImportFlags(const Arguments& arguments, ImportOptions options = {});
 
 // Imports, and tells of the warnings and notes.

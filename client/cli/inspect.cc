@@ -90,6 +90,7 @@ Command InspectCommand() {
                 {"--cost", "", "Also measure the time that each node takes"},
                 UnitFlag(),
                 UpAxisFlag(),
+                ImportClipFlag(),
                 {"--server", "HOST:PORT",
                  "Default: this process for a scenario; for a session, as for `posewire sessions`"},
                 JsonFlag()},

@@ -32,6 +32,7 @@ absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
 absl::Status CheckBoneFlags(const Arguments& arguments, const v1::Rig& rig) {
   NameTable bones;
   for (const v1::Bone& bone : rig.bones()) bones.Add(bone.name());
+  bones.AcceptBareBoneNames();
   for (const std::string& name : arguments.Texts("--bone")) {
     if (!bones.Find(name)) return InvalidField("--bone", UnknownName("bone", name, bones.names()));
   }
@@ -154,6 +155,7 @@ Command PoseCommand() {
                  .choices = {"model", "local"}},
                 UnitFlag(),
                 UpAxisFlag(),
+                ImportClipFlag(),
                 OptionalServerFlag(),
                 SimdFlag(),
                 JsonFlag()},

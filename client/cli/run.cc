@@ -67,6 +67,7 @@ Command RunCommand() {
                     {"--snapshot", "FILE", "Also write a snapshot of the session as it ends"},
                     UnitFlag(),
                     UpAxisFlag(),
+                    ImportClipFlag(),
                     OptionalServerFlag(),
                     SimdFlag(),
                     JsonFlag()},

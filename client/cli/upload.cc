@@ -105,6 +105,7 @@ Command UploadCommand() {
                  "Write them to a folder for `posewire-server --preload` instead"},
                 UnitFlag(),
                 UpAxisFlag(),
+                ImportClipFlag(),
                 ServerFlag(),
                 JsonFlag()},
       .examples = {"upload hero.glb hero.yaml",

@@ -96,6 +96,7 @@ Command ValidateCommand() {
                      .choices = {"mermaid", "dot"}},
                     UnitFlag(),
                     UpAxisFlag(),
+                    ImportClipFlag(),
                     JsonFlag()},
           .examples = {"validate hero.yaml hero.glb", "validate duel.yaml",
                        "validate hero.yaml hero.glb --draw dot | dot -Tsvg > hero.svg"},

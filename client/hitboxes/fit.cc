@@ -8,6 +8,7 @@
 #include "client/hitboxes/rest_skeleton.h"
 #include "client/hitboxes/shapes.h"
 #include "client/import/bones.h"
+#include "core/base/names.h"
 
 namespace posewire {
 namespace {
@@ -112,7 +113,7 @@ std::vector<v1::Hitbox> FitToMeshes(const RestSkeleton& bones, std::span<const M
 
 // Without what rigging tools put in front: a namespace, or Rigify's mark for a deforming bone.
 std::string PlainName(const std::string& bone) {
-  std::string name = bone.substr(bone.rfind(':') + 1);
+  std::string name(BareBoneName(bone));
   if (name.starts_with("DEF-")) name.erase(0, 4);
   return name.empty() ? bone : name;
 }

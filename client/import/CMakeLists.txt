@@ -2,10 +2,12 @@ find_package(assimp CONFIG REQUIRED)
 find_package(draco CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 
 posewire_library(core_base assimp::assimp draco::draco meshoptimizer::meshoptimizer
-  nlohmann_json::nlohmann_json)
+  nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
 target_include_directories(client_import SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}")
 # No image is ever loaded or decoded.
 target_compile_definitions(client_import PRIVATE

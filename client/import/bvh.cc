@@ -81,6 +81,29 @@ absl::Status TidyHierarchy(absl::string_view hierarchy, TidyBvh& bvh) {
   return absl::OkStatus();
 }
 
+size_t DecimalsOf(absl::string_view number) {
+  return number.size() - std::min(number.find('.'), number.size());
+}
+
+// Exporters write a fixed number of decimals, which shows when the very last value is cut short.
+bool EndsMidNumber(absl::string_view motion, std::span<const absl::string_view> values) {
+  if (absl::ascii_isspace(motion.back()) || values.size() < 2) return false;
+  const size_t usual = DecimalsOf(values[0]);
+  return DecimalsOf(values.back()) < usual &&
+         std::ranges::all_of(
+             values.first(values.size() - 1),
+             [&](absl::string_view value) { return DecimalsOf(value) == usual; });
+}
+
+// With values to spare, either the frames are miscounted, which does little harm, or the channels.
+absl::Status CheckFirstLine(absl::string_view from_first_value, const TidyBvh& bvh) {
+  const size_t line_end = from_first_value.find_first_of("\r\n");
+  const size_t on_line = WordsOf(from_first_value.substr(0, line_end)).size();
+  if (on_line % bvh.channels == 0 || on_line < bvh.channels) return absl::OkStatus();
+  return BadAsset(absl::StrCat("its first frame has ", on_line, " values, but its joints have ",
+                               bvh.channels, " channels"));
+}
+
 absl::Status TidyMotion(absl::string_view motion, TidyBvh& bvh) {
   // Some exporters follow their locale, and write a decimal comma.
   const std::string spaced = absl::StrReplaceAll(motion, {{":", " "}, {",", "."}});
@@ -101,7 +124,11 @@ absl::Status TidyMotion(absl::string_view motion, TidyBvh& bvh) {
     return BadAsset(absl::StrCat("the file is cut off: it has ", values / bvh.channels, " of its ",
                                  frames, " frames"));
   }
+  if (EndsMidNumber(spaced, std::span(words).subspan(kFirstValue))) {
+    return BadAsset("the file is cut off in its last number");
+  }
   if (values > frames * bvh.channels) {
+    POSEWIRE_RETURN_IF_ERROR(CheckFirstLine(words[kFirstValue].data(), bvh));
     bvh.warnings.push_back(absl::StrCat("it has ", values - frames * bvh.channels, " values after ",
                                         "its ", frames, " frames, which are left out"));
   }

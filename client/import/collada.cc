@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <map>
-#include <set>
+#include <pugixml.hpp>
+#include <sstream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
+#include "client/import/collada_clips.h"
+#include "client/import/cuts.h"
 #include "client/import/file.h"
 #include "client/import/readers.h"
 #include "core/base/status.h"
@@ -18,97 +19,67 @@ namespace {
 // Keys further apart than this, in seconds, were not baked at any usual frame rate.
 constexpr double kLongestFrame = 1.0 / 14;
 
-// From the root element on. The declaration goes, as it may name an encoding that the text has
-// lost.
-absl::StatusOr<std::string> RootElement(std::string_view bytes) {
-  std::string text = DecodeAssetText(bytes);
-  const size_t start = text.find("<COLLADA");
-  if (start == std::string::npos) return BadAsset("not a Collada file: it has no COLLADA element");
-  if (!absl::StrContains(text, "</COLLADA")) {
+struct TidyCollada {
+  std::string text;
+  std::vector<ColladaClip> clips;
+  std::vector<std::string> warnings;
+};
+
+// The file, written out again in the form that assimp reads rightly.
+absl::StatusOr<TidyCollada> TidyDae(std::string_view bytes) {
+  const std::string text = DecodeAssetText(bytes);
+  if (!absl::StrContains(text, "<COLLADA")) {
+    return BadAsset("not a Collada file: it has no COLLADA element");
+  }
+  if (text.find('>', text.rfind("</COLLADA")) == std::string::npos) {
     return BadAsset("the file is cut off: its COLLADA element never ends");
   }
-  return text.erase(0, start);
-}
-
-// assimp refuses a file for faults in parts that animation never reads.
-void RemoveLooks(std::string& text) {
+  // assimp misreads a list of numbers that starts or ends with white space.
+  pugi::xml_document document;
+  const pugi::xml_parse_result parsed = document.load_buffer(
+      text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
+  if (parsed.status != pugi::status_ok) {
+    const std::string_view before = std::string_view(text).substr(0, parsed.offset);
+    return BadAsset(absl::StrCat("its XML is damaged on line ",
+                                 1 + std::ranges::count(before, '\n'), ": ", parsed.description()));
+  }
+  pugi::xml_node root = document.child("COLLADA");
+  // It refuses a file for faults in parts that animation never reads.
   for (const char* part : {"cameras", "effects", "images", "lights", "materials"}) {
-    const std::string closing = absl::StrCat("</library_", part, ">");
-    const size_t start = text.find(absl::StrCat("<library_", part));
-    const size_t end = text.find(closing, start);
-    if (end != std::string::npos && text[text.find('>', start) - 1] != '/') {
-      text.erase(start, end + closing.size() - start);
+    while (root.remove_child(absl::StrCat("library_", part).c_str())) continue;
+  }
+  TidyCollada tidy;
+  tidy.clips = RegroupAnimations(root, tidy.warnings);
+  std::ostringstream out;
+  root.print(out, "", pugi::format_raw);
+  tidy.text = std::move(out).str();
+  return tidy;
+}
+
+// Takes the filler out again, and gives the clips their names and limits.
+absl::Status FinishClips(const std::vector<ColladaClip>& clips, AssimpFile& file) {
+  Scene& scene = file.scene;
+  if (clips.empty()) return absl::OkStatus();
+  if (clips.size() != scene.clips.size() || scene.nodes.back().name != kColladaFiller) {
+    return BadAsset("its animations belong to no scene; export it again");
+  }
+  scene.nodes.pop_back();
+  file.nodes.pop_back();
+  for (size_t i = 0; i < clips.size(); ++i) {
+    v1::Clip& clip = scene.clips[i];
+    auto& tracks = *clip.mutable_tracks();
+    while (!tracks.empty() && tracks.rbegin()->bone() == scene.nodes.size()) tracks.RemoveLast();
+    const double start = clips[i].start;
+    const double end = clips[i].end.value_or(clip.duration());
+    // Otherwise the keys count from the clip's own start, whatever the limits say.
+    const bool shares_timeline = clip.duration() > end - start + 1e-3;
+    if (shares_timeline && start >= 0 && start < end && start < clip.duration()) {
+      clip = ClipBetween(clip, FromAssetSeconds(start),
+                         FromAssetSeconds(std::min(end, clip.duration())));
     }
+    clip.set_name(clips[i].name);
   }
-}
-
-// assimp misreads a list of numbers that starts or ends with white space.
-void TrimElements(std::string& text) {
-  size_t size = 0;
-  for (const char c : text) {
-    if (absl::ascii_isspace(c) && text[size - 1] == '>') continue;
-    while (c == '<' && size > 0 && absl::ascii_isspace(text[size - 1])) --size;
-    text[size++] = c;
-  }
-  text.resize(size);
-}
-
-// Without clips of its own, all of a file's animation plays at once; assimp leaves it in pieces,
-// under names of its own making. Pieces that move the same bone are kept apart.
-void JoinPieces(Scene& scene) {
-  v1::Clip whole;
-  std::set<std::pair<uint32_t, v1::Property>> moved;
-  for (const v1::Clip& piece : scene.clips) {
-    for (const v1::Track& track : piece.tracks()) {
-      if (moved.emplace(track.bone(), track.property()).second) continue;
-      scene.warnings.emplace_back(
-          "several of its animations move the same bone, so each is read as a clip of its own; "
-          "if they belong together, export with baked matrices");
-      return;
-    }
-    whole.mutable_tracks()->MergeFrom(piece.tracks());
-    for (const v1::CurveTrack& curve : piece.curves()) {
-      if (std::ranges::count(whole.curves(), curve.name(), &v1::CurveTrack::name) == 0) {
-        *whole.add_curves() = curve;
-      }
-    }
-    whole.set_duration(std::max(whole.duration(), piece.duration()));
-  }
-  if (!scene.clips.empty()) scene.clips = {whole};
-}
-
-std::string AttributeOf(const std::string& tag, const char* name) {
-  const size_t at = tag.find(absl::StrCat(" ", name, "="));
-  const size_t quote = tag.find_first_of("\"'", at);
-  if (quote == std::string::npos) return "";
-  return tag.substr(quote + 1, tag.find(tag[quote], quote + 1) - quote - 1);
-}
-
-std::vector<std::string> ClipTags(const std::string& text) {
-  std::vector<std::string> tags;
-  for (size_t at = 0; (at = text.find("<animation_clip ", at)) != std::string::npos; ++at) {
-    tags.push_back(text.substr(at, text.find('>', at) - at));
-  }
-  return tags;
-}
-
-// assimp groups animations by the file's clips, but loses those clips' names and limits.
-void NameAfterTags(const std::vector<std::string>& tags, Scene& scene) {
-  bool faithful = tags.size() == scene.clips.size();
-  for (size_t i = 0; tags.size() == scene.clips.size() && i < tags.size(); ++i) {
-    const std::string name = AttributeOf(tags[i], "name");
-    scene.clips[i].set_name(name.empty() ? AttributeOf(tags[i], "id") : name);
-    double start = 0;
-    double end = 0;
-    if (absl::SimpleAtod(AttributeOf(tags[i], "start"), &start) &&
-        absl::SimpleAtod(AttributeOf(tags[i], "end"), &end)) {
-      faithful &= scene.clips[i].duration() < end - start + kLongestFrame;
-    }
-  }
-  if (faithful) return;
-  scene.warnings.emplace_back(
-      "its clips are not cut as the file says: each animation is read whole, from time 0; export "
-      "one file for each clip, or export as glTF");
+  return absl::OkStatus();
 }
 
 void WarnOfLosses(const std::string& text, AssimpFile& file) {
@@ -124,6 +95,9 @@ void WarnOfLosses(const std::string& text, AssimpFile& file) {
         "it has curves or steps between keys that are far apart, and they are read as straight "
         "lines; export with the animation baked at every frame");
   }
+  if (absl::StrContains(text, "<skew")) {
+    scene.warnings.emplace_back("its skew transforms are left out; export with baked matrices");
+  }
   std::map<std::string, int> uses;
   std::vector<std::string> shared;
   for (const SceneNode& node : scene.nodes) {
@@ -138,11 +112,10 @@ void WarnOfLosses(const std::string& text, AssimpFile& file) {
 }  // namespace
 
 absl::StatusOr<Scene> ReadCollada(const AssetFile& file) {
-  POSEWIRE_ASSIGN_OR_RETURN(std::string text, RootElement(file.bytes));
-  RemoveLooks(text);
-  TrimElements(text);
-  POSEWIRE_ASSIGN_OR_RETURN(AssimpFile collada, OpenWithAssimp(text, "dae"));
+  POSEWIRE_ASSIGN_OR_RETURN(TidyCollada tidy, TidyDae(file.bytes));
+  POSEWIRE_ASSIGN_OR_RETURN(AssimpFile collada, OpenWithAssimp(tidy.text, "dae"));
   Scene& scene = collada.scene;
+  scene.warnings = std::move(tidy.warnings);
   // assimp puts the file's unit and up axis into its root.
   const Affine& root = collada.root;
   const double unit = Length(root.x);
@@ -152,12 +125,8 @@ absl::StatusOr<Scene> ReadCollada(const AssetFile& file) {
 
   POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(collada));
   ReadAssimpMeshes(file.want_meshes, collada);
-  WarnOfLosses(text, collada);
-  if (const std::vector<std::string> tags = ClipTags(text); tags.empty()) {
-    JoinPieces(scene);
-  } else {
-    NameAfterTags(tags, scene);
-  }
+  WarnOfLosses(tidy.text, collada);
+  POSEWIRE_RETURN_IF_ERROR(FinishClips(tidy.clips, collada));
   for (int node = 0; node < std::ssize(collada.nodes); ++node) {
     SplitShear(node, FromAssimp(collada.nodes[node].source->mTransformation), scene);
   }

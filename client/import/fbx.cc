@@ -7,7 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
-#include "client/import/fbx_outline.h"
+#include "client/import/fbx_losses.h"
 #include "client/import/file.h"
 #include "client/import/readers.h"
 #include "core/base/names.h"
@@ -98,38 +98,6 @@ void WarnOfInheritance(AssimpFile& file) {
       "glTF"));
 }
 
-void WarnOfSparseKeys(AssimpFile& file) {
-  // Blender always bakes, and then drops the keys that a straight line makes needless.
-  const aiString generator = Setting(file.source->mMetaData, "SourceAsset_Generator", aiString());
-  if (std::string_view(generator.C_Str()).starts_with("Blender")) return;
-  std::vector<std::string> clips;
-  for (size_t clip = 0; clip < file.scene.clips.size(); ++clip) {
-    const double frame = 1 / std::max(file.source->mAnimations[clip]->mTicksPerSecond, 15.0);
-    if (!SparselyKeyed(file, clip, 1.5 * frame).empty())
-      clips.push_back(file.scene.clips[clip].name());
-  }
-  if (clips.empty()) return;
-  file.scene.warnings.push_back(absl::StrCat(
-      "clips ", SomeNames(clips), " have keys several frames apart, and any curve between them is ",
-      "read as a straight line; export with the animation baked or resampled at every frame"));
-}
-
-// assimp applies pre- and post-rotations even where the file has switched them off.
-void WarnOfInactiveRotations(AssimpFile& file) {
-  std::vector<std::string> names;
-  for (size_t i = 0; i < file.nodes.size(); ++i) {
-    const AssimpNode& node = file.nodes[i];
-    if ((node.helpers.contains("PreRotation") || node.helpers.contains("PostRotation")) &&
-        !Setting(node.source->mMetaData, "RotationActive", false)) {
-      names.push_back(file.scene.nodes[i].name);
-    }
-  }
-  if (names.empty()) return;
-  file.scene.warnings.push_back(absl::StrCat(
-      "bones ", SomeNames(names), " have joint orientations that RotationActive does not switch ",
-      "on, and they are applied anyway; export as glTF if the pose is wrong"));
-}
-
 void WarnOfSharedNames(Scene& scene) {
   std::set<std::string> animated;
   std::vector<std::string> shared;
@@ -142,18 +110,26 @@ void WarnOfSharedNames(Scene& scene) {
                                         ", and their animation is mixed up; rename them"));
 }
 
-void WarnOfUnbakedParts(const FbxOutline& outline, Scene& scene) {
-  const auto warn = [&](bool found, const char* what) {
-    if (!found) return;
-    scene.warnings.push_back(absl::StrCat(what, "; export with the animation baked"));
-  };
-  warn(outline.layers > outline.takes, "it has animation layers, which are not blended");
-  warn(outline.constraints > 0, "it has constraints, which are not applied");
-  warn(outline.extrapolates, "it has curves that go on outside their keys, and they hold instead");
-  if (outline.takes > scene.clips.size()) {
-    scene.notes.push_back(
-        absl::StrCat("skipped the takes that move nothing: ", outline.takes - scene.clips.size()));
+// A file without a skin, as Mixamo's clips are, shows its skeleton only in its nodes' types.
+void MarkLimbs(const FbxOutline& outline, Scene& scene) {
+  std::set<std::string_view> limbs;
+  for (const FbxModel& model : outline.models) {
+    if (model.joint) limbs.insert(model.name);
   }
+  for (SceneNode& node : scene.nodes) node.joint |= limbs.contains(node.name);
+}
+
+// In seconds. A file that states no rate gets 1 from assimp.
+double FrameOf(const aiScene& scene) {
+  constexpr double kSlowestRate = 15;
+  return 1 / std::max(scene.mNumAnimations > 0 ? scene.mAnimations[0]->mTicksPerSecond : 0,
+                      kSlowestRate);
+}
+
+void NoteEmptyTakes(const FbxOutline& outline, Scene& scene) {
+  if (outline.takes.size() <= scene.clips.size()) return;
+  scene.notes.push_back(absl::StrCat("skipped the takes that move nothing: ",
+                                     outline.takes.size() - scene.clips.size()));
 }
 
 }  // namespace
@@ -164,16 +140,18 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
                                   : absl::StrReplaceAll(DecodeAssetText(file.bytes) + '\n',
                                                         {{"\r\n", "\n"}, {"\r", "\n"}});
   const std::string_view bytes = binary ? file.bytes : text;
-  POSEWIRE_ASSIGN_OR_RETURN(const FbxOutline outline, OutlineFbx(bytes));
+  POSEWIRE_ASSIGN_OR_RETURN(const FbxRecord records, ReadFbxRecords(bytes));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile fbx, OpenWithAssimp(bytes, "fbx"));
   POSEWIRE_RETURN_IF_ERROR(ReadUnitAndAxes(fbx.source->mMetaData, fbx.scene));
   POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(fbx));
   ReadAssimpMeshes(file.want_meshes, fbx);
-  WarnOfSparseKeys(fbx);
+  const FbxOutline outline = OutlineFbx(records);
+  MarkLimbs(outline, fbx.scene);
+  std::ranges::move(FbxLosses(outline, FrameOf(*fbx.source)),
+                    std::back_inserter(fbx.scene.warnings));
   WarnOfInheritance(fbx);
-  WarnOfInactiveRotations(fbx);
   WarnOfSharedNames(fbx.scene);
-  WarnOfUnbakedParts(outline, fbx.scene);
+  NoteEmptyTakes(outline, fbx.scene);
   return std::move(fbx.scene);
 }
 

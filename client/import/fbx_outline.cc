@@ -1,140 +1,173 @@
 #include "client/import/fbx_outline.h"
 
-#include <cstdint>
-#include <string>
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "client/import/scene.h"
-#include "core/base/status.h"
+#include "client/import/file.h"
 
 namespace posewire {
 namespace {
 
-constexpr size_t kVersionOffset = 23;
-constexpr size_t kFirstRecordOffset = 27;
-// From this version on, a record's offsets have 64 bits.
-constexpr uint64_t kWideVersion = 7500;
-constexpr uint64_t kOldestVersion = 7100;
-// Real files nest about six deep, and assimp's parser recurses.
-constexpr int kDeepestRecord = 64;
+constexpr double kFbxTicksPerSecond = 46'186'158'000;
+// Among a key's flags.
+constexpr int64_t kSteppedKey = 2;
+constexpr int64_t kCubicKey = 8;
+constexpr std::array<std::string_view, 3> kAxisProperties = {"d|X", "d|Y", "d|Z"};
 
-absl::Status CutOffFbx() {
-  return BadAsset("the file is cut off or damaged: a section never ends");
+const FbxRecord* FindProperty(const FbxRecord& object, std::string_view name) {
+  for (const FbxRecord& property : object.Child("Properties70").children) {
+    if (property.Text(0) == name) return &property;
+  }
+  return nullptr;
 }
 
-absl::Status CheckFbxVersion(uint64_t version) {
-  if (version >= kOldestVersion) return absl::OkStatus();
-  return BadAsset(absl::StrCat("this is FBX version ", version,
-                               ", which is too old; export it as FBX 2011 or later, or as glTF"));
+double NumberProperty(const FbxRecord& object, std::string_view name, double otherwise) {
+  const FbxRecord* property = FindProperty(object, name);
+  return property == nullptr ? otherwise : property->Number(0);
 }
 
-// Counts the records that matter, told of each by its name and depth. Sections are at depth 0.
-class Tally {
+// From `Class::name` in text, and `name\0\1Class` in binary.
+std::string ObjectName(const FbxRecord& object) {
+  const std::string_view name = object.Text(0);
+  if (const size_t end = name.find('\0'); end != std::string_view::npos) {
+    return AsUtf8(name.substr(0, end));
+  }
+  const size_t mark = name.find("::");
+  return AsUtf8(mark == std::string_view::npos ? name : name.substr(mark + 2));
+}
+
+FbxCurve ReadCurve(const FbxRecord& record) {
+  const FbxRecord& times = record.Child("KeyTime");
+  const FbxRecord& values = record.Child("KeyValueFloat");
+  // Runs of keys share flags, and four numbers of which two are slopes.
+  const FbxRecord& runs = record.Child("KeyAttrRefCount");
+  const FbxRecord& flags = record.Child("KeyAttrFlags");
+  const FbxRecord& slopes = record.Child("KeyAttrDataFloat");
+  FbxCurve curve;
+  size_t run = 0;
+  double run_end = runs.Number(0);
+  for (size_t key = 0; key < times.numbers.size(); ++key) {
+    while (static_cast<double>(key) >= run_end && run + 1 < runs.numbers.size()) {
+      run_end += runs.Number(++run);
+    }
+    const int64_t kind = std::llround(flags.Number(run));
+    const double slope =
+        std::max(std::abs(slopes.Number(4 * run)), std::abs(slopes.Number(4 * run + 1)));
+    curve.keys.push_back({.seconds = times.Number(key) / kFbxTicksPerSecond,
+                          .value = values.Number(key),
+                          .straight = (kind & (kSteppedKey | kCubicKey)) == 0,
+                          .slope = (kind & kCubicKey) != 0 ? slope : 0});
+  }
+  curve.extrapolates = std::ranges::any_of(record.children, [](const FbxRecord& child) {
+    return child.name.ends_with("-Extrapolation");
+  });
+  return curve;
+}
+
+class Outliner {
  public:
-  absl::Status Add(std::string_view name, int depth) {
-    if (depth > kDeepestRecord) return BadAsset("the file is damaged: its records nest too deeply");
-    if (depth == 0) section_ = name;
-    connected_ |= section_ == "Connections";
-    if (section_ != "Objects") return absl::OkStatus();
-    if (name == "AnimationStack") ++outline_.takes;
-    if (name == "AnimationLayer") ++outline_.layers;
-    if (name == "Constraint" && depth == 1) ++outline_.constraints;
-    outline_.extrapolates |= name == "Pre-Extrapolation" || name == "Post-Extrapolation";
-    return absl::OkStatus();
+  explicit Outliner(const FbxRecord& root) : root_(root) {
+    for (const FbxRecord& object : root.Child("Objects").children) objects_[object.Id(0)] = &object;
+    for (const FbxRecord& link : root.Child("Connections").children) {
+      links_into_[link.Id(1)].push_back(&link);
+      links_from_[link.Id(0)].push_back(&link);
+    }
   }
 
-  absl::StatusOr<FbxOutline> Finish() const {
-    if (!connected_) return BadAsset("the file is cut off, or is not FBX: it has no Connections");
-    return outline_;
+  FbxOutline Outline() && {
+    const FbxRecord* defaults = nullptr;
+    for (const FbxRecord& type : root_.Child("Definitions").children) {
+      if (type.Text(0) == "Model") defaults = &type.Child("PropertyTemplate");
+    }
+    const std::vector<FbxRecord>& objects = root_.Child("Objects").children;
+    for (const FbxRecord& object : objects) {
+      if (object.name == "Model") AddModel(object, defaults);
+      outline_.constraints |= object.name == "Constraint";
+    }
+    for (const FbxRecord& object : objects) {
+      if (object.name == "AnimationStack") AddTake(object);
+    }
+    return std::move(outline_);
   }
 
  private:
-  FbxOutline outline_;
-  std::string section_;
-  bool connected_ = false;
-};
-
-uint64_t NumberAt(std::string_view bytes, size_t offset, size_t size) {
-  uint64_t number = 0;
-  for (size_t i = 0; i < size; ++i) {
-    number |= uint64_t{static_cast<uint8_t>(bytes[offset + i])} << (8 * i);
+  const FbxRecord* Object(int64_t id, std::string_view kind) const {
+    const auto found = objects_.find(id);
+    return found != objects_.end() && found->second->name == kind ? found->second : nullptr;
   }
-  return number;
-}
 
-// A record is its end's offset, its count of values, their size, its name, the values and then its
-// children. One of zeros ends a list, and must end the outermost.
-absl::Status TallyRecords(std::string_view bytes, size_t offset, size_t word, int depth,
-                          Tally& tally) {
-  const size_t header = 3 * word + 1;
-  while (offset + header <= bytes.size()) {
-    const uint64_t end = NumberAt(bytes, offset, word);
-    if (end == 0) return absl::OkStatus();
-    const uint64_t values_size = NumberAt(bytes, offset + 2 * word, word);
-    const uint64_t name_size = NumberAt(bytes, offset + 3 * word, 1);
-    const size_t values = offset + header + name_size;
-    if (end > bytes.size() || values > end || values_size > end - values) return CutOffFbx();
-    POSEWIRE_RETURN_IF_ERROR(tally.Add(bytes.substr(offset + header, name_size), depth));
-    POSEWIRE_RETURN_IF_ERROR(
-        TallyRecords(bytes.substr(0, end), values + values_size, word, depth + 1, tally));
-    offset = end;
+  std::vector<const FbxRecord*> Members(const FbxRecord& owner, std::string_view kind) {
+    std::vector<const FbxRecord*> members;
+    for (const FbxRecord* link : links_into_[owner.Id(0)]) {
+      if (const FbxRecord* member = Object(link->Id(0), kind)) members.push_back(member);
+    }
+    return members;
   }
-  return depth == 0 ? CutOffFbx() : absl::OkStatus();
-}
 
-// How many more braces the line opens than it closes, outside strings and comments.
-int BracesOpened(std::string_view line) {
-  int opened = 0;
-  bool quoted = false;
-  for (const char c : line) {
-    quoted ^= c == '"';
-    if (quoted) continue;
-    if (c == ';') break;
-    if (c == '{') ++opened;
-    if (c == '}') --opened;
-  }
-  return opened;
-}
-
-absl::Status TallyLines(std::string_view text, Tally& tally) {
-  int depth = 0;
-  for (const absl::string_view raw :
-       absl::StrSplit(absl::string_view(text.data(), text.size()), '\n')) {
-    const absl::string_view stripped = absl::StripAsciiWhitespace(raw);
-    const std::string_view line(stripped.data(), stripped.size());
-    const size_t colon = line.find(':');
-    if (colon != std::string_view::npos && !line.starts_with(';')) {
-      POSEWIRE_RETURN_IF_ERROR(tally.Add(line.substr(0, colon), depth));
-      uint64_t version = 0;
-      if (line.starts_with("FBXVersion") &&
-          absl::SimpleAtoi(stripped.substr(colon + 1), &version)) {
-        POSEWIRE_RETURN_IF_ERROR(CheckFbxVersion(version));
+  void AddModel(const FbxRecord& object, const FbxRecord* defaults) {
+    model_with_id_[object.Id(0)] = outline_.models.size();
+    FbxModel model{ObjectName(object), object.Text(1).starts_with("Limb"), 0, &object, defaults};
+    for (const FbxRecord* link : links_from_[object.Id(0)]) {
+      if (link->Text(0) == "OO" && (link->Id(1) == 0 || Object(link->Id(1), "Model") != nullptr)) {
+        ++model.parents;
       }
     }
-    depth += BracesOpened(line);
+    outline_.models.push_back(std::move(model));
   }
-  return depth > 0 ? CutOffFbx() : absl::OkStatus();
-}
+
+  void AddTake(const FbxRecord& stack) {
+    FbxTake take{.name = ObjectName(stack),
+                 .start = NumberProperty(stack, "LocalStart", 0) / kFbxTicksPerSecond,
+                 .stop = NumberProperty(stack, "LocalStop", 0) / kFbxTicksPerSecond};
+    int used_layers = 0;
+    for (const FbxRecord* layer : Members(stack, "AnimationLayer")) {
+      const size_t before = take.channels.size();
+      for (const FbxRecord* node : Members(*layer, "AnimationCurveNode")) AddChannels(*node, take);
+      if (take.channels.size() == before) continue;
+      take.layered |= ++used_layers > 1 || NumberProperty(*layer, "Weight", 100) != 100 ||
+                      NumberProperty(*layer, "Mute", 0) != 0;
+    }
+    outline_.takes.push_back(std::move(take));
+  }
+
+  void AddChannels(const FbxRecord& curve_node, FbxTake& take) {
+    for (const FbxRecord* target : links_from_[curve_node.Id(0)]) {
+      const auto model = model_with_id_.find(target->Id(1));
+      if (model == model_with_id_.end() || target->Text(0) != "OP") continue;
+      FbxChannel channel{.model = model->second, .property = std::string(target->Text(1))};
+      for (size_t axis = 0; axis < kAxisProperties.size(); ++axis) {
+        if (const FbxRecord* value = FindProperty(curve_node, kAxisProperties[axis])) {
+          channel.values[axis] = value->Number(0);
+        }
+        for (const FbxRecord* link : links_into_[curve_node.Id(0)]) {
+          const FbxRecord* curve = Object(link->Id(0), "AnimationCurve");
+          if (curve != nullptr && link->Text(1) == kAxisProperties[axis]) {
+            channel.curves[axis] = ReadCurve(*curve);
+          }
+        }
+      }
+      take.channels.push_back(std::move(channel));
+    }
+  }
+
+  const FbxRecord& root_;
+  std::unordered_map<int64_t, const FbxRecord*> objects_;
+  std::unordered_map<int64_t, std::vector<const FbxRecord*>> links_into_;
+  std::unordered_map<int64_t, std::vector<const FbxRecord*>> links_from_;
+  std::unordered_map<int64_t, size_t> model_with_id_;
+  FbxOutline outline_;
+};
 
 }  // namespace
 
-bool IsBinaryFbx(std::string_view bytes) { return bytes.starts_with("Kaydara FBX Binary"); }
-
-absl::StatusOr<FbxOutline> OutlineFbx(std::string_view bytes) {
-  Tally tally;
-  if (IsBinaryFbx(bytes)) {
-    if (bytes.size() < kFirstRecordOffset) return CutOffFbx();
-    const uint64_t version = NumberAt(bytes, kVersionOffset, 4);
-    POSEWIRE_RETURN_IF_ERROR(CheckFbxVersion(version));
-    POSEWIRE_RETURN_IF_ERROR(
-        TallyRecords(bytes, kFirstRecordOffset, version >= kWideVersion ? 8 : 4, 0, tally));
-  } else {
-    POSEWIRE_RETURN_IF_ERROR(TallyLines(bytes, tally));
-  }
-  return tally.Finish();
+FbxTriple FbxModel::Property(std::string_view property, double otherwise) const {
+  const FbxRecord* found = FindProperty(*own, property);
+  if (found == nullptr && defaults != nullptr) found = FindProperty(*defaults, property);
+  if (found == nullptr) return {otherwise, otherwise, otherwise};
+  return {found->Number(0), found->Number(1), found->Number(2)};
 }
+
+FbxOutline OutlineFbx(const FbxRecord& root) { return Outliner(root).Outline(); }
 
 }  // namespace posewire

@@ -1,24 +1,69 @@
-// What assimp does not tell about an FBX file, read from its bytes.
+// An FBX file's nodes and takes as its records give them, to hold assimp's reading against.
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <string_view>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "absl/status/statusor.h"
+#include "client/import/fbx_records.h"
 
 namespace posewire {
 
-struct FbxOutline {
-  size_t takes = 0;
-  size_t layers = 0;
-  size_t constraints = 0;
-  // Some curve repeats or carries on outside its keys.
+using FbxTriple = std::array<double, 3>;
+
+struct FbxModel {
+  // A property's first three numbers, from the node or else the file's defaults.
+  FbxTriple Property(std::string_view property, double otherwise = 0) const;
+
+  std::string name;
+  bool joint = false;
+  int parents = 0;
+  const FbxRecord* own = nullptr;
+  const FbxRecord* defaults = nullptr;
+};
+
+struct FbxKey {
+  double seconds = 0;
+  double value = 0;
+  // Of the segment that follows: whether it is a line, and the steeper of its ends' slopes.
+  bool straight = true;
+  double slope = 0;
+};
+
+struct FbxCurve {
+  std::vector<FbxKey> keys;
+  // It repeats or carries on outside its keys.
   bool extrapolates = false;
 };
 
-bool IsBinaryFbx(std::string_view bytes);
+// What a take does to one property of one node.
+struct FbxChannel {
+  size_t model = 0;
+  std::string property;
+  // By axis. An axis without keys may have a value of the take's own.
+  std::array<FbxCurve, 3> curves;
+  std::array<std::optional<double>, 3> values;
+};
 
-// Text must be UTF-8. Fails if the file is cut off, or older than assimp reads.
-absl::StatusOr<FbxOutline> OutlineFbx(std::string_view bytes);
+struct FbxTake {
+  std::string name;
+  // Seconds; both 0 if the take lasts as long as its keys.
+  double start = 0;
+  double stop = 0;
+  // It has several layers, or one that does not count in full.
+  bool layered = false;
+  std::vector<FbxChannel> channels;
+};
+
+struct FbxOutline {
+  std::vector<FbxModel> models;
+  std::vector<FbxTake> takes;
+  bool constraints = false;
+};
+
+// The outline refers to the records.
+FbxOutline OutlineFbx(const FbxRecord& root);
 
 }  // namespace posewire

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "client/import/allowance.h"
 #include "client/import/scene.h"
 #include "core/base/status.h"
 
@@ -62,6 +63,7 @@ absl::StatusOr<std::string> ReadAssetBytes(const std::filesystem::path& path) {
   if (error) return BadAsset("cannot be read: " + error.message());
   if (size > kLargestFile) return BadAsset("files over 2 GiB are not read");
 
+  AllowFor(size);
   std::string bytes(size, '\0');
   std::ifstream stream(path, std::ios::binary);
   if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) {

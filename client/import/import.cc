@@ -1,138 +1,12 @@
 #include "client/import/import.h"
 
-#include <algorithm>
-#include <array>
-#include <unordered_set>
-
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
-#include "client/import/bones.h"
-#include "client/import/file.h"
-#include "client/import/readers.h"
-#include "client/import/retarget.h"
-#include "client/import/units.h"
+#include "client/import/cuts.h"
+#include "client/import/isolation.h"
+#include "client/import/scene.h"
 #include "core/base/messages.h"
-#include "core/base/names.h"
+#include "core/base/status.h"
 
 namespace posewire {
-namespace {
-
-struct Format {
-  std::string_view extension;
-  absl::StatusOr<Scene> (*read)(const AssetFile&);
-};
-
-constexpr std::array kFormats = {
-    Format{".glb", ReadGltf}, Format{".gltf", ReadGltf}, Format{".vrm", ReadGltf},
-    Format{".fbx", ReadFbx},  Format{".bvh", ReadBvh},   Format{".dae", ReadCollada},
-};
-
-const Format* FormatOf(const std::filesystem::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  const auto* format = std::ranges::find(kFormats, extension, &Format::extension);
-  return format == kFormats.end() ? nullptr : format;
-}
-
-bool IsBvh(const std::filesystem::path& path) {
-  return FormatOf(path) != nullptr && FormatOf(path)->read == ReadBvh;
-}
-
-// Mixamo gives every take this name, which tells them nothing apart.
-bool IsMixamoTake(const v1::Clip& clip) {
-  return clip.name().find("mixamo.com") != std::string::npos;
-}
-
-// Names a file's clips apart from `taken` and from one another. A clip keeps its own name where it
-// can, and otherwise is named after its file. No file changes the names of an earlier one's clips.
-void NameClips(const std::string& stem, std::unordered_set<std::string>& taken, Scene& scene) {
-  const bool one_mixamo_take = std::ranges::count_if(scene.clips, IsMixamoTake) == 1;
-  const std::unordered_set<std::string> of_earlier_files = taken;
-  std::vector<size_t> unsettled;
-  for (size_t i = 0; i < scene.clips.size(); ++i) {
-    const v1::Clip& clip = scene.clips[i];
-    const bool nameless = clip.name().empty() || (one_mixamo_take && IsMixamoTake(clip));
-    if (nameless || !taken.insert(clip.name()).second) unsettled.push_back(i);
-  }
-  for (const size_t i : unsettled) {
-    v1::Clip& clip = scene.clips[i];
-    const std::string own = clip.name();
-    std::string wanted = own;
-    if (scene.clips.size() == 1 || (one_mixamo_take && IsMixamoTake(clip))) {
-      wanted = stem;
-    } else if (own.empty()) {
-      wanted = absl::StrCat(stem, "_", i);
-    } else if (of_earlier_files.contains(own)) {
-      wanted = absl::StrCat(stem, "_", own);
-    }
-    clip.set_name(TakeName(wanted, taken));
-    if (!own.empty()) {
-      scene.notes.push_back(absl::StrCat("clip ", Quoted(own), " is named ", Quoted(clip.name())));
-    }
-  }
-}
-
-// Builds a rig from files given in turn.
-class RigImporter {
- public:
-  absl::Status Add(const std::filesystem::path& path, const ImportOptions& options) {
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path, options));
-    if (!first()) POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
-    for (v1::Clip& clip : scene.clips) *result_.rig.add_clips() = std::move(clip);
-    for (const std::string& warning : scene.warnings) {
-      result_.warnings.push_back(absl::StrCat(path.string(), ": ", warning));
-    }
-    for (const std::string& note : scene.notes) {
-      result_.notes.push_back(absl::StrCat(path.string(), ": ", note));
-    }
-    if (first()) {
-      skeleton_.nodes = std::move(scene.nodes);
-      result_.meshes = std::move(scene.meshes);
-    }
-    return absl::OkStatus();
-  }
-
-  ImportedRig Finish() && {
-    for (const SceneNode& node : skeleton_.nodes) {
-      v1::Bone* bone = result_.rig.add_bones();
-      bone->set_name(node.name);
-      if (node.parent != kNoNode) bone->set_parent(node.parent);
-      Write(node.rest.position, bone->mutable_position());
-      Write(node.rest.rotation, bone->mutable_rotation());
-      Write(node.rest.scale, bone->mutable_scale());
-    }
-    return std::move(result_);
-  }
-
- private:
-  bool first() const { return skeleton_.nodes.empty(); }
-
-  absl::StatusOr<Scene> Read(const std::filesystem::path& path, const ImportOptions& options) {
-    POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, ReadAssetBytes(path));
-    const Format* format = FormatOf(path);
-    if (format == nullptr) {
-      return BadAsset("not a known kind of asset; expected .glb, .gltf, .fbx, .bvh or .dae");
-    }
-    if (bytes.empty()) return BadAsset("the file is empty");
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, format->read({path, bytes, options.meshes && first()}));
-    POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
-    ConvertUnits(options, scene);
-    NameClips(AsUtf8(path.stem().string()), clip_names_, scene);
-    POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
-    return scene;
-  }
-
-  Scene skeleton_;
-  std::unordered_set<std::string> clip_names_;
-  ImportedRig result_;
-};
-
-absl::Status InFile(const std::filesystem::path& path, const absl::Status& status) {
-  v1::Error error = ToError(status);
-  error.set_message(AsUtf8(path.string()) + ": " + error.message());
-  return FromError(error);
-}
-
-}  // namespace
 
 absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> files,
                                          const ImportOptions& options) {
@@ -141,19 +15,9 @@ absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> 
     POSEWIRE_RETURN_IF_ERROR(
         CheckPositive("metres_per_unit", *options.metres_per_unit, kLargestCoordinate));
   }
-  const bool any_bvh = std::ranges::any_of(files, IsBvh);
-  const ImportOptions as_stated{.meshes = options.meshes};
-  RigImporter importer;
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (options.progress) options.progress(files[i], i, files.size());
-    const ImportOptions& own = any_bvh && !IsBvh(files[i]) ? as_stated : options;
-    if (const absl::Status status = importer.Add(files[i], own); !status.ok()) {
-      return InFile(files[i], status);
-    }
-  }
-  return std::move(importer).Finish();
+  POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported, ReadAssetsApart(files, options));
+  POSEWIRE_RETURN_IF_ERROR(CutClips(options.clips, imported.rig));
+  return imported;
 }
-
-bool IsAssetPath(const std::filesystem::path& path) { return FormatOf(path) != nullptr; }
 
 }  // namespace posewire

@@ -21,6 +21,16 @@ enum class UpAxis { kX, kY, kZ };
 using ImportProgress =
     std::function<void(const std::filesystem::path& file, size_t index, size_t count)>;
 
+// A clip made from the whole or a part of one that the files hold.
+struct ClipCut {
+  std::string name;
+  // Default: `name`.
+  std::string source;
+  // Seconds into the source.
+  double start = 0;
+  std::optional<double> end;
+};
+
 // Where BVH files, which state neither unit nor axes, come with files that do, the overrides are
 // for the BVH files alone.
 struct ImportOptions {
@@ -32,6 +42,8 @@ struct ImportOptions {
   // Also reads the first file's meshes. Trouble with a mesh is a warning, never a refusal.
   bool meshes = false;
   ImportProgress progress;
+  // A clip that is the source of any of these gives way to them.
+  std::vector<ClipCut> clips;
 };
 
 struct ImportedRig {
@@ -48,7 +60,10 @@ struct ImportedRig {
 
 // Reads glTF, GLB, FBX, BVH and Collada files. The first gives the skeleton, and the clips of the
 // others match it by bone name. Clips come in the order of the files. A failure's text starts with
-// the path of the file at fault: NOT_FOUND if it is missing, and otherwise INVALID_ARGUMENT.
+// the path of the file at fault: NOT_FOUND if it is missing, and otherwise INVALID_ARGUMENT. A
+// fault in `options.clips` names its field instead, such as `clips[0].end`.
+//
+// Thread-safe. The readers run in a child process, so no file can crash or hang the caller.
 absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> files,
                                          const ImportOptions& options = {});
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/names.h"
 #include "core/math/decompose.h"
 
 namespace posewire {
@@ -14,21 +15,11 @@ namespace {
 // For each bone of the source, the skeleton's bone or kNoNode.
 using Matches = std::vector<int>;
 
-// The name without a namespace ("rig:") or Mixamo's prefix, whose colon converters drop or replace.
-std::string BareName(const std::string& name) {
-  if (const size_t colon = name.rfind(':'); colon != std::string::npos) {
-    return name.substr(colon + 1);
-  }
-  constexpr std::string_view kMixamo = "mixamorig";
-  if (!name.starts_with(kMixamo)) return name;
-  return name.substr(std::min(name.find_first_not_of("0123456789_", kMixamo.size()), name.size()));
-}
-
 // Pairs the bones, not yet matched, whose key is unique on both sides.
-void MatchBy(std::string (*key)(const std::string&), const Scene& skeleton, const Scene& source,
+void MatchBy(std::string_view (*key)(std::string_view), const Scene& skeleton, const Scene& source,
              Matches& matches) {
   std::vector<bool> used(skeleton.nodes.size());
-  std::unordered_map<std::string, std::pair<std::vector<int>, std::vector<int>>> groups;
+  std::unordered_map<std::string_view, std::pair<std::vector<int>, std::vector<int>>> groups;
   for (int bone = 0; bone < std::ssize(matches); ++bone) {
     if (matches[bone] == kNoNode) {
       groups[key(source.nodes[bone].name)].first.push_back(bone);
@@ -48,8 +39,8 @@ void MatchBy(std::string (*key)(const std::string&), const Scene& skeleton, cons
 
 Matches MatchBones(const Scene& skeleton, const Scene& source) {
   Matches matches(source.nodes.size(), kNoNode);
-  MatchBy([](const std::string& name) { return name; }, skeleton, source, matches);
-  MatchBy(BareName, skeleton, source, matches);
+  MatchBy([](std::string_view name) { return name; }, skeleton, source, matches);
+  MatchBy(BareBoneName, skeleton, source, matches);
   return matches;
 }
 

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 // Whether more of the top-level keys are a scenario's than a graph's.
 bool LooksLikeScenario(std::string_view bytes) {
-  const auto syntax = text::ReadSyntax(text::Normalise(bytes));
+  const auto syntax = text::ReadDocument(bytes).syntax;
   const auto* root = std::get_if<text::SyntaxRef>(&syntax);
   if (root == nullptr) return true;
   const auto keys_of = [root](const google::protobuf::Descriptor* type) {
@@ -61,8 +61,8 @@ class ScenarioReader {
         given_assets.empty() ? Assets(message.assets(), "assets")
                              : std::vector(given_assets.begin(), given_assets.end());
     if (assets.empty() && complete_) Fail("assets", "name at least one asset file");
-    ReadImport(message.import());
-    AddGraph(std::string(kMainGraphName), message.graph(), "graph", assets);
+    file_.import = ReadImport(message.import(), "import");
+    AddGraph({.name = std::string(kMainGraphName), .assets = assets}, message.graph(), "graph");
     for (int i = 0; i < message.graphs_size(); ++i) {
       const scenario::v1::NamedGraph& named = message.graphs(i);
       const std::string path = ItemPath("graphs", i);
@@ -71,20 +71,29 @@ class ScenarioReader {
       } else if (names_.Find(named.name())) {
         Fail(path + ".name", "there is already a graph " + Quoted(named.name()));
       }
-      AddGraph(named.name(), named.graph(), path + ".graph",
-               named.assets().empty() ? assets : Assets(named.assets(), path + ".assets"));
+      GraphFile graph{.name = named.name(), .assets = assets};
+      if (!named.assets().empty()) graph.assets = Assets(named.assets(), path + ".assets");
+      if (named.has_import()) {
+        graph.import_path = path + ".import";
+        graph.import = ReadImport(named.import(), graph.import_path);
+      }
+      AddGraph(std::move(graph), named.graph(), path + ".graph");
     }
     ReadSteps(names_, &file_);
   }
 
-  void ReadImport(const scenario::v1::Import& import) {
-    if (import.has_unit()) {
-      if (import.unit() <= 0) Fail("import.unit", "must be above 0");
-      file_.import.metres_per_unit = import.unit();
+  ImportOptions ReadImport(const scenario::v1::Import& import, const std::string& path) {
+    ImportOptions options;
+    if (import.has_unit() && import.unit() <= 0) Fail(path + ".unit", "must be above 0");
+    if (import.unit() > 0) options.metres_per_unit = import.unit();
+    if (import.up_axis() == scenario::v1::AXIS_X) options.up_axis = UpAxis::kX;
+    if (import.up_axis() == scenario::v1::AXIS_Y) options.up_axis = UpAxis::kY;
+    if (import.up_axis() == scenario::v1::AXIS_Z) options.up_axis = UpAxis::kZ;
+    for (const scenario::v1::ImportedClip& clip : import.clips()) {
+      options.clips.push_back({clip.name(), clip.source(), clip.start()});
+      if (clip.has_end()) options.clips.back().end = clip.end();
     }
-    if (import.up_axis() == scenario::v1::AXIS_X) file_.import.up_axis = UpAxis::kX;
-    if (import.up_axis() == scenario::v1::AXIS_Y) file_.import.up_axis = UpAxis::kY;
-    if (import.up_axis() == scenario::v1::AXIS_Z) file_.import.up_axis = UpAxis::kZ;
+    return options;
   }
 
   // Relative to the scenario. A path written on Windows works everywhere.
@@ -107,10 +116,8 @@ class ScenarioReader {
     return assets;
   }
 
-  void AddGraph(const std::string& name, const scenario::v1::GraphSource& source,
-                const std::string& path, const std::vector<fs::path>& assets) {
-    names_.Add(name);
-    GraphFile graph{.name = name, .assets = assets};
+  void AddGraph(GraphFile graph, const scenario::v1::GraphSource& source, const std::string& path) {
+    names_.Add(graph.name);
     if (source.has_definition()) {
       graph.graph = source.definition();
       graph.source = file_.source;
@@ -146,6 +153,15 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+ImportOptions ImportOptionsOf(const ScenarioFile& file, const GraphFile& graph) {
+  ImportOptions options = graph.import.value_or(file.import);
+  options.meshes = file.import.meshes;
+  options.progress = file.import.progress;
+  const bool other_assets = graph.assets != file.graphs.front().assets;
+  if (!graph.import && other_assets) options.clips.clear();
+  return options;
+}
 
 ScenarioFile ReadScenario(const fs::path& path) { return ScenarioReader(path).Read(false, {}); }
 

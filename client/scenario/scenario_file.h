@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ struct GraphFile {
   // The file that holds it, and its path in that file's message.
   std::shared_ptr<const text::SourceMap> source;
   std::string parent;
+  // Replaces the scenario's.
+  std::optional<ImportOptions> import;
+  // Where the import that applies stands in the scenario.
+  std::string import_path = "import";
 };
 
 struct ScenarioFile {
@@ -38,6 +43,9 @@ struct ScenarioFile {
   // What is allowed, but probably not meant.
   std::vector<text::Diagnostic> warnings;
 };
+
+// How the assets of one of the file's graphs are read.
+ImportOptions ImportOptionsOf(const ScenarioFile& file, const GraphFile& graph);
 
 ScenarioFile ReadScenario(const std::filesystem::path& path);
 

@@ -34,7 +34,7 @@ class Stager {
 
   absl::StatusOr<Staged> Run() && {
     for (const GraphFile& graph : file_.graphs) {
-      POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, RigOf(graph.assets));
+      POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, RigOf(graph));
       if (!rig.empty()) POSEWIRE_RETURN_IF_ERROR(Compile(graph, rig));
     }
     text::SortDiagnostics(&staged_.errors);
@@ -43,15 +43,13 @@ class Stager {
 
  private:
   // The rig's id; empty if the assets are at fault.
-  absl::StatusOr<std::string> RigOf(const std::vector<std::filesystem::path>& assets) {
-    const auto [known, added] = rigs_.try_emplace(assets);
+  absl::StatusOr<std::string> RigOf(const GraphFile& graph) {
+    const std::vector<std::filesystem::path>& assets = graph.assets;
+    const auto [known, added] = rigs_.try_emplace({assets, graph.import_path});
     if (!added || assets.empty()) return known->second;
-    absl::StatusOr<ImportedRig> imported = ImportAssets(assets, file_.import);
+    absl::StatusOr<ImportedRig> imported = ImportAssets(assets, ImportOptionsOf(file_, graph));
     if (!imported.ok()) {
-      // The scenario's reader has reported a missing file already, with its line.
-      if (!absl::IsNotFound(imported.status()) || file_.errors.empty()) {
-        staged_.errors.push_back({.message = std::string(imported.status().message())});
-      }
+      NoteImportFailure(graph, imported.status());
       return "";
     }
     if (observer_.on_import) observer_.on_import(*imported);
@@ -64,6 +62,21 @@ class Stager {
     }
     POSEWIRE_RETURN_IF_ERROR(rig.status());
     return known->second = rig->id();
+  }
+
+  void NoteImportFailure(const GraphFile& graph, const absl::Status& failure) {
+    // The scenario's reader has reported a missing file already, with its line.
+    if (absl::IsNotFound(failure) && !file_.errors.empty()) return;
+    const v1::Error error = ToError(failure);
+    // A cut may also come from the command line.
+    const std::string cut = error.field().substr(0, error.field().find('.'));
+    if (cut.empty() || !file_.source->Has(JoinPath(graph.import_path, cut))) {
+      staged_.errors.push_back({.message = std::string(failure.message())});
+      return;
+    }
+    text::Diagnostic problem =
+        file_.source->Locate(JoinPath(graph.import_path, error.field()), error.message());
+    if (!FollowsFromText(problem, file_.errors)) staged_.errors.push_back(std::move(problem));
   }
 
   absl::Status Compile(const GraphFile& graph, const std::string& rig) {
@@ -86,7 +99,8 @@ class Stager {
   Loan& loan_;
   const StageObserver& observer_;
   Staged staged_;
-  std::map<std::vector<std::filesystem::path>, std::string> rigs_;
+  // By their assets and the path of their import.
+  std::map<std::pair<std::vector<std::filesystem::path>, std::string>, std::string> rigs_;
 };
 
 }  // namespace

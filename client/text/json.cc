@@ -11,7 +11,7 @@
 namespace posewire::text {
 namespace {
 
-constexpr size_t kYamlWidth = 100;
+constexpr size_t kTextWidth = 100;
 
 // Whether every YAML reader takes the text, without quotes, for that same string.
 bool IsPlainWord(std::string_view text) {
@@ -69,12 +69,21 @@ std::string Json::ToString() const {
   return out;
 }
 
-std::string Json::ToYaml() const {
+std::string Json::ToIndentedString() const {
   std::string out;
-  if (items_.empty()) {
-    AppendLine(true, &out);
-    return out + '\n';
-  }
+  AppendIndented(0, &out);
+  return out + '\n';
+}
+
+std::string Json::ToInlineYaml() const {
+  std::string out;
+  AppendLine(true, &out);
+  return out;
+}
+
+std::string Json::ToYaml() const {
+  if (items_.empty()) return ToInlineYaml() + '\n';
+  std::string out;
   AppendBlock(0, &out);
   return out;
 }
@@ -101,6 +110,25 @@ void Json::AppendLine(bool yaml, std::string* out) const {
   *out += object ? '}' : ']';
 }
 
+void Json::AppendIndented(size_t indent, std::string* out) const {
+  const size_t column = out->size() - (out->rfind('\n') + 1);
+  if (const std::string line = ToString(); items_.empty() || column + line.size() < kTextWidth) {
+    *out += line;
+    return;
+  }
+  const bool object = kind_ == Kind::kObject;
+  *out += object ? '{' : '[';
+  for (size_t i = 0; i < items_.size(); ++i) {
+    *out += (i > 0 ? ",\n" : "\n") + std::string(indent + 2, ' ');
+    if (object) {
+      AppendString(keys_[i], false, out);
+      *out += ": ";
+    }
+    items_[i].AppendIndented(indent + 2, out);
+  }
+  *out += '\n' + std::string(indent, ' ') + (object ? '}' : ']');
+}
+
 bool Json::IsListOfObjects() const {
   return kind_ == Kind::kList && !items_.empty() && items_[0].kind_ == Kind::kObject;
 }
@@ -117,7 +145,7 @@ void Json::AppendBlock(size_t indent, std::string* out) const {
     item.AppendLine(true, &line);
 
     if (i > 0) out->append(indent, ' ');
-    const bool fits = indent + line.size() <= kYamlWidth && (indent > 0 || !item.IsListOfObjects());
+    const bool fits = indent + line.size() <= kTextWidth && (indent > 0 || !item.IsListOfObjects());
     if (fits || item.items_.empty()) {
       *out += line + '\n';
     } else {

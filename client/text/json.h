@@ -33,6 +33,12 @@ class Json {
   // On one line.
   std::string ToString() const;
 
+  // Over several lines, wherever a part does not fit on one of 100 columns.
+  std::string ToIndentedString() const;
+
+  // As a YAML value on one line.
+  std::string ToInlineYaml() const;
+
   // As a YAML document. Whatever fits on a line of 100 columns is written there in braces.
   std::string ToYaml() const;
 
@@ -42,6 +48,7 @@ class Json {
   explicit Json(Kind kind) : kind_(kind) {}
 
   void AppendLine(bool yaml, std::string* out) const;
+  void AppendIndented(size_t indent, std::string* out) const;
   void AppendBlock(size_t indent, std::string* out) const;
   bool IsListOfObjects() const;
 

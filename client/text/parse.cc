@@ -8,8 +8,8 @@ namespace posewire::text {
 
 Parsed ParseInto(std::string_view bytes, std::string_view file,
                  google::protobuf::Message* message) {
-  Parsed parsed{.source = SourceMap(std::string(file), Normalise(bytes))};
-  const auto syntax = ReadSyntax(parsed.source.text());
+  auto [text, syntax] = ReadDocument(bytes);
+  Parsed parsed{.source = SourceMap(std::string(file), std::move(text))};
   if (const auto* error = std::get_if<SyntaxError>(&syntax)) {
     parsed.errors.push_back(parsed.source.At({.offset = error->offset}, "", error->message));
     return parsed;

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "client/text/source_text.h"
 
 namespace posewire::text {
@@ -98,6 +99,26 @@ std::string PrepareForYaml(std::string_view text) {
   return JoinSurrogates(text.substr(0, text.find_last_not_of(" \t\n") + 1));
 }
 
+std::string WithSpacesForTabs(std::string_view text) {
+  const std::vector<std::string> lines = absl::StrSplit(std::string(text), '\n');
+  size_t width = 2;
+  for (const std::string& line : lines) {
+    const size_t content = line.find_first_not_of(" \t");
+    if (content == kNone || line[content] == '#') continue;
+    const size_t spaces = content - (line.rfind('\t', content) + 1);
+    while (width <= spaces && width < 8) width *= 2;
+  }
+  std::string spaced;
+  for (const std::string& line : lines) {
+    const size_t content = std::min(line.find_first_not_of(" \t"), line.size());
+    size_t column = 0;
+    for (size_t i = 0; i < content; ++i) column += line[i] == ' ' ? 1 : width - column % width;
+    spaced.append(column, ' ').append(line, content).append("\n");
+  }
+  spaced.pop_back();
+  return spaced;
+}
+
 SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t open_offset) {
   namespace said = YAML::ErrorMsg;
   const std::string_view line = LineAround(text, error.offset);
@@ -114,7 +135,7 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
   } else if (message == said::END_OF_MAP || message == said::END_OF_SEQ ||
              message == said::MAP_VALUE || message == said::BLOCK_ENTRY) {
     message = line.starts_with('\t')
-                  ? "YAML is indented with spaces, not tabs"
+                  ? "this does not line up with what comes before; indent with spaces, not tabs"
                   : "this does not line up with what comes before; check the indentation, and put "
                     "quotes around a value that has a colon";
   } else if (message.starts_with(said::INVALID_ESCAPE) || message == said::INVALID_HEX) {

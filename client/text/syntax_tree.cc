@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "client/text/source_text.h"
 #include "client/text/syntax_repairs.h"
 
 namespace posewire::text {
@@ -168,8 +169,6 @@ class TreeBuilder : public YAML::EventHandler {
   SyntaxRef root_;
 };
 
-}  // namespace
-
 std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   if (auto error = FindControlCharacter(text)) return *std::move(error);
   if (auto error = FindRunawayBrackets(text)) return *std::move(error);
@@ -187,6 +186,22 @@ std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   }
   if (builder.root() == nullptr) return SyntaxError{0, "the file is empty"};
   return builder.root();
+}
+
+}  // namespace
+
+Document ReadDocument(std::string_view bytes) {
+  Document document{.text = Normalise(bytes)};
+  document.syntax = ReadSyntax(document.text);
+  const auto* error = std::get_if<SyntaxError>(&document.syntax);
+  if (error == nullptr || document.text.find('\t') == std::string::npos) return document;
+
+  Document spaced{.text = WithSpacesForTabs(document.text)};
+  spaced.syntax = ReadSyntax(spaced.text);
+  const auto* later = std::get_if<SyntaxError>(&spaced.syntax);
+  const bool went_further = later == nullptr || PositionOf(spaced.text, later->offset).line >
+                                                    PositionOf(document.text, error->offset).line;
+  return went_further ? spaced : document;
 }
 
 }  // namespace posewire::text

@@ -42,8 +42,14 @@ struct SyntaxError {
   std::string message;
 };
 
-// Reads the one document in normalised text. Nesting and the growth from aliases are bounded, so
-// the tree is safe to walk by recursion.
-std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text);
+struct Document {
+  // Normalised. Offsets count in this.
+  std::string text;
+  std::variant<SyntaxRef, SyntaxError> syntax;
+};
+
+// Reads the one document in a file's bytes. Nesting and the growth from aliases are bounded, so the
+// tree is safe to walk by recursion.
+Document ReadDocument(std::string_view bytes);
 
 }  // namespace posewire::text

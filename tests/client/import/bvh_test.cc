@@ -107,5 +107,20 @@ TEST_F(BvhTest, RefusesWhatItWouldMisread) {
               HasSubstr("read: Unknown keyword \"ORIGIN\""));
 }
 
+TEST_F(BvhTest, RefusesALastNumberThatIsCutShort) {
+  const std::string text = std::string(kWalkBvh).substr(0, std::string(kWalkBvh).find("0 3 0")) +
+                           "0.00 3.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00\n"
+                           "0.00 3.00 4.50 0.00 0.00 0.00 0.00 0.00 45.25";
+  EXPECT_THAT(Import("a.bvh", text).warnings, IsEmpty());
+  for (size_t lost = 1; lost <= 5; ++lost) {
+    EXPECT_THAT(Refusal("a.bvh", text.substr(0, text.size() - lost)), HasSubstr("cut off"));
+  }
+}
+
+TEST_F(BvhTest, RefusesFramesThatAreWiderThanTheChannels) {
+  const std::string text = Edited(Edited(kWalkBvh, "0 3 0 ", "0 3 0 1 "), "0 3 4.5", "0 3 4.5 1");
+  EXPECT_THAT(Refusal("a.bvh", text), HasSubstr("has 10 values, but its joints have 9 channels"));
+}
+
 }  // namespace
 }  // namespace posewire

@@ -53,7 +53,7 @@ TEST_F(ColladaTest, ConvertsAndPlaysAllAnimationsAsOneClip) {
   EXPECT_THAT(imported.warnings, IsEmpty());
 }
 
-TEST_F(ColladaTest, KeepsTheFilesOwnClipsAndWarnsIfTheyShareATimeline) {
+TEST_F(ColladaTest, KeepsTheFilesOwnClipsAndCutsThemFromATimeline) {
   const std::string file = ArmDae(Slide("a", "id1", "1") + Slide("b", "id1", "2"), R"(
     <library_animation_clips>
       <animation_clip name="fast" start="0" end="1"><instance_animation url="#a"/></animation_clip>
@@ -62,8 +62,51 @@ TEST_F(ColladaTest, KeepsTheFilesOwnClipsAndWarnsIfTheyShareATimeline) {
   const ImportedRig imported = Import("a.dae", file);
   EXPECT_THAT(ClipNames(imported.rig), ElementsAre("fast", "slow"));
   EXPECT_THAT(imported.warnings, IsEmpty());
-  EXPECT_THAT(Import("a.dae", Edited(file, "start=\"0.0\"", "start=\"1\"")).warnings,
-              Says("not cut"));
+  const v1::Rig cut = Import("a.dae", Edited(file, "start=\"0.0\"", "start=\"1.5\"")).rig;
+  EXPECT_EQ(cut.clips(1).duration(), 0.5);
+  EXPECT_THAT(cut.clips(1).tracks(0).keys().times(), ElementsAre(-1.5, 0.5));
+  EXPECT_THAT(Import("a.dae", Edited(file, "url=\"#b\"", "url=\"#gone\"")).warnings,
+              Says("not in the file"));
+}
+
+TEST_F(ColladaTest, ClipsPlayTheAnimationsThatTheyName) {
+  const ImportedRig imported =
+      Import("a.dae", ArmDae(Slide("a", "id1", "1") + Slide("b", "id2", "1"), R"(
+    <library_animation_clips>
+      <animation_clip name="hand"><instance_animation url="#b"/></animation_clip>
+      <animation_clip id="arm"><instance_animation url="#a"/></animation_clip>
+      <animation_clip name="both"><instance_animation url="#a"/><instance_animation url="#b"/></animation_clip>
+    </library_animation_clips>)"));
+  EXPECT_THAT(BoneNames(imported.rig), ElementsAre("arm", "hand"));
+  ASSERT_THAT(ClipNames(imported.rig), ElementsAre("hand", "arm", "both"));
+  EXPECT_THAT(PoseOfBone(imported.rig, "arm", 1, 0).position, IsAt(0, 0, 0));
+  EXPECT_THAT(PoseOfBone(imported.rig, "arm", 1, 1).position, IsAt(0, 1, 0));
+  EXPECT_THAT(PoseOfBone(imported.rig, "hand", 1, 2).position, IsAt(0, 2, -0.5));
+  EXPECT_THAT(imported.warnings, IsEmpty());
+}
+
+TEST_F(ColladaTest, OneSamplerMayDriveSeveralTargets) {
+  const std::string both = Edited(Slide("a", "id1", "1"), "<channel",
+                                  R"(<channel source="#a-s" target="id2/place.Z"/><channel)");
+  EXPECT_THAT(PoseOfBone(Import("a.dae", ArmDae(both)).rig, "hand", 1).position, IsAt(0, 2, -0.5));
+}
+
+TEST_F(ColladaTest, JoinsAnimationsOfSingleAxes) {
+  const std::string sideways = Edited(Slide("b", "id1", "1"), "place.Z", "place.X");
+  const ImportedRig imported =
+      Import("a.dae", ArmDae("<animation>" + Slide("a", "id1", "1") + Slide("c", "id2", "1") +
+                             "</animation><animation id=\"none\"/>" + sideways));
+  ASSERT_THAT(ClipNames(imported.rig), ElementsAre("a"));
+  EXPECT_THAT(PoseOfBone(imported.rig, "arm", 1).position, IsAt(1, 1, 0));
+  EXPECT_THAT(imported.warnings, IsEmpty());
+}
+
+TEST_F(ColladaTest, WarnsOfTargetsThatAreNotRead) {
+  for (const char* target : {"id1/id2/place.Z", "id1/place(2)", "id1-morph-weights(0)"}) {
+    EXPECT_THAT(
+        Import("a.dae", ArmDae(Edited(Slide("a", "id1", "1"), "id1/place.Z", target))).warnings,
+        Says("are left out"));
+  }
 }
 
 TEST_F(ColladaTest, WarnsOfCurvesBetweenDistantKeys) {
@@ -88,6 +131,7 @@ TEST_F(ColladaTest, ReadsAnyEncodingAndIgnoresBrokenLooks) {
 TEST_F(ColladaTest, RefusesACutOffFile) {
   const std::string text = ArmDae(Slide("a", "id1", "1"));
   EXPECT_THAT(Refusal("a.dae", text.substr(0, text.find("<scene>"))), HasSubstr("cut off"));
+  EXPECT_THAT(Refusal("a.dae", text.substr(0, text.size() - 1)), HasSubstr("cut off"));
   EXPECT_THAT(Refusal("a.dae", "<svg/>"), HasSubstr("not a Collada file"));
 }
 

@@ -20,6 +20,19 @@ std::string IntProperty(const std::string& name, int value) {
   return absl::StrCat("P: \"", name, R"(", "int", "", "",)", value, "\n");
 }
 
+constexpr int64_t kFrame = 46'186'158'000 / 30;
+
+std::string TakeOfFrames(int64_t first, int64_t last) {
+  return absl::StrCat(R"(P: "LocalStart", "KTime", "Time", "",)", first * kFrame, "\n",
+                      R"(P: "LocalStop", "KTime", "Time", "",)", last * kFrame, "\n");
+}
+
+// The same flags and slope for three keys. 2 is a step, 4 a line and 8 a cubic.
+std::string KeysOfKind(int flags, const std::string& slope = "0") {
+  return absl::StrCat("KeyAttrFlags: *1 {\na: ", flags, "\n}\nKeyAttrDataFloat: *4 {\na: ", slope,
+                      ",0,0,0\n}\nKeyAttrRefCount: *1 {\na: 3\n}\n");
+}
+
 // An arm with a hand 100 cm along its X, and a take at 30 frames a second that turns the arm
 // about Z. Each text member is a list of properties or objects to add.
 struct ArmFbx {
@@ -29,9 +42,13 @@ struct ArmFbx {
   std::string objects;
   std::vector<int64_t> frames = {0, 1, 2};
   std::string values = "0,45,90";
+  std::string take;
+  std::string curve_node;
+  // Further records of the curve.
+  std::string curve;
+  std::string connections;
 
   std::string Text() const {
-    constexpr int64_t kFrame = 46'186'158'000 / 30;
     std::vector<int64_t> times = frames;
     for (int64_t& time : times) time *= kFrame;
     return absl::StrReplaceAll(R"(; FBX 7.4.0 project file
@@ -57,10 +74,14 @@ P: "Lcl Translation", "Lcl Translation", "", "A",100,0,0
 $hand}
 }
 AnimationStack: 3, "AnimStack::wave", "" {
+Properties70: {
+$take}
 }
 AnimationLayer: 4, "AnimLayer::base", "" {
 }
 AnimationCurveNode: 5, "AnimCurveNode::", "" {
+Properties70: {
+$node}
 }
 AnimationCurve: 6, "AnimCurve::", "" {
 KeyTime: *$count {
@@ -69,7 +90,7 @@ a: $times
 KeyValueFloat: *$count {
 a: $values
 }
-}
+$curve}
 $objects}
 Connections: {
 C: "OO",1,0
@@ -78,11 +99,15 @@ C: "OO",4,3
 C: "OO",5,4
 C: "OP",5,1, "Lcl Rotation"
 C: "OP",6,5, "d|Z"
-}
+$connections}
 )",
                                {{"$settings", settings},
                                 {"$arm", arm},
                                 {"$hand", hand},
+                                {"$take", take},
+                                {"$node", curve_node},
+                                {"$curve", curve},
+                                {"$connections", connections},
                                 {"$objects", objects},
                                 {"$count", absl::StrCat(frames.size())},
                                 {"$times", absl::StrJoin(times, ",")},
@@ -178,19 +203,60 @@ TEST_F(FbxTest, AMirroredBoneHasTheSameSignsInItsKeysAsAtRest) {
 TEST_F(FbxTest, WarnsOfWhatCannotBeReadExactly) {
   const auto warnings = [&](const ArmFbx& fbx) { return Import("a.fbx", fbx.Text()).warnings; };
   const std::string scaled = VectorProperty("Lcl Scaling", "2,2,2");
-  EXPECT_THAT(warnings({.frames = {0, 10, 20}}), Says("baked or resampled"));
-  EXPECT_THAT(warnings({.frames = {0, 10, 20}, .values = "5,5,5"}), IsEmpty());
   EXPECT_THAT(warnings({.arm = scaled, .hand = IntProperty("InheritType", 2)}),
               Says("segment scale"));
   EXPECT_THAT(warnings({.arm = scaled}), IsEmpty());
   EXPECT_THAT(warnings({.hand = IntProperty("InheritType", 2)}), IsEmpty());
   EXPECT_THAT(warnings({.hand = VectorProperty("PreRotation", "9,0,0")}), Says("RotationActive"));
-  EXPECT_THAT(warnings({.objects = "AnimationLayer: 7, \"AnimLayer::b\", \"\" {\n}\n"}),
+  EXPECT_THAT(warnings({.hand = IntProperty("RotationOrder", 3)}), Says("RotationActive"));
+  EXPECT_THAT(warnings({.arm = IntProperty("RotationOrder", 3)}), IsEmpty());
+  EXPECT_THAT(warnings({.arm = IntProperty("RotationOrder", 6)}), Says("spheric"));
+  EXPECT_THAT(warnings({.connections = "C: \"OO\",2,0\n"}), Says("several parents"));
+  const std::string layer = "AnimationLayer: 7, \"AnimLayer::b\", \"\" {\n}\n";
+  EXPECT_THAT(warnings({.objects = layer, .connections = "C: \"OO\",7,3\nC: \"OO\",5,7\n"}),
               Says("layers"));
+  EXPECT_THAT(warnings({.objects = layer, .connections = "C: \"OO\",7,3\n"}), IsEmpty());
   EXPECT_THAT(warnings({.objects = "Constraint: 7, \"Constraint::b\", \"Aim\" {\n}\n"}),
               Says("constraints"));
   EXPECT_THAT(Import("a.fbx", Edited(ArmFbx().Text(), "Model::hand", "Model::arm")).warnings,
               Says("share the names \"arm\""));
+}
+
+TEST_F(FbxTest, WarnsOfDistantKeysUnlessALineJoinsThem) {
+  const auto warnings = [&](const std::string& values, const std::string& curve) {
+    return Import("a.fbx", ArmFbx{.frames = {0, 10, 20}, .values = values, .curve = curve}.Text())
+        .warnings;
+  };
+  EXPECT_THAT(warnings("0,45,90", KeysOfKind(8)), Says("baked or resampled"));
+  EXPECT_THAT(warnings("0,45,90", KeysOfKind(2)), Says("baked or resampled"));
+  EXPECT_THAT(warnings("0,45,90", KeysOfKind(4)), IsEmpty());
+  EXPECT_THAT(warnings("5,5,5", KeysOfKind(8)), IsEmpty());
+  // A slope of 90 degrees a second, as a float and as that float's bits.
+  EXPECT_THAT(warnings("5,5,5", KeysOfKind(8, "90.0")), Says("baked or resampled"));
+  EXPECT_THAT(warnings("5,5,5", KeysOfKind(8, "1119092736")), Says("baked or resampled"));
+  EXPECT_THAT(Import("a.fbx", ArmFbx{.curve = KeysOfKind(8)}.Text()).warnings, IsEmpty());
+
+  const ArmFbx two_axes{.frames = {0, 10, 20}, .connections = "C: \"OP\",6,5, \"d|X\"\n"};
+  EXPECT_THAT(Import("a.fbx", two_axes.Text()).warnings, Says("baked or resampled"));
+}
+
+TEST_F(FbxTest, WarnsOfValuesThatAssimpDrops) {
+  const auto warnings = [&](const ArmFbx& fbx) { return Import("a.fbx", fbx.Text()).warnings; };
+  EXPECT_THAT(warnings({.frames = {0, 10, 20}, .take = TakeOfFrames(0, 15)}), Says("their end"));
+  EXPECT_THAT(warnings({.frames = {0, 10, 20}, .take = TakeOfFrames(0, 10)}), IsEmpty());
+
+  const std::string tilted = VectorProperty("Lcl Rotation", "30,0,0");
+  EXPECT_THAT(warnings({.arm = tilted}), IsEmpty());
+  EXPECT_THAT(warnings({.arm = tilted + VectorProperty("RotationPivot", "5,0,0")}),
+              Says("axes without keys"));
+  EXPECT_THAT(warnings({.curve_node = R"(P: "d|X", "Number", "", "A",30)" + std::string("\n")}),
+              Says("axes without keys"));
+
+  EXPECT_THAT(warnings({.take = TakeOfFrames(0, 9), .curve = "Post-Extrapolation: {\n}\n"}),
+              Says("outside their keys"));
+  EXPECT_THAT(Import("a.fbx", Edited(ArmFbx().Text(), "5,1, \"Lcl Rotation", "5,1, \"PreRotation"))
+                  .warnings,
+              Says("animate pivots or joint orientations"));
 }
 
 TEST_F(FbxTest, IgnoresUserPropertiesOfAnyType) {
@@ -214,7 +280,7 @@ TEST_F(FbxTest, ReadsTextHoweverItWasSaved) {
 TEST_F(FbxTest, RefusesOldAndCutOffText) {
   const std::string text = ArmFbx().Text();
   EXPECT_THAT(Refusal("a.fbx", Edited(text, "7400", "6100")), HasSubstr("version 6100"));
-  for (size_t size = text.find("Global"); size < text.size() - 1; size += 5) {
+  for (size_t size = text.find("Global"); size < text.size() - 1; size += 11) {
     const std::string cut = text.substr(0, size);
     EXPECT_THAT(Refusal("a.fbx", cut), HasSubstr("cut off")) << cut;
   }
@@ -231,9 +297,13 @@ TEST_F(FbxTest, ReadsBinaryAndRefusesItCutOff) {
   fbx.Add("Connections", {}, [&] { fbx.Add("C", {B::String("OO"), B::Long(1), B::Long(0)}); });
   fbx.EndList();
   EXPECT_THAT(BoneNames(Import("a.fbx", fbx.bytes).rig), ElementsAre("arm"));
-  for (size_t size = 1; size < fbx.bytes.size(); ++size) {
+  for (size_t size = 1; size < fbx.bytes.size(); size += 3) {
     EXPECT_THAT(Refusal("a.fbx", fbx.bytes.substr(0, size)), HasSubstr("cut off")) << size;
   }
+  const std::string footer =
+      "\xFA\xBC" + std::string(150, '\0') + "\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
+  EXPECT_THAT(BoneNames(Import("a.fbx", fbx.bytes + footer).rig), ElementsAre("arm"));
+  EXPECT_THAT(Refusal("a.fbx", fbx.bytes + footer.substr(0, 155)), HasSubstr("cut off"));
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ TEST(Parse, ExplainsWhatWasPastedIn) {
     EXPECT_THAT(OnlyError<v1::Graph>(text), HasSubstr("comments start with #"));
   }
   EXPECT_THAT(OnlyError<v1::Graph>("```yaml\noutput: a\n```"), HasSubstr("Markdown"));
-  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n\t- id: a"), HasSubstr("not tabs"));
+  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n  - id: a\n\t- id: b"), HasSubstr("not tabs"));
 }
 
 TEST(Parse, RefusesCutOffAndRunOnText) {
@@ -214,6 +214,17 @@ TEST(Parse, ReadsTextAsEditorsSaveIt) {
 TEST(Parse, CountsColumnsInCharacters) {
   EXPECT_THAT(OnlyError<v1::Graph>("{output: éé, x: 1}"), HasSubstr("f:1:14:"));
   EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\ud83d\ude00", x: 1})"), HasSubstr("f:1:26:"));
+}
+
+TEST(Parse, ReadsTabsForIndentation) {
+  const std::string expected =
+      Read<v1::Graph>("nodes:\n  - id: a\n    clip:\n      name: b\n  - id: c").SerializeAsString();
+  for (const char* text : {"nodes:\n\t- id: a\n\t\tclip:\n\t\t\tname: b\n\t- id: c",
+                           "nodes:\n  - id: a\n\tclip:\n\t  name: b\n  - id: c",
+                           "nodes:\n\t- id: a\n\t  clip:\n\t\tname: b\n\t- id: c"}) {
+    EXPECT_EQ(Read<v1::Graph>(text).SerializeAsString(), expected) << text;
+  }
+  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n\t- id: a\n\t- {id: b"), HasSubstr("{ on line 3"));
 }
 
 TEST(Parse, RefusesDeepNestingAndAliasBombs) {

@@ -1,0 +1,150 @@
+// The child's arguments are a mark, the options and the files. It sends a message as it comes to
+// each file, and then one with the outcome.
+#include "client/import/isolation.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/import/allowance.h"
+#include "client/import/child_process.h"
+#include "client/import/file.h"
+#include "client/import/packing.h"
+#include "client/import/read_assets.h"
+#include "client/import/scene.h"
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+constexpr std::string_view kChildMark = "--posewire-read-assets";
+constexpr size_t kOptionCount = 3;
+
+// A message's first byte.
+constexpr char kNextFile = 'f';
+constexpr char kRefused = 'e';
+constexpr char kImported = 'r';
+
+std::vector<std::string> ChildArguments(std::span<const std::filesystem::path> files,
+                                        const ImportOptions& options) {
+  std::vector<std::string> arguments = {
+      std::string(kChildMark),
+      options.metres_per_unit ? absl::StrFormat("%.17g", *options.metres_per_unit) : "",
+      options.up_axis ? absl::StrCat(static_cast<int>(*options.up_axis)) : "",
+      options.meshes ? "meshes" : ""};
+  for (const std::filesystem::path& file : files) arguments.push_back(file.string());
+  return arguments;
+}
+
+void ReadForParent(std::span<char*> arguments) {
+  ImportOptions options;
+  if (*arguments[0] != '\0') options.metres_per_unit = std::strtod(arguments[0], nullptr);
+  if (*arguments[1] != '\0') options.up_axis = static_cast<UpAxis>(*arguments[1] - '0');
+  options.meshes = *arguments[2] != '\0';
+  options.progress = [](const std::filesystem::path&, size_t, size_t) {
+    SendToParent({&kNextFile, 1});
+    RenewAllowance();
+  };
+  const std::vector<std::filesystem::path> files(arguments.begin() + kOptionCount, arguments.end());
+  EnforceAllowance();
+  const absl::StatusOr<ImportedRig> imported = ReadAssets(files, options);
+  EndAllowance();
+  SendToParent(imported.ok() ? kImported + PackImport(*imported)
+                             : kRefused + ToError(imported.status()).SerializeAsString());
+}
+
+// Takes the child over before main(), so any program that imports can be its own child. The
+// priority is after protobuf's initialisers and before the program's. glibc passes the arguments.
+[[gnu::constructor(200)]] void ReadIfChild(int argc, char** argv) {
+  const std::span<char*> arguments(argv, argc);
+  if (arguments.size() <= 2 + kOptionCount || arguments[1] != kChildMark) return;
+  ReadForParent(arguments.subspan(2));
+  _exit(0);
+}
+
+// What came of one child.
+struct Attempt {
+  // Nothing if it gave no answer.
+  std::optional<absl::StatusOr<ImportedRig>> answer;
+  size_t file = 0;
+  std::optional<int> wait_status;
+
+  int signal() const {
+    return wait_status && WIFSIGNALED(*wait_status) ? WTERMSIG(*wait_status) : 0;
+  }
+
+  bool out_of_memory() const {
+    return wait_status && WIFEXITED(*wait_status) &&
+           WEXITSTATUS(*wait_status) == kOutOfMemoryStatus;
+  }
+};
+
+Attempt AskChild(std::span<const std::filesystem::path> files, const ImportOptions& options) {
+  const auto child = ChildProcess::Start(ChildArguments(files, options));
+  if (!child.ok()) return {.answer = InAsset(files[0], child.status())};
+  Attempt attempt;
+  size_t next_file = 0;
+  while (const std::optional<std::string> message = (*child)->Receive()) {
+    if (message->starts_with(kNextFile) && next_file < files.size()) {
+      attempt.file = next_file++;
+      if (options.progress) options.progress(files[attempt.file], attempt.file, files.size());
+    } else if (message->starts_with(kImported)) {
+      std::optional<ImportedRig> imported = UnpackImport(std::string_view(*message).substr(1));
+      if (imported) attempt.answer.emplace(*std::move(imported));
+    } else if (v1::Error error;
+               message->starts_with(kRefused) && error.ParseFromString(message->substr(1))) {
+      attempt.answer.emplace(FromError(error));
+    }
+  }
+  attempt.wait_status = (*child)->Wait();
+  return attempt;
+}
+
+absl::Status WhyNoAnswer(const Attempt& attempt) {
+  const int signal = attempt.signal();
+  if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGKILL) {
+    return absl::CancelledError(
+        absl::StrCat("reading it was stopped by SIG", sigabbrev_np(signal)));
+  }
+  if (signal == kOutOfTimeSignal || attempt.out_of_memory()) {
+    return BadAsset(absl::StrCat(
+        "the file is probably damaged: reading it takes more ",
+        signal == kOutOfTimeSignal ? "time" : "memory", " than is allowed for its size. Export it ",
+        "again, or if it is sound, set ", kAllowanceVariable, "=10 to allow ten times as much"));
+  }
+  const char* name = sigabbrev_np(signal);
+  return BadAsset(absl::StrCat("the file is damaged, or holds something that its reader cannot ",
+                               "take: the reader crashed",
+                               name == nullptr ? "" : absl::StrCat(" with SIG", name),
+                               ". Export it again, as glTF if you can"));
+}
+
+}  // namespace
+
+absl::StatusOr<ImportedRig> ReadAssetsApart(std::span<const std::filesystem::path> files,
+                                            const ImportOptions& options) {
+  if (!ChildProcess::CanStart()) return ReadAssets(files, options);
+  Attempt attempt = AskChild(files, options);
+  if (attempt.answer) return *std::move(attempt.answer);
+  const absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));
+
+  // Trouble with a mesh is no reason to refuse, but a second wait for a reader that hangs would be.
+  const bool mesh_suspected = options.meshes && attempt.file == 0 &&
+                              absl::IsInvalidArgument(failure) &&
+                              attempt.signal() != kOutOfTimeSignal;
+  if (!mesh_suspected) return failure;
+  ImportOptions without_meshes = options;
+  without_meshes.meshes = false;
+  absl::StatusOr<ImportedRig> imported = ReadAssetsApart(files, without_meshes);
+  if (imported.ok()) {
+    imported->warnings.push_back(files[0].string() +
+                                 ": its meshes are damaged, and left out; export it again");
+  }
+  return imported;
+}
+
+}  // namespace posewire

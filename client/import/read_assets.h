@@ -1,0 +1,19 @@
+// Runs the readers over a list of files, and joins what they give into one rig.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "client/import/import.h"
+
+namespace posewire {
+
+// In this process. The options have been checked, and their `clips` are left to the caller.
+absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
+                                       const ImportOptions& options);
+
+// The same failure, with the path at the start of its text.
+absl::Status InAsset(const std::filesystem::path& path, const absl::Status& status);
+
+}  // namespace posewire
