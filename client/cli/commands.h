@@ -14,6 +14,7 @@ Command GraphsCommand();
 Command HealthCommand();
 Command HitboxesCommand();
 Command InfoCommand();
+Command InitCommand();
 Command InspectCommand();
 Command LoadCommand();
 Command NodesCommand();
@@ -22,6 +23,7 @@ Command RecordingsCommand();
 Command ReplayCommand();
 Command RigsCommand();
 Command RunCommand();
+Command SchemaCommand();
 Command SessionsCommand();
 Command SnapshotsCommand();
 Command UploadCommand();
@@ -36,12 +38,12 @@ Command SessionsQueueCommand();
 
 // In the order that help lists them.
 inline std::vector<Command> AllCommands() {
-  return {DemoCommand(),       InfoCommand(),     PoseCommand(),   HitboxesCommand(),
-          NodesCommand(),      ValidateCommand(), RunCommand(),    InspectCommand(),
-          ReplayCommand(),     DiffCommand(),     UploadCommand(), RigsCommand(),
-          GraphsCommand(),     SessionsCommand(), WatchCommand(),  SnapshotsCommand(),
-          RecordingsCommand(), BenchCommand(),    LoadCommand(),   HealthCommand(),
-          VersionCommand()};
+  return {DemoCommand(),     InitCommand(),      InfoCommand(),       PoseCommand(),
+          HitboxesCommand(), NodesCommand(),     SchemaCommand(),     ValidateCommand(),
+          RunCommand(),      InspectCommand(),   ReplayCommand(),     DiffCommand(),
+          UploadCommand(),   RigsCommand(),      GraphsCommand(),     SessionsCommand(),
+          WatchCommand(),    SnapshotsCommand(), RecordingsCommand(), BenchCommand(),
+          LoadCommand(),     HealthCommand(),    VersionCommand()};
 }
 
 }  // namespace posewire::cli

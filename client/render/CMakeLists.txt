@@ -1,16 +1,18 @@
-# The node reference is made from the comments in the protos, which generated code leaves out.
-set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/node_descriptors.binpb")
-set(embedded "${CMAKE_CURRENT_BINARY_DIR}/node_descriptors.inc")
+# The node reference and the schemas quote the protos' comments, which generated code leaves out.
+set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/descriptors.inc")
 set(protos "${PROJECT_SOURCE_DIR}/proto")
+set(scenario "${protos}/posewire/scenario/v1/scenario.proto")
+set(imported common graph node query session value)
+list(TRANSFORM imported REPLACE ".+" "${protos}/posewire/v1/\\0.proto")
 add_custom_command(
   OUTPUT "${embedded}"
   BYPRODUCTS "${descriptors}"
   COMMAND protobuf::protoc "-I${protos}" --include_imports --include_source_info
-    "--descriptor_set_out=${descriptors}" "${protos}/posewire/v1/node.proto"
+    "--descriptor_set_out=${descriptors}" "${scenario}"
   COMMAND "${CMAKE_COMMAND}" "-DINPUT=${descriptors}" "-DOUTPUT=${embedded}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteBytes.cmake"
-  DEPENDS WriteBytes.cmake "${protos}/posewire/v1/node.proto" "${protos}/posewire/v1/value.proto"
-    "${protos}/posewire/v1/common.proto"
+  DEPENDS WriteBytes.cmake "${scenario}" ${imported}
   VERBATIM)
 
 posewire_library(client_text core_math)

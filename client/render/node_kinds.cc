@@ -1,13 +1,9 @@
 #include "client/render/node_kinds.h"
 
 #include <google/protobuf/descriptor.h>
-#include <google/protobuf/descriptor.pb.h>
-
-#include <algorithm>
-#include <memory>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
+#include "client/render/proto_comments.h"
 #include "client/text/scalars.h"
 
 namespace posewire {
@@ -16,35 +12,7 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
-constexpr unsigned char kNodeDescriptors[] = {
-#include "node_descriptors.inc"
-};
-
-// posewire.v1.Node, with its comments.
-const Descriptor& CommentedNode() {
-  static const auto pool = [] {
-    google::protobuf::FileDescriptorSet files;
-    files.ParseFromArray(kNodeDescriptors, sizeof kNodeDescriptors);
-    auto built = std::make_unique<google::protobuf::DescriptorPool>();
-    for (const auto& file : files.file()) built->BuildFile(file);
-    return built;
-  }();
-  return *pool->FindMessageTypeByName("posewire.v1.Node");
-}
-
-// The comment above a declaration, a paragraph to an item.
-template <typename Declaration>
-std::vector<std::string> Paragraphs(const Declaration& declaration) {
-  google::protobuf::SourceLocation location;
-  declaration.GetSourceLocation(&location);
-  std::vector<std::string> paragraphs =
-      absl::StrSplit(location.leading_comments, "\n\n", absl::SkipWhitespace());
-  for (std::string& paragraph : paragraphs) {
-    paragraph =
-        absl::StrJoin(absl::StrSplit(paragraph, absl::ByAnyChar(" \n"), absl::SkipEmpty()), " ");
-  }
-  return paragraphs;
-}
+const Descriptor& CommentedNode() { return CommentedMessage("posewire.v1.Node"); }
 
 // What files write in place of the message's fields; empty if they write the fields.
 std::string BareForm(const Descriptor& type) {

@@ -1,0 +1,1 @@
+posewire_library(client_hitboxes client_render client_scenario core_rig)

@@ -1,0 +1,1 @@
+posewire_test(client_starter tests_support)
