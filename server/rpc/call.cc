@@ -21,6 +21,8 @@ constexpr size_t kLargestParsedUnseen = 256 << 10;
 // Of one connection's jobs that wait for no session, this many run side by side. The rest form one
 // line, so that a flood of them takes turns with sessions instead of going ahead of them.
 constexpr int kLooseJobsAtOnce = 8;
+// Beside work that takes longer, waking a worker for it costs little.
+constexpr int64_t kLongestBriefWorkNs = 250'000;
 
 google::protobuf::ArenaOptions ArenaOver(std::vector<char>& first_block) {
   google::protobuf::ArenaOptions options;
@@ -155,6 +157,7 @@ void Call::Dispatch() {
   if (incoming_.Length() <= kLargestParsedAtOnce) {
     Parse();
   } else {
+    work_is_brief_ = false;
     Post("", [this] { Parse(); });
   }
 }
@@ -178,13 +181,18 @@ void Call::Parse() {
     return;
   }
   if (!route_.takes_sessions_turn) session.clear();
-  Post(session, [this, request] { Run(*request); });
+  const auto run = [this, request] { Run(*request); };
+  // gRPC has at least two threads, and this takes at most one of them.
+  if (work_is_brief_ && route_.host.workers.TryRunHere(session, run)) return;
+  Post(session, run);
 }
 
 void Call::Run(const google::protobuf::Message& request) {
   absl::Status status = CheckStillWanted();
   if (status.ok()) status = ticket_.CheckRoomForReply();
+  const int64_t start = NanosecondsNow();
   if (status.ok()) status = Work(request);
+  work_is_brief_ = NanosecondsNow() - start < kLongestBriefWorkNs;
   arena_.Reset();
   if (status.ok()) {
     first_request_.Clear();

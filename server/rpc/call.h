@@ -29,7 +29,8 @@ class Call : public grpc::ServerGenericBidiReactor {
   // `reused_bytes` of the arena are kept from request to request.
   Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes = 0);
 
-  // Runs on a worker. A failure ends the call; otherwise Proceed() follows, with the request gone.
+  // Runs in its session's turn. A failure ends the call; otherwise Proceed() follows, with the
+  // request gone.
   virtual absl::Status Work(const google::protobuf::Message& request) = 0;
   virtual void Proceed() = 0;
   // The client has sent all its requests, or has gone.
@@ -76,6 +77,8 @@ class Call : public grpc::ServerGenericBidiReactor {
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer reply_;
   int64_t requests_ = 0;
+  // The last request's was, so the next one's probably is.
+  bool work_is_brief_ = false;
   // Kept until it is known not to be for another replica.
   grpc::ByteBuffer first_request_;
   std::unique_ptr<Relay> relay_;

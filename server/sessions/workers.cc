@@ -14,6 +14,14 @@ constexpr auto kLongestHoldUp = std::chrono::milliseconds(1);
 // Added threads leave one at a time, this far apart.
 constexpr auto kRetirementInterval = std::chrono::seconds(5);
 
+WorkerOptions WithDefaults(WorkerOptions options) {
+  if (options.threads <= 0) {
+    options.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  }
+  if (options.threads_per_step <= 0) options.threads_per_step = options.threads;
+  return options;
+}
+
 }  // namespace
 
 Workers::Job Workers::Lane::Take() {
@@ -25,11 +33,8 @@ Workers::Job Workers::Lane::Take() {
   return job;
 }
 
-Workers::Workers(const WorkerOptions& options) : options_(options) {
-  if (options_.threads <= 0) {
-    options_.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-  }
-}
+Workers::Workers(const WorkerOptions& options)
+    : options_(WithDefaults(options)), crew_(options_.threads_per_step, running_) {}
 
 absl::Status Workers::Post(const std::string& session, Job job) {
   const std::lock_guard lock(mutex_);
@@ -59,9 +64,28 @@ void Workers::PostBackground(const std::string& session, Job job) {
   if (!stopping_) Enqueue(session, std::move(job), /*background=*/true);
 }
 
+bool Workers::TryRunHere(const std::string& session, absl::FunctionRef<void()> job) {
+  std::unique_lock lock(mutex_);
+  if (has_guest_ || !takes_guests_ || session.empty() || lanes_.contains(session)) return false;
+  std::shared_ptr<Lane> lane = lanes_[session] = std::make_shared<Lane>(Lane{.session = session});
+  has_guest_ = true;
+  ++running_;
+  lock.unlock();
+  job();
+  lock.lock();
+  --running_;
+  has_guest_ = false;
+  if (EndTurn(std::move(lane))) CallForThread();
+  guest_left_.notify_all();
+  return true;
+}
+
 void Workers::Stop() {
   {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    // Jobs may be queued behind a guest's, and will need the threads.
+    takes_guests_ = false;
+    guest_left_.wait(lock, [this] { return !has_guest_; });
     if (std::exchange(stopping_, true)) return;
   }
   work_arrived_.notify_all();
@@ -123,16 +147,23 @@ void Workers::RunNext(std::unique_lock<std::mutex>& lock) {
   --waiting_;
   --idle_;
   ++started_;
+  ++running_;
   lock.unlock();
   job();
   job = nullptr;  // What it holds is freed outside the lock.
   lock.lock();
+  --running_;
   ++idle_;
+  EndTurn(std::move(lane));
+}
+
+bool Workers::EndTurn(std::shared_ptr<Lane> lane) {
   if (lane->jobs.empty() && lane->background_jobs.empty()) {
     lanes_.erase(lane->session);
-  } else {
-    ready_.push_back(std::move(lane));
+    return false;
   }
+  ready_.push_back(std::move(lane));
+  return true;
 }
 
 void Workers::Work(Threads::iterator self) {

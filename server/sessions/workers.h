@@ -1,6 +1,7 @@
 // The threads on which sessions run.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -13,7 +14,9 @@
 #include <thread>
 #include <unordered_map>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "server/sessions/crew.h"
 
 namespace posewire {
 
@@ -25,6 +28,8 @@ struct WorkerOptions {
   // Jobs that may wait for one session, and in all.
   size_t max_waiting_per_session = 1024;
   size_t max_waiting = 65'536;
+  // The most that one step may be spread over, its own included. 0 stands for `threads`.
+  int threads_per_step = 0;
 };
 
 // Runs the jobs of one session one at a time, and sessions in turn. When jobs wait and none has
@@ -48,6 +53,14 @@ class Workers {
 
   // Like PostAlways, but a job of the two above waits for at most one of these.
   void PostBackground(const std::string& session, Job job);
+
+  // Runs a job that is likely to be brief on the calling thread, as its session's turn, which
+  // spares waking a worker. False, with nothing done, if the session has other jobs or another
+  // caller is doing this: so a job that proves long holds only one of the callers' threads.
+  bool TryRunHere(const std::string& session, absl::FunctionRef<void()> job);
+
+  // Spreads a step over the cores that jobs leave free.
+  Executor& executor() { return crew_; }
 
   // Runs the jobs that wait, takes no more, and ends the threads.
   void Stop();
@@ -74,20 +87,28 @@ class Workers {
   void CallForThread();
   void AddThread();
   void RunNext(std::unique_lock<std::mutex>& lock);
+  // Whether the lane has more jobs, and so is ready again.
+  bool EndTurn(std::shared_ptr<Lane> lane);
 
   void Work(Threads::iterator self);
   void Supervise();
 
-  WorkerOptions options_;
+  const WorkerOptions options_;
+  std::atomic<int> running_ = 0;
+  Crew crew_;
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::condition_variable work_held_up_;
+  std::condition_variable guest_left_;
   std::unordered_map<std::string, std::shared_ptr<Lane>> lanes_;
   std::deque<std::shared_ptr<Lane>> ready_;
   size_t waiting_ = 0;
   size_t idle_ = 0;
   uint64_t started_ = 0;
   bool supervising_ = false;
+  // A guest is a caller inside TryRunHere().
+  bool has_guest_ = false;
+  bool takes_guests_ = true;
   bool stopping_ = false;
   Clock::time_point retire_after_;
   Threads threads_;

@@ -74,9 +74,9 @@ TEST(Workers, RefuseWorkPastTheirBounds) {
     return std::string(workers.Post(session, [&] { ++ran; }).message());
   };
   EXPECT_EQ(post("a") + post("a"), "");
-  EXPECT_EQ(post("a"), "2 calls are already waiting for session \"a\"");
+  EXPECT_THAT(post("a"), testing::HasSubstr("max-queued-calls-per-session is 2"));
   EXPECT_EQ(post("b"), "");
-  EXPECT_EQ(post("c"), "3 calls are already waiting for this server");
+  EXPECT_THAT(post("c"), testing::HasSubstr("max-queued-calls is 3"));
   blockage.Release();
   workers.Stop();
   EXPECT_EQ(ran, 3);
@@ -93,6 +93,42 @@ TEST(Workers, AStepWaitsForAtMostOneBackgroundJob) {
   blockage.Release();
   workers.Stop();
   EXPECT_EQ(order, "wSwSww");
+}
+
+TEST(Workers, AJobRunHereWaitsForNothingAndHoldsUpOnlyItsSession) {
+  Blockage blockage;
+  std::string order;
+  const auto never = [] { ADD_FAILURE(); };
+  Workers workers({.threads = 1});
+  blockage.Start(workers, "busy");
+  EXPECT_FALSE(workers.TryRunHere("busy", never));
+  EXPECT_TRUE(workers.TryRunHere("a", [&] {
+    EXPECT_FALSE(workers.TryRunHere("b", never));
+    std::latch other_ran(1);
+    workers.PostAlways("a", [&] { order += "next "; });
+    workers.PostAlways("b", [&] { other_ran.count_down(); });
+    other_ran.wait();
+    order += "here ";
+  }));
+  blockage.Release();
+  workers.Stop();
+  EXPECT_EQ(order, "here next ");
+  EXPECT_FALSE(workers.TryRunHere("a", never));
+}
+
+TEST(Workers, StopRunsWhatWaitsBehindAJobRunHere) {
+  Workers workers;
+  bool ran = false;
+  std::latch inside(1);
+  const std::jthread guest([&] {
+    workers.TryRunHere("a", [&] {
+      workers.PostAlways("a", [&] { ran = true; });
+      inside.count_down();
+    });
+  });
+  inside.wait();
+  workers.Stop();
+  EXPECT_TRUE(ran);
 }
 
 TEST(Alarms, RingInOrderOfTimeAndNeverEarly) {

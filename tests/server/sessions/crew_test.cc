@@ -1,0 +1,52 @@
+#include "server/sessions/crew.h"
+
+#include <latch>
+
+#include "gmock/gmock.h"
+
+namespace posewire {
+namespace {
+
+TEST(Crew, RunsEveryPartOnceForCallersSideBySide) {
+  const std::atomic<int> running_jobs = 0;
+  Crew crew(3, running_jobs);
+  const auto call_often = [&] {
+    for (int round = 0; round < 300; ++round) {
+      std::vector<int> runs(round % 7);
+      crew.Run(static_cast<int>(runs.size()), [&](int part) { ++runs[part]; });
+      EXPECT_THAT(runs, testing::Each(1));
+    }
+  };
+  const std::jthread other(call_often);
+  call_often();
+}
+
+TEST(Crew, RunsPartsAtOnceAndNeverMakesAnotherCallerWaitForThem) {
+  const std::atomic<int> running_jobs = 0;
+  Crew crew(3, running_jobs);
+  std::latch all_running(3);
+  std::latch released(1);
+  const std::jthread heavy([&] {
+    crew.Run(3, [&](int) {
+      all_running.count_down();
+      released.wait();
+    });
+  });
+  all_running.wait();
+  EXPECT_EQ(crew.width(), 1);
+  int parts = 0;
+  crew.Run(2, [&](int) { ++parts; });
+  EXPECT_EQ(parts, 2);
+  released.count_down();
+}
+
+TEST(Crew, OffersOnlyTheCoresThatOtherJobsLeave) {
+  std::atomic<int> running_jobs = 0;
+  const Crew crew(4, running_jobs);
+  std::vector<int> widths;
+  for (; running_jobs < 6; ++running_jobs) widths.push_back(crew.width());
+  EXPECT_THAT(widths, testing::ElementsAre(4, 4, 3, 2, 1, 1));
+}
+
+}  // namespace
+}  // namespace posewire
