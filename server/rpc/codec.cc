@@ -5,11 +5,17 @@
 #include "grpcpp/impl/codegen/proto_utils.h"
 #include "grpcpp/support/proto_buffer_reader.h"
 #include "server/limits/parsed_size.h"
+#include "server/wire/shared_bytes.h"
 
 namespace posewire {
 namespace {
 
 using Codec = grpc::SerializationTraits<google::protobuf::Message>;
+
+absl::Status ReplyTooLarge() {
+  return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
+                 "the reply does not fit in one message");
+}
 
 }  // namespace
 
@@ -22,9 +28,12 @@ absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* re
 absl::Status SerialiseReply(const google::protobuf::Message& reply, grpc::ByteBuffer* bytes) {
   bytes->Clear();
   bool owned = false;
-  if (Codec::Serialize(reply, bytes, &owned).ok()) return absl::OkStatus();
-  return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
-                 "the reply does not fit in one message");
+  return Codec::Serialize(reply, bytes, &owned).ok() ? absl::OkStatus() : ReplyTooLarge();
+}
+
+absl::Status SerialiseReply(const std::shared_ptr<const google::protobuf::MessageLite>& reply,
+                            grpc::ByteBuffer* bytes) {
+  return SerialiseShared(reply, bytes) ? absl::OkStatus() : ReplyTooLarge();
 }
 
 uint64_t ParsedSize(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes) {

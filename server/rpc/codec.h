@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "absl/status/status.h"
 #include "google/protobuf/message.h"
@@ -13,6 +14,9 @@ namespace posewire {
 // Consumes `bytes`.
 absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* request);
 absl::Status SerialiseReply(const google::protobuf::Message& reply, grpc::ByteBuffer* bytes);
+// The same without copying large fields, as in server/wire/shared_bytes.h.
+absl::Status SerialiseReply(const std::shared_ptr<const google::protobuf::MessageLite>& reply,
+                            grpc::ByteBuffer* bytes);
 
 // As in server/limits/parsed_size.h.
 uint64_t ParsedSize(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes);

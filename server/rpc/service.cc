@@ -1,5 +1,6 @@
 #include "server/rpc/service.h"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
@@ -10,6 +11,7 @@
 #include "server/rpc/codec.h"
 #include "server/rpc/shapes.h"
 #include "server/rpc/sources.h"
+#include "server/wire/reply_pool.h"
 
 namespace posewire {
 namespace {
@@ -107,12 +109,18 @@ class EngineService final : public grpc::CallbackGenericService {
   }
 
   absl::Status AnswerStep(const Message& request, const Arrival& arrival, ByteBuffer* bytes) {
-    auto* reply = google::protobuf::Arena::CreateMessage<v1::StepResponse>(request.GetArena());
+    const auto& step = static_cast<const v1::StepRequest&>(request);
+    // Packed poses are written over earlier ones, and sent from where they lie.
+    const bool packed = std::ranges::any_of(step.queries(), &v1::Query::has_packed_poses);
+    const std::shared_ptr<v1::StepResponse> pooled = packed ? replies_->Take() : nullptr;
+    v1::StepResponse* reply =
+        packed ? pooled.get()
+               : google::protobuf::Arena::CreateMessage<v1::StepResponse>(request.GetArena());
     StepTimings timings{};
-    POSEWIRE_RETURN_IF_ERROR(
-        engine_.Step(static_cast<const v1::StepRequest&>(request), reply, &timings));
+    POSEWIRE_RETURN_IF_ERROR(engine_.Step(step, reply, &timings));
     const int64_t start = NanosecondsNow();
-    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(*reply, bytes));
+    POSEWIRE_RETURN_IF_ERROR(packed && FillsItsBuffers(*reply) ? SerialiseReply(pooled, bytes)
+                                                               : SerialiseReply(*reply, bytes));
     timings.encode_ns += NanosecondsNow() - start;
     telemetry_.ObserveStep(arrival.queue_ns, timings);
     return absl::OkStatus();
@@ -173,6 +181,8 @@ class EngineService final : public grpc::CallbackGenericService {
   const CallHost host_;
   Engine& engine_;
   Telemetry& telemetry_;
+  const std::shared_ptr<ReplyPool> replies_ =
+      std::make_shared<ReplyPool>(host_.quota.limits().buffered_bytes / 16);
   std::map<std::string, Route> routes_;
 };
 
