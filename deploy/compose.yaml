@@ -20,6 +20,8 @@ x-posewire: &posewire
 x-replica: &replica
   <<: *posewire
   profiles: [replicas]
+  # Shared, so that a recording goes on wherever its session moves.
+  volumes: ["recordings:/data"]
   depends_on:
     redis: {condition: service_healthy}
 
@@ -62,14 +64,12 @@ services:
     environment:
       <<: *shared-store
       POSEWIRE_ADVERTISE: replica-1:50051
-    volumes: ["replica-1:/data"]
 
   replica-2:
     <<: *replica
     environment:
       <<: *shared-store
       POSEWIRE_ADVERTISE: replica-2:50051
-    volumes: ["replica-2:/data"]
 
   redis:
     image: redis:7.0
@@ -139,6 +139,5 @@ services:
 
 volumes:
   server:
-  replica-1:
-  replica-2:
+  recordings:
   redis:

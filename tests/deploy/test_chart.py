@@ -13,6 +13,7 @@ REDIS = {"store": {"url": "redis://redis:6379/1"}}
 EVERYTHING: dict[str, Any] = {
     "image": {"tag": "1.2", "pullSecrets": ["registry"]},
     "store": {"url": "redis://redis:6379", "password": {"secretName": "redis"}},
+    "persistence": {"existingClaim": "recordings"},
     "tls": {"secretName": "certificate", "mutual": True},
     "tokens": {"secretName": "tokens"},
     "service": {"type": "LoadBalancer", "port": 443, "annotations": {"a": "b"}},

@@ -19,12 +19,12 @@ store:
     secretName: ""
     key: password
 
-# SQLite's volume, which also holds recordings. With Redis, recordings go with their pod.
+# The volume for SQLite and recordings. With Redis none is made, and recordings go with their pod.
 persistence:
   size: 10Gi
   # Default: the cluster's.
   storageClassName: ""
-  # A claim of your own, instead of a new one.
+  # A claim of your own. With Redis it keeps recordings, and must be ReadWriteMany.
   existingClaim: ""
 
 tls:

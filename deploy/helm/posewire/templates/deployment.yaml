@@ -90,7 +90,7 @@ spec:
             {{- end }}
       volumes:
         - name: data
-          {{- if .Values.store.url }}
+          {{- if and .Values.store.url (not .Values.persistence.existingClaim) }}
           emptyDir: {}
           {{- else }}
           persistentVolumeClaim:
