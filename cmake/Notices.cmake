@@ -6,6 +6,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/packages.tx
 file(STRINGS tools/packages.txt packages REGEX "^[^#]+-(dev|proto)$")
 # Only tests use these.
 list(FILTER packages EXCLUDE REGEX "^lib(curl|gmock|gtest)")
+# It comes with spdlog.
+list(APPEND packages libfmt-dev)
 foreach(package IN LISTS packages)
   # Debian keeps them here. On another system they are for its packager to add.
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${notices}" RENAME "${package}"

@@ -43,7 +43,9 @@ void Game::Join(PlayerId id, const Vector& position, float yaw) {
   Place(id);
 }
 
+// One bad number would have the whole step refused, so what players send is checked first.
 void Game::Run(PlayerId id, double metres_per_second) {
+  if (std::isnan(metres_per_second)) return;
   v1::ParameterValue& speed = *Order(id).mutable_set()->add_parameters();
   speed.set_name("speed");
   speed.set_number(std::clamp(metres_per_second, 0.0, kTopSpeed));
@@ -51,10 +53,13 @@ void Game::Run(PlayerId id, double metres_per_second) {
 
 // The ray meets the others as the shooter saw them, but starts where the game has the shooter.
 void Game::Shoot(PlayerId id, const Vector& direction, uint64_t seen_tick) {
+  const auto [dx, dy, dz] = direction;
+  const float length = std::hypot(dx, dy, dz);
+  if (!std::isnormal(length)) return;
   const auto [x, y, z] = players_.at(id).position;
   v1::RaycastQuery& ray = *next_step_.add_queries()->mutable_raycast();
   Write({x, y + kEyeHeight, z}, ray.mutable_origin());
-  Write(direction, ray.mutable_direction());
+  Write({dx / length, dy / length, dz / length}, ray.mutable_direction());
   ray.mutable_ignore()->add_characters(id);
   ray.set_tick(static_cast<double>(tick_ - TrustedLag(seen_tick)));
   attackers_.push_back(id);
