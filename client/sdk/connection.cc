@@ -21,7 +21,7 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   // Despite its name, this is how long an attempt to connect may take.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, static_cast<int>(options.patience.count()));
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 250);
   // Between calls gRPC reads the socket only every 5 s, so a ping's answer may lie there that long.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 2000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 7000);
@@ -41,33 +41,28 @@ std::string LastCause(const std::string& message) {
 
 }  // namespace
 
-struct Connection::StepStream {
-  explicit StepStream(Stub& stub) : stream(stub.StepStream(&context)) {}
-
-  grpc::ClientContext context;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::StepRequest, v1::StepResponse>> stream;
-};
-
 Connection::Connection(std::string address, const RemoteOptions& options)
     : address_(std::move(address)),
       options_(options),
       channel_(OpenChannel(address_, options)),
       stub_(channel_) {}
 
-Connection::~Connection() {
-  for (const auto& idle : idle_streams_) {
-    idle->context.TryCancel();
-    idle->stream->Finish();
-  }
+void Connection::Authorize(grpc::ClientContext& context) const {
+  if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
 }
 
-absl::Status Connection::Explain(const grpc::Status& status) const {
-  if (status.ok()) return absl::OkStatus();
-  if (std::optional<absl::Status> own = FromGrpcStatus(status)) return *own;
+absl::Status Connection::Explain(const grpc::Status& status) {
   const auto code = static_cast<absl::StatusCode>(status.error_code());
-  // A server that stops, or a proxy that loses it, cancels its streams.
+  const std::optional<absl::Status> own = status.ok() ? absl::OkStatus() : FromGrpcStatus(status);
+  // A server that stops cancels the calls that it has not answered.
+  if (own && code != absl::StatusCode::kCancelled) {
+    expects_server_ = true;
+    return *own;
+  }
+  // A proxy that loses its server resets the streams, or ends them without a status.
   if (code == absl::StatusCode::kUnavailable || code == absl::StatusCode::kCancelled ||
-      code == absl::StatusCode::kDeadlineExceeded) {
+      code == absl::StatusCode::kDeadlineExceeded || code == absl::StatusCode::kInternal ||
+      code == absl::StatusCode::kUnknown) {
     return Failure(
         absl::StatusCode::kUnavailable, "SERVER_UNREACHABLE", "",
         "cannot reach a Posewire server at " + address_ + ": " + LastCause(status.error_message()));
@@ -103,27 +98,8 @@ absl::Status Connection::CheckHealth() {
                  "the server at " + address_ + " is not serving");
 }
 
-absl::Status Connection::Step(const v1::StepRequest& request, v1::StepResponse* reply) {
-  while (true) {
-    std::unique_ptr<StepStream> open = TakeIdleStream();
-    const bool reused = open != nullptr;
-    if (!reused) open = std::make_unique<StepStream>(stub_);
-    const bool sent = open->stream->Write(request);
-    if (sent && open->stream->Read(reply)) {
-      const std::lock_guard lock(mutex_);
-      idle_streams_.push_back(std::move(open));
-      return absl::OkStatus();
-    }
-    const grpc::Status status = open->stream->Finish();
-    // A stream may have died while it lay idle. A step with a number is safe to send again.
-    const bool refused = FromGrpcStatus(status).has_value();
-    if (reused && !refused && (!sent || request.sequence() != 0)) continue;
-    return Explain(status.ok() ? grpc::Status(grpc::UNAVAILABLE, "the stream ended") : status);
-  }
-}
-
 absl::Status Connection::Drain(grpc::ClientContext& context, grpc::ClientReader<v1::Chunk>& reader,
-                               const ChunkSink& sink) const {
+                               const ChunkSink& sink) {
   std::optional<uint64_t> total;
   uint64_t received = 0;
   for (v1::Chunk chunk; reader.Read(&chunk);) {
@@ -136,17 +112,12 @@ absl::Status Connection::Drain(grpc::ClientContext& context, grpc::ClientReader<
     }
   }
   POSEWIRE_RETURN_IF_ERROR(Explain(reader.Finish()));
-  if (received == total.value_or(0)) return absl::OkStatus();
-  return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
-                 "the download from " + address_ + " is not of the size that it announced");
+  return received == total.value_or(0) ? absl::OkStatus() : CutOff();
 }
 
-std::unique_ptr<Connection::StepStream> Connection::TakeIdleStream() {
-  const std::lock_guard lock(mutex_);
-  if (idle_streams_.empty()) return nullptr;
-  std::unique_ptr<StepStream> stream = std::move(idle_streams_.back());
-  idle_streams_.pop_back();
-  return stream;
+absl::Status Connection::CutOff() const {
+  return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
+                 "the download from " + address_ + " is not of the size that it announced");
 }
 
 }  // namespace posewire

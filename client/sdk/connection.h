@@ -1,11 +1,12 @@
 // The remote client's line to a server, with the shapes of call that it makes.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/base/status.h"
 #include "posewire/client.h"
@@ -14,29 +15,37 @@
 
 namespace posewire {
 
-// Thread-safe.
+// Each call is made once; see retry.h. Thread-safe.
 class Connection {
  public:
   using Stub = v1::PosewireService::Stub;
+  template <typename Request, typename Reply>
+  using Unary = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
 
   Connection(std::string address, const RemoteOptions& options);
-  ~Connection();
 
+  const RemoteOptions& options() const { return options_; }
+  grpc::Channel& channel() { return *channel_; }
   Stub& stub() { return stub_; }
 
+  // Every call's context must pass through this.
+  void Authorize(grpc::ClientContext& context) const;
+
   // The server's own failure, or else one that names the address.
-  absl::Status Explain(const grpc::Status& status) const;
+  absl::Status Explain(const grpc::Status& status);
+
+  // Whether a server has answered, and has not since been given up on. Only then is it waited for.
+  bool expects_server() const { return expects_server_; }
+  void set_expects_server(bool expected) { expects_server_ = expected; }
 
   absl::Status CheckHealth();
 
-  // Over a stream that is kept for the next step, one for each thread that steps at a time.
-  absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply);
-
   template <typename Request, typename Reply>
-  absl::StatusOr<Reply> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                          Reply*),
-                             const Request& request) {
+  absl::StatusOr<Reply> Call(Unary<Request, Reply> method, const Request& request,
+                             std::optional<std::chrono::milliseconds> timeout = std::nullopt) {
     grpc::ClientContext context;
+    Authorize(context);
+    if (timeout) context.set_deadline(std::chrono::system_clock::now() + *timeout);
     Reply reply;
     POSEWIRE_RETURN_IF_ERROR(Explain((stub_.*method)(&context, request, &reply)));
     return reply;
@@ -48,6 +57,7 @@ class Connection {
       std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*, Reply*),
       Request message, std::string_view bytes, const TransferProgress& progress) {
     grpc::ClientContext context;
+    Authorize(context);
     Reply reply;
     const auto writer = (stub_.*method)(&context, &reply);
     message.mutable_chunk()->set_total_size(bytes.size());
@@ -68,22 +78,22 @@ class Connection {
                            grpc::ClientContext*, const Request&),
                        const Request& request, const ChunkSink& sink) {
     grpc::ClientContext context;
+    Authorize(context);
     return Drain(context, *(stub_.*method)(&context, request), sink);
   }
 
- private:
-  struct StepStream;
+  // For a download that is not of the size that it announced.
+  absl::Status CutOff() const;
 
+ private:
   absl::Status Drain(grpc::ClientContext& context, grpc::ClientReader<v1::Chunk>& reader,
-                     const ChunkSink& sink) const;
-  std::unique_ptr<StepStream> TakeIdleStream();
+                     const ChunkSink& sink);
 
   std::string address_;
   RemoteOptions options_;
   std::shared_ptr<grpc::Channel> channel_;
   Stub stub_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<StepStream>> idle_streams_;
+  std::atomic<bool> expects_server_ = false;
 };
 
 }  // namespace posewire

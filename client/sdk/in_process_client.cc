@@ -95,11 +95,11 @@ class InProcessClient final : public Client {
     return engine_.DeleteSession(request).status();
   }
   absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
-      const v1::CheckpointSessionRequest& /*request*/) override {
-    return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
+      const v1::CheckpointSessionRequest& request) override {
+    return engine_.CheckpointSession(request);
   }
-  absl::Status ReleaseSession(const v1::ReleaseSessionRequest& /*request*/) override {
-    return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
+  absl::Status ReleaseSession(const v1::ReleaseSessionRequest& request) override {
+    return engine_.ReleaseSession(request).status();
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {

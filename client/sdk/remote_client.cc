@@ -1,8 +1,15 @@
-#include <atomic>
+#include <algorithm>
+#include <mutex>
 #include <optional>
+#include <random>
+#include <unordered_map>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "client/sdk/connection.h"
+#include "client/sdk/remote_watch.h"
+#include "client/sdk/retry.h"
+#include "client/sdk/session_writer.h"
 #include "posewire/client.h"
 
 namespace posewire {
@@ -10,50 +17,34 @@ namespace {
 
 using Stub = Connection::Stub;
 
-class RemoteWatch final : public WatchStream {
- public:
-  RemoteWatch(Connection& connection, const v1::WatchRequest& request)
-      : connection_(connection), reader_(connection.stub().Watch(&context_, request)) {}
-
-  ~RemoteWatch() override {
-    if (end_) return;
-    context_.TryCancel();
-    reader_->Finish();
-  }
-
-  absl::StatusOr<bool> Next(v1::WatchResponse* update) override {
-    if (!end_ && !cancelled_ && reader_->Read(update)) return true;
-    if (cancelled_) return false;
-    if (!end_) end_ = connection_.Explain(reader_->Finish());
-    POSEWIRE_RETURN_IF_ERROR(*end_);
-    return false;
-  }
-
-  void Cancel() override {
-    cancelled_ = true;
-    context_.TryCancel();
-  }
-
- private:
-  Connection& connection_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReader<v1::WatchResponse>> reader_;
-  std::atomic<bool> cancelled_ = false;
-  std::optional<absl::Status> end_;
-};
+// The request, with an id that makes it safe to send again.
+template <typename Request>
+Request WithRequestId(Request request) {
+  if (!request.request_id().empty()) return request;
+  std::random_device random;
+  request.set_request_id(absl::StrFormat("%08x%08x%08x", random(), random(), random()));
+  return request;
+}
 
 class RemoteClient final : public Client {
  public:
   RemoteClient(const std::string& address, const RemoteOptions& options)
       : server_(address, options) {}
 
+  ~RemoteClient() override {
+    for (const auto& [session, writer] : writers_) {
+      // One wait for a server or a store that is away is enough.
+      if (!server_.expects_server() || absl::IsUnavailable(writer->Finish())) break;
+    }
+  }
+
   absl::Status CheckHealth() override { return server_.CheckHealth(); }
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override {
-    return server_.Call(&Stub::GetServerInfo, v1::GetServerInfoRequest());
+    return Call(&Stub::GetServerInfo, v1::GetServerInfoRequest());
   }
   absl::StatusOr<v1::WatchToken> CreateWatchToken(
       const v1::CreateWatchTokenRequest& request) override {
-    return server_.Call(&Stub::CreateWatchToken, request);
+    return Call(&Stub::CreateWatchToken, request);
   }
 
   absl::StatusOr<v1::RigInfo> UploadRig(const v1::CreateRigRequest& request,
@@ -61,19 +52,22 @@ class RemoteClient final : public Client {
     v1::UploadRigRequest first;
     first.set_name(request.name());
     first.set_temporary(request.temporary());
-    return server_.Send(&Stub::UploadRig, first, request.rig().SerializeAsString(), progress);
+    const std::string bytes = request.rig().SerializeAsString();
+    return Retry(server_).Run(
+        [&] { return server_.Send(&Stub::UploadRig, first, bytes, progress); });
   }
   absl::StatusOr<v1::RigInfo> GetRig(const v1::GetRigRequest& request) override {
-    return server_.Call(&Stub::GetRig, request);
+    return Call(&Stub::GetRig, request);
   }
   absl::StatusOr<v1::ListRigsResponse> ListRigs(const v1::ListRigsRequest& request) override {
-    return server_.Call(&Stub::ListRigs, request);
+    return Call(&Stub::ListRigs, request);
   }
   absl::Status NameRig(const v1::NameRigRequest& request) override {
-    return server_.Call(&Stub::NameRig, request).status();
+    return request.rig().empty() ? Remove(&Stub::NameRig, request)
+                                 : Call(&Stub::NameRig, request).status();
   }
   absl::Status DeleteRig(const v1::DeleteRigRequest& request) override {
-    return server_.Call(&Stub::DeleteRig, request).status();
+    return Remove(&Stub::DeleteRig, request);
   }
 
   absl::StatusOr<v1::GraphInfo> UploadGraph(const v1::CreateGraphRequest& request) override {
@@ -81,99 +75,217 @@ class RemoteClient final : public Client {
     first.set_name(request.name());
     first.set_rig(request.rig());
     first.set_temporary(request.temporary());
-    return server_.Send(&Stub::UploadGraph, first, request.graph().SerializeAsString(), nullptr);
+    const std::string bytes = request.graph().SerializeAsString();
+    return Retry(server_).Run(
+        [&] { return server_.Send(&Stub::UploadGraph, first, bytes, nullptr); });
   }
   absl::StatusOr<v1::GraphInfo> GetGraph(const v1::GetGraphRequest& request) override {
-    return server_.Call(&Stub::GetGraph, request);
+    return Call(&Stub::GetGraph, request);
   }
   absl::StatusOr<v1::ListGraphsResponse> ListGraphs(const v1::ListGraphsRequest& request) override {
-    return server_.Call(&Stub::ListGraphs, request);
+    return Call(&Stub::ListGraphs, request);
   }
   absl::Status NameGraph(const v1::NameGraphRequest& request) override {
-    return server_.Call(&Stub::NameGraph, request).status();
+    return request.graph().empty() ? Remove(&Stub::NameGraph, request)
+                                   : Call(&Stub::NameGraph, request).status();
   }
   absl::Status DeleteGraph(const v1::DeleteGraphRequest& request) override {
-    return server_.Call(&Stub::DeleteGraph, request).status();
+    return Remove(&Stub::DeleteGraph, request);
   }
 
   absl::StatusOr<v1::SessionInfo> CreateSession(const v1::CreateSessionRequest& request) override {
-    return server_.Call(&Stub::CreateSession, request);
+    return BeginRun(Call(&Stub::CreateSession, WithRequestId(request)));
   }
   absl::StatusOr<v1::SessionInfo> GetSession(const v1::GetSessionRequest& request) override {
-    return server_.Call(&Stub::GetSession, request);
+    return CallCaughtUp(&Stub::GetSession, request);
   }
   absl::StatusOr<v1::ListSessionsResponse> ListSessions(
       const v1::ListSessionsRequest& request) override {
-    return server_.Call(&Stub::ListSessions, request);
+    return Call(&Stub::ListSessions, request);
   }
   absl::Status DeleteSession(const v1::DeleteSessionRequest& request) override {
-    return server_.Call(&Stub::DeleteSession, request).status();
+    absl::Status status = Remove(&Stub::DeleteSession, request);
+    if (status.ok() || absl::IsNotFound(status)) ForgetWriter(request.session());
+    return status;
   }
   absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
       const v1::CheckpointSessionRequest& request) override {
-    return server_.Call(&Stub::CheckpointSession, request);
+    return CaughtUp(request.session(), [&](uint64_t sequence) {
+      auto stored = server_.Call(&Stub::CheckpointSession, request);
+      if (stored.ok() && stored->sequence() < sequence) {
+        stored = Failure(absl::StatusCode::kFailedPrecondition, "SESSION_BEHIND", "",
+                         "the checkpoint lacks this client's last steps");
+      }
+      return stored;
+    });
   }
   absl::Status ReleaseSession(const v1::ReleaseSessionRequest& request) override {
-    return server_.Call(&Stub::ReleaseSession, request).status();
+    return Call(&Stub::ReleaseSession, request).status();
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {
-    return server_.Step(request, reply);
+    absl::Status status = WriterOf(request.session())->Step(request, reply);
+    if (HasReason(status, "SESSION_NOT_FOUND")) ForgetWriter(request.session());
+    return status;
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {
-    return server_.Call(&Stub::Query, request);
+    return CallCaughtUp(&Stub::Query, request);
   }
   absl::StatusOr<v1::Inspection> Inspect(const v1::InspectRequest& request) override {
-    return server_.Call(&Stub::Inspect, request);
+    return CallCaughtUp(&Stub::Inspect, request);
   }
 
   absl::StatusOr<v1::SessionInfo> SetClock(const v1::SetClockRequest& request) override {
-    return server_.Call(&Stub::SetClock, request);
+    absl::StatusOr<v1::SessionInfo> info = CallCaughtUp(&Stub::SetClock, request);
+    if (info.ok() && info->tick_rate() > 0) ForgetWriter(request.session());
+    return info;
   }
   absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(
       const v1::QueueCommandsRequest& request) override {
-    return server_.Call(&Stub::QueueCommands, request);
+    return Call(&Stub::QueueCommands, WithRequestId(request));
   }
   std::unique_ptr<WatchStream> Watch(const v1::WatchRequest& request) override {
-    return std::make_unique<RemoteWatch>(server_, request);
+    return NewRemoteWatch(server_, request, [this, session = request.session()](Retry& retry) {
+      if (const auto writer = FindWriter(session)) writer->CatchUp(retry).IgnoreError();
+    });
   }
 
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request) override {
-    std::string file;
-    POSEWIRE_RETURN_IF_ERROR(
-        server_.Receive(&Stub::SaveSnapshot, request, [&](std::string_view data, uint64_t) {
-          file += data;
-          return absl::OkStatus();
-        }));
-    return file;
+    return CaughtUp(request.session(), [&](uint64_t sequence) -> absl::StatusOr<std::string> {
+      std::string file;
+      POSEWIRE_RETURN_IF_ERROR(server_.Receive(&Stub::SaveSnapshot, NoEarlier(request, sequence),
+                                               [&](std::string_view data, uint64_t) {
+                                                 file += data;
+                                                 return absl::OkStatus();
+                                               }));
+      return file;
+    });
   }
   absl::StatusOr<v1::SessionInfo> RestoreSnapshot(const v1::RestoreSnapshotRequest& request,
                                                   std::string_view snapshot) override {
-    return server_.Send(&Stub::RestoreSnapshot, request, snapshot, nullptr);
+    const v1::RestoreSnapshotRequest first = WithRequestId(request);
+    return BeginRun(Retry(server_, request.session()).Run([&] {
+      return server_.Send(&Stub::RestoreSnapshot, first, snapshot, nullptr);
+    }));
   }
 
   absl::StatusOr<v1::RecordingInfo> StartRecording(
       const v1::StartRecordingRequest& request) override {
-    return server_.Call(&Stub::StartRecording, request);
+    return CallCaughtUp(&Stub::StartRecording, WithRequestId(request));
   }
   absl::StatusOr<v1::RecordingInfo> StopRecording(
       const v1::StopRecordingRequest& request) override {
-    return server_.Call(&Stub::StopRecording, request);
+    return CallCaughtUp(&Stub::StopRecording, WithRequestId(request));
   }
   absl::StatusOr<v1::ListRecordingsResponse> ListRecordings(
       const v1::ListRecordingsRequest& request) override {
-    return server_.Call(&Stub::ListRecordings, request);
+    return Call(&Stub::ListRecordings, request);
   }
   absl::Status DownloadRecording(const v1::DownloadRecordingRequest& request,
                                  const ChunkSink& sink) override {
-    return server_.Receive(&Stub::DownloadRecording, request, sink);
+    // A second attempt gives the sink only what the first did not, of the size that it announced.
+    std::optional<uint64_t> size;
+    uint64_t given = 0;
+    absl::Status sunk;
+    const absl::Status status = Retry(server_).Run([&] {
+      uint64_t position = 0;
+      absl::Status received = server_.Receive(
+          &Stub::DownloadRecording, request, [&](std::string_view data, uint64_t total) {
+            if (!size) size = total;
+            const uint64_t known = std::min<uint64_t>(given - position, data.size());
+            const std::string_view fresh = data.substr(known, *size - given);
+            position += known + fresh.size();
+            given += fresh.size();
+            if (!fresh.empty()) sunk = sink(fresh, *size);
+            return sunk;
+          });
+      return sunk.ok() ? received : absl::OkStatus();
+    });
+    POSEWIRE_RETURN_IF_ERROR(sunk);
+    POSEWIRE_RETURN_IF_ERROR(status);
+    return given == size.value_or(0) ? absl::OkStatus() : server_.CutOff();
   }
   absl::Status DeleteRecording(const v1::DeleteRecordingRequest& request) override {
-    return server_.Call(&Stub::DeleteRecording, request).status();
+    return Remove(&Stub::DeleteRecording, request);
   }
 
  private:
+  // For a request that is safe to send again.
+  template <typename Request, typename Reply>
+  absl::StatusOr<Reply> Call(Connection::Unary<Request, Reply> method, const Request& request) {
+    return Retry(server_).Run([&] { return server_.Call(method, request); });
+  }
+
+  // What is gone after a break was most likely removed by the attempt that got no reply.
+  template <typename Request, typename Reply>
+  absl::Status Remove(Connection::Unary<Request, Reply> method, const Request& request) {
+    Retry retry(server_);
+    return retry.Run([&] {
+      absl::Status status = server_.Call(method, request).status();
+      return absl::IsNotFound(status) && retry.interrupted() ? absl::OkStatus() : status;
+    });
+  }
+
+  // For a call that must see this client's own steps. `attempt` takes the last one's number.
+  template <typename Attempt>
+  std::invoke_result_t<Attempt, uint64_t> CaughtUp(const std::string& session, Attempt attempt) {
+    const std::shared_ptr<SessionWriter> writer = FindWriter(session);
+    Retry retry(server_, session);
+    return retry.Run([&] {
+      auto result = attempt(writer ? writer->sequence() : 0);
+      // A writer need not wait for a dead owner's lease to lapse, as a reader must.
+      const bool writer_can_help = HasReason(result.status(), "SESSION_BEHIND") ||
+                                   HasReason(result.status(), "OWNER_UNREACHABLE");
+      if (!writer || !writer_can_help) return result;
+      if (absl::Status status = writer->CatchUp(retry); !status.ok()) {
+        return decltype(result)(std::move(status));
+      }
+      return attempt(writer->sequence());
+    });
+  }
+
+  template <typename Request>
+  static Request NoEarlier(Request request, uint64_t sequence) {
+    request.set_min_sequence(std::max(request.min_sequence(), sequence));
+    return request;
+  }
+
+  template <typename Request, typename Reply>
+  absl::StatusOr<Reply> CallCaughtUp(Connection::Unary<Request, Reply> method,
+                                     const Request& request) {
+    return CaughtUp(request.session(), [&](uint64_t sequence) {
+      return server_.Call(method, NoEarlier(request, sequence));
+    });
+  }
+
+  absl::StatusOr<v1::SessionInfo> BeginRun(absl::StatusOr<v1::SessionInfo> made) {
+    if (made.ok()) WriterOf(made->name())->Begin(*made);
+    return made;
+  }
+
+  std::shared_ptr<SessionWriter> FindWriter(const std::string& session) {
+    const std::lock_guard lock(mutex_);
+    const auto entry = writers_.find(session);
+    return entry == writers_.end() ? nullptr : entry->second;
+  }
+
+  std::shared_ptr<SessionWriter> WriterOf(const std::string& session) {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<SessionWriter>& writer = writers_[session];
+    if (writer == nullptr) writer = std::make_shared<SessionWriter>(server_, session);
+    return writer;
+  }
+
+  void ForgetWriter(const std::string& session) {
+    // Its stream is closed after the lock is let go.
+    const std::shared_ptr<SessionWriter> last_use = FindWriter(session);
+    const std::lock_guard lock(mutex_);
+    writers_.erase(session);
+  }
+
   Connection server_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<SessionWriter>> writers_;
 };
 
 }  // namespace

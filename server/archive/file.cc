@@ -1,11 +1,14 @@
 #include "server/archive/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
+#include <thread>
 #include <tuple>
 
 #include "core/base/status.h"
@@ -60,7 +63,34 @@ absl::StatusOr<File> File::Open(const std::filesystem::path& path) {
 absl::StatusOr<File> File::Create(const std::filesystem::path& path) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return FileError("create", path, LastError());
+  // Where the file system has no locks, only Reopen() suffers.
+  std::ignore = flock(descriptor, LOCK_EX | LOCK_NB);
   return File(path, descriptor);
+}
+
+absl::StatusOr<File> File::Reopen(const std::filesystem::path& path, uint64_t size) {
+  File file(path, open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file.descriptor_ < 0) return FileError("write", path, LastError());
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return FileError("lock", path, LastError());
+    if (std::chrono::steady_clock::now() > deadline) {
+      return Failure(absl::StatusCode::kFailedPrecondition, "FILE_ERROR", "",
+                     "another writer still has " + path.string() + " open");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  struct stat facts{};
+  if (fstat(file.descriptor_, &facts) != 0) return FileError("write", path, LastError());
+  if (std::cmp_less(facts.st_size, size)) {
+    return Failure(absl::StatusCode::kDataLoss, "FILE_ERROR", "",
+                   path.string() + " lacks the end of what was written to it");
+  }
+  if (ftruncate(file.descriptor_, static_cast<off_t>(size)) != 0) {
+    return FileError("write", path, LastError());
+  }
+  file.size_ = size;
+  return file;
 }
 
 File::~File() {

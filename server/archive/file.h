@@ -25,6 +25,9 @@ class File {
   static absl::StatusOr<File> Open(const std::filesystem::path& path);
   // Fails with ALREADY_EXISTS if there is one.
   static absl::StatusOr<File> Create(const std::filesystem::path& path);
+  // Cuts it to `size`, to append from there. Fails if it is shorter, or if whoever created or
+  // reopened it, in any process, still has it open after a second.
+  static absl::StatusOr<File> Reopen(const std::filesystem::path& path, uint64_t size);
 
   File(File&& other) noexcept
       : path_(std::move(other.path_)),

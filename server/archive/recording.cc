@@ -25,6 +25,7 @@ absl::Status RecordingWriter::WriteStep(const v1::StepRequest& request, const Gr
   v1::StepRequest& recorded = *step.mutable_request();
   recorded = request;
   recorded.clear_session();
+  recorded.clear_epoch();
   recorded.set_sequence(session.sequence());
   for (v1::Command& command : *recorded.mutable_commands()) graphs.NameById(&command);
   for (const auto& [reference, graph] : graphs.by_reference()) {
@@ -38,14 +39,16 @@ absl::Status RecordingWriter::WriteStep(const v1::StepRequest& request, const Gr
 absl::Status RecordingWriter::Finish() {
   storage::v1::Record record;
   record.mutable_end();
-  POSEWIRE_RETURN_IF_ERROR(Write(record));
-  return file_.Sync();
+  absl::Status status = Write(record);
+  if (status.ok()) status = spool_.Sync();
+  finished_ = true;
+  return status;
 }
 
 absl::Status RecordingWriter::Write(const storage::v1::Record& record) {
-  std::string bytes = file_.size() == 0 ? ArchiveHeader(kRecording) : "";
+  std::string bytes = spool_.appended_size() == 0 ? ArchiveHeader(kRecording) : "";
   POSEWIRE_RETURN_IF_ERROR(AppendBlock(record, &bytes));
-  return file_.Append(bytes);
+  return spool_.Append(std::move(bytes));
 }
 
 RecordingReader::RecordingReader(File file)

@@ -1,6 +1,7 @@
 // Writing and reading recording files.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -11,17 +12,18 @@
 #include "posewire/storage/v1/archive.pb.h"
 #include "server/archive/file.h"
 #include "server/archive/sources.h"
+#include "server/archive/spool.h"
 
 namespace posewire {
 
-// Hands each record whole to the operating system at once, so a killed process loses no step. After
-// a failure the file still holds the records before it, and no more may be written.
+// Only Finish() waits for the disk, so a failure to write is reported by a later call. The file
+// then still holds the records before it, and no more may be written.
 class RecordingWriter {
  public:
-  // `file` is empty.
-  explicit RecordingWriter(File file) : file_(std::move(file)) {}
+  // `file` is empty, or ends with a record that left the session as it now is.
+  explicit RecordingWriter(File file) : spool_(std::move(file)) {}
 
-  // Must come first, and again whenever the session is replaced.
+  // Must come first in a file, and again whenever the session is replaced.
   absl::Status WriteState(const std::string& name, const Session& session);
 
   // `session` has just applied `request`, resolving graphs through `graphs`.
@@ -31,12 +33,15 @@ class RecordingWriter {
   // Marks the end, and waits for the disk.
   absl::Status Finish();
 
-  uint64_t size() const { return file_.size(); }
+  // These two are for any thread.
+  Spool& spool() { return spool_; }
+  bool finished() const { return finished_; }
 
  private:
   absl::Status Write(const storage::v1::Record& record);
 
-  File file_;
+  Spool spool_;
+  std::atomic<bool> finished_ = false;
   SourcePacker packer_;
 };
 

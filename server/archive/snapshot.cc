@@ -9,15 +9,20 @@ namespace posewire {
 
 std::string ReleaseVersion() { return POSEWIRE_VERSION; }
 
-storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
-                                   SourcePacker& packer) {
+storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session) {
   storage::v1::Snapshot snapshot;
   snapshot.set_behaviour_version(kBehaviourVersion);
   snapshot.set_written_by(ReleaseVersion());
   snapshot.set_session(name);
+  snapshot.set_hash(session.Hash());
+  return snapshot;
+}
+
+storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
+                                   SourcePacker& packer) {
+  storage::v1::Snapshot snapshot = SnapshotHeading(name, session);
   for (const GraphHandle& graph : session.graphs()) packer.Pack(graph, snapshot.mutable_sources());
   *snapshot.mutable_state() = session.Save();
-  snapshot.set_hash(session.Hash());
   return snapshot;
 }
 

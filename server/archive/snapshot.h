@@ -15,6 +15,9 @@ namespace posewire {
 // This release, such as "1.2.0".
 std::string ReleaseVersion();
 
+// All of a snapshot but its sources and its state.
+storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session);
+
 // The session with its rigs and graphs, which `packer` then knows to be written.
 storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
                                    SourcePacker& packer);

@@ -28,6 +28,8 @@ class UnpackedSources {
   explicit UnpackedSources(Library& library) : library_(&library) {}
 
   absl::Status Unpack(const storage::v1::Sources& sources);
+  // Holds a graph that came from elsewhere.
+  void Add(const GraphHandle& graph) { graphs_[graph->id()] = graph; }
 
   absl::StatusOr<GraphHandle> Find(const std::string& id) const;
 

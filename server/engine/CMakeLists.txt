@@ -1,1 +1,1 @@
-posewire_library(server_archive server_library server_sessions)
+posewire_library(proto_checkpoint server_archive server_library server_sessions server_store)

@@ -1,126 +1,157 @@
 #include "server/engine/engine.h"
 
-#include <mutex>
+#include <algorithm>
+#include <ctime>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "core/pose/simd.h"
 #include "server/archive/snapshot.h"
 #include "server/library/naming.h"
-#include "server/library/paging.h"
 
 namespace posewire {
+namespace {
+
+// SESSION_EXISTS is about the field that gave the name.
+absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
+                                          absl::StatusOr<v1::SessionInfo> created) {
+  if (created.ok() || ToError(created.status()).reason() != "SESSION_EXISTS") return created;
+  return Within(field, created.status());
+}
+
+}  // namespace
 
 Engine::Engine(const EngineOptions& options)
-    : host_{.workers = Workers(options.workers), .observer = options.observer},
-      recordings_(options.data_dir) {}
+    : host_{.library = Library(options.store),
+            .workers = Workers(options.workers),
+            .recovery = options.recovery,
+            .store = options.store,
+            .observer = options.observer,
+            .recovery_observer = options.recovery_observer},
+      recordings_(options.data_dir),
+      custody_(host_, recordings_) {}
 
 Engine::~Engine() { Stop(); }
 
 v1::ServerInfo Engine::GetServerInfo() {
+  static const std::string kInstance = MakeUpName("server");
   v1::ServerInfo info;
   info.set_version(ReleaseVersion());
   info.set_behaviour_version(kBehaviourVersion);
   info.set_simd(CurrentSimd());
+  info.set_instance(kInstance);
+  info.set_cpu_seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   return info;
 }
 
 absl::StatusOr<v1::SessionInfo> Engine::CreateSession(const v1::CreateSessionRequest& request) {
-  const std::string name = request.name().empty() ? MakeUpName("session") : request.name();
+  POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  const uint64_t incarnation = IncarnationFor(request.request_id());
+  // A repeated call must make up the same name.
+  const std::string name =
+      request.name().empty() ? absl::StrFormat("session-%012x", incarnation >> 5U) : request.name();
   POSEWIRE_RETURN_IF_ERROR(CheckName("name", name));
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(request.tick_rate()));
-  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, host_.library.FindGraph(request.graph()));
-  POSEWIRE_ASSIGN_OR_RETURN(auto session, Session::Create(std::move(graph), request.options()));
-
-  const absl::StatusOr<Hosted> hosted = Reserve(name);
-  POSEWIRE_RETURN_IF_ERROR(Within("name", hosted.status()));
-  absl::StatusOr<std::shared_ptr<LiveRecording>> recording = nullptr;
-  if (!request.recording().empty()) {
-    recording = recordings_.Start(request.recording(), name, *session);
-  }
-  if (!recording.ok()) {
-    Remove(name, *hosted);
-    (*hosted)->Close(absl::OkStatus());
-    return recording.status();
-  }
-  Tell(name, "session created");
-  return (*hosted)->Fill({.session = std::move(session), .tick_rate = request.tick_rate()},
-                         *std::move(recording));
+  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, host_.library.FindLatestGraph(request.graph()));
+  SessionContents contents{.tick_rate = request.tick_rate()};
+  POSEWIRE_ASSIGN_OR_RETURN(contents.session, Session::Create(std::move(graph), request.options()));
+  return BlameName("name",
+                   custody_.Create(name, incarnation, std::move(contents), request.recording()));
 }
 
 absl::StatusOr<v1::SessionInfo> Engine::GetSession(const v1::GetSessionRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   return session->Describe();
 }
 
 absl::StatusOr<v1::ListSessionsResponse> Engine::ListSessions(
     const v1::ListSessionsRequest& request) {
-  const std::shared_lock lock(mutex_);
-  v1::ListSessionsResponse page;
-  POSEWIRE_RETURN_IF_ERROR(
-      FillPage(sessions_, request, &page, [&](const std::string&, const Hosted& session) {
-        v1::SessionInfo info = session->DescribeBriefly();
-        const bool filled = !info.graph().empty();
-        if (filled) *page.add_sessions() = std::move(info);
-      }));
-  return page;
+  return custody_.List(request);
 }
 
 absl::StatusOr<v1::DeleteSessionResponse> Engine::DeleteSession(
     const v1::DeleteSessionRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
-  if (Remove(request.session(), session)) Tell(request.session(), "session deleted");
-  session->Close(absl::OkStatus());
+  POSEWIRE_RETURN_IF_ERROR(custody_.Delete(request.session()));
   return v1::DeleteSessionResponse();
+}
+
+absl::StatusOr<v1::CheckpointSessionResponse> Engine::CheckpointSession(
+    const v1::CheckpointSessionRequest& request) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, custody_.Find(request.session()));
+  if (request.detach_epoch() != 0 && host_.store != nullptr) {
+    POSEWIRE_RETURN_IF_ERROR(session->Detach(request.detach_epoch()));
+  }
+  return custody_.Checkpoint(session);
+}
+
+absl::StatusOr<v1::ReleaseSessionResponse> Engine::ReleaseSession(
+    const v1::ReleaseSessionRequest& request) {
+  POSEWIRE_RETURN_IF_ERROR(custody_.Release(request));
+  return v1::ReleaseSessionResponse();
 }
 
 absl::Status Engine::Step(const v1::StepRequest& request, v1::StepResponse* reply,
                           StepTimings* timings) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  if (request.has_attach()) return custody_.Attach(request, reply);
+  if (request.epoch() != 0) {
+    // Its writer can replay, so this need not make sure that the session is still this server's.
+    const Hosted session = custody_.table().Find(request.session());
+    if (session == nullptr) return NotAttached(request.session());
+    session->Touch();
+    return session->Step(request, reply, timings);
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, custody_.Find(request.session()));
+  custody_.Wake(session);
   return session->Step(request, reply, timings);
 }
 
 absl::StatusOr<v1::QueryResponse> Engine::Query(const v1::QueryRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   return session->Query(request);
 }
 
 absl::StatusOr<v1::Inspection> Engine::Inspect(const v1::InspectRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   return session->Inspect(request);
 }
 
 absl::StatusOr<v1::SessionInfo> Engine::SetClock(const v1::SetClockRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
-  return session->SetClock(request.tick_rate());
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  absl::StatusOr<v1::SessionInfo> info = session->SetClock(request.tick_rate());
+  if (info.ok()) StoreNow(session);
+  return info;
 }
 
 absl::StatusOr<v1::QueueCommandsResponse> Engine::QueueCommands(
     const v1::QueueCommandsRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
-  return session->Queue(request.commands());
+  POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, custody_.Find(request.session()));
+  return session->Queue(request);
 }
 
 absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   return session->Watch(request);
 }
 
 absl::StatusOr<std::string> Engine::SaveSnapshot(const v1::SaveSnapshotRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   POSEWIRE_ASSIGN_OR_RETURN(const storage::v1::Snapshot snapshot, session->Save());
   return EncodeSnapshot(snapshot);
 }
 
 absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapshotRequest& request,
                                                         std::string_view file) {
+  POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   POSEWIRE_ASSIGN_OR_RETURN(const storage::v1::Snapshot snapshot, DecodeSnapshot(file));
   const std::string& name = request.session().empty() ? snapshot.session() : request.session();
   POSEWIRE_RETURN_IF_ERROR(CheckName("session", name));
 
   // Everything is built on the side, so a failure touches no session.
-  HostedSession::Contents contents;
+  SessionContents contents;
   contents.tick_rate = request.has_tick_rate() ? request.tick_rate() : snapshot.tick_rate();
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(contents.tick_rate));
   UnpackedSources sources(host_.library);
@@ -130,33 +161,50 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
         contents.queue.Add(snapshot.queued_commands(), *contents.session, host_.library));
   }
 
-  absl::StatusOr<Hosted> hosted = Reserve(name);
-  if (!hosted.ok() && request.replace()) {
-    POSEWIRE_ASSIGN_OR_RETURN(hosted, Find(name));
+  const uint64_t incarnation = IncarnationFor(request.request_id());
+  const absl::StatusOr<Hosted> old =
+      request.replace() ? custody_.Seize(name) : absl::NotFoundError("");
+  if (absl::IsNotFound(old.status())) {
+    return BlameName("session", custody_.Create(name, incarnation, std::move(contents), ""));
   }
-  POSEWIRE_RETURN_IF_ERROR(Within("session", hosted.status()));
-  Tell(name, "session restored");
-  return (*hosted)->Fill(std::move(contents), nullptr);
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, old);
+  if (session->incarnation() == incarnation) return session->Describe();
+  session->Touch();
+  POSEWIRE_ASSIGN_OR_RETURN(v1::SessionInfo info,
+                            session->Replace(std::move(contents), request.request_id()));
+  host_.Tell(name, "session restored");
+  StoreNow(session);
+  return info;
 }
 
 absl::StatusOr<v1::RecordingInfo> Engine::StartRecording(const v1::StartRecordingRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
-  return session->StartRecording(recordings_, request.recording());
+  POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  absl::StatusOr<v1::RecordingInfo> info =
+      session->StartRecording(recordings_, request.recording(), request.request_id());
+  if (info.ok()) StoreNow(session);
+  return info;
 }
 
 absl::StatusOr<v1::RecordingInfo> Engine::StopRecording(const v1::StopRecordingRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session()));
-  return session->StopRecording();
+  POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  absl::StatusOr<v1::RecordingInfo> info = session->StopRecording(request.request_id());
+  if (info.ok()) StoreNow(session);
+  return info;
 }
 
 Engine::Usage Engine::Measure() {
   Usage usage{.library = host_.library.Measure()};
-  for (const Hosted& session : All()) {
+  for (const Hosted& session : custody_.table().All()) {
     const HostedSession::Summary summary = session->Measure();
     ++usage.sessions;
     usage.characters += summary.characters;
     usage.watchers += summary.watchers;
     usage.session_bytes += summary.memory_bytes;
+    if (host_.store == nullptr) continue;
+    usage.checkpoint_age =
+        std::max(usage.checkpoint_age, session->stored().Age(Alarms::Clock::now()));
   }
   return usage;
 }
@@ -164,53 +212,19 @@ Engine::Usage Engine::Measure() {
 void Engine::Stop() {
   host_.alarms.Stop();
   host_.workers.Stop();
-  const absl::Status stopping =
-      Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "the server is stopping");
-  for (const Hosted& session : All()) session->Close(stopping);
+  Drain();
 }
 
-absl::StatusOr<Engine::Hosted> Engine::Find(const std::string& name) {
-  constexpr size_t kMostSuggestions = 1000;
-  std::vector<std::string> names;
-  {
-    const std::shared_lock lock(mutex_);
-    if (const auto entry = sessions_.find(name); entry != sessions_.end()) return entry->second;
-    for (const auto& entry : sessions_) {
-      if (names.size() == kMostSuggestions) break;
-      names.push_back(entry.first);
-    }
-  }
-  if (name.empty()) return InvalidField("session", "must be a session's name");
-  return Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
-                 UnknownName("session", name, names));
+absl::StatusOr<Hosted> Engine::Find(const std::string& name, uint64_t min_sequence) {
+  absl::StatusOr<Hosted> session = custody_.Find(name);
+  if (!session.ok() || min_sequence == 0) return session;
+  const v1::SessionInfo info = (*session)->DescribeBriefly();
+  if (info.sequence() >= min_sequence || info.tick_rate() > 0) return session;
+  return Failure(absl::StatusCode::kFailedPrecondition, "SESSION_BEHIND", "min_sequence",
+                 absl::StrCat("is ", min_sequence, ", but session ", Quoted(name),
+                              " stands at step ", info.sequence()));
 }
 
-std::vector<Engine::Hosted> Engine::All() {
-  const std::shared_lock lock(mutex_);
-  std::vector<Hosted> all;
-  all.reserve(sessions_.size());
-  for (const auto& entry : sessions_) all.push_back(entry.second);
-  return all;
-}
-
-absl::StatusOr<Engine::Hosted> Engine::Reserve(const std::string& name) {
-  auto session = std::make_shared<HostedSession>(host_, name);
-  const std::unique_lock lock(mutex_);
-  if (sessions_.try_emplace(name, session).second) return session;
-  return Failure(absl::StatusCode::kAlreadyExists, "SESSION_EXISTS", "",
-                 "there is already a session " + Quoted(name));
-}
-
-bool Engine::Remove(const std::string& name, const Hosted& session) {
-  const std::unique_lock lock(mutex_);
-  const auto entry = sessions_.find(name);
-  if (entry == sessions_.end() || entry->second != session) return false;
-  sessions_.erase(entry);
-  return true;
-}
-
-void Engine::Tell(const std::string& session, const std::string& what) const {
-  if (host_.observer != nullptr) host_.observer->OnSessionEvent(session, what);
-}
+void Engine::StoreNow(const Hosted& session) { custody_.Checkpoint(session).IgnoreError(); }
 
 }  // namespace posewire

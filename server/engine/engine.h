@@ -1,18 +1,16 @@
 // Every call of the API as a plain function, for the server and the in-process client alike.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
-#include <map>
 #include <memory>
-#include <shared_mutex>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "posewire/v1/service.pb.h"
+#include "server/engine/custody.h"
 #include "server/engine/host.h"
-#include "server/engine/hosted_session.h"
 #include "server/engine/recordings.h"
 #include "server/engine/transfer.h"
 #include "server/engine/watcher.h"
@@ -25,6 +23,10 @@ struct EngineOptions {
   WorkerOptions workers;
   // May be null; otherwise it outlives the engine, and steps are timed.
   Observer* observer = nullptr;
+  // Each may be null; otherwise it outlives the engine. Without a store, all is in memory.
+  Store* store = nullptr;
+  RecoveryObserver* recovery_observer = nullptr;
+  RecoveryOptions recovery;
 };
 
 // Thread-safe. A call runs on the caller's thread, and waits only for calls on the same session.
@@ -37,6 +39,8 @@ class Engine {
     size_t characters = 0;
     size_t watchers = 0;
     size_t session_bytes = 0;
+    // The longest that any session's change has waited to be stored.
+    std::chrono::nanoseconds checkpoint_age{0};
   };
 
   explicit Engine(const EngineOptions& options = {});
@@ -53,12 +57,20 @@ class Engine {
 
   static v1::ServerInfo GetServerInfo();
 
+  // The HOST:PORT at which engines that share the store can reach this one.
+  void Advertise(const std::string& address) { custody_.Advertise(address); }
+
   absl::StatusOr<v1::SessionInfo> CreateSession(const v1::CreateSessionRequest& request);
   absl::StatusOr<v1::SessionInfo> GetSession(const v1::GetSessionRequest& request);
   absl::StatusOr<v1::ListSessionsResponse> ListSessions(const v1::ListSessionsRequest& request);
   absl::StatusOr<v1::DeleteSessionResponse> DeleteSession(const v1::DeleteSessionRequest& request);
+  absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
+      const v1::CheckpointSessionRequest& request);
+  absl::StatusOr<v1::ReleaseSessionResponse> ReleaseSession(
+      const v1::ReleaseSessionRequest& request);
 
-  // `reply` must be empty.
+  // `reply` is overwritten. It waits for the store only to attach, or if it has no epoch and its
+  // session is not here or is at rest.
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply,
                     StepTimings* timings = nullptr);
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request);
@@ -80,23 +92,21 @@ class Engine {
   // Never waits for a session.
   Usage Measure();
 
-  // Lets waiting jobs finish, then finishes recordings and ends watches with UNAVAILABLE.
+  // Hands every session over to the store, finishes recordings and ends watches. Calls on sessions
+  // then fail with UNAVAILABLE.
+  void Drain() { custody_.Drain(); }
+
+  // Lets waiting jobs finish, and drains.
   void Stop();
 
  private:
-  using Hosted = std::shared_ptr<HostedSession>;
-
-  absl::StatusOr<Hosted> Find(const std::string& name);
-  std::vector<Hosted> All();
-  // Enters an empty session in the table, which holds its name until it is filled.
-  absl::StatusOr<Hosted> Reserve(const std::string& name);
-  bool Remove(const std::string& name, const Hosted& session);
-  void Tell(const std::string& session, const std::string& what) const;
+  absl::StatusOr<Hosted> Find(const std::string& name, uint64_t min_sequence);
+  // For a change that no client replays. If the store is away, a later checkpoint will have it.
+  void StoreNow(const Hosted& session);
 
   Host host_;
   Recordings recordings_;
-  std::shared_mutex mutex_;
-  std::map<std::string, Hosted> sessions_;
+  Custody custody_;
 };
 
 }  // namespace posewire

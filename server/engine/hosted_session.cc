@@ -9,49 +9,67 @@
 
 namespace posewire {
 
-absl::StatusOr<v1::SessionInfo> HostedSession::Fill(Contents contents,
-                                                    std::shared_ptr<LiveRecording> recording) {
+HostedSession::HostedSession(Host& host, Lease lease, SessionContents contents)
+    : host_(host),
+      name_(lease.session),
+      incarnation_(lease.incarnation),
+      continuity_(lease.session, lease.epoch) {
+  stored_.set_lease(std::move(lease));
+  TakeContents(std::move(contents));
+  PublishSettings();
+  PublishProgress();
+}
+
+void HostedSession::Start() {
   const Lock lock(mutex_);
-  if (closed_) {
-    return Failure(absl::StatusCode::kAborted, "SESSION_DELETED", "session",
-                   "session " + Quoted(name_) + " was deleted meanwhile");
-  }
-  session_ = std::move(contents.session);
-  queue_ = std::move(contents.queue);
-  if (host_.observer != nullptr) session_->set_clock(NanosecondsNow);
+  StartClock(tick_rate_);
+}
+
+absl::StatusOr<v1::SessionInfo> HostedSession::Replace(SessionContents contents,
+                                                       const std::string& request_id) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
+  if (continuity_.FindAnswer(request_id) != nullptr) return DescribeFully();
+  continuity_.KeepAnswer(request_id, "");
+  TakeContents(std::move(contents));
   if (recording_) AfterRecordingWrite(recording_->writer.WriteState(name_, *session_));
-  if (recording) recording_ = std::move(recording);
   watches_.NoteRewind(0);
-  StartClock(contents.tick_rate);
+  NoteOutsideChange();
+  stored_.Hurry();
+  StartClock(tick_rate_);
   return DescribeFully();
 }
 
-void HostedSession::Close(const absl::Status& status) {
+void HostedSession::Close(const absl::Status& status, bool finish_recording) {
   Lock lock(mutex_);
-  closed_ = true;
   if (session_ == nullptr) return;
+  refusal_ = status.ok() ? Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
+                                   "no session " + Quoted(name_))
+                         : status;
   ++clock_run_;
-  if (recording_) AfterRecordingWrite(recording_->writer.Finish());
-  recording_.reset();
+  const std::shared_ptr<LiveRecording> recording = std::exchange(recording_, nullptr);
   const std::vector<std::shared_ptr<Watcher>> watchers = watches_.Dismiss(*session_, status);
   session_.reset();
   queue_ = {};
   lock.unlock();
+  if (recording && finish_recording) {
+    const absl::Status finished = recording->writer.Finish();
+    if (!finished.ok() && host_.observer != nullptr) {
+      host_.observer->OnSessionFault(name_, "recording failed", finished);
+    }
+  }
   for (const auto& watcher : watchers) watcher->Flush();
 }
 
 absl::Status HostedSession::Step(const v1::StepRequest& request, v1::StepResponse* reply,
                                  StepTimings* timings) {
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
-  if (tick_rate_ > 0) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_RUNNING", "session",
-                   "the server's clock steps session " + Quoted(name_) +
-                       "; queue commands for it, or stop the clock");
-  }
+  if (tick_rate_ > 0) return ClockIsRunning();
   const uint64_t sequence = session_->sequence();
+  POSEWIRE_RETURN_IF_ERROR(continuity_.AdmitStep(request, sequence));
   POSEWIRE_RETURN_IF_ERROR(Apply(request, reply));
   if (timings != nullptr) *timings = session_->timings();
   if (session_->sequence() != sequence) watches_.NoteStep(*reply, {});
+  if (request.epoch() != 0) AddReceipt(reply);
   return absl::OkStatus();
 }
 
@@ -90,46 +108,13 @@ absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchReq
                                            [weak = weak_from_this()](Watcher& due) {
                                              const auto self = weak.lock();
                                              if (self == nullptr) return;
-                                             if (const auto held = self->Hold(); held.ok()) {
+                                             if (const Lock held(self->mutex_); self->session_) {
                                                self->watches_.Compose(due, *self->session_);
                                              }
                                            });
   POSEWIRE_RETURN_IF_ERROR(watches_.Add(request, watcher, *session_));
   PublishProgress();
   return watcher;
-}
-
-absl::StatusOr<v1::RecordingInfo> HostedSession::StartRecording(Recordings& recordings,
-                                                                const std::string& name) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
-  if (recording_) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "RECORDING_IN_PROGRESS", "session",
-                   Quoted(name_) + " is already being recorded to " + Quoted(recording_->name));
-  }
-  POSEWIRE_ASSIGN_OR_RETURN(recording_, recordings.Start(name, name_, *session_));
-  recording_failure_ = absl::OkStatus();
-  PublishSettings();
-  v1::RecordingInfo info;
-  info.set_name(recording_->name);
-  info.set_size(recording_->size);
-  info.set_session(name_);
-  return info;
-}
-
-absl::StatusOr<v1::RecordingInfo> HostedSession::StopRecording() {
-  POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
-  if (recording_) AfterRecordingWrite(recording_->writer.Finish());
-  POSEWIRE_RETURN_IF_ERROR(std::exchange(recording_failure_, absl::OkStatus()));
-  if (!recording_) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "NOT_RECORDING", "session",
-                   Quoted(name_) + " is not being recorded");
-  }
-  v1::RecordingInfo info;
-  info.set_name(recording_->name);
-  info.set_size(recording_->size);
-  recording_.reset();
-  PublishSettings();
-  return info;
 }
 
 v1::SessionInfo HostedSession::DescribeBriefly() {
@@ -142,6 +127,7 @@ v1::SessionInfo HostedSession::DescribeBriefly() {
   info.set_seconds(summary_.seconds);
   info.set_character_count(summary_.characters);
   info.set_watcher_count(summary_.watchers);
+  info.set_steps_in_doubt(summary_.steps_in_doubt);
   return info;
 }
 
@@ -156,36 +142,31 @@ HostedSession::Summary HostedSession::Measure() {
 
 absl::StatusOr<HostedSession::Lock> HostedSession::Hold() {
   Lock lock(mutex_);
-  if (session_) return lock;
-  return Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
-                 "no session " + Quoted(name_));
+  POSEWIRE_RETURN_IF_ERROR(refusal_);
+  return lock;
+}
+
+void HostedSession::TakeContents(SessionContents contents) {
+  session_ = std::move(contents.session);
+  queue_ = std::move(contents.queue);
+  tick_rate_ = contents.tick_rate;
+  if (host_.observer != nullptr) session_->set_clock(NanosecondsNow);
 }
 
 absl::Status HostedSession::Apply(const v1::StepRequest& request, v1::StepResponse* reply) {
   const uint64_t sequence = session_->sequence();
   const GraphsMet graphs(host_.library);
   POSEWIRE_RETURN_IF_ERROR(session_->Step(request, graphs, reply));
-  const bool repeat = session_->sequence() == sequence;
-  if (repeat) return absl::OkStatus();
-  if (request.has_rollback_to()) watches_.NoteRewind(request.rollback_to());
-  if (recording_) AfterRecordingWrite(recording_->writer.WriteStep(request, graphs, *session_));
+  continuity_.NoteAdmittedStep();
+  if (session_->sequence() != sequence) {
+    if (request.epoch() == 0) NoteOutsideChange();
+    stored_.NoteChange();
+    NoteGraphs(graphs);
+    if (request.has_rollback_to()) watches_.NoteRewind(request.rollback_to());
+    if (recording_) AfterRecordingWrite(recording_->writer.WriteStep(request, graphs, *session_));
+  }
   PublishProgress();
   return absl::OkStatus();
-}
-
-// A match must not stop for a full disk, so only the recording does.
-void HostedSession::AfterRecordingWrite(const absl::Status& status) {
-  recording_->size = recording_->writer.size();
-  if (status.ok()) return;
-  recording_failure_ =
-      Failure(absl::StatusCode::kDataLoss, "RECORDING_FAILED", "",
-              "recording " + Quoted(recording_->name) + " ended early, at tick " +
-                  std::to_string(session_->tick()) + ": " + std::string(status.message()));
-  recording_.reset();
-  PublishSettings();
-  if (host_.observer != nullptr) {
-    host_.observer->OnSessionFault(name_, "recording failed", recording_failure_);
-  }
 }
 
 void HostedSession::PublishSettings() {
@@ -194,6 +175,9 @@ void HostedSession::PublishSettings() {
   *settings_.mutable_options() = session_->options();
   settings_.set_tick_rate(tick_rate_);
   settings_.set_recording(recording_ ? recording_->name : "");
+  settings_.set_incarnation(incarnation_);
+  settings_.set_epoch(continuity_.epoch());
+  settings_.set_setbacks(continuity_.setbacks());
 }
 
 void HostedSession::PublishProgress() {
@@ -204,7 +188,8 @@ void HostedSession::PublishProgress() {
                      .seconds = session_->seconds(),
                      .characters = session_->character_count(),
                      .watchers = watches_.Count(),
-                     .memory_bytes = summary_.memory_bytes};
+                     .memory_bytes = summary_.memory_bytes,
+                     .steps_in_doubt = continuity_.steps_in_doubt()};
   // Adding memory up takes a while, and a session that is always busy is never caught idle.
   if (const Clock::time_point now = Clock::now(); now >= measure_after_) {
     summary.memory_bytes = session_->MemoryBytes();

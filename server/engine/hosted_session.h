@@ -1,10 +1,12 @@
-// A session with what a server adds to it: a name, a clock, a recording and watchers.
+// A session with what a server adds to it: a name, a clock, a recording, watchers and a writer.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,7 +14,10 @@
 #include "core/session/session.h"
 #include "posewire/storage/v1/archive.pb.h"
 #include "posewire/v1/hosting.pb.h"
+#include "server/engine/checkpoint_state.h"
+#include "server/engine/checkpoints.h"
 #include "server/engine/command_queue.h"
+#include "server/engine/continuity.h"
 #include "server/engine/host.h"
 #include "server/engine/recordings.h"
 #include "server/engine/watch_list.h"
@@ -22,15 +27,11 @@ namespace posewire {
 // Fails unless the rate is 0 or one that the clock can keep.
 absl::Status CheckTickRate(double tick_rate);
 
-// Thread-safe: calls take effect one at a time. Once closed, each fails with NOT_FOUND.
+// Thread-safe: calls take effect one at a time, and none holds the others up while it waits for a
+// disk. Once it is closed, each fails with the reason.
 class HostedSession : public std::enable_shared_from_this<HostedSession> {
  public:
-  // What a snapshot holds.
-  struct Contents {
-    std::unique_ptr<Session> session;
-    double tick_rate = 0;
-    CommandQueue queue;
-  };
+  using Clock = Alarms::Clock;
 
   // As of the last call that changed it.
   struct Summary {
@@ -41,17 +42,27 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
     size_t characters = 0;
     size_t watchers = 0;
     size_t memory_bytes = 0;
+    bool steps_in_doubt = false;
   };
 
-  HostedSession(Host& host, std::string name) : host_(host), name_(std::move(name)) {}
+  HostedSession(Host& host, Lease lease, SessionContents contents);
 
-  // Makes the session live, or replaces what it holds. `recording` may be null.
-  absl::StatusOr<v1::SessionInfo> Fill(Contents contents, std::shared_ptr<LiveRecording> recording);
+  const std::string& name() const { return name_; }
+  uint64_t incarnation() const { return incarnation_; }
 
-  // Stops the clock, finishes the recording, and ends the watches with `status`.
-  void Close(const absl::Status& status);
+  // Before it is shared: takes up what the checkpoint that it was made from has besides.
+  void Resume(const storage::v1::Checkpoint& checkpoint, bool latest, Recordings& recordings);
+  // Sets its clock going, if it has one.
+  void Start();
 
-  // `reply` must be empty. `timings` may be null.
+  // Takes the place of what it holds. Its watchers and its recording go on.
+  absl::StatusOr<v1::SessionInfo> Replace(SessionContents contents, const std::string& request_id);
+
+  // Stops the clock, and ends the watches with `status`, which later calls get too unless it is OK.
+  // The recording is marked as finished only with `finish_recording`.
+  void Close(const absl::Status& status, bool finish_recording = true);
+
+  // `reply` is overwritten. `timings` may be null.
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply, StepTimings* timings);
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request);
   absl::StatusOr<v1::Inspection> Inspect(const v1::InspectRequest& request);
@@ -59,49 +70,95 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   absl::StatusOr<storage::v1::Snapshot> Save();
 
   absl::StatusOr<v1::SessionInfo> SetClock(double tick_rate);
-  absl::StatusOr<v1::QueueCommandsResponse> Queue(const Commands& commands);
+  absl::StatusOr<v1::QueueCommandsResponse> Queue(const v1::QueueCommandsRequest& request);
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request);
 
-  absl::StatusOr<v1::RecordingInfo> StartRecording(Recordings& recordings, const std::string& name);
-  absl::StatusOr<v1::RecordingInfo> StopRecording();
+  absl::StatusOr<v1::RecordingInfo> StartRecording(Recordings& recordings, const std::string& name,
+                                                   const std::string& request_id);
+  absl::StatusOr<v1::RecordingInfo> StopRecording(const std::string& request_id);
 
-  // These two never wait for a step.
+  // Raises the epoch to the request's, and makes the caller the writer.
+  absl::Status Attach(const v1::StepRequest& request, v1::StepResponse* reply);
+  // Unless it has a clock, these put the session at rest: until Wake() or an attach, its
+  // checkpoints say that they are its latest state.
+  absl::Status Detach(uint64_t epoch);
+  void Rest();
+  void Wake(uint64_t epoch);
+  // While it is sealed, it is at rest and calls fail with UNAVAILABLE.
+  void Seal(bool sealed);
+
+  absl::StatusOr<SessionCopy> Copy();
+  // Has the next receipt tell of this checkpoint.
+  void NoteStored(uint64_t sequence, const std::string& hash);
+
+  // The rest never wait for a step.
   v1::SessionInfo DescribeBriefly();
   Summary Measure();
+  bool at_rest() const { return rest_epoch_ != 0; }
+  CheckpointState& stored() { return stored_; }
+
+  // Marks it as in use, and says how long it has not been. Only one thread may ask.
+  void Touch() { touched_.store(true, std::memory_order_relaxed); }
+  Clock::duration IdleTime(Clock::time_point now);
 
  private:
   using Lock = std::unique_lock<std::mutex>;
-  using Clock = Alarms::Clock;
 
   absl::StatusOr<Lock> Hold();
   void Tick(uint64_t clock_run, Clock::time_point due);
+  void ResumeRecording(const storage::v1::Checkpoint::Recording& was, Recordings& recordings);
 
   // These need `mutex_` held.
+  void TakeContents(SessionContents contents);
   absl::Status Apply(const v1::StepRequest& request, v1::StepResponse* reply);
   absl::Status ApplyQueued();
+  void NoteOutsideChange();
+  void SetAtRest(bool at_rest);
+  void NoteGraphs(const GraphsMet& graphs);
+  void AddReceipt(v1::StepResponse* reply);
+  absl::Status ClockIsRunning() const;
   void StartClock(double tick_rate);
   void SetAlarm(Clock::time_point due);
   void AfterRecordingWrite(const absl::Status& status);
+  void NoteRecordingFailure(const std::string& message);
   void PublishSettings();
   void PublishProgress();
   v1::SessionInfo DescribeFully();
 
   Host& host_;
   const std::string name_;
+  const uint64_t incarnation_;
 
+  // Held, before `mutex_`, while a recording is begun or finished.
+  std::mutex recording_mutex_;
   std::mutex mutex_;
-  // Null before Fill() and after Close().
+  // Null after Close().
   std::unique_ptr<Session> session_;
-  bool closed_ = false;
+  // Why calls are refused, if they are.
+  absl::Status refusal_;
   double tick_rate_ = 0;
   // Counts changes of the clock, so that an alarm set before one does nothing.
   uint64_t clock_run_ = 0;
   CommandQueue queue_;
   WatchList watches_;
   std::shared_ptr<LiveRecording> recording_;
-  // Why the last recording ended early, until someone has been told.
-  absl::Status recording_failure_;
+  // What the last recording lacks, until someone has been told.
+  std::string recording_failure_;
   Clock::time_point measure_after_;
+
+  Continuity continuity_;
+  // For the next receipt: the checkpoint that the writer has not heard of, and the last step's
+  // names.
+  std::optional<v1::Receipt> news_;
+  std::vector<v1::NamedGraph> named_graphs_;
+  // The ids of the graphs that the last copy had the store keep.
+  std::set<std::string> kept_graphs_;
+  // The lease's epoch as it was put at rest; 0 if it is not.
+  std::atomic<uint64_t> rest_epoch_ = 0;
+  CheckpointState stored_;
+
+  std::atomic<bool> touched_ = true;
+  Clock::time_point idle_since_;
 
   // Copies for callers that must not wait.
   std::mutex published_mutex_;

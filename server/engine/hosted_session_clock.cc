@@ -25,27 +25,46 @@ absl::StatusOr<v1::SessionInfo> HostedSession::SetClock(double tick_rate) {
   if (tick_rate == 0 && !queue_.commands().empty()) {
     POSEWIRE_RETURN_IF_ERROR(ApplyQueued());
   }
-  if (tick_rate != tick_rate_) StartClock(tick_rate);
+  if (tick_rate != tick_rate_) {
+    StartClock(tick_rate);
+    NoteOutsideChange();
+    stored_.Hurry();
+  }
   return DescribeFully();
 }
 
-absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(const Commands& commands) {
+absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(
+    const v1::QueueCommandsRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
+  v1::QueueCommandsResponse response;
+  const std::string* earlier = continuity_.FindAnswer(request.request_id());
+  if (earlier != nullptr && response.ParseFromString(*earlier)) {
+    response.set_setbacks(continuity_.setbacks());
+    return response;
+  }
   if (tick_rate_ == 0) {
     return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_STOPPED", "session",
                    "a client steps session " + Quoted(name_) +
                        "; send commands with a step, or start the server's clock");
   }
-  POSEWIRE_RETURN_IF_ERROR(queue_.Add(commands, *session_, host_.library));
-  v1::QueueCommandsResponse response;
+  POSEWIRE_RETURN_IF_ERROR(queue_.Add(request.commands(), *session_, host_.library));
+  stored_.NoteChange();
   response.set_tick(session_->tick() + 1);
+  response.set_setbacks(continuity_.setbacks());
+  continuity_.KeepAnswer(request.request_id(), response.SerializeAsString());
   return response;
+}
+
+absl::Status HostedSession::ClockIsRunning() const {
+  return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_RUNNING", "session",
+                 "the server's clock steps session " + Quoted(name_) +
+                     "; queue commands for it, or stop the clock");
 }
 
 void HostedSession::StartClock(double tick_rate) {
   tick_rate_ = tick_rate;
   ++clock_run_;
-  if (tick_rate > 0) SetAlarm(Clock::now() + PeriodOf(tick_rate));
+  if (tick_rate > 0 && refusal_.ok()) SetAlarm(Clock::now() + PeriodOf(tick_rate));
 }
 
 void HostedSession::SetAlarm(Clock::time_point due) {

@@ -30,6 +30,11 @@ absl::Status CheckRecordingName(const std::string& name) {
                                        "letters, digits, \".\", \"_\" and \"-\"");
 }
 
+absl::Status RecordingExists(const std::string& name) {
+  return Failure(absl::StatusCode::kAlreadyExists, "RECORDING_EXISTS", "recording",
+                 "there is already a recording " + Quoted(name));
+}
+
 fs::path TemporaryPath() {
   std::error_code missing;
   const fs::path parent = fs::temp_directory_path(missing);
@@ -47,19 +52,37 @@ Recordings::~Recordings() {
   if (temporary_) fs::remove_all(directory_, ignored);
 }
 
-absl::StatusOr<std::shared_ptr<LiveRecording>> Recordings::Start(std::string name,
-                                                                 const std::string& session_name,
-                                                                 const Session& session) {
+absl::StatusOr<std::shared_ptr<LiveRecording>> Recordings::Create(std::string name,
+                                                                  const std::string& session_name) {
   if (name.empty()) name = MakeUpName("recording");
   POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
-  POSEWIRE_ASSIGN_OR_RETURN(auto recording, Create(name, session_name));
-  if (absl::Status status = recording->writer.WriteState(session_name, session); !status.ok()) {
-    std::error_code ignored;
-    fs::remove(PathOf(name), ignored);
-    return status;
-  }
-  recording->size = recording->writer.size();
-  return recording;
+  std::error_code cause;
+  fs::create_directories(directory_, cause);
+  if (!cause && temporary_) fs::permissions(directory_, fs::perms::owner_all, cause);
+  if (cause) return FileError("create", directory_, cause);
+  absl::StatusOr<File> file = File::Create(PathOf(name));
+  if (absl::IsAlreadyExists(file.status())) return RecordingExists(name);
+  POSEWIRE_RETURN_IF_ERROR(file.status());
+  return Enter(name, session_name, *std::move(file));
+}
+
+absl::Status Recordings::CheckUnused(const std::string& name) const {
+  POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
+  std::error_code unknown;
+  return fs::exists(PathOf(name), unknown) ? RecordingExists(name) : absl::OkStatus();
+}
+
+void Recordings::Discard(const LiveRecording& recording) {
+  std::error_code ignored;
+  fs::remove(PathOf(recording.name), ignored);
+}
+
+absl::StatusOr<std::shared_ptr<LiveRecording>> Recordings::Reopen(const std::string& name,
+                                                                  const std::string& session_name,
+                                                                  uint64_t size) {
+  POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
+  POSEWIRE_ASSIGN_OR_RETURN(File file, File::Reopen(PathOf(name), size));
+  return Enter(name, session_name, std::move(file));
 }
 
 absl::StatusOr<v1::ListRecordingsResponse> Recordings::ListRecordings(
@@ -71,7 +94,10 @@ absl::StatusOr<v1::ListRecordingsResponse> Recordings::ListRecordings(
         v1::RecordingInfo* info = page.add_recordings();
         info->set_name(name);
         info->set_size(size);
-        if (const auto live = Live(name)) info->set_session(live->session);
+        if (const auto live = Live(name)) {
+          info->set_size(live->writer.spool().appended_size());
+          info->set_session(live->session);
+        }
       }));
   return page;
 }
@@ -81,7 +107,8 @@ absl::StatusOr<Download> Recordings::DownloadRecording(
   POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(request.recording()));
   // The size is read first, so that the file is at least this long.
   const auto live = Live(request.recording());
-  const uint64_t live_size = live ? live->size.load() : 0;
+  if (live) live->writer.spool().Flush().IgnoreError();
+  const uint64_t live_size = live ? live->writer.spool().written_size() : 0;
   absl::StatusOr<File> file = File::Open(PathOf(request.recording()));
   if (absl::IsNotFound(file.status())) return NotFound(request.recording());
   POSEWIRE_RETURN_IF_ERROR(file.status());
@@ -136,23 +163,15 @@ absl::Status Recordings::NotFound(const std::string& name) const {
 std::shared_ptr<LiveRecording> Recordings::Live(const std::string& name) const {
   const std::lock_guard lock(mutex_);
   const auto entry = live_.find(name);
-  return entry == live_.end() ? nullptr : entry->second.lock();
+  std::shared_ptr<LiveRecording> live = entry == live_.end() ? nullptr : entry->second.lock();
+  // A checkpoint that is being encoded may hold one that has just ended.
+  return live && live->writer.finished() ? nullptr : live;
 }
 
-absl::StatusOr<std::shared_ptr<LiveRecording>> Recordings::Create(const std::string& name,
-                                                                  const std::string& session_name) {
+std::shared_ptr<LiveRecording> Recordings::Enter(const std::string& name,
+                                                 const std::string& session_name, File file) {
+  auto recording = std::make_shared<LiveRecording>(name, session_name, std::move(file));
   const std::lock_guard lock(mutex_);
-  std::error_code cause;
-  fs::create_directories(directory_, cause);
-  if (!cause && temporary_) fs::permissions(directory_, fs::perms::owner_all, cause);
-  if (cause) return FileError("create", directory_, cause);
-  absl::StatusOr<File> file = File::Create(PathOf(name));
-  if (absl::IsAlreadyExists(file.status())) {
-    return Failure(absl::StatusCode::kAlreadyExists, "RECORDING_EXISTS", "recording",
-                   "there is already a recording " + Quoted(name));
-  }
-  POSEWIRE_RETURN_IF_ERROR(file.status());
-  auto recording = std::make_shared<LiveRecording>(name, session_name, *std::move(file));
   std::erase_if(live_, [](const auto& entry) { return entry.second.expired(); });
   live_[name] = recording;
   return recording;

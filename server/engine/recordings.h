@@ -1,7 +1,6 @@
 // The recordings in an engine's data directory.
 #pragma once
 
-#include <atomic>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -23,10 +22,8 @@ struct LiveRecording {
 
   const std::string name;
   const std::string session;
-  // For the session alone.
+  // For the session alone, but for its spool.
   RecordingWriter writer;
-  // Bytes of whole records, for any thread.
-  std::atomic<uint64_t> size = 0;
 };
 
 // Each is the file recordings/NAME.pwrec. Thread-safe.
@@ -38,10 +35,18 @@ class Recordings {
   Recordings(const Recordings&) = delete;
   Recordings& operator=(const Recordings&) = delete;
 
-  // Makes the file, with the session's present state. An empty name is made up.
-  absl::StatusOr<std::shared_ptr<LiveRecording>> Start(std::string name,
-                                                       const std::string& session_name,
-                                                       const Session& session);
+  // Makes an empty file. An empty name is made up.
+  absl::StatusOr<std::shared_ptr<LiveRecording>> Create(std::string name,
+                                                        const std::string& session_name);
+  // Fails as Create() would for the name.
+  absl::Status CheckUnused(const std::string& name) const;
+  // Removes the file of one that could not be begun.
+  void Discard(const LiveRecording& recording);
+
+  // Goes on with a file after its first `size` bytes. Fails with NOT_FOUND if there is none.
+  absl::StatusOr<std::shared_ptr<LiveRecording>> Reopen(const std::string& name,
+                                                        const std::string& session_name,
+                                                        uint64_t size);
 
   absl::StatusOr<v1::ListRecordingsResponse> ListRecordings(
       const v1::ListRecordingsRequest& request) const;
@@ -55,8 +60,8 @@ class Recordings {
   absl::StatusOr<std::map<std::string, uint64_t>> Files() const;
   absl::Status NotFound(const std::string& name) const;
   std::shared_ptr<LiveRecording> Live(const std::string& name) const;
-  absl::StatusOr<std::shared_ptr<LiveRecording>> Create(const std::string& name,
-                                                        const std::string& session_name);
+  std::shared_ptr<LiveRecording> Enter(const std::string& name, const std::string& session_name,
+                                       File file);
 
   bool temporary_;
   std::filesystem::path directory_;

@@ -109,6 +109,7 @@ absl::Status WatchFeed::Compose(Session& session, v1::WatchResponse* update) {
   *query.mutable_packed_poses() = query_;
   POSEWIRE_ASSIGN_OR_RETURN(v1::QueryResult result, AskOne(session, std::move(query)));
   update->set_tick(session.tick());
+  update->set_sequence(session.sequence());
   update->set_seconds(session.seconds());
   *update->mutable_poses() = std::move(*result.mutable_packed_poses()->mutable_batches());
 

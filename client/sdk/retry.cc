@@ -1,0 +1,55 @@
+#include "client/sdk/retry.h"
+
+#include <grpcpp/channel.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+namespace posewire {
+
+bool HasReason(const absl::Status& status, std::string_view reason) {
+  return !status.ok() && ToError(status).reason() == reason;
+}
+
+bool Retry::Again(const absl::Status& outcome) {
+  if (!absl::IsUnavailable(outcome) || !connection_.expects_server()) return false;
+  if (!interrupted_) {
+    interrupted_ = true;
+    broken_at_ = Clock::now();
+    // A stream that died while it lay idle is the commonest cause, and needs no wait.
+    return true;
+  }
+  if (waited() >= patience_) {
+    // One wait is enough: later calls fail at once, until the server is back.
+    if (HasReason(outcome, "SERVER_UNREACHABLE")) connection_.set_expects_server(false);
+    return false;
+  }
+  BackOff();
+  // Without a thread that waits on it, gRPC may take seconds to notice that it has connected.
+  connection_.channel().WaitForConnected(std::chrono::system_clock::now() +
+                                         std::chrono::milliseconds(100));
+  return true;
+}
+
+void Retry::BackOff() {
+  constexpr int kMostDoublings = 6;
+  const int longest_us = 1500 << std::min(back_offs_++, kMostDoublings);
+  std::random_device random;
+  std::this_thread::sleep_for(
+      std::chrono::microseconds(std::uniform_int_distribution(longest_us / 4, longest_us)(random)));
+}
+
+void Retry::Succeed() const {
+  const auto& report = connection_.options().on_recovery;
+  if ((!interrupted_ && replayed_steps_ == 0) || !report) return;
+  report({.session = std::string(session_),
+          .pause = Clock::now() - start_,
+          .replayed_steps = replayed_steps_});
+}
+
+Retry::Clock::duration Retry::waited() const {
+  return interrupted_ ? Clock::now() - broken_at_ : Clock::duration::zero();
+}
+
+}  // namespace posewire

@@ -1,0 +1,48 @@
+// Sessions to checkpoints and back.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/session/session.h"
+#include "posewire/storage/v1/checkpoint.pb.h"
+#include "server/engine/command_queue.h"
+#include "server/engine/recordings.h"
+#include "server/store/records.h"
+
+namespace posewire {
+
+// What a snapshot holds.
+struct SessionContents {
+  std::unique_ptr<Session> session;
+  double tick_rate = 0;
+  CommandQueue queue;
+};
+
+// A session at one moment. It is quick to take, and is encoded on another thread.
+struct SessionCopy {
+  Lease lease;
+  // Without the snapshot's state, which `save` gives.
+  storage::v1::Checkpoint checkpoint;
+  std::function<storage::v1::SessionState()> save;
+  v1::SessionInfo info;
+  std::vector<GraphHandle> graphs;
+  // May be null.
+  std::shared_ptr<LiveRecording> recording;
+};
+
+// The slow part. It also gives the recording a moment to reach the size that the checkpoint names.
+absl::StatusOr<Checkpoint> EncodeCheckpoint(const SessionCopy& copy);
+
+// These fail with DATA_LOSS for bytes that are not what EncodeCheckpoint() wrote.
+absl::StatusOr<storage::v1::Checkpoint> DecodeCheckpoint(const StoredSession& stored);
+absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession& stored);
+
+// Builds the session, and checks its hash. The library finds its graphs in the store.
+absl::StatusOr<SessionContents> OpenCheckpoint(const storage::v1::Checkpoint& checkpoint,
+                                               Library& library);
+
+}  // namespace posewire

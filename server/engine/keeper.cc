@@ -1,0 +1,147 @@
+#include "server/engine/keeper.h"
+
+#include <algorithm>
+#include <span>
+
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+constexpr auto kCheckpointPoll = std::chrono::milliseconds(50);
+constexpr int kRenewalsPerLease = 6;
+// Of one trip to the store, which others wait behind.
+constexpr size_t kBytesPerTrip = size_t{4} << 20;
+constexpr size_t kRenewalsPerTrip = 512;
+constexpr size_t kExpiriesPerTrip = 100;
+
+}  // namespace
+
+Keeper::Keeper(Host& host, SessionTable& table, CheckpointWriter& writer)
+    : host_(host),
+      table_(table),
+      writer_(writer),
+      shared_(host.store != nullptr && host.store->IsShared()) {
+  if (host.store != nullptr) checkpoints_ = std::thread([this] { RunCheckpoints(); });
+  if (host.store != nullptr || host.recovery.session_expiry.count() > 0) {
+    leases_ = std::thread([this] { RunLeases(); });
+  }
+}
+
+void Keeper::StopCheckpoints() {
+  {
+    const std::lock_guard lock(mutex_);
+    stop_checkpoints_ = true;
+  }
+  changed_.notify_all();
+  if (checkpoints_.joinable()) checkpoints_.join();
+}
+
+void Keeper::Stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stop_leases_ = true;
+  }
+  StopCheckpoints();
+  if (leases_.joinable()) leases_.join();
+  confirmed_until_ = Clock::time_point::max();
+}
+
+bool Keeper::TrustsSilence() const { return Clock::now() >= distrust_until_.load(); }
+
+void Keeper::AwaitLeases() {
+  const auto confirmed = [this] { return Clock::now() < confirmed_until_.load(); };
+  if (!shared_ || confirmed()) return;
+  std::unique_lock lock(mutex_);
+  // A store that is merely slow must not hold up every call.
+  if (!changed_.wait_for(lock, std::chrono::seconds(1), confirmed)) {
+    confirmed_until_ = Clock::time_point::max();
+  }
+}
+
+bool Keeper::Rest(Clock::duration time, const bool& stop) {
+  std::unique_lock lock(mutex_);
+  return !changed_.wait_for(lock, time, [&] { return stop; });
+}
+
+void Keeper::RunCheckpoints() {
+  const auto interval = host_.recovery.checkpoint_interval;
+  while (Rest(std::min(interval, kCheckpointPoll), stop_checkpoints_)) {
+    std::vector<Hosted> due = table_.All();
+    std::erase_if(due, [&, now = Clock::now()](const Hosted& session) {
+      return !session->stored().IsDue(now, interval);
+    });
+    for (std::span<const Hosted> left = due; !left.empty() && Rest({}, stop_checkpoints_);) {
+      size_t count = 0;
+      for (size_t bytes = 0; count < left.size() && bytes < kBytesPerTrip; ++count) {
+        bytes += left[count]->Measure().memory_bytes;
+      }
+      for (const auto& written :
+           writer_.Write(left.first(count), CheckpointWriter::Purpose::kCheckpoint)) {
+        writer_.Settle(written.session, written.lease, written.outcome.status());
+      }
+      left = left.subspan(count);
+    }
+  }
+}
+
+void Keeper::RunLeases() {
+  const Clock::duration lease = host_.recovery.lease;
+  while (Rest(lease / kRenewalsPerLease, stop_leases_)) {
+    ExpireIdle(table_.All());
+    if (host_.store == nullptr) continue;
+    const Clock::time_point start = Clock::now();
+    absl::Status status = RenewLeases(table_.All());
+    if (status.ok()) status = ExpireOrphans();
+    if (!status.ok()) distrust_until_ = Clock::now() + lease;
+    const std::lock_guard lock(mutex_);
+    confirmed_until_ = status.ok() ? start + lease : Clock::time_point::max();
+    changed_.notify_all();
+  }
+}
+
+void Keeper::ExpireIdle(const std::vector<Hosted>& sessions) {
+  const auto expiry = host_.recovery.session_expiry;
+  if (expiry.count() == 0) return;
+  for (const Hosted& session : sessions) {
+    if (session->IdleTime(Clock::now()) < expiry) continue;
+    // Another server may have taken it while this one was paused or cut off.
+    if (shared_ && !writer_.Renew({&session, 1}).ok()) return;
+    const SessionTable::NameLock lock(table_, session->name());
+    if (table_.Find(session->name()) != session || session->IdleTime(Clock::now()) < expiry) {
+      continue;
+    }
+    if (host_.store != nullptr) {
+      const absl::Status status =
+          host_.store->DeleteSession(session->name(), session->incarnation());
+      if (!status.ok() && !absl::IsNotFound(status)) return;
+    }
+    table_.Remove(session->name());
+    session->Close(absl::OkStatus());
+    host_.Tell(session->name(), CustodyChange::kExpired);
+  }
+}
+
+absl::Status Keeper::RenewLeases(const std::vector<Hosted>& sessions) {
+  // Nobody else can take a session from a store that is not shared, so only expiry is put off.
+  const auto expiry = host_.recovery.session_expiry;
+  const Clock::time_point now = Clock::now();
+  if (!shared_ && (expiry.count() == 0 || now < renew_after_)) return absl::OkStatus();
+  for (std::span<const Hosted> left = sessions; !left.empty();) {
+    const size_t count = std::min(left.size(), kRenewalsPerTrip);
+    POSEWIRE_RETURN_IF_ERROR(writer_.Renew(left.first(count)));
+    left = left.subspan(count);
+  }
+  renew_after_ = now + expiry / 2;
+  return absl::OkStatus();
+}
+
+absl::Status Keeper::ExpireOrphans() {
+  // Without any call, a server that has no sessions would not notice that the store is away.
+  if (!TrustsSilence()) return host_.store->ListSessions("", 1).status();
+  POSEWIRE_ASSIGN_OR_RETURN(const auto names, host_.store->ExpireSessions(kExpiriesPerTrip));
+  for (const std::string& name : names) host_.Tell(name, CustodyChange::kOrphanExpired);
+  return absl::OkStatus();
+}
+
+}  // namespace posewire

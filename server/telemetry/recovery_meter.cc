@@ -1,0 +1,76 @@
+#include "server/telemetry/recovery_meter.h"
+
+#include "server/telemetry/log.h"
+
+namespace posewire {
+namespace {
+
+prometheus::Family<prometheus::Counter>& RecoveryCounters(prometheus::Registry& registry,
+                                                          const char* name, const char* help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+}
+
+}  // namespace
+
+RecoveryMeter::RecoveryMeter(prometheus::Registry& registry)
+    : durations_(prometheus::BuildHistogram()
+                     .Name("posewire_checkpoint_duration_seconds")
+                     .Help("Time from copying a session to the store's answer.")
+                     .Register(registry)
+                     .Add({}, prometheus::Histogram::BucketBoundaries{0.001, 0.0025, 0.005, 0.01,
+                                                                      0.025, 0.05, 0.1, 0.25, 0.5,
+                                                                      1, 2.5, 5, 10})),
+      bytes_(RecoveryCounters(registry, "posewire_checkpoint_bytes_total",
+                              "Bytes of checkpoints that were stored.")
+                 .Add({})),
+      failures_(RecoveryCounters(registry, "posewire_checkpoint_failures_total",
+                                 "Checkpoints that could not be stored.")
+                    .Add({})) {
+  auto& recoveries = RecoveryCounters(registry, "posewire_recoveries_total",
+                                      "Sessions loaded from the store, by how they were left.");
+  auto& released = RecoveryCounters(registry, "posewire_sessions_released_total",
+                                    "Sessions that this server handed over.");
+  auto& fenced = RecoveryCounters(registry, "posewire_sessions_fenced_total",
+                                  "Sessions dropped because another server had taken them.");
+  auto& expired = RecoveryCounters(registry, "posewire_sessions_expired_total",
+                                   "Abandoned sessions that were deleted, by where they were.");
+  failed_recoveries_ = &recoveries.Add({{"kind", "failed"}});
+  changes_ = {
+      {CustodyChange::kTakenOver, {&recoveries.Add({{"kind", "handover"}}), "session taken over"}},
+      {CustodyChange::kRecovered,
+       {&recoveries.Add({{"kind", "crash"}}), "session recovered from its last checkpoint", true}},
+      {CustodyChange::kReleased, {&released.Add({}), "session handed over"}},
+      {CustodyChange::kFenced, {&fenced.Add({}), "session lost to another server", true}},
+      {CustodyChange::kExpired, {&expired.Add({{"where", "memory"}}), "session expired"}},
+      {CustodyChange::kOrphanExpired,
+       {&expired.Add({{"where", "store"}}), "session expired in the store"}}};
+}
+
+void RecoveryMeter::OnCheckpoint(size_t bytes, std::chrono::nanoseconds duration) {
+  bytes_.Increment(static_cast<double>(bytes));
+  durations_.Observe(std::chrono::duration<double>(duration).count());
+}
+
+void RecoveryMeter::OnCheckpointFailure(const std::string& session, const absl::Status& cause) {
+  failures_.Increment();
+  const auto now = std::chrono::steady_clock::now();
+  if (now < quiet_until_.load()) return;
+  quiet_until_ = now + std::chrono::seconds(10);
+  Log(LogLevel::kError, "checkpoint failed",
+      {{"session", session}, {"error", std::string(cause.message())}});
+}
+
+void RecoveryMeter::OnCustodyChange(const std::string& session, CustodyChange change) {
+  const Change& known = changes_.at(change);
+  known.count->Increment();
+  Log(known.is_warning ? LogLevel::kWarning : LogLevel::kInfo, known.message,
+      {{"session", session}});
+}
+
+void RecoveryMeter::OnRecoveryFailure(const std::string& session, const absl::Status& cause) {
+  failed_recoveries_->Increment();
+  Log(LogLevel::kError, "session cannot be recovered",
+      {{"session", session}, {"error", std::string(cause.message())}});
+}
+
+}  // namespace posewire
