@@ -1,8 +1,12 @@
 #include "client/cli/connection.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 
+#include "absl/strings/str_format.h"
 #include "client/cli/console.h"
 #include "client/cli/credentials.h"
 #include "core/base/names.h"
@@ -12,6 +16,13 @@ namespace posewire::cli {
 namespace {
 
 constexpr char kDefaultServer[] = "127.0.0.1:50051";
+constexpr double kLongestWait = 86'400;
+
+void TellOfRecovery(const Recovery& recovery) {
+  const std::chrono::duration<double> pause = recovery.pause;
+  Tell(absl::StrFormat("note: the server was away; went on after %.2f s, with %d steps replayed",
+                       pause.count(), recovery.replayed_steps));
+}
 
 }  // namespace
 
@@ -70,10 +81,18 @@ std::unique_ptr<Client> OpenServer(const Arguments& arguments) {
 
 std::vector<Flag> ConnectionFlags(const Command& command) {
   if (std::ranges::count(command.flags, "--server", &Flag::name) == 0) return {};
-  return CredentialFlags();
+  std::vector<Flag> flags = CredentialFlags();
+  flags.push_back({.name = "--wait",
+                   .value = "SECONDS",
+                   .help = "How long to wait for a server that goes away meanwhile. Default: 10",
+                   .type = Flag::Type::kNumber});
+  return flags;
 }
 
 absl::Status ReadConnection(const Command& command, Arguments& arguments) {
+  if (const double wait = arguments.Number("--wait").value_or(0); wait < 0 || wait > kLongestWait) {
+    return WrongUsage("--wait: must be from 0 to 86400 seconds");
+  }
   const bool in_process =
       !arguments.Has("--server") &&
       std::ranges::count(command.flags, OptionalServerFlag().help, &Flag::help) > 0;
@@ -84,6 +103,12 @@ absl::Status ReadConnection(const Command& command, Arguments& arguments) {
 RemoteOptions ConnectionOptions(const Arguments& arguments) {
   RemoteOptions options;
   ApplyCredentials(arguments, options);
+  if (const std::optional<double> wait = arguments.Number("--wait")) {
+    options.recovery_patience =
+        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*wait));
+  }
+  // Whatever is not a person gets the output of an undisturbed run.
+  if (isatty(STDERR_FILENO) != 0) options.on_recovery = TellOfRecovery;
   return options;
 }
 

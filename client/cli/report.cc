@@ -187,6 +187,10 @@ absl::Status PrintSession(const absl::StatusOr<v1::SessionInfo>& session, bool j
   if (session->tick_rate() > 0)
     table.Add({"clock", text::ShortestText(session->tick_rate()) + " Hz"});
   if (!session->recording().empty()) table.Add({"recording", session->recording()});
+  if (session->setbacks() > 0) {
+    table.Add({"setbacks", std::to_string(session->setbacks()) +
+                               (session->steps_in_doubt() ? ", and later steps may be lost" : "")});
+  }
   Print(table.ToString());
   return absl::OkStatus();
 }

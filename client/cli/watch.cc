@@ -80,6 +80,7 @@ void PrintUpdateJson(v1::WatchResponse update, const PosesByCharacter& poses) {
 // With no bones chosen, a character is its first bone's position.
 void PrintUpdate(const v1::WatchResponse& update, const PosesByCharacter& poses, bool all_bones) {
   PrintLine("tick " + std::to_string(update.tick()) + "  " + Fixed(update.seconds(), 3) + " s");
+  if (update.resumed()) PrintLine("  resumed after a break, whose events are missing");
   if (update.has_rewound_to())
     PrintLine("  rewound to tick " + std::to_string(update.rewound_to()));
   if (!update.entered().empty()) PrintLine("  entered: " + absl::StrJoin(update.entered(), ", "));

@@ -13,6 +13,7 @@ constexpr ArchiveKind kRecording = ArchiveKind::kRecording;
 
 absl::Status RecordingWriter::WriteState(const std::string& name, const Session& session) {
   packer_ = {};
+  tick_ = session.tick();
   storage::v1::Record record;
   *record.mutable_snapshot() = TakeSnapshot(name, session, packer_);
   return Write(record);
@@ -31,7 +32,8 @@ absl::Status RecordingWriter::WriteStep(const v1::StepRequest& request, const Gr
   for (const auto& [reference, graph] : graphs.by_reference()) {
     packer_.Pack(graph, step.mutable_sources());
   }
-  step.set_tick(session.tick());
+  tick_ = session.tick();
+  step.set_tick(tick_);
   step.set_hash(session.Hash());
   return Write(record);
 }
@@ -48,7 +50,7 @@ absl::Status RecordingWriter::Finish() {
 absl::Status RecordingWriter::Write(const storage::v1::Record& record) {
   std::string bytes = spool_.appended_size() == 0 ? ArchiveHeader(kRecording) : "";
   POSEWIRE_RETURN_IF_ERROR(AppendBlock(record, &bytes));
-  return spool_.Append(std::move(bytes));
+  return spool_.Append(std::move(bytes), tick_);
 }
 
 RecordingReader::RecordingReader(File file)

@@ -43,6 +43,8 @@ class RecordingWriter {
   Spool spool_;
   std::atomic<bool> finished_ = false;
   SourcePacker packer_;
+  // Of the last record, which is its mark in the spool.
+  uint64_t tick_ = 0;
 };
 
 // Reads records one at a time, so a recording of any length takes little memory.

@@ -12,6 +12,11 @@
 namespace posewire {
 
 struct Spool::Shared {
+  struct Piece {
+    std::string bytes;
+    uint64_t mark;
+  };
+
   explicit Shared(File opened) : file(std::move(opened)) {}
 
   void Run() {
@@ -28,13 +33,13 @@ struct Spool::Shared {
   }
 
   void WriteWaiting(std::unique_lock<std::mutex>& lock) {
-    const std::vector<std::string> taken = std::exchange(pieces, {});
+    const std::vector<Piece> taken = std::exchange(pieces, {});
     lock.unlock();
     absl::Status status;
-    for (const std::string& piece : taken) {
-      if (status.ok()) status = file.Append(piece);
-    }
+    auto piece = taken.begin();
+    while (piece != taken.end() && (status = file.Append(piece->bytes)).ok()) ++piece;
     lock.lock();
+    if (piece != taken.end()) lost_mark = piece->mark;
     written = file.size();
     failure.Update(status);
     progressed.notify_all();
@@ -44,10 +49,11 @@ struct Spool::Shared {
   std::mutex mutex;
   std::condition_variable wanted;
   std::condition_variable progressed;
-  std::vector<std::string> pieces;
+  std::vector<Piece> pieces;
   uint64_t appended = file.size();
   uint64_t written = file.size();
   absl::Status failure;
+  uint64_t lost_mark = 0;
   bool idle = false;
   bool urged = false;
   bool closed = false;
@@ -65,17 +71,23 @@ Spool::~Spool() {
   shared_->wanted.notify_one();
 }
 
-absl::Status Spool::Append(std::string piece) {
+absl::Status Spool::Append(std::string piece, uint64_t mark) {
   const std::lock_guard lock(shared_->mutex);
   POSEWIRE_RETURN_IF_ERROR(shared_->failure);
+  shared_->lost_mark = mark;
   if (const uint64_t backlog = shared_->appended - shared_->written; backlog > max_backlog_) {
     return Failure(absl::StatusCode::kResourceExhausted, "FILE_ERROR", "",
                    absl::StrCat("the disk is ", backlog, " bytes behind"));
   }
   shared_->appended += piece.size();
-  shared_->pieces.push_back(std::move(piece));
+  shared_->pieces.push_back({std::move(piece), mark});
   if (shared_->idle) shared_->wanted.notify_one();
   return absl::OkStatus();
+}
+
+uint64_t Spool::lost_mark() const {
+  const std::lock_guard lock(shared_->mutex);
+  return shared_->lost_mark;
 }
 
 absl::Status Spool::Flush(std::optional<std::chrono::milliseconds> patience) {

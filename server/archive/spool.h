@@ -25,8 +25,11 @@ class Spool {
   Spool(const Spool&) = delete;
   Spool& operator=(const Spool&) = delete;
 
-  // Fails if an earlier piece did, or if more than `max_backlog` bytes already wait.
-  absl::Status Append(std::string piece);
+  // Fails if an earlier piece did, or if more than `max_backlog` bytes already wait. `mark` is any
+  // number by which the caller knows the piece.
+  absl::Status Append(std::string piece, uint64_t mark);
+  // After a failure, the mark of the first piece that the file lacks.
+  uint64_t lost_mark() const;
 
   // Waits until the operating system has all that was appended, or for `patience` at most.
   absl::Status Flush(std::optional<std::chrono::milliseconds> patience = std::nullopt);

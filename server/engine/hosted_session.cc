@@ -150,6 +150,7 @@ void HostedSession::TakeContents(SessionContents contents) {
   session_ = std::move(contents.session);
   queue_ = std::move(contents.queue);
   tick_rate_ = contents.tick_rate;
+  session_->set_executor(&host_.workers.executor());
   if (host_.observer != nullptr) session_->set_clock(NanosecondsNow);
 }
 

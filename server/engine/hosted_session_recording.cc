@@ -17,8 +17,13 @@ std::optional<v1::RecordingInfo> EarlierRecordingAnswer(const Continuity& contin
   return info;
 }
 
-std::string EndedEarly(const std::string& recording, const absl::Status& cause) {
-  return "recording " + Quoted(recording) + " ended early: " + std::string(cause.message());
+std::string EndedEarly(const std::string& recording, uint64_t tick, const absl::Status& cause) {
+  return absl::StrCat("recording ", Quoted(recording), " ended early, at tick ", tick, ": ",
+                      cause.message());
+}
+
+std::string EndedEarly(LiveRecording& recording, const absl::Status& cause) {
+  return EndedEarly(recording.name, recording.writer.spool().lost_mark(), cause);
 }
 
 }  // namespace
@@ -70,7 +75,7 @@ absl::StatusOr<v1::RecordingInfo> HostedSession::StopRecording(const std::string
   const absl::Status finished = recording ? recording->writer.Finish() : absl::OkStatus();
 
   lock.lock();
-  if (!finished.ok()) NoteRecordingFailure(EndedEarly(recording->name, finished));
+  if (!finished.ok()) NoteRecordingFailure(EndedEarly(*recording, finished));
   if (recording || !recording_failure_.empty()) stored_.Hurry();
   if (!recording_failure_.empty()) {
     return Failure(absl::StatusCode::kDataLoss, "RECORDING_FAILED", "",
@@ -94,7 +99,7 @@ void HostedSession::ResumeRecording(const storage::v1::Checkpoint::Recording& wa
   const bool file_is_elsewhere = absl::IsNotFound(recording.status());
   if (file_is_elsewhere) recording = recordings.Create(was.name(), name_);
   if (!recording.ok()) {
-    NoteRecordingFailure(EndedEarly(was.name(), recording.status()));
+    NoteRecordingFailure(EndedEarly(was.name(), session_->tick(), recording.status()));
     return;
   }
   recording_ = *std::move(recording);
@@ -111,7 +116,7 @@ void HostedSession::ResumeRecording(const storage::v1::Checkpoint::Recording& wa
 // A match must not stop for a full disk, so only the recording does.
 void HostedSession::AfterRecordingWrite(const absl::Status& status) {
   if (status.ok()) return;
-  NoteRecordingFailure(EndedEarly(recording_->name, status));
+  NoteRecordingFailure(EndedEarly(*recording_, status));
   recording_.reset();
   PublishSettings();
 }

@@ -87,7 +87,7 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
   const Lock lock(mutex_);
   if (session_ == nullptr) return refusal_;
   SessionCopy copy{.lease = stored_.lease(),
-                   .save = [state = session_->Save()] { return state; },
+                   .save = session_->SaveLater(),
                    .info = DescribeBriefly(),
                    .graphs = session_->graphs(),
                    .recording = recording_};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -11,6 +12,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "server/rpc/address.h"
 
@@ -80,6 +84,23 @@ class Flags {
       return text == "off" ? absl::OkStatus() : Store(ParseAddress(text), value);
     };
     return AddParsed(name, value ? value->Text() : "off", help, read)->type_name("HOST:PORT");
+  }
+
+  // Written in seconds.
+  CLI::Option* AddDuration(const std::string& name, std::chrono::milliseconds& value,
+                           const std::string& help, double least, double most) {
+    const auto read = [&value, least, most](const std::string& text) {
+      double seconds = 0;
+      if (absl::SimpleAtod(text, &seconds) && seconds >= least && seconds <= most) {
+        value =
+            std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+        return absl::OkStatus();
+      }
+      return absl::InvalidArgumentError(
+          absl::StrFormat("must be from %.10g to %.10g seconds", least, most));
+    };
+    return AddParsed(name, absl::StrCat(std::chrono::duration<double>(value).count()), help, read)
+        ->type_name("SECONDS");
   }
 
   template <typename Parsed, typename Value>

@@ -1,6 +1,7 @@
 // posewire-server: reads its settings, serves until it is told to stop, and stops cleanly.
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <iostream>
@@ -50,6 +51,14 @@ sigset_t BlockStopSignals() {
   return stop_signals;
 }
 
+// Returns after `patience`, or sooner if one of the signals comes.
+void AwaitSignal(const sigset_t& signals, std::chrono::milliseconds patience) {
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(patience);
+  const timespec timeout{.tv_sec = seconds.count(),
+                         .tv_nsec = std::chrono::nanoseconds(patience - seconds).count()};
+  sigtimedwait(&signals, nullptr, &timeout);
+}
+
 int Serve(const Settings& settings) {
   const sigset_t stop_signals = BlockStopSignals();
   ConfigureLogs(settings.log_level, settings.log_format);
@@ -74,6 +83,8 @@ int Serve(const Settings& settings) {
   int received = 0;
   sigwait(&stop_signals, &received);
   Log(LogLevel::kInfo, "stopping", {{"signal", received == SIGTERM ? "SIGTERM" : "SIGINT"}});
+  (*server)->FailReadiness();
+  AwaitSignal(stop_signals, settings.drain_delay);
   server->reset();
   Log(LogLevel::kInfo, "stopped");
   return 0;

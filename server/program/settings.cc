@@ -1,9 +1,6 @@
 #include "server/program/settings.h"
 
 #include <chrono>
-#include <cmath>
-
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "core/pose/simd.h"
 #include "server/archive/snapshot.h"
@@ -75,16 +72,7 @@ void AddStore(Flags& flags, StoreOptions& store) {
       ->type_name("sqlite|none|redis://[USER@]HOST[:PORT][/DB]");
   flags.AddPath("store-password-file", store.password_file, "Has Redis's password");
   flags.Add("store-password", store.password, "The password itself; best given by the variable");
-  const auto limit = [&store](const std::string& text) {
-    double seconds = 0;
-    if (absl::SimpleAtod(text, &seconds) && seconds >= 0.001 && seconds <= 3600) {
-      store.timeout = std::chrono::milliseconds(std::lround(seconds * 1000));
-      return absl::OkStatus();
-    }
-    return absl::InvalidArgumentError("must be from 0.001 to 3600 seconds");
-  };
-  flags.AddParsed("store-timeout", "2", "The longest wait for the store", limit)
-      ->type_name("SECONDS");
+  flags.AddDuration("store-timeout", store.timeout, "The longest wait for the store", 0.001, 3600);
 }
 
 void AddStorage(Flags& flags, ServerOptions& server) {
@@ -102,6 +90,30 @@ void AddStorage(Flags& flags, ServerOptions& server) {
   };
   flags.AddParsed("preload", "", "Rigs and graphs to load before serving", split)
       ->type_name("DIR[:DIR...]");
+}
+
+void AddRecovery(Flags& flags, Settings& settings) {
+  flags.Group("Recovery");
+  ServerOptions& server = settings.server;
+  const auto advertise = [&server](const std::string& text) {
+    const bool has_port = text.find(':') != std::string::npos && !text.ends_with(']');
+    return Flags::Store(ParseAddress(has_port ? text : text + ":0"), server.advertise);
+  };
+  flags
+      .AddParsed("advertise", "",
+                 "Where other replicas reach this one; default: --listen, with this machine's "
+                 "name for a wildcard",
+                 advertise)
+      ->type_name("HOST[:PORT]");
+  flags.AddDuration("checkpoint-interval", server.recovery.checkpoint_interval,
+                    "How long a session's changes may wait to be stored", 0.01, 3600);
+  server.recovery.session_expiry = std::chrono::hours(1);
+  flags.AddDuration("session-expiry", server.recovery.session_expiry,
+                    "Deletes a session that has had no call or watcher for this long; 0 for never",
+                    0, 365 * 86'400);
+  flags.AddDuration("drain-delay", settings.drain_delay,
+                    "After SIGTERM, how long it serves with readiness failed before it hands over",
+                    0, 3600);
 }
 
 void AddRunning(Flags& flags, Settings& settings) {
@@ -135,6 +147,7 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   Flags flags(app);
   AddListeners(flags, settings.server);
   AddStorage(flags, settings.server);
+  AddRecovery(flags, settings);
   AddAccess(flags, settings.server.access);
   AddRunning(flags, settings);
   AddLogging(flags, settings);

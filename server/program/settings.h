@@ -1,6 +1,7 @@
 // posewire-server's flags and environment variables.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,7 @@ inline constexpr char kDefaultDataDir[] = "posewire-data";
 
 struct Settings {
   ServerOptions server;
+  std::chrono::milliseconds drain_delay{0};
   std::string simd;
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kJson;

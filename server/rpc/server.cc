@@ -1,8 +1,11 @@
 #include "server/rpc/server.h"
 
 #include <grpcpp/generic/async_generic_service.h>
+#include <unistd.h>
 
+#include <array>
 #include <chrono>
+#include <climits>
 
 #include "core/base/status.h"
 #include "server/engine/engine.h"
@@ -13,6 +16,7 @@
 #include "server/telemetry/log.h"
 #include "server/telemetry/metered_store.h"
 #include "server/telemetry/metrics_page.h"
+#include "server/telemetry/recovery_meter.h"
 #include "server/telemetry/telemetry.h"
 
 namespace posewire {
@@ -36,6 +40,17 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStoreFor(const ServerOptions& options
   return store;
 }
 
+// `bound` has a numeric host.
+std::string Advertised(const std::optional<Address>& asked, Address bound) {
+  if (asked) return Address{asked->host, asked->port == 0 ? bound.port : asked->port}.Text();
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  if ((bound.host == "0.0.0.0" || bound.host == "::") &&
+      gethostname(name.data(), name.size() - 1) == 0) {
+    bound.host = name.data();
+  }
+  return bound.Text();
+}
+
 }  // namespace
 
 // Each uses only those above it.
@@ -45,7 +60,10 @@ struct Server::Parts {
         store(MeterStore(std::move(opened), telemetry.registry())),
         engine({.data_dir = options.data_dir,
                 .workers = WorkersFor(options),
-                .observer = &telemetry}) {}
+                .observer = &telemetry,
+                .store = store.get(),
+                .recovery_observer = &recovery_meter,
+                .recovery = options.recovery}) {}
 
   void SetServing(bool serving) const {
     if (calls) calls->SetReady(serving);
@@ -54,6 +72,7 @@ struct Server::Parts {
 
   Quota quota;
   Telemetry telemetry;
+  RecoveryMeter recovery_meter{telemetry.registry()};
   std::unique_ptr<Guard> guard;
   // May be null.
   std::unique_ptr<Store> store;
@@ -82,7 +101,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
     POSEWIRE_RETURN_IF_ERROR(
         Within("--metrics-listen", server->ServeMetrics(*options.metrics_listen)));
   }
+  // A call may come before the second, which knows the port that stands for 0.
+  parts.engine.Advertise(Advertised(options.advertise, *numeric));
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", server->ServeCalls(options.listen)));
+  parts.engine.Advertise(
+      Advertised(options.advertise, {numeric->host, parts.calls->address().port}));
   if (options.health_listen) {
     POSEWIRE_RETURN_IF_ERROR(
         Within("--health-listen", server->ServeHealth(*options.health_listen)));
@@ -92,10 +115,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 }
 
 Server::~Server() {
-  parts_->SetServing(false);
+  FailReadiness();
+  parts_->engine.Drain();
   if (parts_->calls) parts_->calls->Close(kShutdownGrace);
   parts_->engine.Stop();
 }
+
+void Server::FailReadiness() { parts_->SetServing(false); }
 
 absl::Status Server::ServeMetrics(Address address) {
   POSEWIRE_ASSIGN_OR_RETURN(address, CheckCanListen(address));

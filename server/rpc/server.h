@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/engine/recovery_options.h"
 #include "server/limits/limits.h"
 #include "server/rpc/address.h"
 #include "server/rpc/guard.h"
@@ -28,6 +29,10 @@ struct ServerOptions {
   std::filesystem::path data_dir;
   // Its own `data_dir` is ignored for the one above.
   StoreOptions store;
+  RecoveryOptions recovery;
+  // Where other replicas reach this one; port 0 stands for the one bound. Default: `listen`, with
+  // this machine's name in place of a wildcard.
+  std::optional<Address> advertise;
   // Directories to load before listening; see server/engine/preload.h.
   std::vector<std::filesystem::path> preload;
   WorkerOptions workers;
@@ -37,9 +42,12 @@ class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
-  // Fails health checks, gives running calls a moment to finish, cancels the streams that are still
-  // open, and finishes recordings.
+  // Fails readiness, hands its sessions over, gives running calls a moment to finish, and cancels
+  // the streams that are still open.
   ~Server();
+
+  // Only the first of those, so that proxies can stop sending calls while all are still answered.
+  void FailReadiness();
 
   // HOST:PORT, with the port that was bound. Empty for a listener that is off.
   const std::string& address() const { return address_; }

@@ -79,27 +79,27 @@ class EngineService final : public grpc::CallbackGenericService {
     Add("StepStream", kWriter).answer = std::bind_front(&EngineService::AnswerStep, this);
     Unary("Query", kReadOnly, engine_, &Engine::Query);
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
-    Unary("SetClock", kWriter, engine_, &Engine::SetClock);
+    Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));
     Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands);
     Source<v1::WatchRequest>("Watch", kWatcher, engine_, &Engine::Watch);
-    for (const char* name : {"CheckpointSession", "ReleaseSession"}) {
-      Add(name, kWriter).answer = [](const Message&, const Arrival&, ByteBuffer*) {
-        return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "", "there is no store");
-      };
-    }
+    Aside(Unary("CheckpointSession", kWriter, engine_, &Engine::CheckpointSession));
+    Aside(Unary("ReleaseSession", kWriter, engine_, &Engine::ReleaseSession));
   }
 
   void AddArchiveCalls(Recordings& recordings) {
     Source<v1::SaveSnapshotRequest>("SaveSnapshot", kReadOnly, engine_, &Engine::SaveSnapshot);
     Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", &Limits::snapshot_bytes, engine_,
                                        &Engine::RestoreSnapshot);
-    Unary("StartRecording", kWriter, engine_, &Engine::StartRecording);
-    Unary("StopRecording", kWriter, engine_, &Engine::StopRecording);
+    Aside(Unary("StartRecording", kWriter, engine_, &Engine::StartRecording));
+    Aside(Unary("StopRecording", kWriter, engine_, &Engine::StopRecording));
     Unary("ListRecordings", kReadOnly, recordings, &Recordings::ListRecordings);
     Source<v1::DownloadRecordingRequest>("DownloadRecording", kReadOnly, recordings,
                                          &Recordings::DownloadRecording);
     Unary("DeleteRecording", kAdmin, recordings, &Recordings::DeleteRecording);
   }
+
+  // For a call that waits for a disk or the store.
+  static void Aside(Route& route) { route.takes_sessions_turn = false; }
 
   static absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
                                              ByteBuffer* reply) {
@@ -122,7 +122,7 @@ class EngineService final : public grpc::CallbackGenericService {
     POSEWIRE_RETURN_IF_ERROR(packed && FillsItsBuffers(*reply) ? SerialiseReply(pooled, bytes)
                                                                : SerialiseReply(*reply, bytes));
     timings.encode_ns += NanosecondsNow() - start;
-    telemetry_.ObserveStep(arrival.queue_ns, timings);
+    if (!reply->has_attachment()) telemetry_.ObserveStep(arrival.queue_ns, timings);
     return absl::OkStatus();
   }
 

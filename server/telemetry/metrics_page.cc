@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <ctime>
 #include <exception>
 #include <fstream>
@@ -24,6 +25,12 @@ ClientMetric Reading(size_t value, std::vector<ClientMetric::Label> labels = {})
   ClientMetric metric;
   metric.gauge.value = static_cast<double>(value);
   metric.label = std::move(labels);
+  return metric;
+}
+
+ClientMetric Seconds(std::chrono::duration<double> time) {
+  ClientMetric metric;
+  metric.gauge.value = time.count();
   return metric;
 }
 
@@ -66,6 +73,9 @@ class Scrape final : public prometheus::Collectable {
                {Reading(usage.library.rig_bytes, {{"kind", "rigs"}}),
                 Reading(usage.library.graph_bytes, {{"kind", "graphs"}}),
                 Reading(usage.session_bytes, {{"kind", "sessions"}})}),
+         Gauge("posewire_checkpoint_age_seconds",
+               "The longest that any session's change has waited to be stored.",
+               {Seconds(usage.checkpoint_age)}),
          Gauge("posewire_worker_threads", "Threads that run calls.",
                {Reading(engine_.workers().thread_count())}),
          Gauge("posewire_waiting_calls", "Calls and ticks that wait for a thread or a session.",

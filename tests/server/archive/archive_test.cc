@@ -152,6 +152,8 @@ TEST_F(ArchiveTest, AFailedWriteEndsTheRecordingButNotTheMatch) {
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &tight);
   const std::string outcome = Outcome(match.TryStep());
+  // A download waits for the writes before it.
+  DownloadRecording(client(), "take");
   setrlimit(RLIMIT_FSIZE, &usual);
   std::signal(SIGXFSZ, handler);
 

@@ -119,7 +119,7 @@ TEST(Program, ServesWhatItPreloaded) {
 
 TEST(Program, SigtermStopsItCleanlyWithStreamsOpen) {
   const auto server = Must(ServerProcess::Start());
-  const auto client = NewRemoteClient(server->address());
+  const auto client = NewRemoteClient(server->address(), {.recovery_patience = {}});
   UploadWalker(*client);
   Match match = Match::Create(*client, "match", "recording: take");
   const std::string hash = match.Step(Walkers(1, 1)).hash();
@@ -137,12 +137,13 @@ TEST(Program, SigtermStopsItCleanlyWithStreamsOpen) {
   EXPECT_TRUE(summary.finished);
 }
 
-TEST(Program, AKilledServerLosesNoRecordedStepAndItsClientNamesIt) {
+TEST(Program, AKilledServerLeavesASoundRecordingAndItsClientNamesIt) {
   const auto server = Must(ServerProcess::Start());
-  const auto client = NewRemoteClient(server->address());
+  const auto client = NewRemoteClient(server->address(), {.recovery_patience = {}});
   UploadWalker(*client);
   Match match = Match::Create(*client, "match", "recording: take");
   const std::string hash = match.Step(Walkers(1, 1)).hash();
+  Must(client->CheckpointSession(match.With()));
 
   server->Signal(SIGKILL);
   server->Wait();
@@ -200,7 +201,8 @@ TEST(Program, MetricsFollowTheWork) {
   EXPECT_FALSE(Match(*client, "nobody").TryStep().ok());
 
   const std::string page = Scrape(*server);
-  EXPECT_EQ(Sample(page, R"(posewire_rpc_duration_seconds_count{method="StepStream"})"), 6);
+  // Five steps and two attaches.
+  EXPECT_EQ(Sample(page, R"(posewire_rpc_duration_seconds_count{method="StepStream"})"), 7);
   EXPECT_EQ(Sample(page, R"(posewire_rpc_duration_seconds_count{method="UploadRig"})"), 1);
   EXPECT_EQ(Sample(page, R"(posewire_rpc_errors_total{code="NOT_FOUND",method="StepStream"})"), 1);
   for (const std::string phase : {"queue", "update", "pose", "encode"}) {

@@ -1,0 +1,1 @@
+posewire_test(server_engine tests_support_server)
