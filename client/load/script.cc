@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "client/hitboxes/fit.h"
 #include "client/hitboxes/rest_skeleton.h"
@@ -29,6 +30,68 @@ Vec3 OnCircle(double radius, double angle) {
   return {radius * std::cos(angle), 0, -radius * std::sin(angle)};
 }
 
+// From a position track's first key to its last.
+double Travel(const v1::Keys& keys) {
+  const int tangent = keys.interpolation() == v1::INTERPOLATION_CUBIC ? 3 : 0;
+  if (keys.values_size() < 3 + 2 * tangent) return 0;
+  const auto key = [&](int i) {
+    return Vec3{keys.values(i), keys.values(i + 1), keys.values(i + 2)};
+  };
+  return Length(key(keys.values_size() - 3 - tangent) - key(tangent));
+}
+
+// The topmost bone that one of the graph's clips carries away, if any does.
+std::optional<uint32_t> TravellingBone(const v1::Rig& rig, const v1::Graph& graph) {
+  constexpr double kLeastTravel = 0.1;
+  std::optional<uint32_t> bone;
+  for (const v1::Clip& clip : rig.clips()) {
+    const auto uses_it = [&](const v1::ClipNotes& notes) { return notes.source() == clip.name(); };
+    if (std::ranges::none_of(graph.clips(), uses_it)) continue;
+    for (const v1::Track& track : clip.tracks()) {
+      if (track.property() == v1::PROPERTY_POSITION && Travel(track.keys()) > kLeastTravel) {
+        bone = std::min(bone.value_or(track.bone()), track.bone());
+      }
+    }
+  }
+  return bone;
+}
+
+// Adds a copy of a clip in which the bone stays at its rest position, and returns its name.
+std::string AddClipInPlace(const std::string& source, uint32_t bone, v1::Rig& rig) {
+  v1::Clip clip = *std::find_if(rig.clips().begin(), rig.clips().end(),
+                                [&](const v1::Clip& other) { return other.name() == source; });
+  clip.set_name(source + " (in place)");
+  const auto moves_it = [bone](const v1::Track& track) {
+    return track.bone() == bone && track.property() == v1::PROPERTY_POSITION;
+  };
+  auto& tracks = *clip.mutable_tracks();
+  tracks.erase(std::remove_if(tracks.begin(), tracks.end(), moves_it), tracks.end());
+  *rig.add_clips() = clip;
+  return clip.name();
+}
+
+// Bodies then stay where the game places them, and replies carry their root motion.
+void TakeOutTravel(v1::Rig& rig, v1::Graph& graph) {
+  for (const v1::Node& node : graph.nodes()) {
+    const std::string& name = node.clip().name();
+    const auto is_it = [&](const v1::ClipNotes& notes) { return notes.name() == name; };
+    if (name.empty() || std::ranges::any_of(graph.clips(), is_it)) continue;
+    v1::ClipNotes& notes = *graph.add_clips();
+    notes.set_name(name);
+    notes.set_source(name);
+  }
+  const std::optional<uint32_t> bone = TravellingBone(rig, graph);
+  if (!bone) return;
+  for (v1::ClipNotes& notes : *graph.mutable_clips()) {
+    if (notes.has_additive()) {
+      notes.set_source(AddClipInPlace(notes.source(), *bone, rig));
+    } else {
+      notes.mutable_root_motion()->set_bone(rig.bones(static_cast<int>(*bone)).name());
+      notes.mutable_root_motion()->set_turn(false);
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Script> Script::Layered(const v1::Rig& rig, int characters, double rate) {
@@ -52,6 +115,7 @@ absl::StatusOr<Script> Script::Match(const ImportedRig& asset, int players, doub
     return InvalidField("", "a match needs a mesh, or a bone with a length, to fit hitboxes to");
   }
   script.graph_.mutable_hitboxes()->Add(hitboxes.begin(), hitboxes.end());
+  TakeOutTravel(script.rig_, script.graph_);
   script.MeasureBody();
   script.match_ = true;
   for (int id = 1; id <= players; ++id) {

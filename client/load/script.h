@@ -14,7 +14,8 @@ namespace posewire::load {
 class Script {
  public:
   // Players also run about an arena, and at every tick each fires a ray at another, as that one
-  // stood 20 to 150 ms ago. Hitboxes are fitted to the asset, which should come with its meshes.
+  // stood 20 to 150 ms ago. The clips' travel becomes root motion, and hitboxes are fitted to the
+  // asset, which should come with its meshes.
   static absl::StatusOr<Script> Match(const ImportedRig& asset, int players, double rate);
 
   // Every tick asks for every character's whole pose.
