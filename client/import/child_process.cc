@@ -85,7 +85,7 @@ absl::Status CannotStart(int error) {
 
 }  // namespace
 
-bool ChildProcess::CanStart() {
+bool ReaderProcess::CanStart() {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const auto* program_headers = reinterpret_cast<const void*>(getauxval(AT_PHDR));
   // Without a base, the dynamic loader was run as the program.
@@ -93,19 +93,19 @@ bool ChildProcess::CanStart() {
          access(kOwnProgram, X_OK) == 0;
 }
 
-absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
+absl::StatusOr<std::unique_ptr<ReaderProcess>> ReaderProcess::Start(
     std::span<const std::string> arguments) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return CannotStart(errno);
   pid_t id = 0;
   const int error = Spawn(arguments, ends[1], &id);
   close(ends[1]);
-  if (error == 0) return std::unique_ptr<ChildProcess>(new ChildProcess(id, ends[0]));
+  if (error == 0) return std::unique_ptr<ReaderProcess>(new ReaderProcess(id, ends[0]));
   close(ends[0]);
   return CannotStart(error);
 }
 
-ChildProcess::~ChildProcess() {
+ReaderProcess::~ReaderProcess() {
   if (id_ != 0) {
     kill(id_, SIGKILL);
     Wait();
@@ -113,7 +113,7 @@ ChildProcess::~ChildProcess() {
   close(pipe_);
 }
 
-std::optional<std::string> ChildProcess::Receive() const {
+std::optional<std::string> ReaderProcess::Receive() const {
   uint64_t size = 0;
   if (!ReadExactly(pipe_, {reinterpret_cast<char*>(&size), sizeof size})) return std::nullopt;
   std::string message(size, '\0');
@@ -121,7 +121,7 @@ std::optional<std::string> ChildProcess::Receive() const {
   return message;
 }
 
-std::optional<int> ChildProcess::Wait() {
+std::optional<int> ReaderProcess::Wait() {
   int status = 0;
   pid_t ended = waitpid(id_, &status, 0);
   while (ended < 0 && errno == EINTR) ended = waitpid(id_, &status, 0);

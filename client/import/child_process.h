@@ -14,20 +14,20 @@
 
 namespace posewire {
 
-class ChildProcess {
+class ReaderProcess {
  public:
   // False if this code is in a shared library, whose program would not know what is asked of it, or
   // if the program cannot be found.
   static bool CanStart();
 
   // The child has no standard input, output or error. `arguments` follow the program's name.
-  static absl::StatusOr<std::unique_ptr<ChildProcess>> Start(
+  static absl::StatusOr<std::unique_ptr<ReaderProcess>> Start(
       std::span<const std::string> arguments);
 
   // Ends the child if it still runs.
-  ~ChildProcess();
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ReaderProcess();
+  ReaderProcess(const ReaderProcess&) = delete;
+  ReaderProcess& operator=(const ReaderProcess&) = delete;
 
   // Waits for the child's next message. Nothing once it has ended.
   std::optional<std::string> Receive() const;
@@ -36,7 +36,7 @@ class ChildProcess {
   std::optional<int> Wait();
 
  private:
-  ChildProcess(pid_t id, int pipe) : id_(id), pipe_(pipe) {}
+  ReaderProcess(pid_t id, int pipe) : id_(id), pipe_(pipe) {}
 
   pid_t id_;  // 0 once it has been waited for.
   int pipe_;

@@ -84,7 +84,7 @@ struct Attempt {
 };
 
 Attempt AskChild(std::span<const std::filesystem::path> files, const ImportOptions& options) {
-  const auto child = ChildProcess::Start(ChildArguments(files, options));
+  const auto child = ReaderProcess::Start(ChildArguments(files, options));
   if (!child.ok()) return {.answer = InAsset(files[0], child.status())};
   Attempt attempt;
   size_t next_file = 0;
@@ -127,7 +127,7 @@ absl::Status WhyNoAnswer(const Attempt& attempt) {
 
 absl::StatusOr<ImportedRig> ReadAssetsApart(std::span<const std::filesystem::path> files,
                                             const ImportOptions& options) {
-  if (!ChildProcess::CanStart()) return ReadAssets(files, options);
+  if (!ReaderProcess::CanStart()) return ReadAssets(files, options);
   Attempt attempt = AskChild(files, options);
   if (attempt.answer) return *std::move(attempt.answer);
   const absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));

@@ -44,7 +44,7 @@ class IsolationTest : public ImportTest {
 };
 
 TEST_F(IsolationTest, ACrashRefusesTheFileAtFault) {
-  ASSERT_TRUE(ChildProcess::CanStart());
+  ASSERT_TRUE(ReaderProcess::CanStart());
   const std::vector files = {Sound(), Crashing(), Sound()};
   const absl::Status status = ImportAssets(files).status();
   EXPECT_TRUE(absl::IsInvalidArgument(status));
