@@ -36,7 +36,8 @@ class InProcessWatch final : public WatchStream {
 class InProcessClient final : public Client {
  public:
   explicit InProcessClient(const InProcessOptions& options)
-      : engine_({.data_dir = options.data_dir, .workers = {.threads_per_step = 1}}) {}
+      : engine_({.data_dir = options.data_dir,
+                 .workers = {.threads_per_step = options.step_threads}}) {}
 
   absl::Status CheckHealth() override { return absl::OkStatus(); }
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override { return Engine::GetServerInfo(); }

@@ -105,9 +105,13 @@ class Client {
 struct InProcessOptions {
   // Where recordings go. Default: a temporary directory that is removed with the client.
   std::filesystem::path data_dir;
+  // The most threads that a large session's step is spread over, the caller's included; 0 for one
+  // per core. Results never depend on it.
+  int step_threads = 1;
 };
 
-// An engine of its own. Calls run on the caller's thread; only clocks and watches start others.
+// An engine of its own. Calls run on the caller's thread; only clocks, watches and
+// `step_threads` start others.
 std::unique_ptr<Client> NewInProcessClient(const InProcessOptions& options = {});
 
 // A break that a remote client has got over.
