@@ -29,6 +29,7 @@ Command SnapshotsCommand();
 Command UploadCommand();
 Command ValidateCommand();
 Command VersionCommand();
+Command ViewCommand();
 Command WatchCommand();
 
 // Subcommands of `sessions`, in sessions_step.cc.
@@ -38,12 +39,12 @@ Command SessionsQueueCommand();
 
 // In the order that help lists them.
 inline std::vector<Command> AllCommands() {
-  return {DemoCommand(),     InitCommand(),      InfoCommand(),       PoseCommand(),
-          HitboxesCommand(), NodesCommand(),     SchemaCommand(),     ValidateCommand(),
-          RunCommand(),      InspectCommand(),   ReplayCommand(),     DiffCommand(),
-          UploadCommand(),   RigsCommand(),      GraphsCommand(),     SessionsCommand(),
-          WatchCommand(),    SnapshotsCommand(), RecordingsCommand(), BenchCommand(),
-          LoadCommand(),     HealthCommand(),    VersionCommand()};
+  return {DemoCommand(),     InitCommand(),     ViewCommand(),      InfoCommand(),
+          PoseCommand(),     HitboxesCommand(), NodesCommand(),     SchemaCommand(),
+          ValidateCommand(), RunCommand(),      InspectCommand(),   ReplayCommand(),
+          DiffCommand(),     UploadCommand(),   RigsCommand(),      GraphsCommand(),
+          SessionsCommand(), WatchCommand(),    SnapshotsCommand(), RecordingsCommand(),
+          BenchCommand(),    LoadCommand(),     HealthCommand(),    VersionCommand()};
 }
 
 }  // namespace posewire::cli

@@ -1,0 +1,50 @@
+#include "client/viewer/neighbours.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "client/scenario/scenario_file.h"
+
+namespace posewire::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Larger text files are other tools' data, and slow to parse.
+constexpr uintmax_t kLargestScenario = 1U << 20U;
+
+bool MayBeScenario(const fs::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  std::error_code ignored;
+  return (extension == ".yaml" || extension == ".yml" || extension == ".json") &&
+         fs::file_size(path, ignored) <= kLargestScenario;
+}
+
+}  // namespace
+
+GraphAssets FindAssetsOf(const fs::path& graph) {
+  std::error_code error;
+  std::set<fs::path> files;
+  for (fs::directory_iterator entry(graph.has_parent_path() ? graph.parent_path() : ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    files.insert(graph.parent_path() / entry->path().filename());
+  }
+  std::vector<fs::path> assets;
+  for (const fs::path& path : files) {
+    if (IsAssetPath(path)) assets.push_back(path);
+    if (!MayBeScenario(path)) continue;
+    const ScenarioFile scenario = ReadScenario(path);
+    for (const GraphFile& named : scenario.graphs) {
+      if (!named.assets.empty() && fs::equivalent(named.source->file(), graph, error)) {
+        return {named.assets, ImportOptionsOf(scenario, named), path};
+      }
+    }
+  }
+  for (const fs::path& asset : assets) {
+    if (asset.stem() == graph.stem() || assets.size() == 1) return {{asset}};
+  }
+  return {};
+}
+
+}  // namespace posewire::viewer

@@ -1,0 +1,31 @@
+// What the panels share.
+import type { Mask } from "./model/graph";
+import type { Player } from "./model/player";
+import type { Session } from "./model/session";
+import type { Shot } from "./model/shots";
+
+export interface App {
+  readonly session: Session;
+  readonly player: Player;
+  /** The mask whose weights colour the selected character. It outlasts reloads. */
+  painted?: Pick<Mask, "node" | "index">;
+  /** Oldest first. */
+  shots: Shot[];
+  /** The one that is drawn and described. */
+  shot?: Shot;
+  /** Brings every panel up to date, before the screen is next drawn. */
+  changed(): void;
+  /** Shows a passing message. */
+  tell(message: string): void;
+}
+
+export interface Panel {
+  readonly element: HTMLElement;
+  update(): void;
+}
+
+export function paintedMask({ session, painted }: App): Mask | undefined {
+  return session.character?.graph.masks.find(
+    ({ node, index }) => node === painted?.node && index === painted.index,
+  );
+}

@@ -1,0 +1,206 @@
+// The parts of the API's messages that the page reads, in protobuf's JSON form.
+
+/** A 64-bit integer in decimal. */
+export type Id = string;
+
+export interface Vec3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface ApiError {
+  reason: string;
+  message: string;
+}
+
+export interface Value {
+  number?: number;
+  expression?: string;
+}
+
+export interface Parameter {
+  name: string;
+  float?: number;
+  int?: number;
+  bool?: boolean;
+  vector?: Vec3;
+  trigger?: object;
+}
+
+export interface SourceMask {
+  input: string;
+  branches: { bone: string; weight_increase?: number }[];
+  weight?: Value;
+}
+
+export interface SourceNode {
+  id: string;
+  blend_space?: { x?: Value; y?: Value; samples: { x: number; y: number }[] };
+  aim_offset?: { yaw?: Value; pitch?: Value; samples: { yaw: number; pitch: number }[] };
+  select?: { by?: Value; inputs: string[] };
+  state_machine?: { states: { nodes: SourceNode[] }[] };
+  multi_blend_per_bone?: { masks: SourceMask[] };
+  pose_snapshot?: { name: string };
+}
+
+export interface Montage {
+  name: string;
+  rate?: number;
+  sections: { name: string }[];
+}
+
+export interface GraphSource {
+  parameters: Parameter[];
+  variables: { name: string; expression: string }[];
+  clips: { root_motion?: { bone: string }; notifies: { duration: number }[] }[];
+  montages: Montage[];
+  hitboxes: object[];
+  lods: { name: string }[];
+  nodes: SourceNode[];
+}
+
+export interface OutlineChild {
+  label: string;
+  node: string;
+  clip: string;
+}
+
+export interface OutlineNode {
+  id: string;
+  kind: string;
+  machine: string;
+  state: string;
+  children: OutlineChild[];
+  transitions: { from: string; to: string; when: string }[];
+  pruned: boolean;
+}
+
+export interface GraphInfo {
+  id: string;
+  rig: {
+    id: string;
+    bones: { name: string; parent?: number }[];
+    clips: { name: string; duration: number }[];
+  };
+  outline: { nodes: OutlineNode[]; output: string };
+  source: GraphSource;
+}
+
+export interface Detail {
+  name: string;
+  value: string;
+}
+
+export interface InspectedChild extends OutlineChild {
+  weight: number;
+  details: Detail[];
+}
+
+export interface InspectedNode {
+  id: string;
+  kind: string;
+  weight: number;
+  children: InspectedChild[];
+  details: Detail[];
+}
+
+export interface Inspection {
+  character: Id;
+  tick: Id;
+  graph: string;
+  lod: string;
+  values: Detail[];
+  montages: { name: string; time: number; weight: number; section: string; stopped: boolean }[];
+  nodes: InspectedNode[];
+  recipe: string[];
+}
+
+export interface PoseBatch {
+  graph: string;
+  characters: Id[];
+  bone_count: number;
+  data: string;
+  quantisation?: { frames: number[]; scales: number[] };
+}
+
+export interface HitboxShape {
+  character: Id;
+  hitbox: string;
+  position: Vec3;
+  axes: [Vec3, Vec3, Vec3];
+  sphere_radius?: number;
+  capsule?: { half_segment: Vec3; radius: number };
+  box_half_extents?: Vec3;
+}
+
+export interface Hit {
+  character: Id;
+  hitbox: string;
+  bone: string;
+  tags: string[];
+  point: Vec3;
+  normal: Vec3;
+  distance: number;
+}
+
+export interface Query {
+  hitboxes?: { characters: Id[]; tick?: number };
+  curves?: { character: Id };
+  raycast?: { origin: Vec3; direction: Vec3; tick?: number };
+}
+
+export interface QueryResult {
+  packed_poses?: { batches: PoseBatch[] };
+  hitboxes?: { shapes: HitboxShape[] };
+  curves?: { values: { name: string; value: number }[] };
+  raycast?: { hits: Hit[] };
+  error?: ApiError;
+}
+
+export interface QueryResponse {
+  tick: Id;
+  results: QueryResult[];
+}
+
+/** A command without its character. */
+export interface Order {
+  set?: { parameters: { name: string; number?: number; boolean?: boolean; vector?: Vec3 }[] };
+  play_montage?: { name: string; section?: string };
+  stop_montage?: { name: string };
+  jump_to_section?: { montage: string; section: string };
+  set_mask_weight?: { node: string; mask: number; weight: number };
+  set_lod?: { name: string };
+  take_pose_snapshot?: { name: string };
+}
+
+export interface GraphEvent {
+  character: Id;
+  kind: `EVENT_KIND_${
+    | "NOTIFY"
+    | "BEGIN"
+    | "END"
+    | "STATE_ENTERED"
+    | "STATE_EXITED"
+    | "MONTAGE_BLENDING_OUT"
+    | "MONTAGE_FINISHED"
+    | "MONTAGE_INTERRUPTED"}`;
+  name: string;
+  node?: string;
+  montage?: string;
+  fraction: number;
+}
+
+/** A `WatchResponse` without its poses. */
+export interface Update {
+  tick: Id;
+  seconds: number;
+  left: Id[];
+  steps: { tick: Id; events: GraphEvent[]; failed_commands: { error: ApiError }[] }[];
+  missed_events: Id;
+  rewound_to?: Id;
+}
+
+export function detail(details: Detail[] | undefined, name: string): string | undefined {
+  return details?.find((item) => item.name === name)?.value;
+}

@@ -1,0 +1,68 @@
+// The timeline, scrubbing, and rays fired into the past.
+import assert from "node:assert/strict";
+import { Desk } from "../programs.mjs";
+import { Screen } from "./screen.mjs";
+
+export const historyTests = {
+  async "the timeline shows events, and scrubs the pose and the graph"(t, browser) {
+    const viewer = await new Desk(t).view("duel.yaml");
+    await viewer.call("transport?playing=false");
+    const screen = await Screen.open(t, browser, viewer);
+    const standing = await screen.pixels("tunic");
+    for (let tick = 1; tick < 114; tick++) await viewer.call("transport?step=true");
+    await screen.reaches(114);
+    await screen.reads('[data-lane="body"]', "airborne");
+    await screen.reads('[data-lane="locomotion"]', "travelling");
+    await screen.reads('[data-lane="Montages"]', "attack");
+    await screen.reads('[data-lane="Windows"] .span', "damage");
+    await screen.reads('[data-lane="Notifies"] .moment', "footstep");
+    assert.notDeepEqual(await screen.pixels("tunic"), standing);
+
+    await screen.page.locator(".mark", { hasText: "take_off" }).locator("i").click();
+    await screen.inState("body", "airborne");
+    await screen.scrub(-200);
+    await screen.inState("body", "grounded");
+    await screen.inState("locomotion", "travelling");
+    const tick = await screen.tick();
+    await screen.page.keyboard.press("ArrowLeft");
+    await screen.reads(".tick", new RegExp(`^tick ${tick - 1}$`));
+
+    await screen.timeline.click({ position: { x: 1, y: 10 } });
+    await screen.page.keyboard.press("Shift+ArrowLeft");
+    await screen.reads(".tick", /^tick 1$/);
+    await screen.settled();
+    const rewound = await screen.area("tunic");
+    assert.ok(Math.abs(rewound / standing.length - 1) < 0.02, `${rewound}, not ${standing.length}`);
+
+    await screen.press("Play");
+    await screen.reaches(5);
+    await screen.press("Live");
+    await screen.reaches(120);
+  },
+
+  async "a click hits where he was, though he has run on"(t, browser) {
+    const viewer = await new Desk(t).view("hero.yaml");
+    const screen = await Screen.open(t, browser, viewer);
+    const { page } = screen;
+    await screen.type("speed", 4);
+    await screen.inState("locomotion", "travelling");
+    await screen.reaches((await screen.tick()) + 100);
+    await screen.pause();
+    await screen.scrub(-130);
+    const tick = await screen.tick();
+
+    // The topmost hitbox on the screen is the head's.
+    const [crown] = await screen.pixels("hitbox");
+    await screen.canvas.click({ position: { x: crown.x, y: crown.y + 16 } });
+    await screen.reads(
+      ".shot",
+      new RegExp(`Hithead.*Tick${tick}, \\d+ ms back.*Bonehead.*Unrewounda miss`),
+    );
+    await screen.reads('[data-lane="Shots"]', "head");
+
+    await screen.canvas.click({ position: { x: crown.x + 150, y: crown.y + 16 } });
+    await screen.reads(".shot h2", "Miss");
+    await page.keyboard.press("Escape");
+    await page.locator(".shot").waitFor({ state: "hidden" });
+  },
+};

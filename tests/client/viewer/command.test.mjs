@@ -1,0 +1,85 @@
+// What `posewire view` takes, and what it refuses.
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Desk, stickFigure, until } from "./programs.mjs";
+
+const charactersIn = (frame) =>
+  frame.shown.answers.results.at(-1).packed_poses.batches.flatMap((batch) => batch.characters);
+
+test("it shows a graph, a scenario or an asset", async (t) => {
+  const desk = new Desk(t);
+  for (const [files, kind, characters] of [
+    [["hero.glb", "hero.yaml"], "graph", ["1"]],
+    [["duel.yaml"], "scenario", ["1", "2"]],
+    [["hero.glb"], "asset", ["1"]],
+  ]) {
+    const viewer = await desk.view(...files);
+    assert.equal((await viewer.call("overview")).kind, kind);
+    assert.deepEqual(charactersIn(await viewer.call("frame")), characters);
+    assert.equal((await viewer.call("skins")).length, 1);
+  }
+});
+
+test("a graph finds its assets by a scenario, by its stem, or because there is only one", async (t) => {
+  const desk = new Desk(t);
+  const assetsOf = async (graph) => (await (await desk.view(graph)).call("overview")).subtitle;
+  desk.save("other.yaml", desk.read("hero.yaml"));
+  assert.equal(await assetsOf("other.yaml"), "hero.glb");
+
+  desk.save("stick.bvh", stickFigure(1));
+  assert.match(desk.run("view", "other.yaml").stderr, /other.yaml: .*name its asset files too/);
+  desk.edit("duel.yaml", "graph: hero.yaml", "graph: other.yaml");
+  assert.equal(await assetsOf("other.yaml"), "hero.glb");
+
+  rmSync(join(desk.folder, "duel.yaml"));
+  assert.equal(await assetsOf("hero.yaml"), "hero.glb");
+});
+
+test("a scenario is played as `posewire run` plays it", async (t) => {
+  const desk = new Desk(t);
+  const viewer = await desk.view("duel.yaml");
+  await viewer.call("transport?speed=4");
+  await until("the run", async () => (await viewer.call("frame")).latest_tick > 60);
+  const raycast = { origin: { x: 10, y: 1.62, z: 5 }, direction: { x: -1 }, tick: 56 };
+  const [hit] = (await viewer.call("query", { queries: [{ raycast }] })).results[0].raycast.hits;
+
+  const steps = desk.output("run", "duel.yaml", "--json").trim().split("\n").map(JSON.parse);
+  const [expected] = steps.find(({ tick }) => tick === 60).results[1].raycast.hits;
+  assert.deepEqual([hit.hitbox, hit.distance], ["head", expected.distance]);
+});
+
+test("a command that the engine refuses is reported, and time goes on", async (t) => {
+  const viewer = await new Desk(t).view("hero.yaml");
+  await viewer.call("commands", { commands: [{ character: 1, play_montage: { name: "atack" } }] });
+  await until("later ticks", async () => (await viewer.call("frame")).latest_tick > 5);
+  const { updates } = (await viewer.call("frame")).journal;
+  const failed = updates.flatMap(({ steps }) => steps[0].failed_commands);
+  assert.match(failed[0].error.message, /did you mean "attack"/);
+});
+
+test("wrong use is refused, with the cause", async (t) => {
+  const desk = new Desk(t);
+  desk.save("cut.glb", "glTF");
+  const taken = (await desk.view("hero.glb")).address.split(":")[1];
+  for (const [words, status, cause] of [
+    [[], 2, /give a graph, a scenario or assets/],
+    [["nothing.yaml"], 1, /nothing.yaml/],
+    [["cut.glb"], 1, /cut.glb/],
+    [["hero.glb", "--port", "70000"], 2, /--port/],
+    [["hero.glb", "--port", taken], 1, /cannot listen on 127.0.0.1/],
+    [["--server", `127.0.0.1:${taken}`], 2, /--session/],
+    [["--server", `127.0.0.1:${taken}`, "--session", "match", "hero.yaml"], 2, /only assets/],
+  ]) {
+    const outcome = desk.run("view", ...words);
+    assert.equal(outcome.status, status, outcome.stderr);
+    assert.match(outcome.stderr, cause);
+  }
+});
+
+test("an interrupt ends it", async (t) => {
+  const viewer = await new Desk(t).view("hero.yaml");
+  await viewer.call("frame");
+  assert.deepEqual(await viewer.stop(), [null, "SIGINT"]);
+});

@@ -1,0 +1,163 @@
+// Runs the real programs in a scratch folder that holds the demo's files.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const BIN =
+  process.env.POSEWIRE_BIN_DIR ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
+const ENVIRONMENT = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("POSEWIRE_")),
+);
+/** Milliseconds to wait for anything. */
+export const PATIENCE = Number(process.env.VIEWER_TEST_PATIENCE ?? 60) * 1000;
+
+/** Gives the first truthy value of `look`. */
+export async function until(what, look) {
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(40)) {
+    const seen = await look();
+    if (seen) return seen;
+  }
+  assert.fail(`gave up waiting for ${what}`);
+}
+
+export class Desk {
+  folder = mkdtempSync(join(tmpdir(), "posewire-viewer-"));
+  #running = [];
+
+  /** Everything goes when the test `t` ends. */
+  constructor(t) {
+    t.after(async () => {
+      await Promise.all(this.#running.map((program) => program.stop("SIGKILL")));
+      rmSync(this.folder, { recursive: true });
+    });
+    this.output("demo", ".", "--write-only");
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** As editors do: beside it, and then renamed. */
+  save(name, contents) {
+    writeFileSync(join(this.folder, ".saving"), contents);
+    renameSync(join(this.folder, ".saving"), join(this.folder, name));
+  }
+
+  edit(name, from, to) {
+    assert.ok(this.read(name).includes(from), `${name} lacks ${from}`);
+    this.save(name, this.read(name).replace(from, to));
+  }
+
+  run(...words) {
+    const options = { cwd: this.folder, env: ENVIRONMENT, encoding: "utf8", timeout: PATIENCE };
+    return spawnSync(join(BIN, "posewire"), words, options);
+  }
+
+  output(...words) {
+    const { status, stdout, stderr } = this.run(...words);
+    assert.equal(status, 0, stderr);
+    return stdout;
+  }
+
+  async #start(name, words, ready) {
+    const child = spawn(join(BIN, name), words, { cwd: this.folder, env: ENVIRONMENT });
+    const closed = once(child, "close");
+    const program = {
+      log: "",
+      stop: (signal = "SIGINT") => (child.kill(signal), closed),
+    };
+    this.#running.push(program);
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (text) => (program.log += text));
+    }
+    [, program.address] = await until(`${name} to start`, () => {
+      assert.equal(child.exitCode, null, program.log);
+      return ready.exec(program.log);
+    });
+    return program;
+  }
+
+  /** `call` is one of the page's calls, which must succeed. */
+  async view(...words) {
+    const viewer = await this.#start("posewire", ["view", ...words], /http:\/\/(\S+)\/\n/);
+    viewer.url = `http://${viewer.address}/`;
+    viewer.post = (path, body = {}) =>
+      fetch(`${viewer.url}api/${path}`, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify(body),
+      });
+    viewer.call = async (path, body) => {
+      const response = await viewer.post(path, body);
+      const reply = await response.json();
+      assert.ok(response.ok, reply.message);
+      return reply;
+    };
+    return viewer;
+  }
+
+  /** A server with the demo's graph, as `hero`, and the session `match`. */
+  async serve(...sessionFlags) {
+    const server = await this.#start(
+      "posewire-server",
+      [
+        "--listen=127.0.0.1:0",
+        "--metrics-listen=127.0.0.1:0",
+        "--data-dir=data",
+        "--log-format=json",
+      ],
+      /"serving".*"address": ?"([^"]+)".*\n/,
+    );
+    server.json = (...words) =>
+      JSON.parse(this.output(...words, "--server", server.address, "--json"));
+    server.step = (repeat, ...commands) =>
+      this.output(
+        "sessions",
+        "step",
+        "match",
+        "--server",
+        server.address,
+        `--repeat=${repeat}`,
+        ...commands.flatMap((command) => ["--command", JSON.stringify(command)]),
+      );
+    server.metrics = async () => {
+      const [, address] = /"metrics_address": ?"([^"]+)"/.exec(server.log);
+      return (await fetch(`http://${address}/metrics`)).text();
+    };
+    server.view = (...words) =>
+      this.view("--server", server.address, "--session", "match", ...words);
+    server.json("upload", "hero.glb", "hero.yaml", "--name", "hero");
+    server.json("sessions", "create", "match", "--graph", "hero", ...sessionFlags);
+    return server;
+  }
+}
+
+/** A BVH file of a root and one joint, `size` units long, that slides along X. */
+export function stickFigure(size, joint = "tip") {
+  return `HIERARCHY
+ROOT base
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT ${joint}
+  {
+    OFFSET 0 ${size} 0
+    CHANNELS 3 Zrotation Xrotation Yrotation
+    End Site
+    {
+      OFFSET 0 ${size} 0
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 10
+0 0 0 0 0 0 0 0 0
+${size} 0 0 0 0 0 0 0 0
+`;
+}
