@@ -136,9 +136,8 @@ std::string EventText(const v1::Event& event) {
   const auto* kind = v1::EventKind_descriptor()->FindValueByNumber(event.kind());
   return absl::StrFormat("character %d: %s %s (%s %s, weight %s)", event.character(),
                          kind == nullptr ? "event" : text::ShortName(*kind), Quoted(event.name()),
-                         event.has_montage() ? "montage" : "node",
-                         Quoted(event.has_montage() ? event.montage() : event.node()),
-                         Fixed(event.weight(), 2));
+                         event.montage().empty() ? "node" : "montage",
+                         Quoted(event.node() + event.montage()), Fixed(event.weight(), 2));
 }
 
 std::string ResultsText(const google::protobuf::RepeatedPtrField<v1::QueryResult>& results) {

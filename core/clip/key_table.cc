@@ -142,7 +142,7 @@ KeyGroup KeyTable::LayOut(const Ranges& ranges, int block, Part part, KeyFormat 
   };
   for (int i = part.first; i < part.first + part.count; ++i) {
     if (format == KeyFormat::kConstant) {
-      add_constants([&](const Range& range) { return range.low[i]; });
+      add_constants([&](const Range& range) { return range.low[i] * part.unit(); });
       continue;
     }
     clip.frame_bytes +=
@@ -169,7 +169,7 @@ void KeyTable::WriteKeys(const Ranges& ranges, int block, Part part, const KeyGr
         const float value = KeyAt(ranges, frame, slot, part.first + i);
         const int index = i * kBlockBones + bone;
         if (group.format == KeyFormat::kWide) {
-          put(index, value);
+          put(index, value * part.unit());
         } else {
           put(part.is_rotation() ? NarrowRotationIndex(frame, bone, i) : index,
               GridOf(ranges[slot], part.first + i).Round(value));
@@ -181,18 +181,21 @@ void KeyTable::WriteKeys(const Ranges& ranges, int block, Part part, const KeyGr
 
 void KeyTable::Write(KeyFormats formats, PackedClip& clip) const {
   const Ranges ranges = RangesFor(formats);
+  BlockFloats ones;
+  ones.fill(1);
+  clip.constants.assign(3, ones);
   for (int block = 0; block < layout_.blocks(); ++block) {
     const auto lay_out = [&](Part part) {
       return LayOut(ranges, block, part, FormatOf(ranges, block, part, formats), clip);
     };
-    clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2])});
+    clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2]), KeyGroup{}});
   }
   clip.constants.shrink_to_fit();
   clip.keys.resize(frames() * clip.frame_bytes);
   for (int block = 0; block < layout_.blocks(); ++block) {
-    WriteKeys(ranges, block, kParts[0], clip.blocks[block].rotation, clip);
-    WriteKeys(ranges, block, kParts[1], clip.blocks[block].position, clip);
-    WriteKeys(ranges, block, kParts[2], clip.blocks[block].scale, clip);
+    for (size_t part = 0; part < kParts.size(); ++part) {
+      WriteKeys(ranges, block, kParts[part], clip.blocks[block][part], clip);
+    }
   }
   for (int slot = 0; slot < layout_.size(); ++slot) {
     if (!ranges[slot].Holds(neutral_[slot], kParts[0])) clip.turned_blocks = slot / kBlockBones + 1;

@@ -43,6 +43,8 @@ class KeyTable {
     int first;
     int count;
     bool is_rotation() const { return first == 0; }
+    // What 1 is stored as, in a float.
+    float unit() const { return is_rotation() ? kRotationLength : 1; }
   };
   static constexpr std::array<Part, 3> kParts = {{{0, 4}, {4, 3}, {7, 3}}};
 

@@ -33,11 +33,12 @@ struct KeyGroup {
   uint32_t constants = 0;  // Index into PackedClip::constants.
 };
 
-struct PackedBlock {
-  KeyGroup rotation;
-  KeyGroup position;
-  KeyGroup scale;
-};
+// A block's rotations, positions, scales and own scales. A clip's own scales are all 1.
+using PackedBlock = std::array<KeyGroup, 4>;
+
+// A clip's rotations have about this length, as narrow keys do once they are interpolated. Constant
+// ones have it exactly.
+inline constexpr float kRotationLength = 0x1p30F;
 
 // How much arithmetic a pose's scales need, from least to most.
 enum class ScaleKind : uint8_t {

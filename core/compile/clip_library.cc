@@ -125,6 +125,16 @@ void ClipLibrary::WarnOfUnusedNotes() {
   }
 }
 
+BoneActivity ClipLibrary::Activity() const {
+  std::set<int> sources;
+  for (const Used& used : used_) {
+    if (used.notes != kNone) sources.insert(notes_[used.notes].source.clip);
+  }
+  BoneActivity activity(rig_.skeleton());
+  for (const int source : sources) activity.Add(SourceOf(source));
+  return activity;
+}
+
 void ClipLibrary::Pack() {
   if (used_.size() > kMostClips) {
     problems_.Fail("", absl::StrCat("a graph may play at most ", kMostClips, " clips"));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/clip/animation.h"
+#include "core/clip/bone_activity.h"
 #include "core/compile/problems.h"
 #include "core/graph/node_builder.h"
 #include "posewire/v1/graph.pb.h"
@@ -43,6 +44,9 @@ class ClipLibrary {
   void CollectCurves();
 
   void WarnOfUnusedNotes();
+
+  // Of the clips in use.
+  BoneActivity Activity() const;
 
   // Once the bone layout is known.
   void Pack();

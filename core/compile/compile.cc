@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/base/messages.h"
-#include "core/clip/bone_activity.h"
 #include "core/compile/body.h"
 #include "core/compile/graph_builder.h"
 #include "core/compile/link.h"
@@ -17,7 +16,7 @@ namespace {
 
 // Bones that coarse LODs keep come first, among them those that hits and controls need, and
 // among those the most animated.
-BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
+BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft, const ClipLibrary& clips) {
   const Skeleton& skeleton = graph.rig().skeleton();
   std::vector<bool> needed(skeleton.size());
   for (const Hitbox& hitbox : graph.hitboxes) needed[hitbox.bone] = true;
@@ -25,11 +24,7 @@ BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
   for (const int bone : draft.control_bones) needed[bone] = true;
   MarkAncestors(skeleton, needed);
 
-  BoneActivity activity(skeleton);
-  for (int clip = 0; clip < graph.rig().clip_names().size(); ++clip) {
-    activity.Add(graph.rig().clip(clip));
-  }
-  std::vector<int> ranks = activity.Ranks();
+  std::vector<int> ranks = clips.Activity().Ranks();
   for (int bone = 0; bone < skeleton.size(); ++bone) {
     if (!needed[bone]) ranks[bone] += BoneActivity::kRanks;
   }
@@ -40,10 +35,10 @@ BoneLayout LayOutBones(const CompiledGraph& graph, const Draft& draft) {
 }
 
 // Everything in the pose assets that depends on the bone layout, but for the clips.
-void LayOutPoses(const Draft& draft, CompiledGraph& graph) {
+void LayOutPoses(const Draft& draft, const ClipLibrary& clips, CompiledGraph& graph) {
   PoseAssets& poses = graph.poses;
   const Skeleton& skeleton = graph.rig().skeleton();
-  poses.layout = LayOutBones(graph, draft);
+  poses.layout = LayOutBones(graph, draft, clips);
   poses.SetRest(skeleton.rest);
   const std::vector<bool> leaves = FindLeaves(skeleton);
   for (int bone = 0; bone < skeleton.size(); ++bone) {
@@ -96,7 +91,7 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, std::shared_ptr
   if (problems.any()) return problems.ToStatus();
 
   clips.WarnOfUnusedNotes();
-  LayOutPoses(draft, *compiled);
+  LayOutPoses(draft, clips, *compiled);
   clips.Pack();
   if (problems.any()) return problems.ToStatus();
   MeasureReach(*compiled);

@@ -178,6 +178,7 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
     JoinSyncGroup(spec, prefix, player);
   }
   draft_.player_fields.push_back(PathOf(field));
+  node().has_players = true;
   AddChild(field, {.label = name, .player = index, .rate = player.rate});
   graph_.players.push_back(std::move(player));
 }

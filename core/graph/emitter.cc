@@ -1,31 +1,42 @@
 #include "core/graph/emitter.h"
 
+#include <ranges>
+
 namespace posewire {
 
 Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* owners) {
   job_ = &job;
+  character_ = &job.character;
   graph_ = job.character.graph.get();
   store_ = &store;
   weights_ = job.weights.data();
+  ready_samples_ = job.moment == Moment::kNow && graph_->motion_slots.empty()
+                       ? job.scratch.players.data()
+                       : nullptr;
   count_ = 0;
   first_capture_ = store.captures.size();
   travels_.clear();
   if (poses_.size() < job.weights.size()) poses_.resize(job.weights.size());
 
   const double* const values = job.character.values.data();
-  for (auto index = job.nodes.rbegin(); index != job.nodes.rend(); ++index) {
-    if (!IsRelevant(weights_[*index])) continue;
-    const GraphNode& node = graph_->nodes[*index];
-    node_ = *index;
+  const GraphNode* const nodes = graph_->nodes.data();
+  const double* const weights = weights_;
+  PoseId* const poses = poses_.data();
+  for (const int index : std::views::reverse(job.nodes)) {
+    if (!IsRelevant(weights[index])) continue;
+    const GraphNode& node = nodes[index];
+    node_ = index;
+    weight_ = weights[index];
     children_ = node.children.data();
     child_weights_ = values + node.first_child_weight;
-    poses_[*index] = node.behaviour->Emit(*this);
-    if (owners != nullptr) owners->resize(count_, node_);
+    poses[index] = node.behaviour->Emit(*this);
+    if (owners != nullptr) [[unlikely]]
+      owners->resize(count_, index);
   }
   const PoseId root = poses_[job.nodes.front()];
   const size_t count = (root == kNoPose ? Rest() : root) + 1;
-  for (; count_ > count; --count_) store.ops.pop_back();
-  if (owners != nullptr) owners->resize(count, node_);
+  store.ops.insert(store.ops.end(), ops_.data(), ops_.data() + count);
+  if (owners != nullptr) owners->resize(count, job.nodes.front());
   return {std::span(store.ops).last(count), store.captures.data() + first_capture_, job.lod};
 }
 
@@ -43,7 +54,10 @@ PoseId Emitter::MontagePose(const PlayingMontage& playing) {
   const Montage& montage = graph_->montages[playing.montage];
   const bool held = montage.hold && playing.next[playing.section] == kNoSection &&
                     time == montage.sections[playing.section].end;
-  return SampleAt(montage.clip, time, false, held ? 0 : playing.rate, playing.travel);
+  const double rate = held ? 0 : playing.rate;
+  if (job_->moment != Moment::kNow) return EarlierSample(montage.clip, time, false, rate);
+  return NoteTravel(Append(Op::Sample(montage.clip, time, false, static_cast<float>(rate))),
+                    montage.clip, playing.travel);
 }
 
 PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }
@@ -70,14 +84,20 @@ PoseId Emitter::Control(PoseId source, int control, std::span<const float> argum
   return Append(Op::Make(OpKind::kControl, control, source));
 }
 
-PoseId Emitter::SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel) {
-  if (job_->moment != Moment::kNow) {
-    const Time length = graph_->clips[clip].length;
-    if (loop && time == length) time = 0;
-    if (!loop && time == (rate < 0 ? 0 : length)) rate = 0;  // It is holding still.
-    return Append(Op::Sample(clip, time + Scaled(job_->nudge, rate), false, 0));
-  }
-  const PoseId sample = Append(Op::Sample(clip, time, loop, static_cast<float>(rate)));
+PoseId Emitter::GrowAndAppend(Op op) {
+  ops_.push_back(op);
+  room_ = ops_.size();
+  return static_cast<PoseId>(count_++);
+}
+
+PoseId Emitter::EarlierSample(int clip, Time time, bool loop, double rate) {
+  const Time length = graph_->clips[clip].length;
+  if (loop && time == length) time = 0;
+  if (!loop && time == (rate < 0 ? 0 : length)) rate = 0;  // It is holding still.
+  return Append(Op::Sample(clip, time + Scaled(job_->nudge, rate), false, 0));
+}
+
+PoseId Emitter::NoteTravel(PoseId sample, int clip, const Motion& travel) {
   if (const int bone = graph_->clips[clip].motion_bone; bone != kNone) {
     travels_.push_back({sample, bone, travel});
   }
@@ -87,17 +107,11 @@ PoseId Emitter::SampleAt(int clip, Time time, bool loop, double rate, const Moti
 PoseId Emitter::PlayerPose(int index) {
   const Player& player = graph_->players[index];
   const PlayerStep& step = job_->scratch.players[index];
-  const double rate = character().Get(player.rate);
-  Time time = character().Get(player.time);
-  if (job_->moment == Moment::kNow) [[likely]] {
-    // How far a clip has run past its end tells when, inside the tick, it arrived there.
-    if (!player.loop) time = step.start + step.advance;
-    if (!player.travels) {
-      return Append(Op::Sample(player.clip, time, player.loop, static_cast<float>(rate)));
-    }
-  }
-  if (job_->moment == Moment::kStepStart && step.running) time = step.start;
-  return SampleAt(player.clip, time, player.loop, rate, step.travel);
+  if (job_->moment == Moment::kNow)
+    return NoteTravel(Append(step.sample), player.clip, step.travel);
+  const bool from_start = job_->moment == Moment::kStepStart && step.running;
+  return EarlierSample(player.clip, from_start ? step.start : character().Get(player.time),
+                       player.loop, character().Get(player.rate));
 }
 
 int Emitter::NameCapture(CaptureSlot slot) {

@@ -56,7 +56,7 @@ class Emitter {
 
   // The rest is for nodes.
 
-  const Character& character() const { return job_->character; }
+  const Character& character() const { return *character_; }
   // Where the character stands at this moment.
   Transform placement() const;
   Time nudge() const { return job_->nudge; }
@@ -69,7 +69,9 @@ class Emitter {
   PoseId Child(int index) {
     const auto& child = children_[index];
     if (child.node != kNone) return IsRelevant(weights_[child.node]) ? poses_[child.node] : kNoPose;
-    return IsRelevant(weights_[node_] * ChildWeight(index)) ? PlayerPose(child.player) : kNoPose;
+    if (!IsRelevant(weight_ * ChildWeight(index))) return kNoPose;
+    return ready_samples_ != nullptr ? Append(ready_samples_[child.player].sample)
+                                     : PlayerPose(child.player);
   }
 
   double MontageWeight(const PlayingMontage& playing) const;
@@ -96,21 +98,34 @@ class Emitter {
   PoseId Control(PoseId source, int control, std::span<const float> arguments);
 
  private:
-  PoseId Append(Op op) {
-    store_->ops.push_back(op);
-    return count_++;
+  PoseId Append(const Op op) {
+    const size_t index = count_;
+    if (index == room_) [[unlikely]]
+      return GrowAndAppend(op);
+    count_ = index + 1;
+    ops_[index] = op;
+    return static_cast<PoseId>(index);
   }
-  PoseId SampleAt(int clip, Time time, bool loop, double rate, const Motion& travel);
+  PoseId GrowAndAppend(Op op);
+  // For a moment before now.
+  PoseId EarlierSample(int clip, Time time, bool loop, double rate);
+  PoseId NoteTravel(PoseId sample, int clip, const Motion& travel);
   PoseId PlayerPose(int index);
   int NameCapture(CaptureSlot slot);
 
   const EmitJob* job_ = nullptr;
+  const Character* character_ = nullptr;
   const CompiledGraph* graph_ = nullptr;
   RecipeStore* store_ = nullptr;
   const double* weights_ = nullptr;
-  PoseId count_ = 0;
+  // Null unless the players' samples are as the update left them, and none of them travels.
+  const PlayerStep* ready_samples_ = nullptr;
+  std::vector<Op> ops_;  // The first `count_` are the recipe so far.
+  size_t count_ = 0;
+  size_t room_ = 0;
   size_t first_capture_ = 0;
   int node_ = 0;
+  double weight_ = 0;
   const posewire::Child* children_ = nullptr;
   const double* child_weights_ = nullptr;
   std::vector<PoseId> poses_;  // By node.

@@ -4,6 +4,12 @@
 #include <tuple>
 
 namespace posewire {
+namespace {
+
+// However large the crowd, a character may send this many.
+constexpr size_t kGraceEvents = 64;
+
+}  // namespace
 
 void EventSink::Clear() {
   events_.clear();
@@ -14,6 +20,11 @@ void EventSink::Clear() {
 
 void EventSink::Send(const EventSource& source, v1::EventKind kind, const std::string& name,
                      double fraction) {
+  // Windows and states come in pairs that the game relies on, so only plain notifies are held back.
+  if (kind == v1::EVENT_KIND_NOTIFY && sent_ >= 2 * allowance_ + kGraceEvents) {
+    ++dropped_;
+    return;
+  }
   ++sent_;
   events_.push_back({character_, epoch_, static_cast<uint32_t>(events_.size()), source, kind, &name,
                      static_cast<float>(fraction)});

@@ -41,7 +41,7 @@ class EventSink {
   void Clear();
 
   // Once a character has sent this many, a clip's further whole passes are counted and not
-  // reported.
+  // reported. At twice as many, so is every notify that is not a window.
   void set_allowance(size_t events) { allowance_ = events; }
 
   // Whose events follow.

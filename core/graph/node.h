@@ -99,6 +99,7 @@ struct GraphNode {
   bool tick_when_irrelevant = false;
   bool is_slot = false;  // Its child 0 is hidden by montages, rather than weighed down.
   bool is_save = false;
+  bool has_players = false;  // Then all its children are.
 
   std::string id;
   std::string kind;

@@ -89,6 +89,7 @@ class NodeBuilder {
   virtual void AddInput(std::string_view field, std::string label, const std::string& id,
                         PoseNeed need) = 0;
   virtual void AddSavedPose(std::string_view field, const std::string& name) = 0;
+  // A node has players or other children, never both.
   virtual void AddPlayer(std::string_view field, const PlayerSpec& spec) = 0;
   virtual void AddMontages(const std::string& group) = 0;  // Makes the node a slot.
   virtual BuiltState AddState(std::string_view field, const v1::StateMachineNode::State& state,

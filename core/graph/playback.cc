@@ -7,9 +7,9 @@
 namespace posewire {
 namespace {
 
-// Moves a player through its clip's notifies.
-void CrossNotifies(Character& character, const Player& player, const PlayerStep& step,
-                   EventSink& events) {
+// Moves a player through its clip's notifies, and returns its new time.
+[[gnu::noinline]] Time CrossNotifies(Character& character, const Player& player,
+                                     const PlayerStep& step, EventSink& events) {
   const CompiledGraph& graph = *character.graph;
   const GraphClip& clip = graph.clips[player.clip];
   const bool windowed = clip.notifies.window_count() > 0;
@@ -26,7 +26,6 @@ void CrossNotifies(Character& character, const Player& player, const PlayerStep&
   clip.notifies.Cross(cursor, step.advance, player.loop,
                       {events, source, step.sends_notifies, step.sends_notifies && step.leading});
 
-  character.Set(player.time, cursor.time);
   if (windowed) {
     character.Set(player.open_windows, cursor.open);
     character.Set(player.spent_windows, cursor.spent);
@@ -35,6 +34,7 @@ void CrossNotifies(Character& character, const Player& player, const PlayerStep&
     character.Set(player.sent_early,
                   static_cast<int64_t>(cursor.sent_early) * (sent_early < 0 ? -1 : 1));
   }
+  return cursor.time;
 }
 
 }  // namespace
@@ -43,19 +43,24 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
   const CompiledGraph& graph = *character.graph;
   for (const SyncGroup& group : graph.sync_groups)
     Synchronise(character, group, dt, scratch, events);
+  const Player* const players = graph.players.data();
+  PlayerStep* const steps = scratch.players.data();
   for (const int index : scratch.running_players) {
-    const Player& player = graph.players[index];
-    PlayerStep& step = scratch.players[index];
+    const Player& player = players[index];
+    PlayerStep& step = steps[index];
+    const double rate = character.Get(player.rate);
     if (player.group == kNoGroup) {
       step.start = character.Get(player.time);
-      step.advance = Scaled(dt, character.Get(player.rate));
+      step.advance = Scaled(dt, rate);
     }
-    if (player.has_notifies) {
-      CrossNotifies(character, player, step, events);
-    } else {
-      character.Set(player.time, Advanced(step.start, step.advance, player.length, player.loop));
-    }
+    const Time reached = step.start + step.advance;
+    Time time = Advanced(step.start, step.advance, player.length, player.loop);
+    if (player.has_notifies) time = CrossNotifies(character, player, step, events);
+    character.Set(player.time, time);
     character.Set(player.started, true);
+    // How far a clip has run past its end tells when, inside the tick, it arrived there.
+    step.sample = player.loop ? Op::SampleWithin(player.clip, time, true, static_cast<float>(rate))
+                              : Op::Sample(player.clip, reached, false, static_cast<float>(rate));
     if (player.travels) {
       step.travel = step.weight > 0 ? graph.poses.clips[player.clip].Travel(
                                           step.start, step.advance, player.loop)

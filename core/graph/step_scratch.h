@@ -12,7 +12,6 @@ struct NodeStep {
   double unhidden_weight = 0;  // Its weight if slots hid nothing.
   int leading_child = kNone;   // If set, its other children are only fading out.
   bool leading = false;        // Something other than a fading-out state reaches it.
-  bool running = false;        // It has been weighed in this pass.
   bool decided = false;        // In any pass of this step.
 };
 
@@ -24,6 +23,7 @@ struct PlayerStep {
   double influence = 0;  // In its sync group.
   Time start = 0;
   Time advance = 0;
+  Op sample{};    // Of where it arrived.
   Motion travel;  // Only if its clip travels.
 };
 
@@ -65,7 +65,8 @@ struct StepScratch {
   }
 
   void StopPlayers() {
-    for (const int player : running_players) players[player].running = false;
+    PlayerStep* const steps = players.data();
+    for (const int player : running_players) steps[player].running = false;
     running_players.clear();
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <utility>
 
 #include "core/math/weight.h"
 
@@ -24,16 +23,17 @@ class GroupStep {
         group_(group),
         steps_(scratch.players.data()) {}
 
-  void Run(Time dt, EventSink& events) {
+  [[gnu::always_inline]] void Run(Time dt, EventSink& events) {
     const Members members = Survey();
     if (members.running == 0) {
-      for (const int index : group_.players) character_.Set(players_[index].in_step, false);
+      if (members.some_change) NoteRoles(kNone);
       return;
     }
     const int leader = members.leader;
-    const int anchor = ChooseAnchor(members.last_leader, leader);
+    const bool steady = !members.some_change && leader == members.last_leader;
+    const int anchor = steady ? leader : ChooseAnchor(members.last_leader, leader);
     const Time anchor_time = character_.Get(players_[anchor].time);
-    if (members.some_join) Join(anchor, anchor_time);
+    if (members.some_change) Join(anchor, anchor_time);
 
     // The group passes markers at the weighted mean of the pace that its members would keep alone.
     // The bound keeps every member's rate, and so its advance, in range.
@@ -45,7 +45,8 @@ class GroupStep {
     if (anchor == members.last_leader && leader != anchor) {
       HandOver(anchor, anchor_time, leader, events);
     }
-    Follow(leader, pace);
+    if (members.running > 1) Follow(leader, pace);
+    if (!steady) NoteRoles(leader);
   }
 
  private:
@@ -53,40 +54,39 @@ class GroupStep {
     int running = 0;
     int leader = kNone;
     int last_leader = kNone;
-    bool some_join = false;  // They run now, and did not in the previous step.
+    bool some_change = false;  // They have started or stopped running since the previous step.
     // Sums over those that run; the pace is weighted by influence.
     double influence = 0;
     double pace = 0;
   };
 
-  // An idle that outweighs a slow walk must not silence its footsteps.
-  std::pair<bool, double> ClaimToLead(int index) const {
-    return {players_[index].has_notifies && steps_[index].sends_notifies, steps_[index].influence};
+  // An idle that outweighs a slow walk must not silence its footsteps, so a player with notifies to
+  // send outranks any influence, which is at most 1.
+  static double ClaimToLead(const Player& player, const PlayerStep& step) {
+    constexpr double kHeard = 0x1p64;
+    return player.has_notifies && step.sends_notifies ? step.influence * kHeard : step.influence;
   }
 
   // Also sets the running members' `start`. A tie for the lead goes to the last leader, and then to
   // the first.
   Members Survey() {
     Members members;
-    std::pair<bool, double> best_claim{false, -1};
+    double best_claim = -1;
     for (const int index : group_.players) {
       const Player& player = players_[index];
       PlayerStep& step = steps_[index];
       const bool led = character_.Get(player.leads) && members.last_leader == kNone;
       if (led) members.last_leader = index;
+      if (step.running != character_.Get(player.in_step)) members.some_change = true;
       if (!step.running) continue;
       step.start = character_.Get(player.time);
       ++members.running;
-      members.some_join |= !character_.Get(player.in_step);
       members.influence += step.influence;
       members.pace += step.influence * character_.Get(player.rate) * player.sync.pace();
-      const auto [notifies, influence] = ClaimToLead(index);
-      const bool wins = notifies == best_claim.first ? influence > best_claim.second ||
-                                                           (led && influence == best_claim.second)
-                                                     : notifies;
-      if (!wins) continue;
+      const double claim = ClaimToLead(player, step);
+      if (led ? claim < best_claim : claim <= best_claim) continue;
       members.leader = index;
-      best_claim = {notifies, influence};
+      best_claim = claim;
     }
     return members;
   }
@@ -120,26 +120,33 @@ class GroupStep {
     }
   }
 
-  // Takes the others to the phase that the leader reaches, and stores who ran and who led.
+  // Stores who runs and who leads.
+  [[gnu::cold]] void NoteRoles(int leader) {
+    for (const int index : group_.players) {
+      const Player& player = players_[index];
+      character_.Set(player.in_step, steps_[index].running);
+      if (leader == kNone) continue;
+      character_.Set(player.leads, index == leader);
+      if (index != leader) character_.Set(player.sent_early, 0);
+    }
+  }
+
+  // Takes the others to the phase that the leader reaches.
   void Follow(int leader, double pace) {
     const PlayerStep& lead = steps_[leader];
     const SyncTrack::Place from = players_[leader].sync.PlaceAt(lead.start);
     const SyncTrack::Place to = players_[leader].sync.PlaceAt(lead.start + lead.advance);
-    const double period = group_.period;
+    const double per_period = 1.0 / group_.period;
     for (const int index : group_.players) {
-      const Player& player = players_[index];
       PlayerStep& step = steps_[index];
-      character_.Set(player.in_step, step.running);
-      character_.Set(player.leads, index == leader);
-      if (index == leader) continue;
-      character_.Set(player.sent_early, 0);
-      if (!step.running) continue;
+      if (index == leader || !step.running) continue;
+      const Player& player = players_[index];
       step.sends_notifies = false;
       character_.Set(player.rate, pace * player.sync.seconds_per_marker());
       // It may stand whole periods from the leader.
       const SyncTrack::Place own = player.sync.PlaceAt(step.start);
       const double apart = static_cast<double>(own.marker - from.marker) + (own.share - from.share);
-      const SyncTrack::Place goal{to.marker + RoundToTime(apart / period) * group_.period,
+      const SyncTrack::Place goal{to.marker + RoundToTime(apart * per_period) * group_.period,
                                   to.share};
       step.advance = lead.advance == 0 ? 0 : player.sync.TimeAt(goal) - step.start;
     }

@@ -22,9 +22,11 @@ class UpdateContext final : public Probes {
         capturer_(capturer) {}
 
   // Chooses the node that the calls below concern.
-  void SetNode(int node) {
-    index_ = node;
-    node_ = &graph_.nodes[node];
+  void SetNode(int index) { SetNode(index, graph_.nodes[index]); }
+  void SetNode(int index, const GraphNode& node) {
+    index_ = index;
+    node_ = &node;
+    child_weights_ = values_ + node.first_child_weight;
   }
 
   int node() const { return index_; }
@@ -38,12 +40,9 @@ class UpdateContext final : public Probes {
     return expression.EvaluateVector(values_, *this);
   }
 
-  void SetChildWeight(int child, double weight) {
-    values_[node_->ChildWeight(child).index] = weight;
-  }
-  void ClearChildWeights() {
-    std::fill_n(values_ + node_->first_child_weight, node_->children.size(), 0.0);
-  }
+  const double* child_weights() const { return child_weights_; }
+  void SetChildWeight(int child, double weight) { child_weights_[child] = weight; }
+  void ClearChildWeights() { std::fill_n(child_weights_, node_->children.size(), 0.0); }
   // For a child that is a player.
   void SetRate(int child, double rate) {
     values_[node_->children[child].rate.index] = Clamped(rate, -kFastestRate, kFastestRate);
@@ -97,6 +96,7 @@ class UpdateContext final : public Probes {
   Capturer& capturer_;
   int index_ = 0;
   const GraphNode* node_ = nullptr;
+  double* child_weights_ = nullptr;
 };
 
 }  // namespace posewire

@@ -39,7 +39,6 @@ void MoveBy(const Motion& travel, Character& character) {
 UpdateContext Updater::ContextFor(Character& character) {
   events_.SetCharacter(character.id, character.this_step.epoch);
   scratch_.Reset(*character.graph);
-  scratch_is_clear_ = false;
   return {character, 0, scratch_, events_, capturer_};
 }
 
@@ -62,10 +61,67 @@ void Updater::Initialise(Character& character) {
   }
 }
 
+[[gnu::always_inline]] inline void Updater::SettleNodes(UpdateContext& context) {
+  const CompiledGraph& graph = *context.character().graph;
+  for (const int index : graph.switching_nodes) {
+    context.SetNode(index);
+    if (scratch_.nodes[index].decided) graph.nodes[index].switching->Settle(context);
+    if (!context.IsActive()) graph.nodes[index].switching->Release(context);
+  }
+}
+
+[[gnu::always_inline]] inline Updater::Result Updater::EmitAndMove(Character& character,
+                                                                   RecipeStore& store) {
+  const CompiledGraph& graph = *character.graph;
+  const EmitJob job{character,    scratch_, scratch_.running_nodes, scratch_.weights,
+                    Moment::kNow, 0,        character.lod};
+  Result result{emitter_.Run(job, store)};
+  if (emitter_.travels().empty()) return result;
+
+  result.travel = BlendTravel(graph, result.recipe.ops, emitter_.travels(), travel_scratch_);
+  if (!character.apply_root_motion) return result;
+  MoveBy(result.travel, character);
+  if (graph.reads_placement) {
+    // Targets in the world must be seen from where the character has now arrived.
+    store.ops.resize(store.ops.size() - result.recipe.ops.size());
+    store.captures.resize(result.recipe.captures - store.captures.data());
+    result.recipe = emitter_.Run(job, store);
+  }
+  return result;
+}
+
+[[gnu::always_inline]] inline void Updater::EndStep(Character& character, const Recipe& recipe) {
+  const CompiledGraph& graph = *character.graph;
+  for (const WatchedWeight& watched : graph.watched_weights) {
+    const int node = watched.node;
+    const bool updated = IsRelevant(scratch_.weights[node]) || scratch_.nodes[node].decided ||
+                         graph.nodes[node].tick_when_irrelevant;
+    if (updated) Remember(watched, character);
+  }
+  for (const WatchedCurve& curve : graph.watched_curves) {
+    character.Set(curve.field, curves_.Evaluate(graph.poses, recipe, curve.id).value_or(0));
+  }
+  for (const Field<bool> trigger : graph.triggers) character.Set(trigger, false);
+  if (!character.montages.empty()) MontagePlayer(character, events_).EndStep();
+
+  const GraphNode* const nodes = graph.nodes.data();
+  double* const weights = scratch_.weights.data();
+  NodeStep* const steps = scratch_.nodes.data();
+  for (const int index : graph.order) {
+    const double weight = std::exchange(weights[index], 0);
+    character.Set(nodes[index].weight, IsRelevant(weight) ? weight : 0);
+    steps[index] = {};
+  }
+  scratch_.running_nodes.clear();
+  scratch_.StopPlayers();
+}
+
 Updater::Result Updater::Update(Character& character, Time dt, RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
-  if (!scratch_is_clear_ || !scratch_.Fits(graph)) scratch_.Reset(graph);
-  scratch_is_clear_ = true;
+  if (ready_for_ != &graph) [[unlikely]] {
+    if (ready_for_ == nullptr || !scratch_.Fits(graph)) scratch_.Reset(graph);
+    ready_for_ = &graph;
+  }
   events_.SetCharacter(character.id, character.this_step.epoch);
   UpdateContext context(character, dt, scratch_, events_, capturer_);
   for (const Parameter& parameter : graph.smoothed_parameters) parameter.Smooth(character, dt);
@@ -89,59 +145,6 @@ void Updater::Release(Character& character) {
   MontagePlayer montages(character, events_);
   for (PlayingMontage& playing : character.montages) montages.Abandon(playing);
   for (const int node : character.graph->order) context.Release(node);
-}
-
-void Updater::SettleNodes(UpdateContext& context) {
-  const CompiledGraph& graph = *context.character().graph;
-  for (const int index : graph.switching_nodes) {
-    context.SetNode(index);
-    if (scratch_.nodes[index].decided) graph.nodes[index].switching->Settle(context);
-    if (!context.IsActive()) graph.nodes[index].switching->Release(context);
-  }
-}
-
-Updater::Result Updater::EmitAndMove(Character& character, RecipeStore& store) {
-  const CompiledGraph& graph = *character.graph;
-  const EmitJob job{character,    scratch_, scratch_.running_nodes, scratch_.weights,
-                    Moment::kNow, 0,        character.lod};
-  const size_t first_op = store.ops.size();
-  const size_t first_capture = store.captures.size();
-  Result result{emitter_.Run(job, store)};
-  if (emitter_.travels().empty()) return result;
-
-  result.travel = BlendTravel(graph, result.recipe.ops, emitter_.travels(), travel_scratch_);
-  if (!character.apply_root_motion) return result;
-  MoveBy(result.travel, character);
-  if (graph.reads_placement) {
-    // Targets in the world must be seen from where the character has now arrived.
-    store.ops.erase(store.ops.begin() + static_cast<ptrdiff_t>(first_op), store.ops.end());
-    store.captures.resize(first_capture);
-    result.recipe = emitter_.Run(job, store);
-  }
-  return result;
-}
-
-void Updater::EndStep(Character& character, const Recipe& recipe) {
-  const CompiledGraph& graph = *character.graph;
-  for (const WatchedWeight& watched : graph.watched_weights) {
-    const int node = watched.node;
-    const bool updated = IsRelevant(scratch_.weights[node]) || scratch_.nodes[node].decided ||
-                         (scratch_.nodes[node].running && graph.nodes[node].tick_when_irrelevant);
-    if (updated) Remember(watched, character);
-  }
-  for (const WatchedCurve& curve : graph.watched_curves) {
-    character.Set(curve.field, curves_.Evaluate(graph.poses, recipe, curve.id).value_or(0));
-  }
-  for (const Field<bool> trigger : graph.triggers) character.Set(trigger, false);
-  if (!character.montages.empty()) MontagePlayer(character, events_).EndStep();
-
-  for (const int index : graph.order) {
-    const double weight = std::exchange(scratch_.weights[index], 0);
-    character.Set(graph.nodes[index].weight, IsRelevant(weight) ? weight : 0);
-    scratch_.nodes[index] = {};
-  }
-  scratch_.running_nodes.clear();
-  scratch_.StopPlayers();
 }
 
 }  // namespace posewire

@@ -18,6 +18,9 @@ class Updater {
   // Gives a character, whose `graph` and flags are set, the state that it has at spawn.
   void Initialise(Character& character);
 
+  // Comes before each step's updates, since graphs may have come and gone.
+  void BeginUpdates() { ready_for_ = nullptr; }
+
   // Runs phases 2 to 5 of a step, and appends the character's recipe to `store`.
   Result Update(Character& character, Time dt, RecipeStore& store);
 
@@ -42,7 +45,8 @@ class Updater {
   void EndStep(Character& character, const Recipe& recipe);
 
   StepScratch scratch_;
-  bool scratch_is_clear_ = false;
+  // The graph for which the scratch is clear and has room.
+  const CompiledGraph* ready_for_ = nullptr;
   EventSink events_;
   Capturer capturer_;
   Emitter emitter_;

@@ -6,76 +6,107 @@ namespace {
 // Silent players steer a sync group only when no other does.
 constexpr double kSilentInfluence = 1e-20;
 
-// Gives a node's weight to its children, by the shares that it has just set.
-[[gnu::always_inline]] inline void PassWeightOn(const GraphNode& node, const NodeStep& step,
-                                                double weight, const double* share,
-                                                StepScratch& scratch) {
-  const double unhidden_weight = step.unhidden_weight;
-  for (const Child& child : node.children) {
-    const double own_share = *share++;
-    if (child.player != kNone) {
-      const double part = weight * own_share;
-      const bool audible = IsRelevant(part);
-      if (!audible && (!node.tick_when_irrelevant || !IsRelevant(own_share))) continue;
-      scratch.running_players.push_back(child.player);
-      PlayerStep& player = scratch.players[child.player];
-      player.running = true;
-      player.leading = step.leading;
-      player.sends_notifies = audible;
-      player.weight = audible ? part : 0;
-      player.influence = audible ? part : own_share * kSilentInfluence;
-    } else if (child.node != kNone && IsRelevant(unhidden_weight)) {
-      const double unhidden_share = node.is_slot ? 1 : own_share;
-      if (IsRelevant(weight)) scratch.weights[child.node] += weight * own_share;
-      NodeStep& below = scratch.nodes[child.node];
-      below.unhidden_weight += unhidden_weight * unhidden_share;
-      if (step.leading_child == kNone ? unhidden_share > 0
-                                      : &node.children[step.leading_child] == &child) {
-        below.leading |= step.leading;
+// It keeps the scratch's arrays at hand, which the compiler would fetch again after every call to a
+// node.
+class Weigher {
+ public:
+  Weigher(UpdateContext& context, StepScratch& scratch)
+      : context_(context),
+        scratch_(scratch),
+        nodes_(context.graph().nodes.data()),
+        weights_(scratch.weights.data()),
+        steps_(scratch.nodes.data()),
+        players_(scratch.players.data()) {}
+
+  [[gnu::always_inline]] bool TryAll() {
+    const CompiledGraph& graph = context_.graph();
+    scratch_.weigh_again = false;
+    weights_[graph.output] = 1;
+    steps_[graph.output].unhidden_weight = 1;
+    steps_[graph.output].leading = true;
+    for (const int index : graph.order) {
+      if (!IsRelevant(steps_[index].unhidden_weight) && !nodes_[index].tick_when_irrelevant) {
+        continue;
       }
+      if (!Weigh(index)) return false;
+    }
+    return true;
+  }
+
+  [[gnu::always_inline]] bool Weigh(int index) {
+    const GraphNode& node = nodes_[index];
+    NodeStep& step = steps_[index];
+    // Only the sum from several consumers can exceed 1.
+    if (step.unhidden_weight > 1) [[unlikely]] {
+      step.unhidden_weight = 1;
+      weights_[index] = std::min(weights_[index], 1.0);
+    }
+    scratch_.running_nodes.push_back(index);
+    context_.SetNode(index, node);
+    if (node.switching != nullptr && !step.decided) {
+      step.decided = true;
+      node.switching->Decide(context_);
+      if (scratch_.weigh_again) return false;
+    }
+    node.behaviour->Weigh(context_);
+    if (node.has_players) {
+      RunPlayers(node, step.leading, weights_[index]);
+    } else if (IsRelevant(step.unhidden_weight)) {
+      PassWeightOn(node, step, IsRelevant(weights_[index]) ? weights_[index] : 0);
+    }
+    return true;
+  }
+
+ private:
+  [[gnu::always_inline]] void RunPlayers(const GraphNode& node, bool leading, double weight) {
+    const double* shares = context_.child_weights();
+    for (const Child& child : node.children) {
+      const double share = *shares++;
+      const double part = weight * share;
+      const bool audible = IsRelevant(part);
+      if (!audible && (!node.tick_when_irrelevant || !IsRelevant(share))) continue;
+      scratch_.running_players.push_back(child.player);
+      PlayerStep& player = players_[child.player];
+      player.running = true;
+      player.sends_notifies = audible;
+      player.leading = leading;
+      player.weight = audible ? part : 0;
+      player.influence = audible ? part : share * kSilentInfluence;
     }
   }
-}
 
-[[gnu::always_inline]] inline bool Weigh(int index, const GraphNode& node, NodeStep& step,
-                                         UpdateContext& context, StepScratch& scratch) {
-  double& weight = scratch.weights[index];
-  weight = weight < 1 ? weight : 1;
-  step.unhidden_weight = step.unhidden_weight < 1 ? step.unhidden_weight : 1;
-  step.running = true;
-  scratch.running_nodes.push_back(index);
-
-  context.SetNode(index);
-  if (node.switching != nullptr && !step.decided) {
-    step.decided = true;
-    node.switching->Decide(context);
-    if (scratch.weigh_again) return false;
+  [[gnu::always_inline]] void PassWeightOn(const GraphNode& node, const NodeStep step,
+                                           double weight) {
+    const double* shares = context_.child_weights();
+    const bool all_lead = step.leading && step.leading_child == kNone;
+    for (const Child& child : node.children) {
+      const double share = *shares++;
+      if (child.node == kNone) continue;
+      weights_[child.node] += weight * share;
+      const double unhidden_share = node.is_slot ? 1 : share;
+      NodeStep& below = steps_[child.node];
+      below.unhidden_weight += step.unhidden_weight * unhidden_share;
+      if (all_lead && unhidden_share > 0) below.leading = true;
+    }
+    if (step.leading_child == kNone || !step.leading) return;
+    if (const int leader = node.children[step.leading_child].node; leader != kNone) {
+      steps_[leader].leading = true;
+    }
   }
-  node.behaviour->Weigh(context);
-  PassWeightOn(node, step, weight, context.character().values.data() + node.first_child_weight,
-               scratch);
-  return true;
-}
 
-bool TryToWeighAll(UpdateContext& context, StepScratch& scratch) {
-  const CompiledGraph& graph = context.graph();
-  scratch.weigh_again = false;
-  scratch.weights[graph.output] = 1;
-  scratch.nodes[graph.output].unhidden_weight = 1;
-  scratch.nodes[graph.output].leading = true;
-  for (const int index : graph.order) {
-    const GraphNode& node = graph.nodes[index];
-    NodeStep& step = scratch.nodes[index];
-    if (!IsRelevant(step.unhidden_weight) && !node.tick_when_irrelevant) continue;
-    if (!Weigh(index, node, step, context, scratch)) return false;
-  }
-  return true;
-}
+  UpdateContext& context_;
+  StepScratch& scratch_;
+  const GraphNode* nodes_;
+  double* weights_;
+  NodeStep* steps_;
+  PlayerStep* players_;
+};
 
 }  // namespace
 
 void WeighNodes(UpdateContext& context, StepScratch& scratch) {
-  for (scratch.weigh_passes = 0; !TryToWeighAll(context, scratch); ++scratch.weigh_passes) {
+  Weigher weigher(context, scratch);
+  for (scratch.weigh_passes = 0; !weigher.TryAll(); ++scratch.weigh_passes) {
     for (const int index : context.graph().order) {
       scratch.weights[index] = 0;
       scratch.nodes[index] = {.decided = scratch.nodes[index].decided};
@@ -86,7 +117,7 @@ void WeighNodes(UpdateContext& context, StepScratch& scratch) {
 }
 
 bool WeighNode(int index, UpdateContext& context, StepScratch& scratch) {
-  return Weigh(index, context.graph().nodes[index], scratch.nodes[index], context, scratch);
+  return Weigher(context, scratch).Weigh(index);
 }
 
 }  // namespace posewire

@@ -34,8 +34,8 @@ inline Placement ToPlacement(const Vec3& position, const Quat& rotation) {
 
 struct Frame {
   // Adds the character whose recipe was the last to be appended to `recipes`. Ids must rise.
-  void Add(uint64_t id, const GraphHandle& graph, const Placement& placement, const Recipe& recipe,
-           Jumps jumps) {
+  [[gnu::always_inline]] void Add(uint64_t id, const GraphHandle& graph, const Placement& placement,
+                                  const Recipe& recipe, Jumps jumps) {
     appearances.push_back({id, placement, IndexOf(graph),
                            static_cast<uint32_t>(recipe.ops.data() - recipes.ops.data()),
                            static_cast<uint32_t>(recipe.captures - recipes.captures.data()),

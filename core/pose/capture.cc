@@ -4,17 +4,14 @@
 #include <cmath>
 #include <limits>
 
+#include "core/pose/kernels.h"
+#include "core/pose/simd.h"
+
 namespace posewire {
 namespace {
 
 // A graph can feed a capture back into itself, and must not overflow however often it does.
 constexpr float kLargestCaptured = 1e12F;
-
-// The rotation from `from` to `to` along the shorter arc, as its axis times tan(angle / 4).
-Vec3 RodriguesBetween(const Quat& from, const Quat& to) {
-  const Quat turn = AlignedWith(to * Inverse(from), {});
-  return Vec3{turn.x, turn.y, turn.z} / (1 + turn.w);
-}
 
 double CurveOrZero(const Capture& capture, int id) {
   return std::isnan(capture.curves[id]) ? 0 : capture.curves[id];
@@ -23,55 +20,36 @@ double CurveOrZero(const Capture& capture, int id) {
 }  // namespace
 
 void Seal(const PoseAssets& assets, Capture& capture) {
-  for (PoseBlock& block : capture.pose) {
-    for (BlockFloats& floats : block) {
-      for (float& value : floats)
-        value = std::isnan(value) ? 0 : std::clamp(value, -kLargestCaptured, kLargestCaptured);
-    }
-  }
   for (float& value : capture.curves) {
     if (!std::isnan(value)) value = std::clamp(value, -kLargestCaptured, kLargestCaptured);
   }
-  capture.growth = {};
-  capture.offset_growth = {0, 0, 0};
-  for (int slot = 0; slot < assets.layout.size(); ++slot) {
-    const BoneExtent& extent = assets.extents[slot];
-    const double offset = Length(VectorAt(capture.pose.data(), slot, kPosition));
-    const double scale =
-        LargestMagnitude(VectorAt(capture.pose.data(), slot, kScale)) / extent.scale;
-    const double own_scale = LargestMagnitude(VectorAt(capture.pose.data(), slot, kOwnScale));
-    capture.growth.offset += std::max(0.0, offset - extent.offset);
-    capture.growth.scale *= std::max(1.0, scale);
-    capture.growth.own_scale = std::max(capture.growth.own_scale, own_scale);
-    capture.offset_growth.offset += offset;
-    capture.offset_growth.scale += scale;
-    capture.offset_growth.own_scale = std::max(capture.offset_growth.own_scale, own_scale);
+  Growth as_pose;
+  Growth as_offset{0, 0, 0};
+  BlockSizes sizes;
+  for (int slot = 0; slot < assets.layout.size(); slot += kBlockBones) {
+    CurrentKernels().bound(capture.pose[slot / kBlockBones], kLargestCaptured, sizes);
+    for (int i = 0, end = std::min(kBlockBones, assets.layout.size() - slot); i < end; ++i) {
+      const BoneExtent& extent = assets.extents[slot + i];
+      const double scale = sizes.scale[i] / extent.scale;
+      as_pose.offset += std::max(0.0, sizes.offset[i] - extent.offset);
+      as_pose.scale *= std::max(1.0, scale);
+      as_offset.offset += sizes.offset[i];
+      as_offset.scale += scale;
+      as_offset.own_scale = std::max<double>(as_offset.own_scale, sizes.own_scale[i]);
+    }
   }
+  as_pose.own_scale = std::max(1.0, as_offset.own_scale);
+  capture.growth = as_pose;
+  capture.offset_growth = as_offset;
 }
 
 void MeasureInertia(const PoseAssets& assets, const InertialSamples& samples, Capture& offset,
                     Capture& velocity) {
-  const PoseBlock* before = samples.source_before.pose.data();
-  const PoseBlock* source = samples.source.pose.data();
-  const PoseBlock* target = samples.target.pose.data();
-  const PoseBlock* after = samples.target_after.pose.data();
-  for (int slot = 0; slot < assets.layout.size(); ++slot) {
-    const Quat from = RotationAt(source, slot);
-    const Quat to = RotationAt(target, slot);
-    const Vec3 source_spin = RodriguesBetween(RotationAt(before, slot), from);
-    const Vec3 target_spin =
-        Rotate(from * Inverse(to), RodriguesBetween(to, RotationAt(after, slot)));
-    SetVector(offset.pose.data(), slot, kRotation, RodriguesBetween(to, from));
-    SetVector(velocity.pose.data(), slot, kRotation,
-              (source_spin - target_spin) / samples.interval);
-    for (const int part : {kPosition, kScale, kOwnScale}) {
-      const Vec3 source_change = VectorAt(source, slot, part) - VectorAt(before, slot, part);
-      const Vec3 target_change = VectorAt(after, slot, part) - VectorAt(target, slot, part);
-      SetVector(offset.pose.data(), slot, part,
-                VectorAt(source, slot, part) - VectorAt(target, slot, part));
-      SetVector(velocity.pose.data(), slot, part,
-                (source_change - target_change) / samples.interval);
-    }
+  for (size_t i = 0; i < assets.rest.size(); ++i) {
+    CurrentKernels().measure_gap({samples.source_before.pose[i], samples.source.pose[i],
+                                  samples.target.pose[i], samples.target_after.pose[i]},
+                                 static_cast<float>(1 / samples.interval), offset.pose[i],
+                                 velocity.pose[i]);
   }
   // Curves only close their gap: an overshoot would take a morph weight out of its range.
   for (int id = 0; id < assets.curve_count; ++id) {
@@ -96,6 +74,7 @@ std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {
     std::generate(captures_.begin() + static_cast<ptrdiff_t>(cursor_), captures_.end(),
                   [] { return std::make_shared<Capture>(); });
   }
+  // Copying the pointer orders this after another thread's last use; use_count() does not.
   std::shared_ptr<Capture> capture = captures_[cursor_];
   capture->pose = assets.rest;
   capture->curves.assign(assets.curve_count, std::numeric_limits<float>::quiet_NaN());

@@ -19,7 +19,7 @@ namespace posewire::HWY_NAMESPACE {
 
 // How a job's scales are composed, from least work to most.
 enum class Scales : uint8_t {
-  kFixed,    // They never change, so RestBone has them. For model space only.
+  kFixed,    // They never change, so FixedBone has them. For model space only.
   kUniform,  // As ScaleKind::kUniform.
   kGeneral,
 };
@@ -154,9 +154,9 @@ class CrowdKernel {
     PlaceRoots();
     float* const records = records_;
     float* bone = records;
-    const RestBone* rest = assets_.rest_bones.data();
-    const RestBone* const end = rest + job_.extent.slots;
-    const RestBone* const unmoved = kKind == Scales::kFixed ? rest + job_.extent.moved_slots : end;
+    const FixedBone* rest = assets_.fixed_bones.data();
+    const FixedBone* const end = rest + job_.extent.slots;
+    const FixedBone* const unmoved = kKind == Scales::kFixed ? rest + job_.extent.moved_slots : end;
     for (; rest != unmoved; ++rest, bone += kStride) {
       const float* parent = records + rest->parent * kStride;
       if constexpr (kKind == Scales::kGeneral) {
@@ -200,7 +200,7 @@ class CrowdKernel {
   }
 
   // Without the bone's own scale.
-  static HWY_INLINE Vec3s<D> ScaleOf(const float* bone, const RestBone& rest, bool local) {
+  static HWY_INLINE Vec3s<D> ScaleOf(const float* bone, const FixedBone& rest, bool local) {
     if constexpr (kKind == Scales::kFixed) return Repeated(rest.scale);
     if (kKind == Scales::kUniform || local) return GetVector(bone, kScale);
     const Matrices<D> m = GetAxes(bone);
@@ -209,7 +209,7 @@ class CrowdKernel {
   }
 
   template <BoneFormat kFormat>
-  HWY_INLINE OutputBones<D> OutputOf(const float* bone, const RestBone& rest,
+  HWY_INLINE OutputBones<D> OutputOf(const float* bone, const FixedBone& rest,
                                      const float* origins) const {
     const bool local = kKind != Scales::kFixed && job_.local;
     OutputBones<D> out{Plus(GetVector(bone, kPosition), GetVector(origins, 0)),
@@ -239,17 +239,17 @@ class CrowdKernel {
     }
     const float* const records = records_;
     const int* const slots = assets_.layout.slots.data();
-    const RestBone* const rest_bones = assets_.rest_bones.data();
+    const FixedBone* const fixed_bones = assets_.fixed_bones.data();
     size_t at = 0;
     for (const int bone : job_.bones) {
       const ptrdiff_t slot = slots[bone];
       const OutputBones<D> out =
-          OutputOf<kFormat>(records + slot * kStride, rest_bones[slot], origins);
+          OutputOf<kFormat>(records + slot * kStride, fixed_bones[slot], origins);
       if constexpr (kKind == Scales::kFixed && kFormat == BoneFormat::kTransform) {
         // The last two floats are the same for everyone, and need no transposing.
         const auto& [p, q, s, own, axes] = out;
         uint64_t last = 0;
-        std::memcpy(&last, &rest_bones[slot].scale[1], sizeof(last));
+        std::memcpy(&last, &fixed_bones[slot].scale[1], sizeof(last));
         StoreAcross<D>({p.x, p.y, p.z, q.x}, outs, at);
         StoreAcross<D>({q.y, q.z, q.w, s.x}, outs, at + 4 * sizeof(float));
         HWY_UNROLL(16)

@@ -14,6 +14,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/pose/capture_kernels-inl.h"
 #include "core/pose/crowd_kernel-inl.h"
 #include "core/pose/local_kernels-inl.h"
 #include "core/pose/lone_kernel-inl.h"
@@ -49,8 +50,7 @@ HWY_AFTER_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
 static const Kernels* GetKernels() {
-  static constexpr Kernels kKernels = {kLanes,    &Sample, &BlendPoses, &BlendMasked,
-                                       &AddPoses, &Offset, &Output};
+  static constexpr Kernels kKernels = {kLanes, &MixLayers, &Offset, &Output, &MeasureGap, &Bound};
   return &kKernels;
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "core/pose/pose_assets.h"
+#include "core/pose/layer.h"
 
 namespace posewire {
 
@@ -57,28 +57,35 @@ inline size_t OutputScratchSize(PoseExtent extent) {
   return static_cast<size_t>(extent.blocks() * kBlockBones + 1) * kOutputBoneVectors;
 }
 
-// The second pose of an operation: one in memory, or a clip's, which is then sampled on the way.
-struct Operand {
-  const PoseBlock* pose = nullptr;
-  const PackedClip* clip = nullptr;  // If there is no `pose`.
-  FramePoint at;
+// One block of a source and a target, each seen at two moments.
+struct InertialBlock {
+  const PoseBlock& source_before;
+  const PoseBlock& source;
+  const PoseBlock& target;
+  const PoseBlock& target_after;
+};
+
+// By bone: the length of its position, and the largest magnitude in each of its scales.
+struct BlockSizes {
+  BlockFloats offset;
+  BlockFloats scale;
+  BlockFloats own_scale;
 };
 
 // `out` may be one of the inputs.
 struct Kernels {
   int lanes;  // Characters that `output` takes at once.
-  void (*sample)(const Operand& clip, const PoseExtent& extent, PoseBlock* out);
-  void (*blend)(const PoseBlock* a, const Operand& b, float weight, const PoseExtent& extent,
-                PoseBlock* out);
-  void (*blend_masked)(const PoseBlock* a, const Operand& b, float weight, const BoneMask& mask,
-                       const PoseExtent& extent, PoseBlock* out);
-  // Without `turn`, rotations are those of `a`.
-  void (*add)(const PoseBlock* a, const Operand& difference, float weight, bool turn,
-              const PoseExtent& extent, PoseBlock* out);
-  // `offset` is as Capture describes.
+  // Joins from 1 to kMaxLayers poses, each to the result of those before it.
+  void (*mix)(std::span<const Layer> layers, const PoseExtent& extent, PoseBlock* out);
+  // `offset` is as Capture describes. It may move any position, so the extent must have them all.
   void (*offset)(const PoseBlock* a, const PoseBlock* offset, float weight,
                  const PoseExtent& extent, PoseBlock* out);
   void (*output)(const OutputJob& job);
+  // See MeasureInertia(). `per_second` is the inverse of the time between the moments.
+  void (*measure_gap)(const InertialBlock& poses, float per_second, PoseBlock& offset,
+                      PoseBlock& velocity);
+  // Makes NaN 0, clamps every other number to `largest` either way, and measures the result.
+  void (*bound)(PoseBlock& pose, float largest, BlockSizes& sizes);
 };
 
 struct KernelSet {

@@ -9,181 +9,130 @@
 
 #include <hwy/highway.h>
 
-#include "core/pose/operands-inl.h"
+#include "core/pose/keys-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
-// Calls `body(block, bones)` for the blocks of the first `slots`; `bones` are those left.
-template <class Body>
-HWY_INLINE void ForEachBlock(int slots, const Body& body) {
-  for (size_t block = 0; slots > 0; ++block, slots -= kBlockBones) body(block, slots);
+// Layers skip whole blocks, never vectors, or the width would decide the rounding.
+HWY_INLINE bool Skips(const Layer& layer, size_t block) {
+  return layer.join == Layer::Join::kMask && layer.mask->covers_block[block] == 0;
 }
 
-// Calls `body(block, bones, part)` for the positions and scales of an extent.
-template <class Body>
-HWY_INLINE void ForEachVectorBlock(const PoseExtent extent, const Body& body) {
-  ForEachBlock(extent.moved_slots,
-               [&](size_t block, int bones) POSEWIRE_BODY { body(block, bones, kPosition); });
-  for (int part = kScale; part < extent.components; part += 3) {
-    ForEachBlock(extent.slots,
-                 [&](size_t block, int bones) POSEWIRE_BODY { body(block, bones, part); });
+// Normalised linear interpolation along the shorter arc, but for its length. Each side is weighed
+// by the other's length, and both weights by whatever keeps the result in range.
+HWY_INLINE Rotations BlendLoosely(const Rotations& from, const Rotations& to, Floats to_length,
+                                  Floats kept, Floats weight) {
+  const Floats a = kept * to_length;
+  const Floats b = OnSide(weight, DotProduct(from, to)) * LengthOf(from);
+  return {from.x * a + to.x * b, from.y * a + to.y * b, from.z * a + to.z * b,
+          from.w * a + to.w * b};
+}
+
+// Likewise, `base` turned by a share of `difference`.
+HWY_INLINE Rotations AddLoosely(const Rotations& base, const Rotations& difference, Floats length,
+                                Floats kept, Floats weight) {
+  const Floats b = OnSide(weight, difference.w);
+  return Product(base, Rotations{difference.x * b, difference.y * b, difference.z * b,
+                                 difference.w * b + kept * length});
+}
+
+// The rotations stay in registers from the first layer to the last, and are normalised once.
+template <int kVectors>
+HWY_INLINE void MixRotations(const Layer* layer, const Layer* end, size_t block, ptrdiff_t lane,
+                             PoseBlock& out) {
+  Rotations mixed[kVectors];
+  ReadRotationKeys<kVectors>(
+      *layer, block, lane, [&](int i, const Rotations& q, Floats) POSEWIRE_BODY { mixed[i] = q; });
+  while (++layer != end) {
+    const auto read = [&](const auto& use)
+                          POSEWIRE_BODY { ReadRotationKeys<kVectors>(*layer, block, lane, use); };
+    if (layer->join == Layer::Join::kBlend) {
+      read([&](int i, const Rotations& q, Floats length) POSEWIRE_BODY {
+        mixed[i] =
+            BlendLoosely(mixed[i], q, length, Splat(layer->turn_kept), Splat(layer->turn_weight));
+      });
+    } else if (layer->join == Layer::Join::kAdd) {
+      if (block >= static_cast<size_t>(layer->turned_blocks)) continue;
+      read([&](int i, const Rotations& q, Floats length) POSEWIRE_BODY {
+        mixed[i] =
+            AddLoosely(mixed[i], q, length, Splat(layer->turn_kept), Splat(layer->turn_weight));
+      });
+    } else if (!Skips(*layer, block)) {
+      const BlockFloats& mask = layer->mask->weights[block];
+      read([&](ptrdiff_t i, const Rotations& q, Floats length) POSEWIRE_BODY {
+        const Floats weight = Read(mask, lane + i * kLanes) * Splat(layer->turn_weight);
+        mixed[i] = BlendLoosely(mixed[i], q, length, Splat(layer->per_length) - weight, weight);
+      });
+    }
+  }
+  HWY_UNROLL(2)
+  for (ptrdiff_t i = 0; i < kVectors; ++i)
+    Write(Unit(mixed[i]), &out[kRotation], lane + i * kLanes);
+}
+
+// The positions, scales or own scales of the first `slots`.
+HWY_INLINE void MixVectors(std::span<const Layer> layers, int part, size_t slots, PoseBlock* out) {
+  for (size_t slot = 0; slot < slots; slot += kLanes) {
+    const size_t block = slot / kBlockBones;
+    const auto lane = static_cast<ptrdiff_t>(slot % kBlockBones);
+    Vectors mixed = ReadVectorKeys(layers.front(), block, lane, part);
+    for (const Layer& layer : layers.subspan(1)) {
+      if (Skips(layer, block)) continue;
+      const Vectors v = ReadVectorKeys(layer, block, lane, part);
+      Floats t = Splat(layer.weight);
+      if (layer.join != Layer::Join::kAdd) {
+        if (layer.join == Layer::Join::kMask) t = Read(layer.mask->weights[block], lane) * t;
+        mixed = {Mix(mixed.x, v.x, t), Mix(mixed.y, v.y, t), Mix(mixed.z, v.z, t)};
+      } else if (part == kPosition) {
+        mixed = Plus(mixed, Times(v, t));
+      } else {
+        mixed = {mixed.x * Mix(Splat(1), v.x, t), mixed.y * Mix(Splat(1), v.y, t),
+                 mixed.z * Mix(Splat(1), v.z, t)};
+      }
+    }
+    Write(mixed, &out[block][part], lane);
   }
 }
 
-HWY_INLINE void CopyComponents(const PoseBlock& from, int first, int count, PoseBlock& to) {
-  if (&from == &to) return;
-  for (int i = first; i < first + count; ++i) to[i] = from[i];
-}
-
-// Normalised linear interpolation along the shorter arc. `kept` is 1 - `weight`.
-template <class To>
-HWY_INLINE Rotations Nlerp(const Rotations& from, const To& to, Floats kept, Floats weight) {
-  const Floats a = TimesLength(kept, to);
-  const Floats b = OnSide(weight, DotProduct(from, to));
-  return Unit(Rotations{from.x * a + to.x * b, from.y * a + to.y * b, from.z * a + to.z * b,
-                        from.w * a + to.w * b});
-}
-
-inline void Sample(const Operand& operand, const PoseExtent& extent, PoseBlock* out) {
-  const SampledOperand clip(operand);
-  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
-    clip.ForRotations(block, bones, [&](int lane, const auto& q) POSEWIRE_BODY {
-      Write(Normalised(q), &out[block][kRotation], lane);
-    });
-  });
-  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
-    clip.ForVectors(block, bones, part, [&](int lane, const Vectors& v) POSEWIRE_BODY {
-      Write(v, &out[block][part], lane);
-    });
-  });
-}
-
-// The weights of a blend without a mask.
-struct EvenWeights {
-  static HWY_INLINE bool Covers(size_t /*block*/) { return true; }
-  HWY_INLINE Floats At(size_t /*block*/, int /*lane*/) const { return weight; }
-
-  Floats weight;
-};
-
-struct MaskedWeights {
-  // Skipping goes by block, not by vector, or the width would decide which bones are renormalised.
-  HWY_INLINE bool Covers(size_t block) const { return covers_block[block] != 0; }
-  HWY_INLINE Floats At(size_t block, int lane) const { return Read(mask[block], lane) * weight; }
-
-  Floats weight;
-  const BlockFloats* mask;
-  const uint8_t* covers_block;
-};
-
-template <class Source, class Weights>
-HWY_INLINE void BlendFrom(const PoseBlock* a, const Source& b, const Weights& weights,
-                          const PoseExtent extent, PoseBlock* out) {
-  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
-    if (!weights.Covers(block)) {
-      CopyComponents(a[block], kRotation, 4, out[block]);
-      return;
-    }
-    b.ForRotations(block, bones, [&](int lane, const auto& to) POSEWIRE_BODY {
-      const Floats weight = weights.At(block, lane);
-      Write(Nlerp(ReadRotations(&a[block][kRotation], lane), to, Splat(1) - weight, weight),
-            &out[block][kRotation], lane);
-    });
-  });
-  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
-    if (!weights.Covers(block)) {
-      CopyComponents(a[block], part, 3, out[block]);
-      return;
-    }
-    b.ForVectors(block, bones, part, [&](int lane, const Vectors& to) POSEWIRE_BODY {
-      const Vectors from = ReadVectors(&a[block][part], lane);
-      const Floats t = weights.At(block, lane);
-      Write(Vectors{Mix(from.x, to.x, t), Mix(from.y, to.y, t), Mix(from.z, to.z, t)},
-            &out[block][part], lane);
-    });
-  });
-}
-
-template <class Weights>
-HWY_INLINE void BlendWith(const PoseBlock* a, const Operand& b, const Weights& weights,
-                          const PoseExtent& extent, PoseBlock* out) {
-  if (b.pose != nullptr) {
-    BlendFrom(a, StoredOperand(b), weights, extent, out);
-  } else {
-    BlendFrom(a, SampledOperand(b), weights, extent, out);
+inline void MixLayers(std::span<const Layer> layers, const PoseExtent& extent, PoseBlock* out) {
+  // Two vectors at a time hide each other's square roots.
+  constexpr int kTogether = kLanes < kBlockBones ? 2 : 1;
+  constexpr size_t kStep = size_t{kTogether} * kLanes;
+  const Layer* const first = layers.data();
+  const Layer* const end = first + layers.size();
+  const size_t slots = extent.slots;
+  size_t slot = 0;
+  for (; slot + kStep - kLanes < slots; slot += kStep) {
+    const size_t block = slot / kBlockBones;
+    MixRotations<kTogether>(first, end, block, kStep == kBlockBones ? 0 : slot % kBlockBones,
+                            out[block]);
   }
-}
-
-inline void BlendPoses(const PoseBlock* a, const Operand& b, float weight, const PoseExtent& extent,
-                       PoseBlock* out) {
-  BlendWith(a, b, EvenWeights{Splat(weight)}, extent, out);
-}
-
-inline void BlendMasked(const PoseBlock* a, const Operand& b, float weight, const BoneMask& mask,
-                        const PoseExtent& extent, PoseBlock* out) {
-  BlendWith(a, b, MaskedWeights{Splat(weight), mask.weights.data(), mask.covers_block.data()},
-            extent, out);
-}
-
-// Only the first `turned_blocks` get the difference's rotations.
-template <class Source>
-HWY_INLINE void AddFrom(const PoseBlock* a, const Source& difference, Floats weight,
-                        size_t turned_blocks, const PoseExtent extent, PoseBlock* out) {
-  const Floats kept = Splat(1) - weight;
-  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
-    if (block >= turned_blocks) {
-      CopyComponents(a[block], kRotation, 4, out[block]);
-      return;
-    }
-    difference.ForRotations(block, bones, [&](int lane, const auto& whole) POSEWIRE_BODY {
-      const Floats b = OnSide(weight, whole.w);
-      const Rotations part{whole.x * b, whole.y * b, whole.z * b,
-                           whole.w * b + TimesLength(kept, whole)};
-      Write(Unit(Product(ReadRotations(&a[block][kRotation], lane), part)), &out[block][kRotation],
-            lane);
-    });
-  });
-  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
-    difference.ForVectors(block, bones, part, [&](int lane, const Vectors& by) POSEWIRE_BODY {
-      const Vectors from = ReadVectors(&a[block][part], lane);
-      const auto scaled = [&](Floats scale, Floats factor)
-                              POSEWIRE_BODY { return scale * Mix(Splat(1), factor, weight); };
-      Write(part == kPosition
-                ? Plus(from, Times(by, weight))
-                : Vectors{scaled(from.x, by.x), scaled(from.y, by.y), scaled(from.z, by.z)},
-            &out[block][part], lane);
-    });
-  });
-}
-
-inline void AddPoses(const PoseBlock* a, const Operand& difference, float weight, bool turn,
-                     const PoseExtent& extent, PoseBlock* out) {
-  if (difference.pose != nullptr) {
-    AddFrom(a, StoredOperand(difference), Splat(weight), turn ? extent.blocks() : 0, extent, out);
-  } else {
-    AddFrom(a, SampledOperand(difference), Splat(weight), turn ? difference.clip->turned_blocks : 0,
-            extent, out);
+  if (kTogether > 1 && slot < slots) {
+    const size_t block = slot / kBlockBones;
+    MixRotations<1>(first, end, block, kStep == kBlockBones ? 0 : slot % kBlockBones, out[block]);
   }
+  MixVectors(layers, kPosition, extent.moved_slots, out);
+  for (int part = kScale; part < extent.components; part += 3) MixVectors(layers, part, slots, out);
 }
 
-inline void Offset(const PoseBlock* a, const PoseBlock* offsets, float weight,
+inline void Offset(const PoseBlock* a, const PoseBlock* offset, float weight,
                    const PoseExtent& extent, PoseBlock* out) {
   const Floats weights = Splat(weight);
-  const StoredOperand offset({offsets});
-  ForEachBlock(extent.slots, [&](size_t block, int bones) POSEWIRE_BODY {
-    offset.ForVectors(block, bones, kRotation, [&](int lane, const Vectors& whole) POSEWIRE_BODY {
-      const Vectors r = Times(whole, weights);
-      const Rotations turn{r.x + r.x, r.y + r.y, r.z + r.z, Splat(1) - SquaredLength(r)};
-      Write(Unit(Product(turn, ReadRotations(&a[block][kRotation], lane))), &out[block][kRotation],
-            lane);
-    });
-  });
-  ForEachVectorBlock(extent, [&](size_t block, int bones, int part) POSEWIRE_BODY {
-    offset.ForVectors(block, bones, part, [&](int lane, const Vectors& by) POSEWIRE_BODY {
-      Write(Plus(ReadVectors(&a[block][part], lane), Times(by, weights)), &out[block][part], lane);
-    });
-  });
+  for (size_t slot = 0; slot < static_cast<size_t>(extent.slots); slot += kLanes) {
+    const size_t block = slot / kBlockBones;
+    const auto lane = static_cast<ptrdiff_t>(slot % kBlockBones);
+    const auto share_of = [&](int part) POSEWIRE_BODY {
+      return Times(ReadVectors(&offset[block][part], lane), weights);
+    };
+    const Vectors r = share_of(kRotation);
+    const Rotations turn{r.x + r.x, r.y + r.y, r.z + r.z, Splat(1) - SquaredLength(r)};
+    Write(Unit(Product(turn, ReadRotations(&a[block][kRotation], lane))), &out[block][kRotation],
+          lane);
+    for (int part = kPosition; part < extent.components; part += 3) {
+      Write(Plus(ReadVectors(&a[block][part], lane), share_of(part)), &out[block][part], lane);
+    }
+  }
 }
 
 }  // namespace posewire::HWY_NAMESPACE

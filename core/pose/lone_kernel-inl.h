@@ -23,7 +23,7 @@ class LoneKernel {
   LoneKernel(const OutputJob& job, const OutputLane& character)
       : job_(job),
         character_(character),
-        rest_bones_(job.assets->rest_bones.data()),
+        fixed_bones_(job.assets->fixed_bones.data()),
         records_(reinterpret_cast<Record*>(job.scratch) + 1) {}
 
   HWY_INLINE void Run() {
@@ -98,7 +98,7 @@ class LoneKernel {
   HWY_INLINE void Compose() {
     Record* const records = records_;
     records[kNoBone] = {Load(character_.placement.rotation.data()), Float4{}};
-    const RestBone* const rest = rest_bones_;
+    const FixedBone* const rest = fixed_bones_;
     const PoseBlock* const pose = character_.pose;
     ptrdiff_t slot = 0;
     for (const ptrdiff_t end = job_.extent.moved_slots; slot < end; ++slot) {
@@ -120,7 +120,7 @@ class LoneKernel {
     const Float4 origin = {x, y, z, 0};
     const int* const slots = job_.assets->layout.slots.data();
     const Record* const records = records_;
-    const RestBone* const rest = rest_bones_;
+    const FixedBone* const rest = fixed_bones_;
     std::byte* out = character_.out;
     for (const int bone : job_.bones) {
       const ptrdiff_t slot = slots[bone];
@@ -128,7 +128,7 @@ class LoneKernel {
       std::memcpy(out, &position, sizeof(position));
       std::memcpy(out + 3 * sizeof(float), &records[slot].rotation, sizeof(Float4));
       if constexpr (kFormat == BoneFormat::kTransform) {
-        std::memcpy(out + 7 * sizeof(float), &rest[slot].scale, sizeof(RestBone::scale));
+        std::memcpy(out + 7 * sizeof(float), &rest[slot].scale, sizeof(FixedBone::scale));
       }
       out += FloatsPerBone(kFormat) * sizeof(float);
     }
@@ -150,7 +150,7 @@ class LoneKernel {
         const size_t index = std::min(first + lane, bones.size() - 1);
         const int slot = job_.assets->layout.slots[bones[index]];
         records[lane] = reinterpret_cast<const float*>(&records_[slot]);
-        rests[lane] = rest_bones_[slot].scale.data();
+        rests[lane] = fixed_bones_[slot].scale.data();
         outs[lane] = character_.out + index * FloatsPerBone(kFormat) * sizeof(float);
       }
       const Four<D> position = LoadAcross(D(), records, 4);
@@ -165,7 +165,7 @@ class LoneKernel {
 
   const OutputJob& job_;
   const OutputLane& character_;
-  const RestBone* rest_bones_;
+  const FixedBone* fixed_bones_;
   Record* records_;  // Slot 0's; the placement's is at kNoBone.
 };
 

@@ -9,7 +9,7 @@
 #include "core/clip/packed_clip.h"
 #include "core/pose/bone_mask.h"
 #include "core/pose/control.h"
-#include "core/pose/rest_bone.h"
+#include "core/pose/fixed_bone.h"
 
 namespace posewire {
 
@@ -46,12 +46,18 @@ struct PoseAssets {
   // Once there is a layout. The bones are in the skeleton's order.
   void SetRest(std::span<const Transform> bones) {
     rest = ToLocalPose(layout, bones);
-    rest_bones = RestBonesOf(layout, rest.data());
+    fixed_bones = FixedBonesOf(layout, rest.data());
+    for (uint32_t first = 0; first < rest.size() * kComponents; first += kComponents) {
+      const auto part = [first](uint32_t offset) { return KeyGroup{.constants = first + offset}; };
+      pose_as_keys.push_back({part(kRotation), part(kPosition), part(kScale), part(kOwnScale)});
+    }
   }
 
   BoneLayout layout;
   LocalPose rest;
-  std::vector<RestBone> rest_bones;  // By slot.
+  std::vector<FixedBone> fixed_bones;  // By slot.
+  // Where a LocalPose has its parts, so that it can be read as a clip is.
+  std::vector<PackedBlock> pose_as_keys;
   ScaleKind scale_kind = ScaleKind::kNone;
   bool changes_scale = false;  // Otherwise every bone keeps its rest scale.
   bool has_own_scale = false;

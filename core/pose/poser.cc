@@ -6,6 +6,24 @@
 #include "core/pose/simd.h"
 
 namespace posewire {
+namespace {
+
+// About what a core's own caches hold.
+constexpr size_t kCachedBytes = size_t{512} << 10;
+
+// Fetching the memory that a pose will go to while it is being worked out hides the wait.
+void Prefetch(const std::byte* bytes, size_t size) {
+  constexpr size_t kLine = 64;
+  constexpr size_t kLinesAtOnce = 4;
+  for (size_t at = 0; at + kLinesAtOnce * kLine <= size; at += kLinesAtOnce * kLine) {
+#pragma GCC unroll 4
+    for (size_t line = 0; line < kLinesAtOnce; ++line) {
+      __builtin_prefetch(bytes + at + line * kLine, /*rw=*/1, /*locality=*/2);
+    }
+  }
+}
+
+}  // namespace
 
 void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
   const PoseAssets& assets = *request.assets;
@@ -13,6 +31,8 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
   const size_t width = std::min<size_t>(kernels.lanes, tasks.size());
   const size_t blocks = assets.rest.size();
   OutputJob job = Prepare(request, width);
+  const size_t pose_bytes = request.bones.size() * FloatsPerBone(request.format) * sizeof(float);
+  const bool outgrows_caches = tasks.size() * pose_bytes > kCachedBytes;
   const PoseExtent least = job.extent;
   for (size_t first = 0; first < tasks.size(); first += width) {
     const size_t count = std::min(width, tasks.size() - first);
@@ -21,6 +41,7 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     for (size_t lane = 0; lane < count; ++lane) {
       const PoseTask& task = tasks[first + lane];
       PoseBlock* pose = &poses_[lane * blocks];
+      if (outgrows_caches) Prefetch(task.out, pose_bytes);
       moved_slots[lane] = runner_.Run(assets, task.recipe, least, pose);
       most_moved = std::max(most_moved, moved_slots[lane]);
       lanes_[lane] = {pose, task.placement, task.out};
@@ -44,7 +65,11 @@ void Poser::PoseBetween(const PoseRequest& request, const ShiftedRecipe& from,
   PoseBlock* second = first + request.assets->rest.size();
   runner_.Run(*request.assets, from.recipe, job.extent, first, from.shift);
   runner_.Run(*request.assets, to.recipe, job.extent, second, to.shift);
-  kernels.blend(first, {second}, weight, job.extent, first);
+  std::array<Layer, 2> layers{};
+  layers[0].ReadFrom(*request.assets, first);
+  layers[1].ReadFrom(*request.assets, second);
+  layers[1].SetJoin(Layer::Join::kBlend, weight);
+  kernels.mix(layers, job.extent, first);
   const OutputLane lane{first, {}, out};
   job.lanes = {&lane, 1};
   kernels.output(job);

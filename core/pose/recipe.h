@@ -31,6 +31,9 @@ enum class OpKind : uint8_t {
 // One operation in 12 bytes, since history is made of these.
 class Op {
  public:
+  // Trivial, so that recipes are copied as bytes.
+  Op() = default;
+
   // For every kind but samples and arguments.
   static Op Make(OpKind kind, int subject = 0, PoseId a = kNoPose, PoseId b = kNoPose,
                  float weight = 0) {
@@ -40,11 +43,16 @@ class Op {
   // `time` may lie outside the clip, which then wraps or holds. `rate` serves only to sample inside
   // a tick, so it keeps 12 significant bits.
   static Op Sample(int clip, Time time, bool loop, float rate) {
-    const auto bits = static_cast<uint64_t>(std::clamp(time, -kFarthestTime, kFarthestTime));
+    return SampleWithin(clip, std::clamp(time, -kFarthestTime, kFarthestTime), loop, rate);
+  }
+
+  // The same for a time that lies inside the clip.
+  static Op SampleWithin(int clip, Time time, bool loop, float rate) {
+    const auto bits = static_cast<uint64_t>(time);
     const uint32_t rate_bits = (std::bit_cast<uint32_t>(rate) + kTimeHighBits / 2) & ~kTimeHighBits;
     Op op(OpKind::kSample, clip, static_cast<uint32_t>(bits),
           rate_bits | (static_cast<uint32_t>(bits >> 32) & kTimeHighBits));
-    op.loop_ = loop;
+    op.head_ |= loop ? kLoopBit : 0;
     return op;
   }
 
@@ -52,13 +60,13 @@ class Op {
     return {OpKind::kArguments, 0, std::bit_cast<uint32_t>(first), std::bit_cast<uint32_t>(second)};
   }
 
-  OpKind kind() const { return kind_; }
-  int subject() const { return subject_; }
+  OpKind kind() const { return static_cast<OpKind>(head_ & 0xFF); }
+  int subject() const { return static_cast<int>(head_ >> 16); }
 
   // How many of `a` and `b` it reads.
   int inputs() const {
-    if (kind_ >= OpKind::kBlend) return 2;
-    return kind_ >= OpKind::kOffset ? 1 : 0;
+    if (kind() >= OpKind::kBlend) return 2;
+    return kind() >= OpKind::kOffset ? 1 : 0;
   }
   PoseId a() const { return low_ & 0xFFFF; }
   PoseId b() const { return low_ >> 16; }
@@ -67,21 +75,22 @@ class Op {
   Time time() const {
     return static_cast<Time>((uint64_t{high_} << 52) | (uint64_t{low_} << 20)) >> 20;
   }
-  bool loop() const { return loop_; }
+  bool loop() const { return (head_ & kLoopBit) != 0; }
   float rate() const { return std::bit_cast<float>(high_ & ~kTimeHighBits); }
 
   float argument(int index) const { return std::bit_cast<float>(index == 0 ? low_ : high_); }
 
  private:
+  static constexpr uint32_t kLoopBit = 0x100;
   static constexpr uint32_t kTimeHighBits = 0xFFF;
   static constexpr Time kFarthestTime = (Time{1} << 43) - 1;  // Over three hours.
 
   Op(OpKind kind, int subject, uint32_t low, uint32_t high)
-      : kind_(kind), subject_(subject), low_(low), high_(high) {}
+      : head_(static_cast<uint32_t>(kind) | static_cast<uint32_t>(subject) << 16),
+        low_(low),
+        high_(high) {}
 
-  OpKind kind_;
-  bool loop_ = false;
-  uint16_t subject_;
+  uint32_t head_;  // The kind, whether a sample loops, and in the upper half the subject.
   uint32_t low_;
   uint32_t high_;
 };

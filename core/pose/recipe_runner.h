@@ -1,6 +1,7 @@
 // Runs a recipe to a local pose.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -8,9 +9,6 @@
 #include "core/pose/pose_assets.h"
 
 namespace posewire {
-
-// A monotonic clock in nanoseconds. The core has none of its own.
-using NanoClock = int64_t (*)();
 
 // Holds only scratch space, so results never depend on earlier runs. One thread at a time.
 class RecipeRunner {
@@ -21,16 +19,15 @@ class RecipeRunner {
   int Run(const PoseAssets& assets, const Recipe& recipe, PoseExtent extent, PoseBlock* out,
           Time shift = 0);
 
-  // The nanoseconds that each operation takes on the whole skeleton, with warm caches. A sample
-  // that is taken on the way to a blend is timed as if it were stored.
-  std::vector<double> Profile(const PoseAssets& assets, const Recipe& recipe, NanoClock clock);
-
  private:
-  // What is known of one operation's result.
+  // What is known of one operation's result. A run of samples, blends and additions, each the only
+  // reader of the one before, is a stack of layers: only the result of its last is stored.
   struct Result {
     const PoseBlock* pose = nullptr;
     PoseBlock* buffer = nullptr;  // The scratch that it holds.
-    int readers = 0;              // Operations that have yet to read it from memory.
+    int readers = 0;              // Operations that have yet to read it.
+    int layers_above = 0;         // In its stack.
+    bool is_stored = false;
   };
 
   struct Pass {
@@ -41,17 +38,24 @@ class RecipeRunner {
     Time shift;
   };
 
-  // Fills `readers`, and returns the slots whose positions the recipe may move.
-  int Survey(const PoseAssets& assets, std::span<const Op> ops);
-  PoseBlock* TakeBuffer();
+  // The usual recipe is a single stack of clips, and needs no plan. If this one is, it fills
+  // `layers_` and raises `moved_slots`.
+  std::span<const Layer> StackOfClips(const PoseAssets& assets, std::span<const Op> ops, Time shift,
+                                      int& moved_slots);
+
+  // Fills `results_`, and returns the slots whose positions the recipe may move.
+  int Plan(const PoseAssets& assets, std::span<const Op> ops);
+  void Execute(const Pass& pass, PoseBlock* out);
+  // Each of these makes one stored result. `out` is null for scratch.
+  void MixStack(const Pass& pass, size_t top, PoseBlock* out);
+  void MixInModelSpace(const Pass& pass, size_t index, PoseBlock* out);
+  void Adjust(const Pass& pass, size_t index, PoseBlock* out);
+
+  void Read(const Pass& pass, PoseId input, Layer& layer);
+  PoseBlock* PlaceResult(size_t index, PoseBlock* out);
   void Release(PoseId input);
-  void ResetBuffers(size_t blocks);
 
-  // Returns the result: `out`, or a pose that exists already.
-  const PoseBlock* Execute(const Pass& pass, size_t index, bool has_stored_b, PoseBlock* out);
-  // The same for the operations that read no clip.
-  const PoseBlock* ExecuteRare(const Pass& pass, size_t index, PoseBlock* out);
-
+  std::array<Layer, kMaxLayers> layers_;
   std::vector<Result> results_;
   std::vector<LocalPose> buffers_;
   std::vector<PoseBlock*> free_buffers_;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/clock.h"
 #include "core/base/executor.h"
 #include "core/pose/curves.h"
 #include "core/query/bone_poser.h"

@@ -5,6 +5,7 @@ namespace posewire {
 void CrowdUpdater::Part::Update(std::span<Character> characters, Time dt, size_t event_allowance,
                                 Frame& frame) {
   updater.events().set_allowance(event_allowance);
+  updater.BeginUpdates();
   travels.clear();
   for (Character& character : characters) {
     const Updater::Result result = updater.Update(character, dt, frame.recipes);

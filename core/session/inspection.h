@@ -1,6 +1,7 @@
 // Describes a live character.
 #pragma once
 
+#include "core/base/clock.h"
 #include "core/history/frame.h"
 #include "core/pose/recipe_runner.h"
 #include "posewire/v1/inspection.pb.h"

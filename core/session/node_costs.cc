@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "core/graph/playback.h"
 #include "core/graph/updater.h"
@@ -10,6 +11,48 @@
 
 namespace posewire {
 namespace {
+
+// The nanoseconds that one call takes, with warm caches.
+template <typename Work>
+double FastestTime(NanoClock clock, const Work& work) {
+  constexpr int kRounds = 5;
+  constexpr int kRepeats = 32;
+  int64_t fastest = std::numeric_limits<int64_t>::max();
+  for (int round = 0; round < kRounds; ++round) {
+    const int64_t start = clock();
+    for (int i = 0; i < kRepeats; ++i) work();
+    fastest = std::min(fastest, clock() - start);
+  }
+  return static_cast<double>(fastest) / kRepeats;
+}
+
+// Samples and blends run fused, so each operation is timed alone, on poses in memory, and the
+// whole recipe's time is shared out in those proportions.
+std::vector<double> OpCosts(const PoseAssets& assets, const Recipe& recipe, NanoClock clock) {
+  RecipeRunner runner;
+  LocalPose pose = assets.rest;
+  const auto time = [&](std::span<const Op> ops) {
+    return FastestTime(clock, [&] {
+      runner.Run(assets, {ops, recipe.captures, recipe.lod},
+                 {assets.layout.size(), assets.components()}, pose.data());
+    });
+  };
+  std::vector<double> costs;
+  std::vector<Op> alone = {Op::Make(OpKind::kRest)};
+  for (const Op& op : recipe.ops) {
+    alone.push_back(op.inputs() == 0 ? op : Op::Make(op.kind(), op.subject(), 0, 0, op.weight()));
+    if (op.kind() == OpKind::kArguments) {
+      costs.push_back(0);
+      continue;
+    }
+    costs.push_back(time(alone));
+    alone.erase(alone.begin() + 1, alone.end());
+  }
+  const double sum = std::accumulate(costs.begin(), costs.end(), 0.0);
+  const double whole = time(recipe.ops);
+  for (double& cost : costs) cost = sum > 0 ? cost / sum * whole : 0;
+  return costs;
+}
 
 // Each node's share of one pose of the character.
 std::vector<double> PoseCosts(const Character& character, NanoClock clock,
@@ -24,7 +67,7 @@ std::vector<double> PoseCosts(const Character& character, NanoClock clock,
   const Recipe recipe =
       Emitter().Run({character, scratch, graph.order, weights, Moment::kLastTick, 0, character.lod},
                     store, &owners);
-  const std::vector<double> by_op = RecipeRunner().Profile(graph.poses, recipe, clock);
+  const std::vector<double> by_op = OpCosts(graph.poses, recipe, clock);
   std::vector<double> by_node(graph.nodes.size());
   for (size_t op = 0; op < by_op.size(); ++op) by_node[owners[op]] += by_op[op];
   return by_node;
@@ -33,29 +76,19 @@ std::vector<double> PoseCosts(const Character& character, NanoClock clock,
 // The node's decision and weights, and the clocks of its own players. A step of no time keeps the
 // copy where the character is.
 double UpdateCost(Character copy, int index, NanoClock clock, Updater& updater) {
-  constexpr int kRounds = 5;
-  constexpr int kRepeats = 32;
   const CompiledGraph& graph = *copy.graph;
   const GraphNode& node = graph.nodes[index];
-  const bool plays =
-      std::ranges::any_of(node.children, [](const Child& child) { return child.player != kNone; });
   UpdateContext context = updater.ContextFor(copy);
   StepScratch& scratch = updater.scratch();
   scratch.weights[index] = copy.Get(node.weight);
 
-  int64_t fastest = std::numeric_limits<int64_t>::max();
-  for (int round = 0; round < kRounds; ++round) {
-    const int64_t start = clock();
-    for (int i = 0; i < kRepeats; ++i) {
-      scratch.nodes[index] = {};
-      scratch.running_nodes.clear();
-      scratch.StopPlayers();
-      WeighNode(index, context, scratch);
-      if (plays) AdvancePlayers(copy, 0, scratch, updater.events());
-    }
-    fastest = std::min(fastest, clock() - start);
-  }
-  return static_cast<double>(fastest) / kRepeats;
+  return FastestTime(clock, [&] {
+    scratch.nodes[index] = {};
+    scratch.running_nodes.clear();
+    scratch.StopPlayers();
+    WeighNode(index, context, scratch);
+    if (node.has_players) AdvancePlayers(copy, 0, scratch, updater.events());
+  });
 }
 
 }  // namespace

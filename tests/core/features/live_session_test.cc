@@ -148,5 +148,16 @@ TEST(Inspection, MeasuresOnlyTheNodesThatRunAndChangesNothing) {
   EXPECT_EQ(stage.session().Hash(), hash);
 }
 
+TEST(EventBudget, ACrowdSharesItsEventBudgetEqually) {
+  Stage stage(R"({clips: [{name: one, notifies: [{name: tick, time: 0.5}]}],
+                  nodes: [{id: play, clip: {name: one}}], output: play})",
+              TestRig(), "{max_events: 20}");
+  const v1::StepResponse& reply =
+      stage.Step(50, "{character: 1, spawn: {}}, {character: 2, spawn: {}}");
+  EXPECT_EQ(std::ranges::count(reply.events(), 1, &v1::Event::character), 10);
+  EXPECT_EQ(std::ranges::count(reply.events(), 2, &v1::Event::character), 10);
+  EXPECT_EQ(reply.dropped_events(), 80);
+}
+
 }  // namespace
 }  // namespace posewire::test

@@ -139,7 +139,7 @@ TEST(Notifies, GoByCharacterThenMontagesAsPlayedThenNodesInFileOrder) {
   for (const v1::Event& event : stage.reply().events()) {
     if (event.kind() != v1::EVENT_KIND_NOTIFY) continue;
     senders.push_back(std::to_string(event.character()) + event.node() + event.montage());
-    if (event.has_montage()) {
+    if (!event.montage().empty()) {
       EXPECT_EQ(event.weight(), 0.5);
     }
   }

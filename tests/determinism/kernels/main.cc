@@ -18,7 +18,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x2580defc8da9f7b7;
+constexpr uint64_t kCheckedInHash = 0x273a8db586c6f1d4;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;
@@ -142,8 +142,24 @@ std::vector<Op> MakeRecipe(Inputs& inputs) {
           Op::Make(OpKind::kOffset, 0, 8, kNoPose, weight() / 4)};
 }
 
+// The velocity of an inertial blend between four sampled poses.
+CaptureHandle MakeOffset(const PoseAssets& assets, Inputs& inputs) {
+  CapturePool pool;
+  const auto sample = [&](int clip) {
+    const Op op = Op::Sample(clip, FromSeconds(inputs.Number(0, 1)), false, 1);
+    const std::shared_ptr<Capture> capture = pool.Acquire(assets);
+    RecipeRunner().Run(assets, {{&op, 1}}, assets.everything(), capture->pose.data());
+    return capture;
+  };
+  const std::array poses = {sample(0), sample(0), sample(1), sample(1)};
+  const std::shared_ptr<Capture> velocity = pool.Acquire(assets);
+  MeasureInertia(assets, {*poses[0], *poses[1], *poses[2], *poses[3], 2}, *pool.Acquire(assets),
+                 *velocity);
+  return velocity;
+}
+
 void DigestPoses(const PoseAssets& assets, Inputs& inputs, Digest& digest) {
-  const CaptureHandle offset = CapturePool().Acquire(assets);
+  const CaptureHandle offset = MakeOffset(assets, inputs);
   std::vector<std::vector<Op>> recipes(kCharacters);
   std::generate(recipes.begin(), recipes.end(), [&] { return MakeRecipe(inputs); });
   std::vector<int> bones(kBones);

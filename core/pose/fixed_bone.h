@@ -9,17 +9,17 @@
 namespace posewire {
 
 // Meaningful if every bone with children is scaled evenly.
-struct alignas(16) RestBone {
+struct alignas(16) FixedBone {
   std::array<float, 3> offset;  // Its rest position, times `parent_scale`.
   float parent_scale;           // In model space.
   std::array<float, 3> scale;   // Likewise.
   int parent;                   // A slot, or kNoBone.
 };
 
-inline std::vector<RestBone> RestBonesOf(const BoneLayout& layout, const PoseBlock* rest) {
-  std::vector<RestBone> bones(layout.size());
+inline std::vector<FixedBone> FixedBonesOf(const BoneLayout& layout, const PoseBlock* rest) {
+  std::vector<FixedBone> bones(layout.size());
   for (int slot = 0; slot < layout.size(); ++slot) {
-    RestBone& bone = bones[slot];
+    FixedBone& bone = bones[slot];
     bone.parent = layout.parents[slot];
     bone.parent_scale = bone.parent == kNoBone ? 1 : bones[bone.parent].scale[0];
     for (int i = 0; i < 3; ++i) {
