@@ -9,9 +9,9 @@
 namespace posewire::bench {
 namespace {
 
-int64_t ThreadNanoseconds() {
+int64_t Nanoseconds(bool wall_clock) {
   timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
@@ -48,9 +48,9 @@ absl::Status Crowd::Send(const v1::StepRequest& request) {
 void Stopwatch::RunRound() {
   constexpr int64_t kRoundNanoseconds = 20'000'000;
   const auto time = [this](int64_t steps) {
-    const int64_t start = ThreadNanoseconds();
+    const int64_t start = Nanoseconds(wall_clock_);
     for (int64_t i = 0; i < steps; ++i) step_();
-    return ThreadNanoseconds() - start;
+    return Nanoseconds(wall_clock_) - start;
   };
   if (steps_per_round_ == 0) {
     steps_per_round_ = 1;

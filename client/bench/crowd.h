@@ -19,6 +19,8 @@ class Crowd {
   // One whole step: commands, update, history, and the poses written to the reply.
   absl::Status Step();
 
+  void set_executor(Executor* executor) { session_->set_executor(executor); }
+
   const Session& session() const { return *session_; }
   const v1::StepResponse& reply() const { return reply_; }
 
@@ -32,10 +34,11 @@ class Crowd {
 };
 
 // Times `step` in short rounds by the thread's own CPU clock, which other programs disturb less
-// than a wall clock.
+// than a wall clock. Work that is spread over threads needs the latter.
 class Stopwatch {
  public:
-  explicit Stopwatch(std::function<void()> step) : step_(std::move(step)) {}
+  explicit Stopwatch(std::function<void()> step, bool wall_clock = false)
+      : step_(std::move(step)), wall_clock_(wall_clock) {}
 
   // About 20 ms of steps, and at least one.
   void RunRound();
@@ -45,6 +48,7 @@ class Stopwatch {
 
  private:
   std::function<void()> step_;
+  bool wall_clock_;
   int64_t steps_per_round_ = 0;
   std::vector<double> rounds_;
 };

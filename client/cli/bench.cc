@@ -7,11 +7,13 @@
 #include "client/cli/inputs.h"
 #include "client/render/table.h"
 #include "core/pose/simd.h"
+#include "server/sessions/workers.h"
 
 namespace posewire::cli {
 namespace {
 
 constexpr int kBenchRounds = 41;
+constexpr uint64_t kMostBenchThreads = 256;
 
 absl::Status RunBench(const Arguments& arguments) {
   POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
@@ -20,6 +22,11 @@ absl::Status RunBench(const Arguments& arguments) {
     return WrongUsage("--characters must be from 1 to " +
                       std::to_string(SessionLimits().max_characters));
   }
+  const uint64_t threads = arguments.Whole("--threads").value_or(1);
+  if (threads < 1 || threads > kMostBenchThreads) {
+    return WrongUsage("--threads must be from 1 to " + std::to_string(kMostBenchThreads));
+  }
+  Workers workers({.threads = static_cast<int>(threads)});
   const std::string name = arguments.Has("--workload") ? arguments.Text("--workload") : "layered";
   const auto kind = static_cast<bench::WorkloadKind>(
       std::find(bench::kWorkloadNames.begin(), bench::kWorkloadNames.end(), name) -
@@ -32,8 +39,10 @@ absl::Status RunBench(const Arguments& arguments) {
       const std::unique_ptr<bench::Crowd> crowd,
       bench::Crowd::Start(imported.rig, workload, static_cast<int>(characters)));
 
+  crowd->set_executor(&workers.executor());
+
   absl::Status status;
-  bench::Stopwatch stopwatch([&] { status.Update(crowd->Step()); });
+  bench::Stopwatch stopwatch([&] { status.Update(crowd->Step()); }, /*wall_clock=*/threads > 1);
   for (int round = 0; round < kBenchRounds; ++round) {
     ShowProgress("Measuring", round, kBenchRounds);
     stopwatch.RunRound();
@@ -81,6 +90,9 @@ Command BenchCommand() {
                 "step",
             .choices = {bench::kWorkloadNames.begin(), bench::kWorkloadNames.end()}},
            {"--characters", "N", "Default: 1000", Flag::Count::kAtMostOne, Flag::Type::kWhole},
+           {"--threads", "N",
+            "Spread each step over this many, and time it by the wall clock. Default: 1",
+            Flag::Count::kAtMostOne, Flag::Type::kWhole},
            UnitFlag(),
            UpAxisFlag(),
            ImportClipFlag(),

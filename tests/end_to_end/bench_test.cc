@@ -10,7 +10,8 @@ class Benchmark : public ShellTest, public testing::WithParamInterface<std::stri
 
 TEST_P(Benchmark, Runs) {
   const nlohmann::json result =
-      Json("posewire bench --asset hero.glb --characters 20 --json --workload " + GetParam());
+      Json("posewire bench --asset hero.glb --characters 300 --threads 2 --json --workload " +
+           GetParam());
   EXPECT_GT(result.at("ns_per_character"), 0);
   EXPECT_GT(result.at("bytes_per_character"), 0);
 }

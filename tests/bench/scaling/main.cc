@@ -87,6 +87,13 @@ void ShareSessions(const std::string& name, load::Script script, int sessions,
   std::printf("\n");
 }
 
+void ShareOneSession(int characters, const Setting& setting) {
+  Stage spread(CrowdOf(setting.asset.rig, characters), 1, {.step_threads = 2});
+  Stage alone(CrowdOf(setting.asset.rig, characters), 1);
+  PrintTimes("1 crowd of " + std::to_string(characters), StepOf(spread), StepOf(alone), setting);
+  std::printf("\n");
+}
+
 void Run(const Setting& setting) {
   std::printf("%-36s %9s %9s %6s %9s %9s %6s\n", "Ten times the work", "ms", "ms", "ratio", "kB",
               "kB", "ratio");
@@ -97,6 +104,7 @@ void Run(const Setting& setting) {
   std::printf("\n%-36s %9s %9s %6s\n", "Threads", "ms on 2", "ms on 1", "gain");
   ShareSessions("matches", MatchOn(setting), setting.Sized(100), setting);
   ShareSessions("crowds of 100", CrowdOf(setting.asset.rig, 100), setting.Sized(100), setting);
+  for (const int characters : {1000, 10'000}) ShareOneSession(setting.Sized(characters), setting);
 }
 
 }  // namespace

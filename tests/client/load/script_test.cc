@@ -72,6 +72,24 @@ TEST(Script, ACrowdGetsEveryPoseInItsEncoding) {
             7 * rig.bones_size() * 12);
 }
 
+TEST(Script, ACrowdSpreadOverThreadsGivesTheSameReplies) {
+  const Script script = Must(Script::Crowd(DemoCharacter().rig, 500, 30));
+  const auto play = [&](int threads) {
+    const std::unique_ptr<Client> client = NewInProcessClient({.step_threads = threads});
+    Content content(script, *client);
+    Player player(content, *client);
+    Must(player.Open());
+    std::string replies;
+    for (int tick = 0; tick < 5; ++tick) {
+      player.Prepare();
+      Must(player.Step());
+      replies += player.reply().SerializeAsString();
+    }
+    return replies;
+  };
+  EXPECT_TRUE(play(3) == play(1));
+}
+
 TEST(Script, AMatchNeedsSomeoneToShootAt) {
   EXPECT_THAT(test::Outcome(Script::Match(DemoCharacter(), 1, 60)),
               testing::HasSubstr("at least 2 characters"));
