@@ -16,4 +16,4 @@ endforeach()
 
 install(FILES cmake/copyright TYPE DOC COMPONENT runtime)
 install(FILES "${PROJECT_BINARY_DIR}/client/viewer/viewer-licenses.txt" DESTINATION "${notices}"
-  RENAME viewer COMPONENT runtime OPTIONAL)
+  RENAME viewer COMPONENT runtime)
