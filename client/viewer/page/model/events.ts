@@ -70,7 +70,7 @@ export class EventLog {
 
   private addEvent(event: GraphEvent, tick: number, firstTick: number): void {
     const { character, name } = event;
-    const source = event.node ?? event.montage ?? "";
+    const source = [event.node, event.montage].find(Boolean) ?? "";
     const begin = (kind: Entry["kind"], start: number, end: number, outcome?: string): void => {
       this.push(character, { kind, source, name, start, end, outcome });
     };

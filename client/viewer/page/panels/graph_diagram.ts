@@ -24,6 +24,7 @@ export class GraphDiagram {
   readonly element = h("div", "diagram");
   readonly width: number;
   readonly height: number;
+  private blamed?: Problem[];
   private readonly updates: ((nodes: Nodes, selected: string | undefined) => void)[] = [];
 
   constructor(
@@ -56,6 +57,8 @@ export class GraphDiagram {
 
   /** Marks the nodes that the file's errors are in. */
   blame(problems: Problem[]): void {
+    if (problems === this.blamed) return;
+    this.blamed = problems;
     for (const card of this.element.querySelectorAll<HTMLElement>(".node")) {
       const subject = `node ${JSON.stringify(card.dataset.node)}`;
       const faulty = problems.some(({ label, warning }) => !warning && label.startsWith(subject));

@@ -40,7 +40,7 @@ export class OrbitCamera extends PerspectiveCamera {
     const back = this.position
       .clone()
       .sub(this.target)
-      .setLength((1.12 * radius) / halfView);
+      .setLength((1.22 * radius) / halfView);
     this.position.copy(box.getCenter(this.target)).add(back);
     this.controls.minDistance = radius / 50;
     this.controls.maxDistance = radius * 500;

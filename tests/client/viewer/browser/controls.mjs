@@ -43,10 +43,14 @@ export const controlTests = {
     await screen.press("attack");
     await screen.reads(".readout", "attacking1");
     await screen.press("Stop attack");
+    await screen.press("Play");
     await screen.reads(".readout", "attacking0");
+    await page.locator('.mark[title^="attack: interrupted"]').waitFor({ state: "attached" });
+    await screen.inState("body", "grounded");
+    await screen.pause();
 
     await page.locator('[data-node="body"]').click();
-    await screen.reads('.transitions [aria-current="true"]', "airborne → grounded");
+    await screen.reads('.transitions [aria-current="true"]', "grounded → airborne");
   },
 
   async "every type of parameter has a control"(t, browser) {

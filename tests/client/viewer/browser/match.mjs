@@ -22,7 +22,7 @@ export const matchTests = {
     await screen.inState("locomotion", "travelling");
     await screen.reads('[data-lane="Notifies"]', "footstep");
     assert.ok(await page.getByRole("spinbutton", { name: "speed" }).isDisabled());
-    assert.ok(await page.getByRole("button", { name: "jump" }).isDisabled());
+    assert.ok(await page.getByRole("button", { name: "jump", exact: true }).isDisabled());
     assert.ok(await page.getByRole("button", { name: "attack", exact: true }).isDisabled());
 
     await screen.reaches(70);
