@@ -187,6 +187,7 @@ Command LoadCommand() {
            {"--keep-going", "", "Wait for the server to start, and rebuild sessions that fail"},
            UnitFlag(),
            UpAxisFlag(),
+           ImportClipFlag(),
            ServerFlag(),
            JsonFlag()},
       .examples = {"load --sessions 20",

@@ -66,7 +66,7 @@ std::vector<XmlNodes> RunsOfDistinctTargets(const XmlNodes& channels) {
 class Regrouper {
  public:
   Regrouper(pugi::xml_node collada, std::vector<std::string>& warnings)
-      : collada_(collada), warnings_(warnings) {
+      : collada_(collada), warnings_(warnings), instances_(Select(collada, ".//instance_node")) {
     for (const pugi::xml_node node :
          Select(collada, ".//node[@id] | .//animation[@id] | .//visual_scene")) {
       by_id_.emplace(absl::StrCat(node.name(), "#", node.attribute("id").value()), node);
@@ -98,6 +98,23 @@ class Regrouper {
     return found == by_id_.end() ? pugi::xml_node() : found->second;
   }
 
+  // assimp takes a dot in a target's id for the start of `.X`, so such a node gets another id. Its
+  // old one stays as its name and its sid, by which skins find it.
+  std::string PlainId(pugi::xml_node node) {
+    std::string id = node.attribute("id").value();
+    if (id.find_first_of(".(") == std::string::npos) return id;
+    std::string plain = absl::StrCat(kColladaFiller, renamed_++);
+    node.attribute("id") = plain.c_str();
+    for (const char* other : {"name", "sid"}) {
+      if (node.attribute(other).empty()) node.append_attribute(other) = id.c_str();
+    }
+    for (const pugi::xml_node instance : instances_) {
+      pugi::xml_attribute url = instance.attribute("url");
+      if (url.value() == "#" + id) url = ("#" + plain).c_str();
+    }
+    return plain;
+  }
+
   // Leaves the channels that assimp applies rightly: those of `node/transform`, whole or by `.X` or
   // `(row)(column)`. It would write a morph weight over the transform of a node.
   void DropUnreadChannels() {
@@ -110,10 +127,13 @@ class Regrouper {
       const bool of_node = slash != std::string::npos && !node.empty();
       const std::string selector = target.substr(member);
       const bool followed =
-          of_node && target.rfind('/') == slash && target.find_first_of(".(") >= member &&
+          of_node && target.rfind('/') == slash &&
           (std::ranges::count(std::array{"", ".X", ".Y", ".Z", ".ANGLE", "(0)"}, selector) > 0 ||
            std::ranges::count(selector, '(') == 2);
-      if (followed && !SamplerOf(channel).empty()) continue;
+      if (followed && !SamplerOf(channel).empty()) {
+        channel.attribute("target") = (PlainId(node) + target.substr(slash)).c_str();
+        continue;
+      }
       // The rest animate materials, lights and the like.
       if (of_node || target.find("weights") != std::string::npos) unread.push_back(target);
       channel.parent().remove_child(channel);
@@ -174,7 +194,9 @@ class Regrouper {
 
   pugi::xml_node collada_;
   std::vector<std::string>& warnings_;
-  // By `element#id`.
+  XmlNodes instances_;
+  int renamed_ = 0;
+  // By `element#id`, as the file has them.
   std::unordered_map<std::string, pugi::xml_node> by_id_;
   pugi::xml_node library_;
   std::vector<ColladaClip> clips_;

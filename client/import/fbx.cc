@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -126,7 +127,19 @@ double FrameOf(const aiScene& scene) {
                       kSlowestRate);
 }
 
-void NoteEmptyTakes(const FbxOutline& outline, Scene& scene) {
+void UnescapeNames(Scene& scene) {
+  for (SceneNode& node : scene.nodes) node.name = UnescapedFbxName(node.name);
+  for (v1::Clip& clip : scene.clips) clip.set_name(UnescapedFbxName(clip.name()));
+}
+
+void NoteSkippedParts(const FbxOutline& outline, Scene& scene) {
+  std::vector<std::string> loose;
+  for (const FbxModel& model : outline.models) {
+    if (model.parents == 0) loose.push_back(model.name);
+  }
+  if (!loose.empty()) {
+    scene.notes.push_back("skipped the nodes that are not in its scene: " + SomeNames(loose));
+  }
   if (outline.takes.size() <= scene.clips.size()) return;
   scene.notes.push_back(absl::StrCat("skipped the takes that move nothing: ",
                                      outline.takes.size() - scene.clips.size()));
@@ -143,15 +156,19 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   POSEWIRE_ASSIGN_OR_RETURN(const FbxRecord records, ReadFbxRecords(bytes));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile fbx, OpenWithAssimp(bytes, "fbx"));
   POSEWIRE_RETURN_IF_ERROR(ReadUnitAndAxes(fbx.source->mMetaData, fbx.scene));
-  POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(fbx));
-  ReadAssimpMeshes(file.want_meshes, fbx);
   const FbxOutline outline = OutlineFbx(records);
+  const double frame = FrameOf(*fbx.source);
+  for (aiAnimation* take : std::span(fbx.source->mAnimations, fbx.source->mNumAnimations)) {
+    take->mTicksPerSecond /= outline.time_stretch;
+  }
+  POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(fbx));
+  if (!binary) UnescapeNames(fbx.scene);
+  ReadAssimpMeshes(file.want_meshes, fbx);
   MarkLimbs(outline, fbx.scene);
-  std::ranges::move(FbxLosses(outline, FrameOf(*fbx.source)),
-                    std::back_inserter(fbx.scene.warnings));
+  std::ranges::move(FbxLosses(outline, frame), std::back_inserter(fbx.scene.warnings));
   WarnOfInheritance(fbx);
   WarnOfSharedNames(fbx.scene);
-  NoteEmptyTakes(outline, fbx.scene);
+  NoteSkippedParts(outline, fbx.scene);
   return std::move(fbx.scene);
 }
 

@@ -46,6 +46,11 @@ constexpr const char* kSphericRotation =
     "glTF";
 constexpr const char* kSeveralParents =
     "bones $0 have several parents, and are read once under each; give each one parent";
+constexpr const char* kNoParent =
+    "bones $0 are attached to nothing in the scene, and are left out with all that is below them; "
+    "if you need them, give them a parent";
+constexpr const char* kContradictory =
+    "bones $0 state their transform twice, and the first is read; export it again";
 
 bool IsSet(const FbxTriple& numbers, double usual = 0) {
   return std::ranges::any_of(numbers, [&](double x) { return std::abs(x - usual) > 1e-3; });
@@ -226,6 +231,7 @@ class Findings {
 
 std::vector<std::string> FbxLosses(const FbxOutline& outline, double frame) {
   Findings findings;
+  std::set<const FbxModel*> moved;
   for (const FbxTake& take : outline.takes) {
     findings.AddIf(take.layered, kLayers, take.name);
     for (const FbxChannel& channel : take.channels) {
@@ -233,6 +239,7 @@ std::vector<std::string> FbxLosses(const FbxOutline& outline, double frame) {
       findings.AddIf(IsPivotOrOrientation(channel.property) && check.LeavesRest(), kMovingPivots,
                      take.name);
       if (!IsOwnTransform(channel.property) || take.layered) continue;
+      if (check.LeavesRest()) moved.insert(&outline.models[channel.model]);
       findings.AddIf(check.CurvesBetweenDistantKeys(), kSparseKeys, take.name);
       findings.AddIf(check.NeedsKeysOutside(), kKeysOutside, take.name);
       findings.AddIf(check.LosesUnkeyedValues(), kUnkeyedValues, take.name);
@@ -247,6 +254,9 @@ std::vector<std::string> FbxLosses(const FbxOutline& outline, double frame) {
                    model.name);
     findings.AddIf(order == kSphericOrder, kSphericRotation, model.name);
     findings.AddIf(model.parents > 1, kSeveralParents, model.name);
+    findings.AddIf(model.parents == 0 && (model.joint || moved.contains(&model)), kNoParent,
+                   model.name);
+    findings.AddIf(model.contradictory, kContradictory, model.name);
   }
   std::vector<std::string> warnings = findings.Warnings();
   if (outline.constraints) {

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "absl/strings/str_replace.h"
 #include "client/import/file.h"
 
 namespace posewire {
 namespace {
 
 constexpr double kFbxTicksPerSecond = 46'186'158'000;
+constexpr double kNewFbxTicksPerSecond = 141'120'000;
 // Among a key's flags.
 constexpr int64_t kSteppedKey = 2;
 constexpr int64_t kCubicKey = 8;
@@ -34,10 +36,25 @@ std::string ObjectName(const FbxRecord& object) {
     return AsUtf8(name.substr(0, end));
   }
   const size_t mark = name.find("::");
-  return AsUtf8(mark == std::string_view::npos ? name : name.substr(mark + 2));
+  return UnescapedFbxName(AsUtf8(mark == std::string_view::npos ? name : name.substr(mark + 2)));
 }
 
-FbxCurve ReadCurve(const FbxRecord& record) {
+double TicksPerSecondOf(const FbxRecord& header) {
+  constexpr int64_t kOldUnit = 127;
+  const FbxRecord& unit = header.Child("OtherFlags").Child("TCDefinition");
+  const bool stated = !unit.ids.empty() && header.Child("FBXHeaderVersion").Id(0) >= 1004;
+  const bool old = stated ? unit.Id(0) == kOldUnit : header.Child("FBXVersion").Id(0) < 8000;
+  return old ? kFbxTicksPerSecond : kNewFbxTicksPerSecond;
+}
+
+bool IsContradictory(const FbxRecord& model) {
+  return std::ranges::any_of(model.Child("Properties70").children, [&](const FbxRecord& property) {
+    return property.Text(0).starts_with("Lcl ") &&
+           FindProperty(model, property.Text(0))->numbers != property.numbers;
+  });
+}
+
+FbxCurve ReadCurve(const FbxRecord& record, double ticks_per_second) {
   const FbxRecord& times = record.Child("KeyTime");
   const FbxRecord& values = record.Child("KeyValueFloat");
   // Runs of keys share flags, and four numbers of which two are slopes.
@@ -54,7 +71,7 @@ FbxCurve ReadCurve(const FbxRecord& record) {
     const int64_t kind = std::llround(flags.Number(run));
     const double slope =
         std::max(std::abs(slopes.Number(4 * run)), std::abs(slopes.Number(4 * run + 1)));
-    curve.keys.push_back({.seconds = times.Number(key) / kFbxTicksPerSecond,
+    curve.keys.push_back({.seconds = times.Number(key) / ticks_per_second,
                           .value = values.Number(key),
                           .straight = (kind & (kSteppedKey | kCubicKey)) == 0,
                           .slope = (kind & kCubicKey) != 0 ? slope : 0});
@@ -67,7 +84,8 @@ FbxCurve ReadCurve(const FbxRecord& record) {
 
 class Outliner {
  public:
-  explicit Outliner(const FbxRecord& root) : root_(root) {
+  explicit Outliner(const FbxRecord& root)
+      : root_(root), ticks_per_second_(TicksPerSecondOf(root.Child("FBXHeaderExtension"))) {
     for (const FbxRecord& object : root.Child("Objects").children) objects_[object.Id(0)] = &object;
     for (const FbxRecord& link : root.Child("Connections").children) {
       links_into_[link.Id(1)].push_back(&link);
@@ -88,6 +106,7 @@ class Outliner {
     for (const FbxRecord& object : objects) {
       if (object.name == "AnimationStack") AddTake(object);
     }
+    outline_.time_stretch = kFbxTicksPerSecond / ticks_per_second_;
     return std::move(outline_);
   }
 
@@ -107,7 +126,11 @@ class Outliner {
 
   void AddModel(const FbxRecord& object, const FbxRecord* defaults) {
     model_with_id_[object.Id(0)] = outline_.models.size();
-    FbxModel model{ObjectName(object), object.Text(1).starts_with("Limb"), 0, &object, defaults};
+    FbxModel model{.name = ObjectName(object),
+                   .joint = object.Text(1).starts_with("Limb"),
+                   .contradictory = IsContradictory(object),
+                   .own = &object,
+                   .defaults = defaults};
     for (const FbxRecord* link : links_from_[object.Id(0)]) {
       if (link->Text(0) == "OO" && (link->Id(1) == 0 || Object(link->Id(1), "Model") != nullptr)) {
         ++model.parents;
@@ -118,8 +141,8 @@ class Outliner {
 
   void AddTake(const FbxRecord& stack) {
     FbxTake take{.name = ObjectName(stack),
-                 .start = NumberProperty(stack, "LocalStart", 0) / kFbxTicksPerSecond,
-                 .stop = NumberProperty(stack, "LocalStop", 0) / kFbxTicksPerSecond};
+                 .start = NumberProperty(stack, "LocalStart", 0) / ticks_per_second_,
+                 .stop = NumberProperty(stack, "LocalStop", 0) / ticks_per_second_};
     int used_layers = 0;
     for (const FbxRecord* layer : Members(stack, "AnimationLayer")) {
       const size_t before = take.channels.size();
@@ -143,7 +166,7 @@ class Outliner {
         for (const FbxRecord* link : links_into_[curve_node.Id(0)]) {
           const FbxRecord* curve = Object(link->Id(0), "AnimationCurve");
           if (curve != nullptr && link->Text(1) == kAxisProperties[axis]) {
-            channel.curves[axis] = ReadCurve(*curve);
+            channel.curves[axis] = ReadCurve(*curve, ticks_per_second_);
           }
         }
       }
@@ -152,6 +175,7 @@ class Outliner {
   }
 
   const FbxRecord& root_;
+  double ticks_per_second_;
   std::unordered_map<int64_t, const FbxRecord*> objects_;
   std::unordered_map<int64_t, std::vector<const FbxRecord*>> links_into_;
   std::unordered_map<int64_t, std::vector<const FbxRecord*>> links_from_;
@@ -166,6 +190,10 @@ FbxTriple FbxModel::Property(std::string_view property, double otherwise) const 
   if (found == nullptr && defaults != nullptr) found = FindProperty(*defaults, property);
   if (found == nullptr) return {otherwise, otherwise, otherwise};
   return {found->Number(0), found->Number(1), found->Number(2)};
+}
+
+std::string UnescapedFbxName(const std::string& name) {
+  return absl::StrReplaceAll(name, {{"&quot;", "\""}});
 }
 
 FbxOutline OutlineFbx(const FbxRecord& root) { return Outliner(root).Outline(); }

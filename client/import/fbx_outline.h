@@ -20,6 +20,8 @@ struct FbxModel {
   std::string name;
   bool joint = false;
   int parents = 0;
+  // It gives some part of its transform twice, with different values.
+  bool contradictory = false;
   const FbxRecord* own = nullptr;
   const FbxRecord* defaults = nullptr;
 };
@@ -61,7 +63,12 @@ struct FbxOutline {
   std::vector<FbxModel> models;
   std::vector<FbxTake> takes;
   bool constraints = false;
+  // Newer files may count time in a longer unit, which assimp takes for the old one.
+  double time_stretch = 1;
 };
+
+// Text FBX writes a quote in a name as `&quot;`, and assimp leaves it so.
+std::string UnescapedFbxName(const std::string& name);
 
 // The outline refers to the records.
 FbxOutline OutlineFbx(const FbxRecord& root);

@@ -17,6 +17,8 @@ constexpr double kLeastSwing = 0.05;
 constexpr double kWidestSeam = 0.05;
 // A foot is down while it is in this lowest share of its rise.
 constexpr double kDownShare = 0.25;
+// It is planted once it also has this share of the ground's speed.
+constexpr double kPlantedShare = 0.8;
 // The share by which two feet may disagree about the ground's velocity.
 constexpr double kFeetTolerance = 0.2;
 
@@ -110,7 +112,8 @@ Vec3 GroundVelocity(const Path& foot) {
   return {Median(x), 0, Median(z)};
 }
 
-// A foot lands when it is first down after reaching furthest ahead. Gives those samples.
+// After reaching furthest ahead, a foot lands when it is down and has begun to move with the
+// ground. Gives those samples.
 std::vector<size_t> Landings(const Path& foot, const Vec3& ahead, const Body& body) {
   const auto reach = [&](size_t i) { return Dot(foot[i % foot.size()], ahead); };
   size_t hindmost = 0;
@@ -123,6 +126,10 @@ std::vector<size_t> Landings(const Path& foot, const Vec3& ahead, const Body& bo
   const double in_front = Lerp(reach(hindmost), reach(foremost), 0.7);
   const double behind = Lerp(reach(hindmost), reach(foremost), 0.3);
   const double down = DownHeight(foot);
+  const double slide = kPlantedShare * Dot(GroundVelocity(foot), ahead);
+  const auto planted = [&](size_t i) {
+    return foot[i % foot.size()].y <= down && reach(i + 1) - reach(i) <= slide;
+  };
 
   std::vector<size_t> landings;
   std::optional<size_t> peak;
@@ -130,7 +137,7 @@ std::vector<size_t> Landings(const Path& foot, const Vec3& ahead, const Body& bo
     if (reach(i) > in_front && (!peak || reach(i) > reach(*peak))) peak = i;
     if (!peak || reach(i) > behind) continue;
     size_t landing = *peak;
-    while (landing < i && foot[landing % foot.size()].y > down) ++landing;
+    while (landing < i && !planted(landing)) ++landing;
     // It went back through the air, so this is no stride.
     if (landing == i) return {};
     landings.push_back(landing % foot.size());

@@ -133,7 +133,8 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
   } else if (message == said::EOF_IN_SCALAR) {
     message = "the file ends inside quotes";
   } else if (message == said::END_OF_MAP || message == said::END_OF_SEQ ||
-             message == said::MAP_VALUE || message == said::BLOCK_ENTRY) {
+             message == said::MAP_VALUE || message == said::BLOCK_ENTRY ||
+             message == said::TAB_IN_INDENTATION) {
     message = line.starts_with('\t')
                   ? "this does not line up with what comes before; indent with spaces, not tabs"
                   : "this does not line up with what comes before; check the indentation, and put "

@@ -94,7 +94,7 @@ TEST_F(BvhTest, RefusesAFileCutBeforeItsLastValue) {
   const std::string text = kWalkBvh;
   for (size_t size = text.find("ROOT"); size < text.size() - 1; ++size) {
     const std::string cut = text.substr(0, size);
-    EXPECT_THAT(Refusal("a.bvh", cut), HasSubstr("cut off")) << cut;
+    EXPECT_THAT(ReadHere("a.bvh", cut).ToString(), HasSubstr("cut off")) << cut;
   }
 }
 

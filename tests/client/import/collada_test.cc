@@ -85,6 +85,11 @@ TEST_F(ColladaTest, ClipsPlayTheAnimationsThatTheyName) {
   EXPECT_THAT(imported.warnings, IsEmpty());
 }
 
+TEST_F(ColladaTest, FollowsATargetWhoseIdHasADot) {
+  const std::string file = Edited(ArmDae(Slide("a", "arm.L", "1")), R"(id="id1")", R"(id="arm.L")");
+  EXPECT_THAT(PoseOfBone(Import("a.dae", file).rig, "arm", 1).position, IsAt(0, 1, 0));
+}
+
 TEST_F(ColladaTest, OneSamplerMayDriveSeveralTargets) {
   const std::string both = Edited(Slide("a", "id1", "1"), "<channel",
                                   R"(<channel source="#a-s" target="id2/place.Z"/><channel)");

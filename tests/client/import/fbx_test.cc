@@ -259,6 +259,24 @@ TEST_F(FbxTest, WarnsOfValuesThatAssimpDrops) {
               Says("animate pivots or joint orientations"));
 }
 
+TEST_F(FbxTest, WarnsOfLooseAndContradictoryNodes) {
+  EXPECT_THAT(Import("a.fbx", Edited(ArmFbx().Text(), "C: \"OO\",2,1\n", "")).warnings,
+              Says("bones \"hand\" are attached to nothing"));
+  EXPECT_THAT(
+      Import("a.fbx", ArmFbx{.hand = VectorProperty("Lcl Translation", "7,0,0")}.Text()).warnings,
+      Says("twice"));
+}
+
+TEST_F(FbxTest, ReadsQuotesInNamesAndTheNewerUnitOfTime) {
+  std::string text = Edited(ArmFbx().Text(), "Model::hand", "Model::&quot;hand&quot;");
+  text = Edited(text, "FBXVersion",
+                "FBXHeaderVersion: 1004\nOtherFlags: {\nTCDefinition: 0\n}\nFBXVersion");
+  text = Edited(text, absl::StrCat("0,", kFrame, ",", 2 * kFrame), "0,4704000,9408000");
+  const v1::Rig rig = Import("a.fbx", text).rig;
+  EXPECT_NEAR(rig.clips(0).duration(), kLastFrame, 1e-6);
+  EXPECT_THAT(PoseOfBone(rig, "\"hand\"", kLastFrame).position, IsAt(0, 1, 0));
+}
+
 TEST_F(FbxTest, IgnoresUserPropertiesOfAnyType) {
   const ArmFbx fbx{.arm = R"(P: "cue", "KTime", "Time", "U",46186158000
 P: "tint", "ColorAndAlpha", "", "U",1,0,0,1
@@ -280,9 +298,9 @@ TEST_F(FbxTest, ReadsTextHoweverItWasSaved) {
 TEST_F(FbxTest, RefusesOldAndCutOffText) {
   const std::string text = ArmFbx().Text();
   EXPECT_THAT(Refusal("a.fbx", Edited(text, "7400", "6100")), HasSubstr("version 6100"));
-  for (size_t size = text.find("Global"); size < text.size() - 1; size += 11) {
+  for (size_t size = text.find("Global"); size < text.size() - 1; size += 5) {
     const std::string cut = text.substr(0, size);
-    EXPECT_THAT(Refusal("a.fbx", cut), HasSubstr("cut off")) << cut;
+    EXPECT_THAT(ReadHere("a.fbx", cut).ToString(), HasSubstr("cut off")) << cut;
   }
 }
 
@@ -297,8 +315,9 @@ TEST_F(FbxTest, ReadsBinaryAndRefusesItCutOff) {
   fbx.Add("Connections", {}, [&] { fbx.Add("C", {B::String("OO"), B::Long(1), B::Long(0)}); });
   fbx.EndList();
   EXPECT_THAT(BoneNames(Import("a.fbx", fbx.bytes).rig), ElementsAre("arm"));
-  for (size_t size = 1; size < fbx.bytes.size(); size += 3) {
-    EXPECT_THAT(Refusal("a.fbx", fbx.bytes.substr(0, size)), HasSubstr("cut off")) << size;
+  for (size_t size = 1; size < fbx.bytes.size(); ++size) {
+    EXPECT_THAT(ReadHere("a.fbx", fbx.bytes.substr(0, size)).ToString(), HasSubstr("cut off"))
+        << size;
   }
   const std::string footer =
       "\xFA\xBC" + std::string(150, '\0') + "\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";

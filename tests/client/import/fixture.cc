@@ -8,6 +8,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "client/import/read_assets.h"
 #include "core/base/messages.h"
 
 namespace posewire {
@@ -70,7 +71,8 @@ void GltfBuilder::Accessor(const std::string& members) {
 }
 
 void GltfBuilder::Floats(const std::vector<float>& values, int width) {
-  const std::map<int, std::string> types = {{1, "SCALAR"}, {3, "VEC3"}, {4, "VEC4"}, {16, "MAT4"}};
+  const std::map<int, std::string> types = {
+      {1, "SCALAR"}, {2, "VEC2"}, {3, "VEC3"}, {4, "VEC4"}, {16, "MAT4"}};
   Accessor(absl::StrCat("'bufferView': ", views_.size(), ", 'componentType': 5126, 'count': ",
                         values.size() / width, ", 'type': '", types.at(width), "'"));
   View(Packed(values), ", 'target': 34962");
@@ -137,6 +139,10 @@ std::string ImportTest::Refusal(const std::vector<std::filesystem::path>& files)
 
 std::string ImportTest::Refusal(const std::string& name, const std::string& bytes) const {
   return Refusal({Save(name, bytes)});
+}
+
+absl::Status ImportTest::ReadHere(const std::string& name, const std::string& bytes) const {
+  return ReadAssets(std::vector{Save(name, bytes)}, options_).status();
 }
 
 std::vector<std::string> BoneNames(const v1::Rig& rig) {

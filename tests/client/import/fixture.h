@@ -67,6 +67,8 @@ class ImportTest : public testing::Test {
   ImportedRig Import(const std::string& name, const std::string& bytes) const;
   std::string Refusal(const std::vector<std::filesystem::path>& files) const;
   std::string Refusal(const std::string& name, const std::string& bytes) const;
+  // Without a child process: quicker for hundreds of files, and a crash fails the test.
+  absl::Status ReadHere(const std::string& name, const std::string& bytes) const;
 
   ImportOptions& options() { return options_; }
 

@@ -86,7 +86,8 @@ TEST_F(GltfFilesTest, NothingAboutLooksOrMeshesCausesARefusal) {
 TEST_F(GltfFilesTest, RefusesAFileCutAtAnyPoint) {
   for (const std::string& whole : {Data().Glb(Members()), Data().Text(Members())}) {
     for (size_t size = 4; size < whole.size(); size += 3) {
-      EXPECT_THAT(Refusal("a.glb", whole.substr(0, size)), HasSubstr("cut off")) << size;
+      EXPECT_THAT(ReadHere("a.glb", whole.substr(0, size)).ToString(), HasSubstr("cut off"))
+          << size;
     }
   }
 }
@@ -113,8 +114,7 @@ TEST_F(GltfFilesTest, RandomDamageIsReadOrRefusedAsABadAsset) {
   for (int i = 0; i < 1000; ++i) {
     std::string bytes = whole;
     bytes[random() % bytes.size()] = static_cast<char>(i % 2 == 0 ? random() : '0' + random() % 10);
-    const std::vector files = {Save("a.glb", bytes)};
-    const absl::Status status = ImportAssets(files, options()).status();
+    const absl::Status status = ReadHere("a.glb", bytes);
     EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status)) << status.message();
   }
 }
