@@ -44,7 +44,8 @@ absl::Status RemoveUnusedRig(Listing& listing, const std::string& reference) {
 }  // namespace
 
 struct Library::Parts {
-  Parts(Store* store, const Quota& quota) : mirror(store), shelf(store, mirror, quota) {
+  Parts(Store* store, const Quota& quota)
+      : mirror(store, [this] { return shelf.LoadedContents(); }), shelf(store, mirror, quota) {
     if (store != nullptr) follower.emplace(mirror, shelf);
   }
 

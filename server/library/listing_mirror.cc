@@ -1,6 +1,7 @@
 #include "server/library/listing_mirror.h"
 
 #include <chrono>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -12,6 +13,8 @@ namespace posewire {
 namespace {
 
 constexpr int kMostEditAttempts = 64;
+// It goes in one command, and Redis hangs up on one of 1 GiB.
+constexpr uint64_t kMostBytesPutBack = uint64_t{512} << 20;
 
 }  // namespace
 
@@ -30,8 +33,11 @@ absl::Status ListingMirror::Refresh() {
     const ListingHandle base = Known();
     POSEWIRE_ASSIGN_OR_RETURN(const auto index, store_->ReadLibrary(base->revision));
     if (!index) break;
-    POSEWIRE_ASSIGN_OR_RETURN(Listing read, DecodeListing(*index, store_->Describe()));
-    if (Replace(base, std::make_shared<Listing>(std::move(read)))) break;
+    absl::StatusOr<Listing> read =
+        index->revision == 0 ? PutBack(*base) : DecodeListing(*index, store_->Describe());
+    if (absl::IsAborted(read.status())) continue;
+    POSEWIRE_RETURN_IF_ERROR(read.status());
+    if (Replace(base, std::make_shared<Listing>(*std::move(read)))) break;
   }
   has_read_ = true;
   return absl::OkStatus();
@@ -62,6 +68,28 @@ absl::StatusOr<ListingHandle> ListingMirror::Edit(const std::function<absl::Stat
     return next;
   }
   return LibraryChanged();
+}
+
+absl::StatusOr<Listing> ListingMirror::PutBack(const Listing& last) {
+  const std::vector<Content> contents = loaded_();
+  std::set<std::string> loaded;
+  for (const Content& content : contents) loaded.insert(content.id);
+
+  Listing kept = last;
+  uint64_t bytes = 0;
+  for (Catalog Listing::* catalog : {&Listing::rigs, &Listing::graphs}) {
+    for (const auto& [id, entry] : (last.*catalog).entries()) {
+      const bool has_rig = entry.facts.rig.empty() || kept.Lists(entry.facts.rig);
+      if (has_rig && loaded.contains(id) && bytes + entry.facts.size <= kMostBytesPutBack) {
+        bytes += entry.facts.size;
+      } else {
+        (kept.*catalog).Remove(id);
+      }
+    }
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(kept.revision,
+                            store_->ChangeLibrary(ChangeBetween({}, kept, contents)));
+  return kept;
 }
 
 bool ListingMirror::Replace(const ListingHandle& base, ListingHandle next) {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/library/listing.h"
@@ -18,8 +20,10 @@ using ListingHandle = std::shared_ptr<const Listing>;
 // Thread-safe.
 class ListingMirror {
  public:
-  // `store` may be null.
-  explicit ListingMirror(Store* store) : store_(store) {}
+  // `store` may be null. If it turns out to have lost everything, what it listed is put back, as
+  // far as `loaded` has it.
+  ListingMirror(Store* store, std::function<std::vector<Content>()> loaded)
+      : store_(store), loaded_(std::move(loaded)) {}
 
   // The last that was seen. Never waits on the store.
   ListingHandle Known() const;
@@ -38,7 +42,12 @@ class ListingMirror {
   // Revisions have no order, but whatever has replaced `base` meanwhile is newer than `base`.
   bool Replace(const ListingHandle& base, ListingHandle next);
 
+  // Fills an emptied store from `last`, and returns what it then lists. Fails with LIBRARY_CHANGED
+  // if another server was quicker.
+  absl::StatusOr<Listing> PutBack(const Listing& last);
+
   Store* const store_;
+  const std::function<std::vector<Content>()> loaded_;
   std::atomic<bool> has_read_ = false;
   // Keeps this server's edits from overtaking one another.
   std::mutex edit_mutex_;

@@ -102,6 +102,13 @@ std::vector<GraphHandle> Shelf::LoadedGraphs() const {
   return ItemsIn<GraphHandle>(graphs_);
 }
 
+std::vector<Content> Shelf::LoadedContents() const {
+  std::vector<Content> contents;
+  for (const RigHandle& rig : LoadedRigs()) contents.push_back(ContentOf(rig));
+  for (const GraphHandle& graph : LoadedGraphs()) contents.push_back(ContentsOf(graph).front());
+  return contents;
+}
+
 template <typename Item>
 std::shared_ptr<const Item> Shelf::Enter(Slots<Item>& slots, std::shared_ptr<const Item> item) {
   std::unique_lock lock(mutex_);

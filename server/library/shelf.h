@@ -40,6 +40,7 @@ class Shelf {
 
   std::vector<RigHandle> LoadedRigs() const;
   std::vector<GraphHandle> LoadedGraphs() const;
+  std::vector<Content> LoadedContents() const;
 
  private:
   template <typename Item>

@@ -47,7 +47,7 @@ absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Qu
 // The source of a handle from LoadGraph, or of any copy of one.
 const GraphSource& SourceOf(const GraphHandle& graph);
 
-// What a store keeps of a rig, and of a graph with its rig. These keep the handle alive.
+// What a store keeps of a rig, and of a graph and then its rig. These keep the handle alive.
 Content ContentOf(const RigHandle& rig);
 std::vector<Content> ContentsOf(const GraphHandle& graph);
 

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "server/store/redis_url.h"
 
-struct redisContext;
+struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace posewire {
 

@@ -54,10 +54,10 @@ class Compose(unittest.TestCase):
 
     def test_haproxy_accepts_its_configuration_with_and_without_a_name_server(self) -> None:
         replicas = {"POSEWIRE_REPLICA_1": "127.0.0.1:1", "POSEWIRE_REPLICA_2": "127.0.0.1:2"}
-        for more in {}, {"POSEWIRE_PROXY_DNS": "127.0.0.1:3"}:
+        for variables in replicas, replicas | {"POSEWIRE_PROXY_DNS": "127.0.0.1:3"}:
             configuration = DEPLOY / "haproxy/haproxy.cfg"
             # -dW makes a warning an error.
-            run("haproxy", "-c", "-dW", "-f", configuration, variables=replicas | more)
+            run("haproxy", "-c", "-dW", "-f", configuration, variables=variables)
 
 
 class Alerts(unittest.TestCase):

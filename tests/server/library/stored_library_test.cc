@@ -158,6 +158,18 @@ TEST_F(Replicas, WithoutTheStoreServeWhatTheyKnowAndChangeNothing) {
   EXPECT_EQ(one_.Everything(), before);
 }
 
+TEST_F(Replicas, PutTheLibraryBackIntoAnEmptiedStore) {
+  one_.Upload("hero");
+  one_.Upload("trial", "2", /*temporary=*/true);
+  const std::string before = one_.Everything();
+  ASSERT_TRUE(Eventually(
+      [&] { return two_.library->Measure().graph_bytes == one_.library->Measure().graph_bytes; }));
+  redis_->Command({"FLUSHALL"});
+  EXPECT_EQ(two_.Everything(), before);
+  EXPECT_EQ(one_.Everything(), before);
+  EXPECT_EQ(Replica({.location = redis_->url()}).Everything(), before);
+}
+
 TEST_F(Replicas, FindADeletedGraphWhileACheckpointNeedsIt) {
   const GraphHandle graph = Must(one_.library->FindGraph(one_.Upload("hero")));
   Must(one_.store->CreateSession(
