@@ -16,7 +16,8 @@ export interface Shot {
 }
 
 export async function fire(origin: Vec3, direction: Vec3, tick: number): Promise<Shot> {
-  const ray = { origin, direction };
+  const plain = ({ x, y, z }: Vec3): Vec3 => ({ x, y, z });
+  const ray = { origin: plain(origin), direction: plain(direction) };
   const answers = await api.query([{ raycast: { ...ray, tick } }, { raycast: ray }]);
   const [then, now] = answers.results;
   if (then?.error) throw new Refusal(then.error.message);

@@ -12,7 +12,7 @@ function overHead(character: Character, size: number): Vector3 {
   for (const bone of character.graph.body) {
     place.y = Math.max(place.y, bonePosition(character.pose, bone, joint).y);
   }
-  return place.setY(place.y + 0.1 * size);
+  return place.setY(place.y + 0.14 * size);
 }
 
 export class NameTags {

@@ -136,7 +136,7 @@ export class Viewport implements Panel {
     if (!app.session.shown) return;
     const { origin, direction } = world.camera.rayThrough(event);
     try {
-      app.shot = await fire({ ...origin }, { ...direction }, app.session.shown.tick);
+      app.shot = await fire(origin, direction, app.session.shown.tick);
       app.shots = [...app.shots, app.shot].slice(-MOST_SHOTS);
       app.changed();
     } catch (error) {

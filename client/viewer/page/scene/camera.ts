@@ -33,14 +33,14 @@ export class OrbitCamera extends PerspectiveCamera {
     return this.position.distanceTo(this.target);
   }
 
-  /** Keeps its direction. */
-  frame(box: Box3): void {
+  /** Keeps its direction. `room` is the view's reach, in half diagonals of the box. */
+  frame(box: Box3, room: number): void {
     const radius = box.getSize(new Vector3()).length() / 2;
     const halfView = Math.tan(MathUtils.degToRad(this.fov / 2)) * Math.min(this.aspect, 1);
     const back = this.position
       .clone()
       .sub(this.target)
-      .setLength((1.22 * radius) / halfView);
+      .setLength((room * radius) / halfView);
     this.position.copy(box.getCenter(this.target)).add(back);
     this.controls.minDistance = radius / 50;
     this.controls.maxDistance = radius * 500;

@@ -109,7 +109,7 @@ export class World {
       .reduce((sum, joint) => sum.add(joint), new Vector3())
       .divideScalar(joints.length);
     const shift = box.clampPoint(middle, middle).sub(box.getCenter(new Vector3())).setY(0);
-    this.camera.frame(box.translate(shift));
+    this.camera.frame(box.translate(shift), 1.22);
     this.framedRig = character.graph.info.rig.id;
   }
 
@@ -118,7 +118,7 @@ export class World {
     const box = new Box3().setFromPoints(characters.map((character) => placeOf(character)));
     const half = this.size / 2;
     box.expandByScalar(half).expandByPoint(box.max.clone().setY(box.max.y + half));
-    this.camera.frame(box);
+    this.camera.frame(box, 1);
   }
 
   /** A match opens on the selected character and those around it. */
