@@ -28,7 +28,7 @@ def expanded(query: str) -> str:
 class LoadedStack(ProcessTest):
     profile: dict[str, Any]
     addresses: dict[str, str] = {}
-    replicas: list[Process]
+    replicas: dict[str, Process]
 
     @classmethod
     def local(cls, text: str) -> str:
@@ -82,7 +82,7 @@ class LoadedStack(ProcessTest):
     def setUpClass(cls) -> None:
         cls.profile = services("replicas")
         cls.start_redis()
-        cls.replicas = [cls.start_replica("replica-1"), cls.start_replica("replica-2")]
+        cls.replicas = {name: cls.start_replica(name) for name in ("replica-1", "replica-2")}
         cls.start_proxy()
         cls.start_prometheus()
         traffic = cls.profile["traffic"]
@@ -134,8 +134,12 @@ class LoadedStack(ProcessTest):
         self.assertEqual([selector for selector in selectors if not self.values(selector)], [])
 
     def test_then_a_killed_replica_shows_as_recoveries_and_an_alert(self) -> None:
-        """Its name puts it last, since the others need both replicas."""
-        max(self.replicas, key=lambda replica: replica.log().count("session created")).kill()
+        # Its name puts it last, since the others need both replicas.
+        def sessions(name: str) -> list[float]:
+            return self.values(self.local(f'posewire_sessions{{instance="{name}:9464"}}'))
+
+        self.replicas.pop(max(self.replicas, key=sessions)).kill()
+        (survivor,) = self.replicas
         firing = 'ALERTS{alertname="PosewireCrashRecoveries", alertstate="firing"}'
-        self.assertTrue(eventually(lambda: self.values(firing)))
-        self.assertTrue(eventually(lambda: self.values("sum(posewire_sessions)") == [4]))
+        self.assertTrue(eventually(lambda: self.values(firing)), self.replicas[survivor].log())
+        self.assertTrue(eventually(lambda: sessions(survivor) == [4]))
