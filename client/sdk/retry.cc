@@ -7,13 +7,26 @@
 #include <thread>
 
 namespace posewire {
+namespace {
+
+// Without a thread that waits on it, gRPC takes up to 5 s to notice that it has connected.
+void LetConnect(Connection& connection, std::chrono::milliseconds patience) {
+  connection.channel().WaitForConnected(std::chrono::system_clock::now() + patience);
+}
+
+}  // namespace
 
 bool HasReason(const absl::Status& status, std::string_view reason) {
   return !status.ok() && ToError(status).reason() == reason;
 }
 
 bool Retry::Again(const absl::Status& outcome) {
-  if (!absl::IsUnavailable(outcome) || !connection_.expects_server()) return false;
+  if (!absl::IsUnavailable(outcome)) return false;
+  if (!connection_.expects_server()) {
+    // So that a later call finds a server that has come meanwhile.
+    LetConnect(connection_, std::chrono::milliseconds(2));
+    return false;
+  }
   if (!interrupted_) {
     interrupted_ = true;
     broken_at_ = Clock::now();
@@ -26,9 +39,7 @@ bool Retry::Again(const absl::Status& outcome) {
     return false;
   }
   BackOff();
-  // Without a thread that waits on it, gRPC may take seconds to notice that it has connected.
-  connection_.channel().WaitForConnected(std::chrono::system_clock::now() +
-                                         std::chrono::milliseconds(100));
+  LetConnect(connection_, std::chrono::milliseconds(100));
   return true;
 }
 

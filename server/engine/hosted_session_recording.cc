@@ -103,7 +103,7 @@ void HostedSession::ResumeRecording(const storage::v1::Checkpoint::Recording& wa
     return;
   }
   recording_ = *std::move(recording);
-  if (file_is_elsewhere && session_->sequence() > 0) {
+  if (file_is_elsewhere && was.size() > 0) {
     NoteRecordingFailure(absl::StrCat("recording ", Quoted(was.name()),
                                       " is in parts: this server's file starts at tick ",
                                       session_->tick(), ", and the rest is on another's disk"));

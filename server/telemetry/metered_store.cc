@@ -36,6 +36,11 @@ class MeteredStore final : public Store {
          {"STORE_UNAVAILABLE", "STORE_FULL", "STORE_REFUSED", "STORE_TOO_NEW", "STORE_DAMAGED"}) {
       errors_.Add({{"reason", reason}});
     }
+    for (const char* operation :
+         {"read_library", "change_library", "read_content", "create_session", "claim_session",
+          "write_sessions", "find_session", "list_sessions", "delete_session", "expire_sessions"}) {
+      DurationsOf(operation);
+    }
   }
 
   std::string Describe() const override { return store_->Describe(); }
@@ -94,11 +99,15 @@ class MeteredStore final : public Store {
     return result;
   }
 
-  void Record(const char* operation, std::chrono::duration<double> time,
-              const absl::Status& outcome) {
+  prometheus::Histogram& DurationsOf(const char* operation) {
     const prometheus::Histogram::BucketBoundaries buckets = {
         1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10};
-    durations_.Add({{"operation", operation}}, buckets).Observe(time.count());
+    return durations_.Add({{"operation", operation}}, buckets);
+  }
+
+  void Record(const char* operation, std::chrono::duration<double> time,
+              const absl::Status& outcome) {
+    DurationsOf(operation).Observe(time.count());
 
     const bool trouble = IsStoreTrouble(outcome);
     const bool up = !trouble || absl::IsResourceExhausted(outcome);

@@ -1,11 +1,15 @@
 #include "server/telemetry/metrics_page.h"
 
+#include <netdb.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <ctime>
 #include <exception>
 #include <fstream>
+#include <future>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -52,6 +56,19 @@ MetricFamily ProcessorTime() {
           "User and system processor time.",
           prometheus::MetricType::Counter,
           {metric}};
+}
+
+// Connects, and hangs up.
+void Knock(const std::string& host, const std::string& port) {
+  const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+  addrinfo* place = nullptr;
+  if (getaddrinfo(host.c_str(), port.c_str(), &hints, &place) != 0) return;
+  if (const int line = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+      line >= 0) {
+    std::ignore = connect(line, place->ai_addr, place->ai_addrlen);
+    close(line);
+  }
+  freeaddrinfo(place);
 }
 
 class Scrape final : public prometheus::Collectable {
@@ -104,13 +121,25 @@ absl::StatusOr<std::unique_ptr<MetricsPage>> MetricsPage::Start(const std::strin
     return Failure(absl::StatusCode::kUnavailable, "CANNOT_LISTEN", "",
                    "cannot listen on " + address + ": " + failure.what());
   }
+  const size_t bracket = address.starts_with('[') ? 1 : 0;
+  page->host_ = address.substr(bracket, address.rfind(':') - (2 * bracket));
   page->source_ = std::make_shared<Scrape>(telemetry, engine);
   page->exposer_->RegisterCollectable(page->source_);
   return page;
 }
 
 MetricsPage::MetricsPage() = default;
-MetricsPage::~MetricsPage() = default;
+
+MetricsPage::~MetricsPage() {
+  if (exposer_ == nullptr) return;
+  // The HTTP server notices that it is to stop only at a connection, or after up to 2 s, which a
+  // restart would add to every match's pause.
+  const std::string own_port = std::to_string(port());
+  const auto stopped = std::async(std::launch::async, [this] { exposer_.reset(); });
+  while (stopped.wait_for(std::chrono::milliseconds(10)) == std::future_status::timeout) {
+    Knock(host_, own_port);
+  }
+}
 
 int MetricsPage::port() const { return exposer_->GetListeningPorts().front(); }
 

@@ -29,6 +29,8 @@ class MetricsPage {
   int port() const;
 
  private:
+  // A numeric host, without brackets.
+  std::string host_;
   std::shared_ptr<prometheus::Collectable> source_;
   std::unique_ptr<prometheus::Exposer> exposer_;
 };

@@ -1,4 +1,5 @@
 // The remote client through a lone server's deaths, against an engine in this process.
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <future>
@@ -6,6 +7,7 @@
 #include <thread>
 
 #include "absl/strings/substitute.h"
+#include "server/store/open.h"
 #include "tests/recovery/deployments.h"
 #include "tests/support_server/match.h"
 
@@ -138,7 +140,7 @@ TEST_F(LoneServer, AStepThatFailedForWantOfAServerCanBeMadeAgain) {
   server().Stop(SIGKILL);
   EXPECT_THAT(Outcome(match().TryStep()), StartsWith("UNAVAILABLE SERVER_UNREACHABLE"));
   server().Start();
-  ASSERT_TRUE(Eventually([&] { return client().CheckHealth().ok(); }));
+  ASSERT_TRUE(Eventually([&] { return client().GetServerInfo().ok(); }));
   StepBoth(2);
 }
 
@@ -151,6 +153,25 @@ TEST_F(LoneServer, MoreLostThanKeptIsDataLossUntilTheCallerAcceptsIt) {
   EXPECT_THAT(Outcome(match().TryStep()), StartsWith("DATA_LOSS STEPS_LOST"));
   StepBoth("", "sequence: 2");
   StepBoth();
+}
+
+TEST_F(LoneServer, ACheckpointWithAnotherHashIsDataLoss) {
+  Start();
+  StepBoth(2);
+  Match::Create(client(), "decoy").Step(Walkers(1, 3));
+  Must(client().CheckpointSession(Yaml("{session: decoy}")));
+  server().Stop(SIGKILL);
+  {
+    // Both stand at step 1, and each checkpoint is sound in itself.
+    const auto store = Must(OpenStore({.location = "sqlite", .data_dir = server().data_dir()}));
+    const StoredSession decoy = Must(store->ClaimSession({.session = "decoy", .owner = "test"}));
+    const SessionWrite swap = {
+        .lease = Must(store->ClaimSession({.session = "match", .owner = "test"})).lease,
+        .checkpoint = Checkpoint{.state = decoy.state, .summary = decoy.summary}};
+    Must(Must(store->WriteSessions({&swap, 1})).front());
+  }
+  server().Start();
+  EXPECT_THAT(Outcome(match().TryStep()), StartsWith("DATA_LOSS REPLAY_DIVERGED"));
 }
 
 TEST_F(LoneServer, ASessionThatWasNeverStoredIsDataLoss) {
