@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <stdexcept>
 
@@ -15,12 +16,22 @@
 namespace posewire::bench {
 namespace {
 
+void Answer(const EchoRequest& request, EchoResponse& reply) {
+  if (request.busy_seconds() > 0) {
+    const auto end =
+        std::chrono::steady_clock::now() + std::chrono::duration<double>(request.busy_seconds());
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  }
+  reply.mutable_data()->resize(request.reply_size(), 'x');
+}
+
 class BlockingEcho final : public EchoService::Service {
   grpc::Status Echo(grpc::ServerContext* /*context*/,
                     grpc::ServerReaderWriter<EchoResponse, EchoRequest>* stream) override {
     EchoResponse reply;
     for (EchoRequest request; stream->Read(&request);) {
-      reply.mutable_data()->resize(request.reply_size(), 'x');
+      Answer(request, reply);
       if (!stream->Write(reply)) break;
     }
     return grpc::Status::OK;
@@ -33,7 +44,7 @@ class EchoReactor final : public grpc::ServerBidiReactor<EchoRequest, EchoRespon
 
  private:
   void OnReadDone(bool ok) override {
-    reply_.mutable_data()->resize(request_.reply_size(), 'x');
+    if (ok) Answer(request_, reply_);
     ok ? StartWrite(&reply_) : Finish(grpc::Status::OK);
   }
   void OnWriteDone(bool ok) override { ok ? StartRead(&request_) : Finish(grpc::Status::OK); }
@@ -115,7 +126,8 @@ EchoStream::~EchoStream() {
   parts_->stream->Finish();
 }
 
-void EchoStream::RoundTrip() {
+void EchoStream::RoundTrip(double busy_seconds) {
+  parts_->request.set_busy_seconds(busy_seconds);
   if (!parts_->stream->Write(parts_->request) || !parts_->stream->Read(&parts_->reply) ||
       parts_->reply.data().size() != parts_->request.reply_size()) {
     throw std::runtime_error("the echo failed");

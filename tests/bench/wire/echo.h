@@ -34,7 +34,8 @@ class EchoStream {
   EchoStream(const EchoServer& server, size_t request_size, size_t reply_size);
   ~EchoStream();
 
-  void RoundTrip();
+  // The server first keeps its thread busy for that long, as a step would.
+  void RoundTrip(double busy_seconds = 0);
 
  private:
   struct Parts;

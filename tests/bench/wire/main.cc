@@ -51,16 +51,25 @@ void Compare(const char* name, const load::Script& script, const std::string& se
   EchoStream blocking(echoes.blocking, request_size, reply_size);
   EchoStream callback(echoes.callback, request_size, reply_size);
 
-  enum : uint8_t { kStreamed, kLocal, kBlocking, kCallback };
+  // The last trial is an echo that takes as long as a step. It shows what waking a caller costs
+  // once it has slept that long, which a prompt echo is spared.
+  double recent_step = local.TimeStep();
+  const auto step_locally = [&] {
+    const double seconds = local.TimeStep();
+    recent_step += (seconds - recent_step) / 8;
+    return seconds;
+  };
+  enum : uint8_t { kStreamed, kLocal, kBlocking, kCallback, kBusy };
   const std::vector<Round> rounds =
-      Interleave({[&] { return streamed.TimeStep(); }, [&] { return local.TimeStep(); },
+      Interleave({[&] { return streamed.TimeStep(); }, step_locally,
                   [&] { return WallSeconds([&] { blocking.RoundTrip(); }); },
-                  [&] { return WallSeconds([&] { callback.RoundTrip(); }); }},
+                  [&] { return WallSeconds([&] { callback.RoundTrip(); }); },
+                  [&] { return WallSeconds([&] { callback.RoundTrip(recent_step); }); }},
                  round_count);
   const size_t echo =
       MedianOf(rounds, kBlocking) < MedianOf(rounds, kCallback) ? kBlocking : kCallback;
   std::printf("%-6s %10d %8zu %8zu", name, script.characters(), request_size, reply_size);
-  for (const size_t trial : {kStreamed, kLocal, kBlocking, kCallback}) {
+  for (const size_t trial : {kStreamed, kLocal, kBlocking, kCallback, kBusy}) {
     std::printf(" %10.1f", 1e6 * MedianOf(rounds, trial));
   }
   std::printf(
@@ -74,8 +83,8 @@ void Run(const Setting& setting) {
   const std::unique_ptr<ServerProcess> server = Checked(ServerProcess::Start());
   std::printf(
       "Sizes are in bytes and times in microseconds. The ratios take the faster echo.\n"
-      "       characters  request    reply   streamed in process   blocking   callback  / echo"
-      " / (step + echo)\n");
+      "       characters  request    reply   streamed in process   blocking   callback"
+      "  busy echo  / echo / (step + echo)\n");
   Compare("match", Checked(load::Script::Match(setting.asset, 10, 128)), server->address(), echoes,
           setting.rounds());
   Compare("crowd", Checked(load::Script::Crowd(setting.asset.rig, setting.Sized(1000), 60)),
