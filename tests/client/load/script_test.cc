@@ -1,9 +1,11 @@
 #include "client/load/script.h"
 
 #include <set>
+#include <vector>
 
 #include "client/load/demo_asset.h"
 #include "client/load/player.h"
+#include "core/base/messages.h"
 #include "tests/support_server/match.h"
 
 namespace posewire::load {
@@ -16,37 +18,55 @@ const ImportedRig& DemoCharacter() {
   return asset;
 }
 
-// The share of a match's rays that hit in 100 ticks, as scripted or moved to the present.
-double HitShare(double rate, bool rewound) {
+// The share of a match's rays that hit in 100 ticks.
+double HitShare(double rate) {
   const Script script = Must(Script::Match(DemoCharacter(), 10, rate));
   const std::unique_ptr<Client> client = NewInProcessClient();
   Content content(script, *client);
   Player player(content, *client);
   Must(player.Open());
-  v1::StepRequest request = player.request();
-  v1::StepResponse reply;
   int hits = 0;
-  for (uint64_t tick = 2; tick < 102; ++tick) {
-    script.Vary(tick, request);
-    for (v1::Query& query : *request.mutable_queries()) {
-      if (!rewound) query.mutable_raycast()->clear_tick();
-    }
-    Must(client->Step(request, &reply));
-    Must(CheckOutcome(reply));
-    hits += CountHits(reply);
+  for (int tick = 0; tick < 100; ++tick) {
+    player.Prepare();
+    Must(player.Step());
+    hits += CountHits(player.reply());
   }
   return hits / 1000.0;
 }
 
-TEST(Script, AMatchsRaysAreAimedAtWhereTheTargetsWere) {
-  const double share = HitShare(128, /*rewound=*/true);
-  EXPECT_GT(share, 0.3);
-  EXPECT_LT(share, 0.9);
-  EXPECT_LT(HitShare(128, /*rewound=*/false), share - 0.05);
+// Where the script moves each player at a tick.
+std::vector<Vec3> PlacesAt(const Script& script, uint64_t tick) {
+  v1::StepRequest request = script.Tick();
+  script.Vary(tick, request);
+  std::vector<Vec3> places;
+  for (const v1::Command& command : request.commands()) {
+    if (command.has_move()) places.push_back(ToVec3(command.move().position()));
+  }
+  return places;
+}
+
+TEST(Script, AboutHalfOfAMatchsRaysHit) { EXPECT_NEAR(HitShare(128), 0.6, 0.3); }
+
+TEST(Script, RaysAreAimedAtWhereTheTargetsWere) {
+  const Script script = Must(Script::Match(DemoCharacter(), 2, 128));
+  v1::StepRequest request = script.Tick();
+  double metres_ahead = 0;
+  constexpr int kShots = 1000;
+  for (uint64_t tick = 100; tick < 100 + kShots; ++tick) {
+    script.Vary(tick, request);
+    const v1::RaycastQuery& ray = request.queries(0).raycast();
+    const auto whole = static_cast<uint64_t>(ray.tick());
+    const Vec3 from = PlacesAt(script, whole)[1];
+    const Vec3 to = PlacesAt(script, whole + 1)[1];
+    const Vec3 mark = PlacesAt(script, tick)[0] + ToVec3(ray.direction());
+    metres_ahead += Dot(mark - Lerp(from, to, ray.tick() - whole), NormalizedOr(to - from, {}));
+  }
+  // The shortest lag is worth over 4 cm.
+  EXPECT_NEAR(metres_ahead / kShots, 0, 0.02);
 }
 
 TEST(Script, RewindsStayInTheHistoryAtAnyRate) {
-  for (const double rate : {1.0, 7.5, 1000.0}) EXPECT_GT(HitShare(rate, /*rewound=*/true), 0.1);
+  for (const double rate : {1.0, 7.5, 1000.0}) EXPECT_GT(HitShare(rate), 0.1);
 }
 
 TEST(Script, EveryPlayerHasALagOfItsOwn) {
