@@ -26,6 +26,7 @@ struct Limits {
                      uint64_t amount, std::string_view unit) const;
 
   uint64_t message_bytes = 64 * kMebibyte;
+  uint64_t watch_request_bytes = 64 << 10;
   uint64_t asset_bytes = kGibibyte;
   uint64_t snapshot_bytes = kGibibyte;
   uint64_t reply_bytes = 256 * kMebibyte;

@@ -143,8 +143,12 @@ void Call::OnWriteDone(bool ok) {
 
 absl::Status Call::HoldRequest() {
   const size_t size = incoming_.Length();
-  POSEWIRE_RETURN_IF_ERROR(
-      route_.host.quota.limits().Check(&Limits::message_bytes, "", "the request", size, "bytes"));
+  const Limits& limits = route_.host.quota.limits();
+  POSEWIRE_RETURN_IF_ERROR(limits.Check(&Limits::message_bytes, "", "the request", size, "bytes"));
+  if (route_.role == Role::kWatcher) {
+    POSEWIRE_RETURN_IF_ERROR(
+        limits.Check(&Limits::watch_request_bytes, "", "the request", size, "bytes"));
+  }
   return ticket_.HoldRequest(size);
 }
 
