@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "client/sdk/credentials.h"
 #include "google/protobuf/empty.pb.h"
 #include "google/protobuf/wrappers.pb.h"
 #include "server/wire/status.h"
@@ -14,8 +15,10 @@
 namespace posewire {
 namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
-                                           const RemoteOptions& options) {
+// Without credentials, every call on it fails.
+std::shared_ptr<grpc::Channel> OpenChannel(
+    const std::string& address, const RemoteOptions& options,
+    const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   // Despite its name, this is how long an attempt to connect may take.
@@ -30,7 +33,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // An http_proxy that is set for downloads would get even calls to this machine.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
+  return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 
 // The end of gRPC's account of a failure to connect, such as "Connection refused".
@@ -44,14 +48,17 @@ std::string LastCause(const std::string& message) {
 Connection::Connection(std::string address, const RemoteOptions& options)
     : address_(std::move(address)),
       options_(options),
-      channel_(OpenChannel(address_, options)),
+      credentials_(CredentialsFor(options)),
+      channel_(OpenChannel(address_, options, credentials_.value_or(nullptr))),
       stub_(channel_) {}
 
 void Connection::Authorize(grpc::ClientContext& context) const {
-  if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+  if (options_.token.empty() || !credentials_.ok()) return;
+  context.AddMetadata("authorization", "Bearer " + options_.token);
 }
 
 absl::Status Connection::Explain(const grpc::Status& status) {
+  POSEWIRE_RETURN_IF_ERROR(credentials_.status());
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   const std::optional<absl::Status> own = status.ok() ? absl::OkStatus() : FromGrpcStatus(status);
   // A server that stops cancels the calls that it has not answered.
@@ -63,9 +70,10 @@ absl::Status Connection::Explain(const grpc::Status& status) {
   if (code == absl::StatusCode::kUnavailable || code == absl::StatusCode::kCancelled ||
       code == absl::StatusCode::kDeadlineExceeded || code == absl::StatusCode::kInternal ||
       code == absl::StatusCode::kUnknown) {
-    return Failure(
-        absl::StatusCode::kUnavailable, "SERVER_UNREACHABLE", "",
-        "cannot reach a Posewire server at " + address_ + ": " + LastCause(status.error_message()));
+    return Failure(absl::StatusCode::kUnavailable, "SERVER_UNREACHABLE", "",
+                   "cannot reach a Posewire server at " + address_ + ": " +
+                       LastCause(status.error_message()) +
+                       TlsHint(options_, status.error_message()));
   }
   const std::string cause = code == absl::StatusCode::kUnimplemented
                                 ? "it does not have this call, so it is older or not Posewire"

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/base/status.h"
+#include "grpcpp/security/credentials.h"
 #include "posewire/client.h"
 #include "posewire/v1/service.grpc.pb.h"
 #include "server/engine/transfer.h"
@@ -91,6 +92,7 @@ class Connection {
 
   std::string address_;
   RemoteOptions options_;
+  absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> credentials_;
   std::shared_ptr<grpc::Channel> channel_;
   Stub stub_;
   std::atomic<bool> expects_server_ = false;

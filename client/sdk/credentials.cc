@@ -32,9 +32,10 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(
 
 std::string TlsHint(const RemoteOptions& options, const std::string& account) {
   if (!absl::StrContains(account, "failed to connect")) return "";
-  if (absl::StrContains(account, "Ssl handshake failed")) {
-    return "; either it does not use TLS, or no trusted authority vouches for its certificate";
+  if (absl::StrContains(account, "certificate verify failed")) {
+    return "; its certificate has expired, or no trusted authority vouches for it";
   }
+  if (absl::StrContains(account, "wrong version number")) return "; it does not use TLS";
   if (absl::StrContains(account, "erification check failed") ||
       absl::StrContains(account, "is not in peer certificate")) {
     return "; its certificate is for another name";

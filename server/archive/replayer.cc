@@ -3,12 +3,15 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
 #include "server/archive/snapshot.h"
+#include "server/limits/session_limits.h"
 
 namespace posewire {
 
 absl::Status Replayer::Apply(const storage::v1::Record& record, v1::StepResponse* reply) {
   if (record.has_snapshot()) {
-    POSEWIRE_ASSIGN_OR_RETURN(session_, OpenSnapshot(record.snapshot(), sources_));
+    // The server that recorded the steps accepted them, under limits that may have been raised.
+    POSEWIRE_ASSIGN_OR_RETURN(
+        session_, OpenSnapshot(record.snapshot(), sources_, SessionLimitsOf(HighestLimits())));
     return absl::OkStatus();
   }
   const storage::v1::Record::Step& step = record.step();

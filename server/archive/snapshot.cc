@@ -27,7 +27,8 @@ storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& sessi
 }
 
 absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
-                                                      UnpackedSources& sources) {
+                                                      UnpackedSources& sources,
+                                                      const SessionLimits& limits) {
   if (snapshot.behaviour_version() != kBehaviourVersion) {
     return Failure(absl::StatusCode::kFailedPrecondition, "BEHAVIOUR_VERSION_DIFFERS", "",
                    absl::StrCat("Posewire ", Quoted(snapshot.written_by()),
@@ -36,8 +37,8 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapsho
                                 kBehaviourVersion, ", so it would not continue the same way"));
   }
   POSEWIRE_RETURN_IF_ERROR(sources.Unpack(snapshot.sources()));
-  auto session =
-      Session::Restore(snapshot.state(), [&](const std::string& id) { return sources.Find(id); });
+  auto session = Session::Restore(
+      snapshot.state(), [&](const std::string& id) { return sources.Find(id); }, limits);
   if (!session.ok()) return Within("state", session.status());
   if (const std::string hash = (*session)->Hash(); hash != snapshot.hash()) {
     return DamagedArchive(

@@ -24,7 +24,8 @@ storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& sessi
 
 // A new session in the snapshot's state, whose hash has been checked. `sources` gains its graphs.
 absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
-                                                      UnpackedSources& sources);
+                                                      UnpackedSources& sources,
+                                                      const SessionLimits& limits = {});
 
 // The bytes of a snapshot file.
 absl::StatusOr<std::string> EncodeSnapshot(const storage::v1::Snapshot& snapshot);

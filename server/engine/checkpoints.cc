@@ -1,5 +1,6 @@
 #include "server/engine/checkpoints.h"
 
+#include <algorithm>
 #include <chrono>
 #include <tuple>
 #include <utility>
@@ -53,7 +54,7 @@ absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession
 }
 
 absl::StatusOr<SessionContents> OpenCheckpoint(const storage::v1::Checkpoint& checkpoint,
-                                               Library& library) {
+                                               Library& library, const Quota& quota) {
   const storage::v1::Snapshot& snapshot = checkpoint.snapshot();
   UnpackedSources sources(library);
   for (const storage::v1::GraphNames& names : snapshot.state().graphs()) {
@@ -61,7 +62,14 @@ absl::StatusOr<SessionContents> OpenCheckpoint(const storage::v1::Checkpoint& ch
     sources.Add(graph);
   }
   SessionContents contents{.tick_rate = snapshot.tick_rate()};
-  POSEWIRE_ASSIGN_OR_RETURN(contents.session, OpenSnapshot(snapshot, sources));
+  POSEWIRE_ASSIGN_OR_RETURN(contents.place, quota.ReserveSession());
+  // A deploy that lowers a limit must not end the matches that are over it.
+  SessionLimits limits = SessionLimitsOf(quota.limits());
+  for (const storage::v1::Frame& frame : snapshot.state().frames()) {
+    limits.max_characters = std::max<size_t>(limits.max_characters, frame.characters_size());
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(contents.session, OpenSnapshot(snapshot, sources, limits));
+  POSEWIRE_RETURN_IF_ERROR(contents.memory.Cover(quota, *contents.session));
   POSEWIRE_RETURN_IF_ERROR(
       contents.queue.Add(snapshot.queued_commands(), *contents.session, library));
   return contents;

@@ -11,6 +11,7 @@
 #include "posewire/storage/v1/checkpoint.pb.h"
 #include "server/engine/command_queue.h"
 #include "server/engine/recordings.h"
+#include "server/limits/session_limits.h"
 #include "server/store/records.h"
 
 namespace posewire {
@@ -20,6 +21,9 @@ struct SessionContents {
   std::unique_ptr<Session> session;
   double tick_rate = 0;
   CommandQueue queue;
+  SessionMemory memory;
+  // Among the server's sessions. Contents that replace others have none, and take over theirs.
+  Reservation place;
 };
 
 // A session at one moment. It is quick to take, and is encoded on another thread.
@@ -43,6 +47,6 @@ absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession
 
 // Builds the session, and checks its hash. The library finds its graphs in the store.
 absl::StatusOr<SessionContents> OpenCheckpoint(const storage::v1::Checkpoint& checkpoint,
-                                               Library& library);
+                                               Library& library, const Quota& quota);
 
 }  // namespace posewire

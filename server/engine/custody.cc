@@ -78,6 +78,7 @@ absl::StatusOr<v1::SessionInfo> Custody::Create(const std::string& name, uint64_
     return earlier->Describe();
   }
 
+  POSEWIRE_ASSIGN_OR_RETURN(contents.place, host_.quota.ReserveSession());
   // The store comes before the file, so that a crash between them leaves nothing in a repeat's way.
   if (!recording.empty()) POSEWIRE_RETURN_IF_ERROR(recordings_.CheckUnused(recording));
   const auto session = std::make_shared<HostedSession>(

@@ -121,11 +121,14 @@ absl::StatusOr<Hosted> Custody::Load(const StoredSession& found, uint64_t epoch)
                              summary->behaviour_version(), ", and this server has version ",
                              kBehaviourVersion, ", so it would not continue the same way")));
   }
+  // Likewise, so that a full server does not take it from one that has room.
+  if (const auto place = host_.quota.ReserveSession(); !place.ok()) return fail(place.status());
 
   POSEWIRE_ASSIGN_OR_RETURN(const StoredSession claimed, Claim(found.lease, epoch));
   const absl::StatusOr<storage::v1::Checkpoint> checkpoint = DecodeCheckpoint(claimed);
   absl::StatusOr<SessionContents> contents =
-      checkpoint.ok() ? OpenCheckpoint(*checkpoint, host_.library) : checkpoint.status();
+      checkpoint.ok() ? OpenCheckpoint(*checkpoint, host_.library, host_.quota)
+                      : checkpoint.status();
   if (!contents.ok()) {
     const SessionWrite give_back{
         .lease = claimed.lease, .lifetime = writer_.lifetime(), .release = true};

@@ -9,8 +9,10 @@
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "core/pose/simd.h"
+#include "server/archive/framing.h"
 #include "server/archive/snapshot.h"
 #include "server/library/naming.h"
+#include "server/limits/parsed_size.h"
 
 namespace posewire {
 namespace {
@@ -25,7 +27,8 @@ absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
 }  // namespace
 
 Engine::Engine(const EngineOptions& options)
-    : host_{.library = Library(options.store),
+    : host_{.quota = options.quota,
+            .library = Library(options.store, options.quota),
             .workers = Workers(options.workers),
             .recovery = options.recovery,
             .store = options.store,
@@ -57,7 +60,12 @@ absl::StatusOr<v1::SessionInfo> Engine::CreateSession(const v1::CreateSessionReq
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(request.tick_rate()));
   POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, host_.library.FindLatestGraph(request.graph()));
   SessionContents contents{.tick_rate = request.tick_rate()};
-  POSEWIRE_ASSIGN_OR_RETURN(contents.session, Session::Create(std::move(graph), request.options()));
+  const Limits& limits = host_.quota.limits();
+  const v1::SessionOptions options = WithEventLimit(request.options(), limits);
+  POSEWIRE_RETURN_IF_ERROR(Within("options", CheckLimits(options, limits)));
+  POSEWIRE_ASSIGN_OR_RETURN(contents.session,
+                            Session::Create(std::move(graph), options, SessionLimitsOf(limits)));
+  POSEWIRE_RETURN_IF_ERROR(contents.memory.Cover(host_.quota, *contents.session));
   return BlameName("name",
                    custody_.Create(name, incarnation, std::move(contents), request.recording()));
 }
@@ -146,6 +154,11 @@ absl::StatusOr<std::string> Engine::SaveSnapshot(const v1::SaveSnapshotRequest& 
 absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapshotRequest& request,
                                                         std::string_view file) {
   POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  const std::string_view body =
+      file.substr(std::min(file.size(), kArchiveHeaderSize + kBlockHeaderSize));
+  Reservation parsed;
+  POSEWIRE_RETURN_IF_ERROR(host_.quota.ReserveMemory(
+      parsed, ParsedSize(*storage::v1::Snapshot::descriptor(), body), "the snapshot"));
   POSEWIRE_ASSIGN_OR_RETURN(const storage::v1::Snapshot snapshot, DecodeSnapshot(file));
   const std::string& name = request.session().empty() ? snapshot.session() : request.session();
   POSEWIRE_RETURN_IF_ERROR(CheckName("session", name));
@@ -155,7 +168,12 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
   contents.tick_rate = request.has_tick_rate() ? request.tick_rate() : snapshot.tick_rate();
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(contents.tick_rate));
   UnpackedSources sources(host_.library);
-  POSEWIRE_ASSIGN_OR_RETURN(contents.session, OpenSnapshot(snapshot, sources));
+  const Limits& limits = host_.quota.limits();
+  POSEWIRE_RETURN_IF_ERROR(
+      Within("state.options", CheckLimits(snapshot.state().options(), limits)));
+  POSEWIRE_ASSIGN_OR_RETURN(contents.session,
+                            OpenSnapshot(snapshot, sources, SessionLimitsOf(limits)));
+  POSEWIRE_RETURN_IF_ERROR(contents.memory.Cover(host_.quota, *contents.session));
   if (contents.tick_rate > 0) {
     POSEWIRE_RETURN_IF_ERROR(
         contents.queue.Add(snapshot.queued_commands(), *contents.session, host_.library));

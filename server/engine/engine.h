@@ -27,6 +27,7 @@ struct EngineOptions {
   Store* store = nullptr;
   RecoveryObserver* recovery_observer = nullptr;
   RecoveryOptions recovery;
+  Quota quota;
 };
 
 // Thread-safe. A call runs on the caller's thread, and waits only for calls on the same session.

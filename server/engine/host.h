@@ -6,6 +6,7 @@
 #include "server/engine/observer.h"
 #include "server/engine/recovery_options.h"
 #include "server/library/library.h"
+#include "server/limits/quota.h"
 #include "server/sessions/alarms.h"
 #include "server/sessions/workers.h"
 #include "server/store/store.h"
@@ -20,6 +21,11 @@ struct Host {
     if (recovery_observer != nullptr) recovery_observer->OnCustodyChange(session, change);
   }
 
+  void TellOfLimit(std::string_view limit) const {
+    if (observer != nullptr && !limit.empty()) observer->OnLimitPassed(limit);
+  }
+
+  Quota quota;
   Library library;
   Workers workers;
   Alarms alarms;

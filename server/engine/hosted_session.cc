@@ -15,6 +15,7 @@ HostedSession::HostedSession(Host& host, Lease lease, SessionContents contents)
       incarnation_(lease.incarnation),
       continuity_(lease.session, lease.epoch) {
   stored_.set_lease(std::move(lease));
+  place_ = std::move(contents.place);
   TakeContents(std::move(contents));
   PublishSettings();
   PublishProgress();
@@ -49,6 +50,8 @@ void HostedSession::Close(const absl::Status& status, bool finish_recording) {
   const std::shared_ptr<LiveRecording> recording = std::exchange(recording_, nullptr);
   const std::vector<std::shared_ptr<Watcher>> watchers = watches_.Dismiss(*session_, status);
   session_.reset();
+  memory_ = {};
+  place_ = {};
   queue_ = {};
   lock.unlock();
   if (recording && finish_recording) {
@@ -78,6 +81,7 @@ absl::StatusOr<v1::QueryResponse> HostedSession::Query(const v1::QueryRequest& r
   v1::QueryResponse response;
   POSEWIRE_RETURN_IF_ERROR(session_->Query(request.queries(), response.mutable_results()));
   response.set_tick(session_->tick());
+  TellOfLimits(response.results());
   return response;
 }
 
@@ -104,6 +108,10 @@ absl::StatusOr<storage::v1::Snapshot> HostedSession::Save() {
 absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchRequest& request) {
   if (request.rate() != 0) POSEWIRE_RETURN_IF_ERROR(CheckRange("rate", request.rate(), 0.01, 1000));
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
+  const Limits& limits = host_.quota.limits();
+  if (watches_.Count() >= limits.watchers) {
+    return limits.Refuse(&Limits::watchers, "", "the session has no room for another watcher");
+  }
   auto watcher = std::make_shared<Watcher>(host_, name_, request.rate(),
                                            [weak = weak_from_this()](Watcher& due) {
                                              const auto self = weak.lock();
@@ -148,6 +156,7 @@ absl::StatusOr<HostedSession::Lock> HostedSession::Hold() {
 
 void HostedSession::TakeContents(SessionContents contents) {
   session_ = std::move(contents.session);
+  memory_ = std::move(contents.memory);
   queue_ = std::move(contents.queue);
   tick_rate_ = contents.tick_rate;
   session_->set_executor(&host_.workers.executor());
@@ -157,7 +166,13 @@ void HostedSession::TakeContents(SessionContents contents) {
 absl::Status HostedSession::Apply(const v1::StepRequest& request, v1::StepResponse* reply) {
   const uint64_t sequence = session_->sequence();
   const GraphsMet graphs(host_.library);
-  POSEWIRE_RETURN_IF_ERROR(session_->Step(request, graphs, reply));
+  POSEWIRE_RETURN_IF_ERROR(memory_.MakeRoom(*session_, request, graphs));
+  if (absl::Status status = session_->Step(request, graphs, reply); !status.ok()) {
+    memory_.Undo();
+    return status;
+  }
+  if (reply->dropped_events() > 0) host_.TellOfLimit(SpecOf(&Limits::events).id.name);
+  TellOfLimits(reply->results());
   continuity_.NoteAdmittedStep();
   if (session_->sequence() != sequence) {
     if (request.epoch() == 0) NoteOutsideChange();
@@ -168,6 +183,12 @@ absl::Status HostedSession::Apply(const v1::StepRequest& request, v1::StepRespon
   }
   PublishProgress();
   return absl::OkStatus();
+}
+
+void HostedSession::TellOfLimits(const QueryResults& results) const {
+  for (const v1::QueryResult& result : results) {
+    if (result.has_error()) host_.TellOfLimit(result.error().limit());
+  }
 }
 
 void HostedSession::PublishSettings() {

@@ -112,6 +112,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   void TakeContents(SessionContents contents);
   absl::Status Apply(const v1::StepRequest& request, v1::StepResponse* reply);
   absl::Status ApplyQueued();
+  void TellOfLimits(const QueryResults& results) const;
   void NoteOutsideChange();
   void SetAtRest(bool at_rest);
   void NoteGraphs(const GraphsMet& graphs);
@@ -134,6 +135,8 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   std::mutex mutex_;
   // Null after Close().
   std::unique_ptr<Session> session_;
+  SessionMemory memory_;
+  Reservation place_;
   // Why calls are refused, if they are.
   absl::Status refusal_;
   double tick_rate_ = 0;

@@ -105,6 +105,7 @@ absl::Status HostedSession::ApplyQueued() {
   std::vector<v1::FailedCommand> failed;
   v1::StepResponse reply;
   for (absl::Status status; !(status = Apply(request, &reply)).ok();) {
+    host_.TellOfLimit(ToError(status).limit());
     if (request.commands().empty()) return status;
     DropRefused(ToError(status), *request.mutable_commands(), failed);
   }

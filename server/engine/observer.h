@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "core/session/session.h"
@@ -27,6 +28,9 @@ class Observer {
 
   // A clock fell so far behind that it gave up this many ticks.
   virtual void OnTicksMissed(int64_t count) = 0;
+
+  // A limit turned away a query, some events or a queued command, without failing a call.
+  virtual void OnLimitPassed(std::string_view limit) = 0;
 };
 
 // How a session came to this server, or left it other than by being deleted.

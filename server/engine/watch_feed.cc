@@ -72,6 +72,12 @@ WatchFeed::WatchFeed(const v1::WatchRequest& request) {
 
 absl::Status WatchFeed::Check(const Session& session) const {
   const std::vector<GraphHandle> graphs = session.graphs();
+  // Repeats would multiply the work of every tick.
+  int bones = 0;
+  for (const GraphHandle& graph : graphs) bones += BonesOf(*graph).size();
+  if (query_.bones_size() > bones) {
+    return InvalidField("bones", "names more bones than the session's rigs have");
+  }
   for (int i = 0; i < query_.bones_size(); ++i) {
     POSEWIRE_RETURN_IF_ERROR(
         CheckInAnyGraph(graphs, ItemPath("bones", i), "bone", query_.bones(i), BonesOf));

@@ -113,6 +113,12 @@ absl::StatusOr<uint64_t> LimitSpec::Parse(std::string_view text) const {
 
 std::span<const LimitSpec> AllLimits() { return kSpecs; }
 
+Limits HighestLimits() {
+  Limits limits;
+  for (const LimitSpec& spec : kSpecs) limits.*spec.member = spec.most;
+  return limits;
+}
+
 const LimitSpec& SpecOf(Limits::Member limit) {
   return *std::ranges::find(kSpecs, limit, &LimitSpec::member);
 }

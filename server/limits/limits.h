@@ -70,6 +70,7 @@ struct LimitSpec {
 };
 
 std::span<const LimitSpec> AllLimits();
+Limits HighestLimits();
 const LimitSpec& SpecOf(Limits::Member limit);
 
 }  // namespace posewire

@@ -139,7 +139,9 @@ SessionMemory::Shape SessionMemory::ShapeAfter(const Session& session,
     if (!graph.ok()) return shape_;
     shape.Include(**graph, session.options().rollback());
   }
-  shape.characters = std::min(session.character_count() + spawns, quota_->limits().characters);
+  // Past the limit on characters, the step will be refused for that.
+  const uint64_t present = session.character_count();
+  shape.characters = std::clamp(quota_->limits().characters, present, present + spawns);
   shape.frames = std::max(shape.frames, FramesHeld(session) + 1);
   if (spawns > 0) {
     shape.frames = std::max(shape.frames, FramesExpected(session.options(), request.dt()));

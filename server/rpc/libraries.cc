@@ -2,7 +2,9 @@
 
 #include <grpc/support/log.h>
 
+#include <atomic>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -14,13 +16,21 @@
 namespace posewire {
 namespace {
 
+// Each failed handshake is an error to gRPC, and anyone can cause those.
+bool IsFirstThisSecond() {
+  static std::atomic<std::time_t> last = 0;
+  const std::time_t now = std::time(nullptr);
+  return last.exchange(now) != now;
+}
+
 void LogForGrpc(gpr_log_func_args* entry) {
   // It quotes headers that it finds fault with.
   const std::string lower = absl::AsciiStrToLower(entry->message);
   const bool secret =
       absl::StrContains(lower, "authorization") || absl::StrContains(lower, "bearer");
-  Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning : LogLevel::kDebug,
-      "gRPC reports", {{"text", secret ? "(withheld: it may hold a token)" : entry->message}});
+  const bool warn = entry->severity == GPR_LOG_SEVERITY_ERROR && IsFirstThisSecond();
+  Log(warn ? LogLevel::kWarning : LogLevel::kDebug, "gRPC reports",
+      {{"text", secret ? "(withheld: it may hold a token)" : entry->message}});
 }
 
 }  // namespace

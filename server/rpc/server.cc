@@ -63,7 +63,8 @@ struct Server::Parts {
                 .observer = &telemetry,
                 .store = store.get(),
                 .recovery_observer = &recovery_meter,
-                .recovery = options.recovery}) {}
+                .recovery = options.recovery,
+                .quota = quota}) {}
 
   void SetServing(bool serving) const {
     if (calls) calls->SetReady(serving);

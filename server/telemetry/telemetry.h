@@ -58,6 +58,7 @@ class Telemetry final : public Observer {
                       const absl::Status& cause) override;
   void OnClockTick(int64_t late_ns, const StepTimings& timings) override;
   void OnTicksMissed(int64_t count) override;
+  void OnLimitPassed(std::string_view limit) override { refusals_.CountLimit(limit); }
 
   // A gauge that is read at each scrape. Add all before the metrics page starts.
   void AddGauge(std::string name, std::string help, std::function<double()> read);

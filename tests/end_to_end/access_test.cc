@@ -1,0 +1,70 @@
+// The command line against a server with TLS and tokens.
+#include <gmock/gmock.h>
+
+#include "tests/end_to_end/shell.h"
+
+namespace posewire {
+namespace {
+
+using testing::HasSubstr;
+
+class AccessTest : public ShellTest {
+ protected:
+  // As in docs/security.md.
+  AccessTest(){Output(R"(
+openssl req -x509 -noenc -newkey ec -pkeyopt ec_paramgen_curve:P-256 -days 365 \
+  -subj /CN=posewire -addext subjectAltName=DNS:localhost,IP:127.0.0.1 -keyout tls.key -out tls.crt
+openssl rand -hex 32 > game.token
+echo "game writer $(cat game.token)" > tokens) ");
+  }
+
+  void StartGuarded(std::vector<std::string> arguments = {}) {
+    arguments.insert(arguments.end(), {"--tls-cert", Path("tls.crt"), "--tls-key", Path("tls.key"),
+                                       "--tokens-file", Path("tokens")});
+    StartServer(arguments);
+  }
+};
+
+TEST_F(AccessTest, AWriterPlaysAScenarioWithFlagsOrVariables) {
+  StartGuarded();
+  const std::string run = "posewire run duel.yaml --server " + address();
+  const std::string expected = Output("posewire run duel.yaml");
+  EXPECT_EQ(Output(run + " --tls-ca tls.crt --token-file game.token"), expected);
+  EXPECT_EQ(Output("POSEWIRE_TLS_CA=tls.crt POSEWIRE_TOKEN=$(cat game.token) " + run), expected);
+  EXPECT_EQ(Output("POSEWIRE_TOKEN_FILE=absent posewire run duel.yaml"), expected);
+
+  EXPECT_THAT(Refusal(run), HasSubstr("may need TLS"));
+  EXPECT_THAT(Refusal(run + " --tls-ca tls.crt"), HasSubstr("needs a token"));
+  EXPECT_THAT(Refusal(run + " --token-file absent.token"), HasSubstr("cannot read absent.token"));
+  EXPECT_THAT(Refusal(run + " --token-file tokens"), HasSubstr("must be one word"));
+  EXPECT_THAT(Refusal("POSEWIRE_TLS=maybe " + run, 2), HasSubstr("POSEWIRE_TLS must be"));
+}
+
+TEST_F(AccessTest, APlayerWatchesItsSessionAndNothingElse) {
+  StartGuarded();
+  const std::string tls = "export POSEWIRE_TLS_CA=tls.crt POSEWIRE_TOKEN_FILE=game.token\n";
+  Output(tls + R"(
+posewire upload hero.glb hero.yaml --name hero
+posewire sessions create match --graph hero
+posewire sessions token match --lifetime 1800 > player.token
+posewire watch match --count 1 --token-file player.token)");
+  EXPECT_THAT(Refusal(tls + "posewire sessions list --token-file player.token"),
+              HasSubstr("can only watch"));
+}
+
+TEST_F(AccessTest, HealthNeedsNoTokenAndOnItsOwnPortNoCertificate) {
+  StartGuarded({"--tls-client-ca", Path("tls.crt"), "--health-listen", "127.0.0.1:0"});
+  const std::string log = server().Log();
+  const size_t line = log.rfind('{', log.find("health_address"));
+  const std::string health =
+      nlohmann::json::parse(log.substr(line, log.find('\n', line) - line))["health_address"];
+  EXPECT_EQ(Output("posewire health --tls-ca tls.crt --tls-client-cert tls.crt "
+                   "--tls-client-key tls.key"),
+            address() + " is serving\n");
+  Refusal("posewire health --tls-ca tls.crt");
+  EXPECT_EQ(Output("POSEWIRE_HEALTH_LISTEN=" + health + " posewire health"),
+            health + " is serving\n");
+}
+
+}  // namespace
+}  // namespace posewire

@@ -1,0 +1,1 @@
+posewire_test(server_access server_rpc tests_support_guard tests_support_services)
