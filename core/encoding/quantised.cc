@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numbers>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
 #include "core/math/quat.h"
+#include "core/math/weight.h"
 
 namespace posewire {
 namespace {
@@ -27,25 +30,6 @@ constexpr float kMillimetre = 0.001F;
 
 // The origin's x, y and z, then the unit.
 using PoseFrame = std::array<float, 4>;
-
-// Appends fields to bytes, lowest bit first.
-class BitWriter {
- public:
-  explicit BitWriter(char* bytes) : next_(bytes) {}
-
-  void Write(uint32_t value, int bits) {
-    pending_ |= value << count_;
-    for (count_ += bits; count_ >= 8; count_ -= 8) {
-      *next_++ = static_cast<char>(pending_ & 0xFF);
-      pending_ >>= 8;
-    }
-  }
-
- private:
-  char* next_;
-  uint32_t pending_ = 0;
-  int count_ = 0;
-};
 
 class BitReader {
  public:
@@ -67,49 +51,94 @@ class BitReader {
   int count_ = 0;
 };
 
-// Adding 0 turns -0 into 0.
-float Sanitised(float x) { return std::isfinite(x) ? x + 0.0F : 0; }
-Vec3 SanitisedVector(const float* x) { return {Sanitised(x[0]), Sanitised(x[1]), Sanitised(x[2])}; }
+bool AllFinite(std::span<const float> numbers) {
+  // Only an exponent of all ones carries into the top bit.
+  uint32_t carries = 0;
+  for (const float number : numbers) {
+    carries |= (std::bit_cast<uint32_t>(number) & 0x7F800000) + 0x00800000;
+  }
+  return carries >> 31 == 0;
+}
 
-uint32_t NearestStep(double value, double most) {
-  return static_cast<uint32_t>(std::clamp(value + 0.5, 0.0, most));
+uint64_t NearestStep(double value, double most) {
+  return static_cast<uint64_t>(static_cast<int64_t>(Clamped(value + 0.5, 0, most)));
 }
 
 PoseFrame FitFrame(std::span<const float> bones) {
-  Vec3 low = bones.size() < kFloatsPerBone ? Vec3{} : SanitisedVector(bones.data());
-  Vec3 high = low;
+  std::array<float, 3> low{};
+  if (bones.size() >= kFloatsPerBone) std::copy_n(bones.begin(), low.size(), low.begin());
+  std::array<float, 3> high = low;
   for (size_t i = 0; i + kFloatsPerBone <= bones.size(); i += kFloatsPerBone) {
-    const Vec3 position = SanitisedVector(&bones[i]);
-    low = Min(low, position);
-    high = Max(high, position);
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], bones[i + axis]);
+      high[axis] = std::max(high[axis], bones[i + axis]);
+    }
   }
-  const auto unit = static_cast<float>(LargestMagnitude(high - low) / kLargestCoordinateValue);
-  return {static_cast<float>(low.x), static_cast<float>(low.y), static_cast<float>(low.z),
-          std::max(unit, kMillimetre)};
+  const Vec3 span = Vec3{high[0], high[1], high[2]} - Vec3{low[0], low[1], low[2]};
+  const auto unit = static_cast<float>(LargestMagnitude(span) / kLargestCoordinateValue);
+  // Adding 0 turns -0 into 0.
+  return {low[0] + 0.0F, low[1] + 0.0F, low[2] + 0.0F, std::max(unit, kMillimetre)};
 }
 
-void WritePosition(const float* position, const PoseFrame& frame, BitWriter& out) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double steps = (double{Sanitised(position[axis])} - frame[axis]) / frame[3];
-    out.Write(NearestStep(steps, kLargestCoordinateValue), kCoordinateBits);
-  }
+uint64_t PositionBits(const float* position, const Vec3& origin, double per_unit) {
+  const Vec3 steps = (Vec3{position[0], position[1], position[2]} - origin) * per_unit;
+  return NearestStep(steps.x, kLargestCoordinateValue) |
+         NearestStep(steps.y, kLargestCoordinateValue) << kCoordinateBits |
+         NearestStep(steps.z, kLargestCoordinateValue) << 2 * kCoordinateBits;
 }
 
-void WriteRotation(const float* rotation, BitWriter& out) {
-  const Quat q = Normalized({Sanitised(rotation[0]), Sanitised(rotation[1]), Sanitised(rotation[2]),
-                             Sanitised(rotation[3])});
-  const std::array components{q.x, q.y, q.z, q.w};
-  uint32_t largest = 0;
-  for (uint32_t i = 1; i < 4; ++i) {
-    if (std::abs(components[i]) > std::abs(components[largest])) largest = i;
+// Which component is largest is unpredictable, so nothing here branches on it.
+uint64_t RotationBits(const float* q) {
+  static constexpr std::array<float, 4> kIdentity = {0, 0, 0, 1};
+  const Quat rotation{q[0], q[1], q[2], q[3]};
+  double squared_length = Dot(rotation, rotation);
+  if (squared_length == 0) {
+    q = kIdentity.data();
+    squared_length = 1;
   }
-  const double steps = components[largest] < 0 ? -kStepsPerComponent : kStepsPerComponent;
-  for (uint32_t i = 0; i < 4; ++i) {
-    if (i == largest) continue;
-    out.Write(NearestStep(components[i] * steps + kZeroComponent, 2 * kZeroComponent),
-              kComponentBits);
+  // A float's bits order as its magnitude does. A tie goes to the first.
+  const auto rank = [q](uint64_t i) {
+    return uint64_t{std::bit_cast<uint32_t>(q[i]) << 1} << 2 | (3 - i);
+  };
+  const uint64_t largest = 3 - std::max(std::max(rank(0), rank(1)), std::max(rank(2), rank(3))) % 4;
+  const double steps = std::copysign(kStepsPerComponent / std::sqrt(squared_length), q[largest]);
+  const auto other = [&](uint64_t i) {
+    const float component = q[i + (i >= largest ? 1 : 0)];
+    return NearestStep(component * steps + kZeroComponent, 2 * kZeroComponent)
+           << i * kComponentBits;
+  };
+  return other(0) | other(1) | other(2) | largest << 3 * kComponentBits;
+}
+
+void AppendFinite(std::span<const float> bones, v1::PoseBatch* batch) {
+  constexpr int kPositionBits = 3 * kCoordinateBits;
+  constexpr uint64_t kScaledBit = uint64_t{1} << (3 * kComponentBits + 2);
+  const PoseFrame frame = FitFrame(bones);
+  v1::Quantisation& quantisation = *batch->mutable_quantisation();
+  for (const float number : frame) quantisation.add_frames(number);
+  const Vec3 origin{frame[0], frame[1], frame[2]};
+  const double per_unit = 1.0 / frame[3];
+
+  std::string& data = *batch->mutable_data();
+  const size_t start = data.size();
+  data.resize(start + bones.size() / kFloatsPerBone * kQuantisedBoneSize);
+  char* out = data.data() + start;
+  for (size_t i = 0; i + kFloatsPerBone <= bones.size(); i += kFloatsPerBone) {
+    uint64_t rest = RotationBits(&bones[i + kRotationOffset]);
+    const std::span<const float> scale = bones.subspan(i + kScaleOffset, 3);
+    const Vec3 factors{scale[0], scale[1], scale[2]};
+    if (factors != kUnitScale && LargestMagnitude(factors - kUnitScale) > 1e-5) {
+      rest |= kScaledBit;
+      for (const float factor : scale) quantisation.add_scales(factor + 0.0F);
+    }
+    // Fields go lowest bit first, as a little-endian CPU stores them.
+    const uint64_t low = PositionBits(&bones[i], origin, per_unit) | rest << kPositionBits;
+    const auto high = static_cast<uint32_t>(rest >> (64 - kPositionBits));
+    std::memcpy(out, &low, sizeof(low));
+    std::memcpy(out + sizeof(low), &high, sizeof(high));
+    out += kQuantisedBoneSize;
   }
-  out.Write(largest, 2);
 }
 
 void ReadRotation(BitReader& in, float* rotation) {
@@ -155,23 +184,13 @@ absl::Status CheckBatchSizes(const v1::PoseBatch& batch) {
 }  // namespace
 
 void AppendQuantised(std::span<const float> bones, v1::PoseBatch* batch) {
-  const PoseFrame frame = FitFrame(bones);
-  v1::Quantisation& quantisation = *batch->mutable_quantisation();
-  for (const float number : frame) quantisation.add_frames(number);
-
-  std::string& data = *batch->mutable_data();
-  const size_t start = data.size();
-  data.resize(start + bones.size() / kFloatsPerBone * kQuantisedBoneSize);
-  BitWriter out(data.data() + start);
-  for (size_t i = 0; i + kFloatsPerBone <= bones.size(); i += kFloatsPerBone) {
-    WritePosition(&bones[i], frame, out);
-    WriteRotation(&bones[i + kRotationOffset], out);
-    const std::span<const float> scale = bones.subspan(i + kScaleOffset, 3);
-    const bool scaled = LargestMagnitude(SanitisedVector(scale.data()) - kUnitScale) > 1e-5;
-    out.Write(scaled ? 1 : 0, 1);
-    if (!scaled) continue;
-    for (const float factor : scale) quantisation.add_scales(Sanitised(factor));
+  if (AllFinite(bones)) {
+    AppendFinite(bones, batch);
+    return;
   }
+  std::vector<float> finite(bones.begin(), bones.end());
+  std::ranges::replace_if(finite, [](float number) { return !std::isfinite(number); }, 0.0F);
+  AppendFinite(finite, batch);
 }
 
 absl::StatusOr<std::vector<float>> DecodeQuantised(const v1::PoseBatch& batch) {
