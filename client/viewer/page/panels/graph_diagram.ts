@@ -16,7 +16,7 @@ export function percent(weight: number): string {
 
 function rowLabel({ label, node, clip }: OutlineChild, kind: string): string {
   if (clip !== "" || kind === "state_machine") return clip || label;
-  if (label.startsWith("mask ")) return `${label} · ${node}`;
+  if (kind === "blend" || label.startsWith("mask ")) return `${label} · ${node}`;
   return kind === "select" ? node : label;
 }
 

@@ -6,13 +6,15 @@ import {
   Group,
   IcosahedronGeometry,
   InstancedMesh,
+  type Material,
   Matrix4,
+  MeshBasicMaterial,
   MeshLambertMaterial,
   Quaternion,
   Vector3,
 } from "three";
 import { type Character, bonePosition } from "../model/poses";
-import { BONE, OTHER_BONE, weightColour } from "./colours";
+import { BONE, GROUND, OTHER_BONE, weightColour } from "./colours";
 
 const UP = new Vector3(0, 1, 0);
 /** In a crowd of more bones than this, joints go without their balls. */
@@ -32,7 +34,7 @@ class Batch extends Group {
 
   constructor(
     private readonly geometry: BufferGeometry,
-    private readonly material: MeshLambertMaterial,
+    private readonly material: Material,
   ) {
     super();
     this.mesh = new InstancedMesh(geometry, material, 0);
@@ -57,14 +59,18 @@ class Batch extends Group {
 }
 
 export class SkeletonView extends Group {
-  private readonly bones = new Batch(
-    boneGeometry(),
-    new MeshLambertMaterial({ flatShading: true }),
-  );
-  private readonly balls = new Batch(new IcosahedronGeometry(1, 1), new MeshLambertMaterial());
+  private readonly bones: Batch;
+  private readonly balls: Batch;
 
-  constructor() {
+  /** An outline is dark and a little wider, and goes under a skeleton that is drawn over a mesh. */
+  constructor(private readonly outline = false) {
     super();
+    const material = outline
+      ? new MeshBasicMaterial({ color: GROUND, depthWrite: false })
+      : new MeshLambertMaterial({ flatShading: true });
+    this.bones = new Batch(boneGeometry(), material);
+    this.balls = new Batch(new IcosahedronGeometry(1, 1), material);
+    this.bones.renderOrder = this.balls.renderOrder = outline ? -1 : 0;
     this.add(this.bones, this.balls);
   }
 
@@ -75,6 +81,7 @@ export class SkeletonView extends Group {
     this.balls.begin(Math.min(count, MOST_BALLS));
     const [from, to, scale] = [new Vector3(), new Vector3(), new Vector3()];
     const [turn, matrix, painted] = [new Quaternion(), new Matrix4(), new Color()];
+    const margin = this.outline ? girth * 0.3 : 0;
     for (const character of characters) {
       const colourOf = (bone: number): Color => {
         if (character !== selected) return OTHER_BONE;
@@ -86,12 +93,12 @@ export class SkeletonView extends Group {
         const length = from.distanceTo(to);
         const radius = Math.min(girth, length * 0.13);
         if (count <= MOST_BALLS) {
-          scale.setScalar(Math.max(radius * 0.6, girth * 0.25));
+          scale.setScalar(Math.max(radius * 0.6, girth * 0.25) + margin);
           this.balls.put(matrix.compose(to, turn, scale), colourOf(bone));
         }
         if (!(length > 0)) return;
         turn.setFromUnitVectors(UP, to.sub(from).divideScalar(length));
-        const width = character.graph.body.has(parent) ? radius : radius * 0.2;
+        const width = character.graph.body.has(parent) ? radius + 1.5 * margin : radius * 0.2;
         this.bones.put(
           matrix.compose(from, turn, scale.set(width, length, width)),
           colourOf(parent),

@@ -47,10 +47,11 @@ export class World {
 
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
-  /** Drawn over the meshes, so that bones show through them. */
+  /** Drawn over the meshes, so that bones and hitboxes show through them. */
   private readonly overlay = new Scene();
   private readonly bare = new SkeletonView();
-  private readonly inner = new SkeletonView();
+  private readonly inner = [new SkeletonView(true), new SkeletonView()];
+  private readonly buried = new HitboxView(HITBOX, 0, 0.2);
   private readonly hitboxes = new HitboxView(HITBOX, 0.03, 0.5);
   private readonly paths = new PathView();
   private readonly shotView = new ShotView();
@@ -72,7 +73,7 @@ export class World {
     this.renderer.toneMapping = NeutralToneMapping;
     this.camera = new OrbitCamera(canvas, () => this.invalidate());
     this.scene.add(this.stage, this.bare, this.paths, this.hitboxes);
-    this.overlay.add(this.inner, this.shotView, ...Stage.plainLights());
+    this.overlay.add(...this.inner, this.buried, this.shotView, ...Stage.plainLights());
     new ResizeObserver(() => this.invalidate()).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => this.invalidate());
   }
@@ -188,8 +189,12 @@ export class World {
     const bare = characters.filter((character) => showsBones && !dressed.has(character));
     this.bare.show(bare, size * 0.017, selected, weights);
     const inner = showsBones && selected && dressed.has(selected) ? [selected] : [];
-    this.inner.show(inner, size * (weights ? 0.012 : 0.007), selected, weights);
-    this.hitboxes.show(layers.hitboxes && !weights ? (shown?.hitboxes ?? []) : []);
+    for (const view of this.inner)
+      view.show(inner, size * (weights ? 0.012 : 0.007), selected, weights);
+    const shapes = layers.hitboxes && !weights ? (shown?.hitboxes ?? []) : [];
+    this.hitboxes.show(shapes);
+    const covered = selected && dressed.has(selected) ? selected.id : undefined;
+    this.buried.show(shapes.filter(({ character }) => character === covered));
 
     const tick = shown?.tick ?? 0;
     const trailed = layers.path ? session.detailed : [];
