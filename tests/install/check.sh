@@ -59,6 +59,11 @@ check_demo() {
   expect scenario '.*footstep.*'
 }
 
+viewer_shows_a_pose() {
+  get --header 'Content-Type: application/json' --data '{}' "$1/api/frame" >frame
+  grep -q '"bone_count"' frame
+}
+
 check_viewer() {
   local page
   start_process 'http://127' posewire view "$share"/demo/hero.{glb,yaml}
@@ -67,6 +72,7 @@ check_viewer() {
   expect index.html '.*viewer\.js.*'
   get "$page/viewer.js" >script
   grep -q WebGLRenderer script || fail "the viewer's script lacks three.js"
+  wait_for "the viewer's first pose" viewer_shows_a_pose "$page"
 }
 
 check_files
