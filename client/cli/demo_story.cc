@@ -1,5 +1,7 @@
 #include "client/cli/demo_story.h"
 
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "client/cli/console.h"
 #include "client/cli/demo_camera.h"
@@ -91,7 +93,7 @@ class Storyteller {
 
   void TellStep() {
     for (const v1::Command& command : playback_.request().commands()) {
-      if (!hero_) hero_ = command.character();
+      if (!std::exchange(hero_named_, true)) hero_ = command.character();
       Say("Character " + std::to_string(command.character()) + " " + CommandPhrase(command) + ".");
     }
     for (const v1::Event& event : playback_.reply().events()) {
@@ -102,10 +104,10 @@ class Storyteller {
   }
 
   absl::StatusOr<Sketch> Portrait() const {
-    POSEWIRE_ASSIGN_OR_RETURN(const Vec3 place, camera_.Find(hero_.value_or(0), Now()));
+    POSEWIRE_ASSIGN_OR_RETURN(const Vec3 place, camera_.Find(hero_, Now()));
     Sketch sketch(place.z + 0.15, kFigureWidth,
                   absl::StrFormat("%.2f s, %.1f m along", playback_.seconds(), place.z));
-    POSEWIRE_RETURN_IF_ERROR(camera_.Draw(hero_.value_or(0), Now(), &sketch));
+    POSEWIRE_RETURN_IF_ERROR(camera_.Draw(hero_, Now(), &sketch));
     return sketch;
   }
 
@@ -141,8 +143,7 @@ class Storyteller {
     Sketch& sketch = sketches->emplace_back(
         ray.origin().z() + 0.4, kShotWidth,
         absl::StrFormat("tick %g, %s: %s", tick, when, missed ? "a miss" : "a hit"));
-    POSEWIRE_RETURN_IF_ERROR(
-        camera_.Draw(missed ? hero_.value_or(0) : hit.character(), tick, &sketch));
+    POSEWIRE_RETURN_IF_ERROR(camera_.Draw(missed ? hero_ : hit.character(), tick, &sketch));
     sketch.Stamp(ToVec3(missed ? ray.origin() : hit.point()), "X");
     return absl::OkStatus();
   }
@@ -168,7 +169,8 @@ class Storyteller {
 
   const DemoCamera& camera_;
   Playback& playback_;
-  std::optional<uint64_t> hero_;  // The first character named, whom the pictures follow.
+  bool hero_named_ = false;
+  uint64_t hero_ = 0;  // The first character named, whom the pictures follow.
 };
 
 }  // namespace

@@ -81,18 +81,27 @@ absl::Status TidyHierarchy(absl::string_view hierarchy, TidyBvh& bvh) {
   return absl::OkStatus();
 }
 
+// With the point.
 size_t DecimalsOf(absl::string_view number) {
   return number.size() - std::min(number.find('.'), number.size());
 }
 
-// Exporters write a fixed number of decimals, which shows when the very last value is cut short.
-bool EndsMidNumber(absl::string_view motion, std::span<const absl::string_view> values) {
-  if (absl::ascii_isspace(motion.back()) || values.size() < 2) return false;
-  const size_t usual = DecimalsOf(values[0]);
-  return DecimalsOf(values.back()) < usual &&
-         std::ranges::all_of(
-             values.first(values.size() - 1),
-             [&](absl::string_view value) { return DecimalsOf(value) == usual; });
+// Most exporters pad each number with zeros to a fixed length, which shows when the very last one
+// is cut short.
+bool EndsMidNumber(absl::string_view motion, std::span<const absl::string_view> values,
+                   size_t channels) {
+  if (values.size() <= channels || absl::ascii_isspace(motion.back())) return false;
+  const size_t usual = DecimalsOf(values[values.size() - 1 - channels]);
+  // The first frame is often a T-pose of bare zeros.
+  for (size_t i = 2 * channels - 1; i + 1 < values.size(); i += channels) {
+    if (DecimalsOf(values[i]) != usual) return false;
+  }
+  return DecimalsOf(values.back()) < usual && std::ranges::any_of(
+                                                  values,
+                                                  [&](absl::string_view value) {
+                                                    return DecimalsOf(value) == usual &&
+                                                           value.back() == '0';
+                                                  });
 }
 
 // With values to spare, either the frames are miscounted, which does little harm, or the channels.
@@ -124,7 +133,7 @@ absl::Status TidyMotion(absl::string_view motion, TidyBvh& bvh) {
     return BadAsset(absl::StrCat("the file is cut off: it has ", values / bvh.channels, " of its ",
                                  frames, " frames"));
   }
-  if (EndsMidNumber(spaced, std::span(words).subspan(kFirstValue))) {
+  if (EndsMidNumber(spaced, std::span(words).subspan(kFirstValue), bvh.channels)) {
     return BadAsset("the file is cut off in its last number");
   }
   if (values > frames * bvh.channels) {

@@ -159,8 +159,18 @@ void AddTextNumber(std::string_view word, bool in_array, FbxRecord& record) {
   record.numbers.push_back(number);
 }
 
+// Text has no mark for its end, but the last section is announced by a comment.
+bool EndsBetweenSections(std::string_view text) {
+  constexpr std::string_view kLastHeading = ";Takes section";
+  const size_t start = text.find_first_not_of(" \t\n", text.rfind('}') + 1);
+  if (start == std::string_view::npos) return false;
+  const std::string_view line = text.substr(start, text.find('\n', start) - start);
+  return kLastHeading.starts_with(line) || std::string_view("Takes:  ").starts_with(line);
+}
+
 // A record is `Name: value, value {children}`, and an array `Name: *count {a: items}`.
 absl::Status ReadText(std::string_view text, FbxRecord& root) {
+  if (EndsBetweenSections(text)) return CutOffFbx();
   std::vector<FbxRecord*> open = {&root};
   FbxRecord* last = &root;
   bool in_array = false;

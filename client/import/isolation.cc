@@ -133,7 +133,7 @@ absl::StatusOr<ImportedRig> ReadAssetsApart(std::span<const std::filesystem::pat
   const absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));
 
   // Trouble with a mesh is no reason to refuse, but a second wait for a reader that hangs would be.
-  const bool mesh_suspected = options.meshes && attempt.file == 0 &&
+  const bool mesh_suspected = options.meshes && attempt.file == 0 && IsGltfPath(files[0]) &&
                               absl::IsInvalidArgument(failure) &&
                               attempt.signal() != kOutOfTimeSignal;
   if (!mesh_suspected) return failure;

@@ -149,6 +149,10 @@ absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> fi
   return std::move(importer).Finish();
 }
 
+bool IsGltfPath(const std::filesystem::path& path) {
+  return FormatOf(path) != nullptr && FormatOf(path)->read == ReadGltf;
+}
+
 bool IsAssetPath(const std::filesystem::path& path) { return FormatOf(path) != nullptr; }
 
 }  // namespace posewire

@@ -13,6 +13,9 @@ namespace posewire {
 absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
                                        const ImportOptions& options);
 
+// Only in glTF are meshes left unread unless they are wanted.
+bool IsGltfPath(const std::filesystem::path& path);
+
 // The same failure, with the path at the start of its text.
 absl::Status InAsset(const std::filesystem::path& path, const absl::Status& status);
 

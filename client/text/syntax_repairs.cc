@@ -99,24 +99,31 @@ std::string PrepareForYaml(std::string_view text) {
   return JoinSurrogates(text.substr(0, text.find_last_not_of(" \t\n") + 1));
 }
 
-std::string WithSpacesForTabs(std::string_view text) {
-  const std::vector<std::string> lines = absl::StrSplit(std::string(text), '\n');
+std::string WithSpacesForTabs(std::string_view text, size_t width) {
+  std::string spaced;
+  size_t line_start = 0;
+  bool in_indent = true;
+  for (const char c : text) {
+    if (c == '\t' && in_indent) {
+      spaced.append(width - (spaced.size() - line_start) % width, ' ');
+      continue;
+    }
+    spaced += c;
+    in_indent = c == '\n' || (in_indent && c == ' ');
+    if (c == '\n') line_start = spaced.size();
+  }
+  return spaced;
+}
+
+size_t LikelyTabWidth(std::string_view text) {
   size_t width = 2;
-  for (const std::string& line : lines) {
+  for (const absl::string_view line : absl::StrSplit(std::string(text), '\n')) {
     const size_t content = line.find_first_not_of(" \t");
     if (content == kNone || line[content] == '#') continue;
     const size_t spaces = content - (line.rfind('\t', content) + 1);
     while (width <= spaces && width < 8) width *= 2;
   }
-  std::string spaced;
-  for (const std::string& line : lines) {
-    const size_t content = std::min(line.find_first_not_of(" \t"), line.size());
-    size_t column = 0;
-    for (size_t i = 0; i < content; ++i) column += line[i] == ' ' ? 1 : width - column % width;
-    spaced.append(column, ' ').append(line, content).append("\n");
-  }
-  spaced.pop_back();
-  return spaced;
+  return width;
 }
 
 SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t open_offset) {

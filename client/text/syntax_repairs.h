@@ -16,9 +16,12 @@ std::optional<SyntaxError> FindControlCharacter(std::string_view text);
 // Text of the same meaning that the parser reads correctly. Every value keeps its offset.
 std::string PrepareForYaml(std::string_view text);
 
-// YAML allows only spaces for indentation. A tab becomes the fewest of 2, 4 or 8 that are more than
-// any line is indented by in spaces, as an editor would have put a tab for that many.
-std::string WithSpacesForTabs(std::string_view text);
+// YAML allows only spaces for indentation. This puts them for its tabs, with a stop every `width`.
+std::string WithSpacesForTabs(std::string_view text, size_t width);
+
+// The fewest of 2, 4 or 8 columns that are more than any line is indented by in spaces, since an
+// editor would have put a tab for that many.
+size_t LikelyTabWidth(std::string_view text);
 
 // The parser's error, with its likely cause. `open_offset` is where the innermost unfinished list
 // or map began.

@@ -188,20 +188,42 @@ std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   return builder.root();
 }
 
+Document DocumentOf(std::string text) {
+  Document document{.text = std::move(text)};
+  document.syntax = ReadSyntax(document.text);
+  return document;
+}
+
+bool IsSound(const Document& document) {
+  return std::holds_alternative<SyntaxRef>(document.syntax);
+}
+
+int LineOfError(const Document& document) {
+  return PositionOf(document.text, std::get<SyntaxError>(document.syntax).offset).line;
+}
+
 }  // namespace
 
 Document ReadDocument(std::string_view bytes) {
-  Document document{.text = Normalise(bytes)};
-  document.syntax = ReadSyntax(document.text);
-  const auto* error = std::get_if<SyntaxError>(&document.syntax);
-  if (error == nullptr || document.text.find('\t') == std::string::npos) return document;
+  Document as_written = DocumentOf(Normalise(bytes));
+  const std::string& text = as_written.text;
+  if (IsSound(as_written) || WithSpacesForTabs(text, 1) == text) return as_written;
 
-  Document spaced{.text = WithSpacesForTabs(document.text)};
-  spaced.syntax = ReadSyntax(spaced.text);
-  const auto* later = std::get_if<SyntaxError>(&spaced.syntax);
-  const bool went_further = later == nullptr || PositionOf(spaced.text, later->offset).line >
-                                                    PositionOf(document.text, error->offset).line;
-  return went_further ? spaced : document;
+  const size_t likely_width = LikelyTabWidth(text);
+  Document likely = DocumentOf(WithSpacesForTabs(text, likely_width));
+  if (IsSound(likely)) return likely;
+  // A stray tab among spaces has no likely width, but may have only one that fits.
+  std::vector<Document> others;
+  for (const size_t width : {2U, 4U, 8U}) {
+    if (width == likely_width) continue;
+    Document other = DocumentOf(WithSpacesForTabs(text, width));
+    if (IsSound(other)) others.push_back(std::move(other));
+  }
+  if (others.size() == 1) return others[0];
+  if (!others.empty() || LineOfError(likely) <= LineOfError(as_written)) return as_written;
+  std::get<SyntaxError>(likely.syntax).message +=
+      "; each tab in the indentation was taken for " + std::to_string(likely_width) + " columns";
+  return likely;
 }
 
 }  // namespace posewire::text

@@ -57,9 +57,10 @@ TEST_F(Tutorial, ItsCommandsPrintWhatItSays) {
       EXPECT_EQ(text, "posewire-server\n") << "The test's own server stands in for this one.";
     } else if (text.starts_with("posewire view")) {
       // It serves until it is stopped.
-      EXPECT_THAT(Output("cd tutorial\ncoproc { exec " + text +
-                         "}\ntrap \"kill $COPROC_PID\" EXIT\n" + "grep -m 1 http <&${COPROC[0]}"),
-                  HasSubstr("http://127.0.0.1:"));
+      EXPECT_THAT(
+          Output("cd tutorial\ncoproc { exec " + text +
+                 "}\ntrap \"kill $COPROC_PID; wait\" EXIT\n" + "grep -m 1 http <&${COPROC[0]}"),
+          HasSubstr("http://127.0.0.1:"));
     } else {
       printed = Output("mkdir -p tutorial; cd tutorial\n" + text);
     }

@@ -108,8 +108,10 @@ TEST_F(BvhTest, RefusesWhatItWouldMisread) {
 }
 
 TEST_F(BvhTest, RefusesALastNumberThatIsCutShort) {
-  const std::string text = std::string(kWalkBvh).substr(0, std::string(kWalkBvh).find("0 3 0")) +
-                           "0.00 3.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00\n"
+  const std::string header = Edited(kWalkBvh, "Frames: 2", "Frames: 3");
+  const std::string text = header.substr(0, header.find("0 3 0")) +
+                           "0 0 0 0 0 0 0 0 0\n"
+                           "0 3.5 0.00 0.00 0.00 0.00 0.00 0.00 0.00\n"
                            "0.00 3.00 4.50 0.00 0.00 0.00 0.00 0.00 45.25";
   EXPECT_THAT(Import("a.bvh", text).warnings, IsEmpty());
   for (size_t lost = 1; lost <= 5; ++lost) {

@@ -297,6 +297,8 @@ TEST_F(FbxTest, ReadsTextHoweverItWasSaved) {
 
 TEST_F(FbxTest, RefusesOldAndCutOffText) {
   const std::string text = ArmFbx().Text();
+  EXPECT_THAT(Refusal("a.fbx", text + ";Takes section\n;---"), HasSubstr("cut off"));
+  EXPECT_THAT(Import("a.fbx", text + "; The end\n").warnings, IsEmpty());
   EXPECT_THAT(Refusal("a.fbx", Edited(text, "7400", "6100")), HasSubstr("version 6100"));
   for (size_t size = text.find("Global"); size < text.size() - 1; size += 5) {
     const std::string cut = text.substr(0, size);

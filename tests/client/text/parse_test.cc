@@ -167,7 +167,7 @@ TEST(Parse, ExplainsWhatWasPastedIn) {
     EXPECT_THAT(OnlyError<v1::Graph>(text), HasSubstr("comments start with #"));
   }
   EXPECT_THAT(OnlyError<v1::Graph>("```yaml\noutput: a\n```"), HasSubstr("Markdown"));
-  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n  - id: a\n\t- id: b"), HasSubstr("not tabs"));
+  EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n   - id: a\n\t- id: b"), HasSubstr("not tabs"));
 }
 
 TEST(Parse, RefusesCutOffAndRunOnText) {
@@ -221,6 +221,7 @@ TEST(Parse, ReadsTabsForIndentation) {
       Read<v1::Graph>("nodes:\n  - id: a\n    clip:\n      name: b\n  - id: c").SerializeAsString();
   for (const char* text : {"nodes:\n\t- id: a\n\t\tclip:\n\t\t\tname: b\n\t- id: c",
                            "nodes:\n  - id: a\n\tclip:\n\t  name: b\n  - id: c",
+                           "nodes:\n  - id: a\n    clip:\n      name: b\n\t- id: c",
                            "nodes:\n\t- id: a\n\t  clip:\n\t\tname: b\n\t- id: c"}) {
     EXPECT_EQ(Read<v1::Graph>(text).SerializeAsString(), expected) << text;
   }

@@ -26,7 +26,7 @@ TEST(ToJson, KeepsTheZerosThatReadersNeed) {
             R"("distance": 0})");
   EXPECT_EQ(JsonOf<v1::Event>("{character: 18446744073709551615, kind: begin, name: a, node: b}"),
             R"({"character": 18446744073709551615, "kind": "begin", "name": "a", "node": "b", )"
-            R"("weight": 0, "fraction": 0})");
+            R"("montage": "", "weight": 0, "fraction": 0})");
 }
 
 TEST(ToJson, WritesBonesAndCurvesByName) {
