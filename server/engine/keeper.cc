@@ -9,11 +9,25 @@ namespace posewire {
 namespace {
 
 constexpr auto kCheckpointPoll = std::chrono::milliseconds(50);
+constexpr size_t kCoresPerCheckpointThread = 4;
 constexpr int kRenewalsPerLease = 6;
 // Of one trip to the store, which others wait behind.
 constexpr size_t kBytesPerTrip = size_t{4} << 20;
 constexpr size_t kRenewalsPerTrip = 512;
 constexpr size_t kExpiriesPerTrip = 100;
+
+std::vector<std::span<const Hosted>> IntoTrips(std::span<const Hosted> sessions) {
+  std::vector<std::span<const Hosted>> trips;
+  while (!sessions.empty()) {
+    size_t count = 0;
+    for (size_t bytes = 0; count < sessions.size() && bytes < kBytesPerTrip; ++count) {
+      bytes += sessions[count]->Measure().memory_bytes;
+    }
+    trips.push_back(sessions.first(count));
+    sessions = sessions.subspan(count);
+  }
+  return trips;
+}
 
 }  // namespace
 
@@ -66,22 +80,27 @@ bool Keeper::Rest(Clock::duration time, const bool& stop) {
 
 void Keeper::RunCheckpoints() {
   const auto interval = host_.recovery.checkpoint_interval;
+  const size_t most_threads = std::thread::hardware_concurrency() / kCoresPerCheckpointThread;
   while (Rest(std::min(interval, kCheckpointPoll), stop_checkpoints_)) {
     std::vector<Hosted> due = table_.All();
     std::erase_if(due, [&, now = Clock::now()](const Hosted& session) {
       return !session->stored().IsDue(now, interval);
     });
-    for (std::span<const Hosted> left = due; !left.empty() && Rest({}, stop_checkpoints_);) {
-      size_t count = 0;
-      for (size_t bytes = 0; count < left.size() && bytes < kBytesPerTrip; ++count) {
-        bytes += left[count]->Measure().memory_bytes;
+    const std::vector<std::span<const Hosted>> trips = IntoTrips(due);
+    std::atomic<size_t> taken = 0;
+    const auto write = [&] {
+      for (size_t trip = taken++; trip < trips.size() && Rest({}, stop_checkpoints_);
+           trip = taken++) {
+        for (const auto& written :
+             writer_.Write(trips[trip], CheckpointWriter::Purpose::kCheckpoint)) {
+          writer_.Settle(written.session, written.lease, written.outcome.status());
+        }
       }
-      for (const auto& written :
-           writer_.Write(left.first(count), CheckpointWriter::Purpose::kCheckpoint)) {
-        writer_.Settle(written.session, written.lease, written.outcome.status());
-      }
-      left = left.subspan(count);
-    }
+    };
+    // One thread keeps up with a few hundred matches, and a large machine runs more.
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min(trips.size(), most_threads)) helpers.emplace_back(write);
+    write();
   }
 }
 
