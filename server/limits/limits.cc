@@ -65,7 +65,7 @@ constexpr auto kSpecs = std::to_array<LimitSpec>({
     {{"max-session-memory-bytes", "SESSION_TOO_LARGE"},
      &Limits::session_memory_bytes,
      kBoundlessBytes,
-     "One session with its history; default: a quarter of --max-memory-bytes"},
+     "One session with its history; default: an eighth of --max-memory-bytes"},
     {{"max-calls", "TOO_MANY_CALLS"}, &Limits::calls, 10 * kMillion, "Open calls and streams"},
     {{"max-calls-per-connection", "TOO_MANY_CALLS"},
      &Limits::calls_per_connection,

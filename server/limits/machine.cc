@@ -41,7 +41,8 @@ uint64_t MemoryAtHand(const std::filesystem::path& root) {
 
 void FitLimitsToMemory(uint64_t memory_at_hand, Limits& limits) {
   if (limits.memory_bytes == 0) limits.memory_bytes = memory_at_hand / 100 * 60;
-  if (limits.session_memory_bytes == 0) limits.session_memory_bytes = limits.memory_bytes / 4;
+  // A checkpoint briefly takes several times its session, in the memory that is left over.
+  if (limits.session_memory_bytes == 0) limits.session_memory_bytes = limits.memory_bytes / 8;
   if (limits.buffered_bytes == 0) limits.buffered_bytes = memory_at_hand / 100 * 15;
 }
 

@@ -148,7 +148,7 @@ TEST(MemoryLimits, DefaultsFollowTheTightestControlGroup) {
   Limits limits{.memory_bytes = 0, .session_memory_bytes = 0, .buffered_bytes = 7};
   FitLimitsToMemory(1'000'000, limits);
   EXPECT_EQ(limits.memory_bytes, 600'000);
-  EXPECT_EQ(limits.session_memory_bytes, 150'000);
+  EXPECT_EQ(limits.session_memory_bytes, 75'000);
   EXPECT_EQ(limits.buffered_bytes, 7);
 }
 
