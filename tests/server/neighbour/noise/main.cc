@@ -15,7 +15,8 @@ namespace {
 constexpr unsigned kLongestSeconds = 120;
 
 std::string StepWithPoses(int copies) {
-  v1::StepRequest step = Yaml("{session: noisy, dt: 0.01}");
+  // With the hash, a step takes longer to make than to ask for, on any machine.
+  v1::StepRequest step = Yaml("{session: noisy, dt: 0.01, want_hash: true}");
   for (int i = 0; i < copies; ++i) step.add_queries()->mutable_packed_poses();
   return step.SerializeAsString();
 }
