@@ -60,7 +60,7 @@ export const historyTests = {
     );
     await screen.reads('[data-lane="Shots"]', "head");
 
-    await screen.canvas.click({ position: { x: crown.x + 150, y: crown.y + 16 } });
+    await screen.canvas.click({ position: { x: crown.x - 150, y: crown.y + 16 } });
     await screen.reads(".shot h2", "Miss");
     await page.keyboard.press("Escape");
     await page.locator(".shot").waitFor({ state: "hidden" });
