@@ -6,10 +6,11 @@
 #include <optional>
 
 #include "client/hitboxes/fit.h"
-#include "client/hitboxes/rest_skeleton.h"
 #include "core/base/hash.h"
 #include "core/base/messages.h"
 #include "core/base/status.h"
+#include "core/compile/compile.h"
+#include "core/session/session.h"
 
 namespace posewire::load {
 namespace {
@@ -116,7 +117,7 @@ absl::StatusOr<Script> Script::Match(const ImportedRig& asset, int players, doub
   }
   script.graph_.mutable_hitboxes()->Add(hitboxes.begin(), hitboxes.end());
   TakeOutTravel(script.rig_, script.graph_);
-  script.MeasureBody();
+  POSEWIRE_RETURN_IF_ERROR(script.MeasureBody());
   script.match_ = true;
   for (int id = 1; id <= players; ++id) {
     script.tick_.add_commands()->set_character(id);
@@ -152,17 +153,28 @@ void Script::Vary(uint64_t tick, v1::StepRequest& request) const {
   }
 }
 
-void Script::MeasureBody() {
+// By playing the graph, since some files' rest poses stand far from where their clips do.
+absl::Status Script::MeasureBody() {
+  constexpr int kPhases = 8;
+  POSEWIRE_ASSIGN_OR_RETURN(const std::shared_ptr<const Rig> rig, Rig::Load(rig_, "rig"));
+  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, CompileGraph(graph_, rig, "graph"));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Session> session, Session::Create(graph, {}));
+  v1::StepRequest request = bench::Workload::Opening(kPhases);
+  request.add_queries()->mutable_hitboxes();
+  v1::StepResponse reply;
+  const auto own_graph = [&](const std::string&) -> absl::StatusOr<GraphHandle> { return graph; };
+  POSEWIRE_RETURN_IF_ERROR(session->Step(request, own_graph, &reply));
+  POSEWIRE_RETURN_IF_ERROR(CheckOutcome(reply));
+
   Vec3 low = Vec3{1, 1, 1} * kLargestCoordinate;
   Vec3 high = -low;
-  for (const RestBone& bone : AtRest(rig_)) {
-    const auto rides_it = [&](const v1::Hitbox& hitbox) { return hitbox.bone() == bone.name; };
-    if (std::ranges::none_of(graph_.hitboxes(), rides_it)) continue;
-    low = Min(low, bone.to_model.position);
-    high = Max(high, bone.to_model.position);
+  for (const v1::HitboxShape& shape : reply.results(0).hitboxes().shapes()) {
+    low = Min(low, ToVec3(shape.position()));
+    high = Max(high, ToVec3(shape.position()));
   }
   body_centre_ = Lerp(low, high, 0.5);
   body_size_ = std::max(LargestMagnitude(high - low), 0.1);
+  return absl::OkStatus();
 }
 
 double Script::Bearing(int player, double tick) const {

@@ -37,7 +37,7 @@ class Script {
 
  private:
   static absl::StatusOr<Script> Layered(const v1::Rig& rig, int characters, double rate);
-  void MeasureBody();
+  absl::Status MeasureBody();
   // Radians around the player's own circle, and the place there.
   double Bearing(int player, double tick) const;
   Vec3 Place(int player, double tick) const;
@@ -49,7 +49,7 @@ class Script {
   int characters_ = 0;
   double rate_ = 0;
   bool match_ = false;
-  // Of the bones that carry hitboxes, at rest. The arena is laid out in these sizes.
+  // Of the box around the hitboxes' centres. The arena is laid out in these sizes.
   Vec3 body_centre_;
   double body_size_ = 0;
 };

@@ -19,8 +19,8 @@ const ImportedRig& DemoCharacter() {
 }
 
 // The share of a match's rays that hit in 100 ticks.
-double HitShare(double rate) {
-  const Script script = Must(Script::Match(DemoCharacter(), 10, rate));
+double HitShare(double rate, const ImportedRig& asset = DemoCharacter()) {
+  const Script script = Must(Script::Match(asset, 10, rate));
   const std::unique_ptr<Client> client = NewInProcessClient();
   Content content(script, *client);
   Player player(content, *client);
@@ -46,6 +46,18 @@ std::vector<Vec3> PlacesAt(const Script& script, uint64_t tick) {
 }
 
 TEST(Script, AboutHalfOfAMatchsRaysHit) { EXPECT_NEAR(HitShare(128), 0.6, 0.3); }
+
+TEST(Script, RaysFindABodyWhoseClipsStandFarFromItsRestPose) {
+  ImportedRig asset = DemoCharacter();
+  for (v1::Clip& clip : *asset.rig.mutable_clips()) {
+    for (v1::Track& track : *clip.mutable_tracks()) {
+      if (track.property() != v1::PROPERTY_POSITION) continue;
+      auto& values = *track.mutable_keys()->mutable_values();
+      for (int y = 1; y < values.size(); y += 3) values[y] += 5;
+    }
+  }
+  EXPECT_GT(HitShare(128, asset), 0.1);
+}
 
 TEST(Script, RaysAreAimedAtWhereTheTargetsWere) {
   const Script script = Must(Script::Match(DemoCharacter(), 2, 128));
