@@ -48,6 +48,10 @@ absl::Status SessionWriter::Persist(Retry& retry, Attempt attempt) {
       if (contests++ > 0) retry.BackOff();
       continue;
     }
+    // A replica that has no room must not end a match for which another has.
+    const bool no_room = HasReason(status, "TOO_MANY_SESSIONS") ||
+                         (retry.interrupted() && HasReason(status, "MEMORY_FULL"));
+    if (no_room && run_ && retry.Again(absl::UnavailableError(""))) continue;
     const bool vanished = HasReason(status, "SESSION_NOT_FOUND");
     if (vanished && run_ && retry.interrupted()) {
       if (retry.waited() < kVanishedPatience && retry.Again(absl::UnavailableError(""))) continue;

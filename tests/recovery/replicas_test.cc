@@ -3,6 +3,7 @@
 #include <grpcpp/security/credentials.h>
 
 #include <csignal>
+#include <future>
 
 #include "posewire/v1/service.grpc.pb.h"
 #include "tests/recovery/deployments.h"
@@ -98,6 +99,24 @@ TEST(Replicas, APlainClientStepsThroughEitherAndIsToldOfALoss) {
   EXPECT_EQ(code, grpc::DATA_LOSS);
   const uint64_t kept = Match(*PatientClient(replicas[0].address()), "match").Info().sequence();
   EXPECT_EQ(survivor.Step(kept + 1), grpc::OK);
+}
+
+TEST(Replicas, AMatchWaitsForAReplicaThatHasRoom) {
+  Replicas replicas({"--max-sessions", "1"});
+  const auto client = PatientClient(replicas.address());
+  UploadWalker(*client);
+  Match match = Match::Create(*client, "match");
+  match.Steps(3);
+  const int owner = replicas.Owner();
+  RestartableServer& full = replicas[1 - owner];
+  Match::Create(*PatientClient(full.address()), "other");
+
+  replicas[owner].Stop(SIGKILL);
+  auto step = std::async(std::launch::async, [&] { return match.Step(); });
+  EXPECT_TRUE(
+      Eventually([&] { return full.Metric("posewire_recoveries_total{kind=\"failed\"}") > 0; }));
+  replicas[owner].Start();
+  EXPECT_EQ(step.get().sequence(), 4);
 }
 
 TEST(Replicas, AMatchGoesOnWithoutRedisAndRefillsAnEmptyOne) {
