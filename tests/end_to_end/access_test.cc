@@ -11,11 +11,12 @@ using testing::HasSubstr;
 class AccessTest : public ShellTest {
  protected:
   // As in docs/security.md.
-  AccessTest(){Output(R"(
+  AccessTest() {
+    Output(R"sh(
 openssl req -x509 -noenc -newkey ec -pkeyopt ec_paramgen_curve:P-256 -days 365 \
   -subj /CN=posewire -addext subjectAltName=DNS:localhost,IP:127.0.0.1 -keyout tls.key -out tls.crt
 openssl rand -hex 32 > game.token
-echo "game writer $(cat game.token)" > tokens) ");
+echo "game writer $(cat game.token)" > tokens)sh");
   }
 
   void StartGuarded(std::vector<std::string> arguments = {}) {
