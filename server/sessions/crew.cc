@@ -5,6 +5,12 @@
 #include <utility>
 
 namespace posewire {
+namespace {
+
+// A thread that wakes late, or shares its core, then simply takes fewer parts.
+constexpr int kPartsPerThread = 4;
+
+}  // namespace
 
 Crew::~Crew() {
   {
@@ -17,16 +23,18 @@ Crew::~Crew() {
 
 int Crew::width() const {
   const int other_jobs = std::max(running_jobs_ - 1, 0);
-  return std::max(threads_ - other_jobs - busy_helpers_, 1);
+  const int free_threads = threads_ - other_jobs - busy_helpers_;
+  return free_threads > 1 ? kPartsPerThread * free_threads : 1;
 }
 
 void Crew::Run(int parts, absl::FunctionRef<void(int)> job) {
   if (parts < 1) return;
   Task task{.job = job, .parts = parts};
   std::unique_lock lock(mutex_);
-  Hire(std::min(busy_helpers_ + parts, threads_) - 1);
+  const int helpers = std::clamp(width() / kPartsPerThread, 1, parts) - 1;
+  Hire(busy_helpers_ + helpers);
   open_.push_back(&task);
-  for (int i = 1; i < parts; ++i) task_opened_.notify_one();
+  for (int i = 0; i < helpers; ++i) task_opened_.notify_one();
   while (task.begun < parts) RunPart(task, lock);
   task_ended_.wait(lock, [&] { return task.ended == parts; });
 }

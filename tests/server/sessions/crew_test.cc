@@ -45,7 +45,7 @@ TEST(Crew, OffersOnlyTheCoresThatOtherJobsLeave) {
   const Crew crew(4, running_jobs);
   std::vector<int> widths;
   for (; running_jobs < 6; ++running_jobs) widths.push_back(crew.width());
-  EXPECT_THAT(widths, testing::ElementsAre(4, 4, 3, 2, 1, 1));
+  EXPECT_THAT(widths, testing::ElementsAre(16, 16, 12, 8, 1, 1));
 }
 
 }  // namespace
