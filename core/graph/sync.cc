@@ -153,7 +153,7 @@ class GroupStep {
   }
 
   // Phase from `now` to a notify, exactly 0 when the player stands on it.
-  double PhaseUntil(const Player& player, Time now, const Notify& notify) const {
+  static double PhaseUntil(const Player& player, Time now, const Notify& notify) {
     return player.sync.PhaseAt(Wrapped(notify.time, player.length)) -
            player.sync.PhaseAt(Wrapped(now, player.length));
   }

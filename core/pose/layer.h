@@ -34,6 +34,7 @@ struct Layer {
     const uint32_t swapped = 0 - frame % 2;
     even = first + (clip.frame_bytes & swapped);
     odd = second - (clip.frame_bytes & swapped);
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call.
     const auto weight_of_second = static_cast<uint32_t>(static_cast<int>(share * kWhole + 0.5F));
     const uint32_t weight_of_odd = weight_of_second ^ (kWhole & swapped);
     weights_even_low = (weight_of_odd ^ kWhole) | weight_of_odd << 16;
