@@ -7,18 +7,18 @@ namespace posewire {
 namespace {
 
 // A place in a JSON document, which need not exist.
-class Place {
+class JsonSpot {
  public:
-  explicit Place(const nlohmann::json* value) : value_(value) {}
+  explicit JsonSpot(const nlohmann::json* value) : value_(value) {}
 
   bool exists() const { return value_ != nullptr; }
   int size() const { return exists() && value_->is_array() ? static_cast<int>(value_->size()) : 0; }
 
-  Place operator[](const char* key) const {
-    return Place(exists() && value_->contains(key) ? &(*value_)[key] : nullptr);
+  JsonSpot operator[](const char* key) const {
+    return JsonSpot(exists() && value_->contains(key) ? &(*value_)[key] : nullptr);
   }
-  Place Item(int index) const {
-    return Place(index >= 0 && index < size() ? &(*value_)[index] : nullptr);
+  JsonSpot Item(int index) const {
+    return JsonSpot(index >= 0 && index < size() ? &(*value_)[index] : nullptr);
   }
 
   double Number(double otherwise) const {
@@ -36,16 +36,16 @@ class Place {
   const nlohmann::json* value_;
 };
 
-void ReadTextureUse(Place root, Place use, GltfMaterial& material) {
-  const Place texture = root["textures"].Item(use["index"].Index());
-  const Place webp = texture["extensions"]["EXT_texture_webp"]["source"];
-  const Place image = root["images"].Item((webp.exists() ? webp : texture["source"]).Index());
+void ReadTextureUse(JsonSpot root, JsonSpot use, GltfMaterial& material) {
+  const JsonSpot texture = root["textures"].Item(use["index"].Index());
+  const JsonSpot webp = texture["extensions"]["EXT_texture_webp"]["source"];
+  const JsonSpot image = root["images"].Item((webp.exists() ? webp : texture["source"]).Index());
   material.finish.textured = use.exists();
   material.image_view = image["bufferView"].Index();
   material.image_uri = image["uri"].Text();
   material.uv_attribute = "TEXCOORD_" + std::to_string(std::max(use["texCoord"].Index(), 0));
 
-  const Place transform = use["extensions"]["KHR_texture_transform"];
+  const JsonSpot transform = use["extensions"]["KHR_texture_transform"];
   material.uv_rotation = transform["rotation"].Number(0);
   for (const int axis : {0, 1}) {
     material.uv_offset[axis] = transform["offset"].Item(axis).Number(0);
@@ -53,12 +53,12 @@ void ReadTextureUse(Place root, Place use, GltfMaterial& material) {
   }
 }
 
-GltfMaterial ReadMaterial(Place root, Place source) {
-  const Place metal = source["pbrMetallicRoughness"];
-  const Place gloss = source["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+GltfMaterial ReadMaterial(JsonSpot root, JsonSpot source) {
+  const JsonSpot metal = source["pbrMetallicRoughness"];
+  const JsonSpot gloss = source["extensions"]["KHR_materials_pbrSpecularGlossiness"];
   GltfMaterial material;
   Mesh::Material& finish = material.finish;
-  const Place colour = gloss.exists() ? gloss["diffuseFactor"] : metal["baseColorFactor"];
+  const JsonSpot colour = gloss.exists() ? gloss["diffuseFactor"] : metal["baseColorFactor"];
   for (int i = 0; i < 4; ++i) finish.colour[i] = colour.Item(i).Share(1);
   // Where a map that is not read sets these two, the factors alone would make everything metal.
   if (!gloss.exists() && !metal["metallicRoughnessTexture"].exists()) {
@@ -75,11 +75,11 @@ GltfMaterial ReadMaterial(Place root, Place source) {
 }  // namespace
 
 std::vector<GltfMaterial> ReadGltfMaterials(const nlohmann::json& root) {
-  const Place list = Place(&root)["materials"];
+  const JsonSpot list = JsonSpot(&root)["materials"];
   std::vector<GltfMaterial> materials;
   materials.reserve(list.size());
   for (int i = 0; i < list.size(); ++i) {
-    materials.push_back(ReadMaterial(Place(&root), list.Item(i)));
+    materials.push_back(ReadMaterial(JsonSpot(&root), list.Item(i)));
   }
   return materials;
 }
