@@ -111,10 +111,10 @@ absl::StatusOr<size_t> ReadBinary(std::string_view bytes, size_t offset, size_t 
   if (depth > kDeepestRecord) return NestedTooDeeply();
   while (offset + kHeader <= bytes.size()) {
     std::string_view header = bytes.substr(offset, kHeader);
-    const uint64_t end = Take<Word>(header);
+    const auto end = Take<Word>(header);
     if (end == 0) return offset + kHeader;
     Take<Word>(header);
-    const uint64_t values_size = Take<Word>(header);
+    const auto values_size = Take<Word>(header);
     const size_t name_size = Take<uint8_t>(header);
     const size_t values = offset + kHeader + name_size;
     if (end > bytes.size() || values > end || values_size > end - values) return CutOffFbx();

@@ -1,6 +1,7 @@
 #include "client/import/folders.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "client/import/import.h"
 #include "client/import/read_assets.h"
@@ -36,8 +37,8 @@ absl::StatusOr<std::vector<std::filesystem::path>> AssetsInFolder(
   std::ranges::sort(assets);
 
   std::vector<std::filesystem::path> by_size = assets;
-  std::ranges::stable_sort(by_size, std::greater(), [&](const std::filesystem::path& file) {
-    return std::filesystem::file_size(file, error);
+  std::ranges::sort(by_size, {}, [&](const std::filesystem::path& file) {
+    return std::pair(UINTMAX_MAX - std::filesystem::file_size(file, error), file);
   });
   const auto skinned = std::ranges::find_if(by_size, HasSkin);
   const auto character =

@@ -130,7 +130,7 @@ absl::StatusOr<ImportedRig> ReadAssetsApart(std::span<const std::filesystem::pat
   if (!ReaderProcess::CanStart()) return ReadAssets(files, options);
   Attempt attempt = AskChild(files, options);
   if (attempt.answer) return *std::move(attempt.answer);
-  const absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));
+  absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));
 
   // Trouble with a mesh is no reason to refuse, but a second wait for a reader that hangs would be.
   const bool mesh_suspected = options.meshes && attempt.file == 0 && IsGltfPath(files[0]) &&
