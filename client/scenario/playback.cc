@@ -20,7 +20,7 @@ absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged&
 
   absl::StatusOr<v1::SessionInfo> session =
       loan->CreateSession(staged.graphs[0].id(), file.message.options(), record);
-  if (absl::IsInvalidArgument(session.status())) return file.source->Explain(session.status());
+  if (IsFilesFault(session.status())) return file.source->Explain(session.status());
   POSEWIRE_ASSIGN_OR_RETURN(playback.session_, std::move(session));
   return playback;
 }

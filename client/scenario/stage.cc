@@ -55,7 +55,7 @@ class Stager {
     if (observer_.on_import) observer_.on_import(*imported);
     const absl::StatusOr<v1::RigInfo> rig =
         loan_.UploadRig(std::move(imported->rig), observer_.on_upload);
-    if (absl::IsInvalidArgument(rig.status())) {
+    if (IsFilesFault(rig.status())) {
       staged_.errors.push_back(
           {.file = assets[0].string(), .message = std::string(rig.status().message())});
       return "";
@@ -87,7 +87,7 @@ class Stager {
       staged_.graphs.push_back(*std::move(compiled));
       return absl::OkStatus();
     }
-    if (!absl::IsInvalidArgument(compiled.status())) return compiled.status();
+    if (!IsFilesFault(compiled.status())) return compiled.status();
     for (text::Diagnostic& problem :
          graph.source->Locate(ToError(compiled.status()), graph.parent)) {
       if (!FollowsFromText(problem, file_.errors)) staged_.errors.push_back(std::move(problem));
@@ -107,6 +107,12 @@ class Stager {
 
 absl::StatusOr<Staged> Stage(const ScenarioFile& file, Loan* loan, const StageObserver& observer) {
   return Stager(file, loan, observer).Run();
+}
+
+bool IsFilesFault(const absl::Status& status) {
+  if (!absl::IsResourceExhausted(status)) return absl::IsInvalidArgument(status);
+  const v1::Error error = ToError(status);
+  return !error.limit().empty() && !error.field().empty();
 }
 
 std::vector<text::Diagnostic> LocateWarnings(const GraphFile& graph,

@@ -27,6 +27,9 @@ struct Staged {
 // for what is no file's fault, such as a server that is down.
 absl::StatusOr<Staged> Stage(const ScenarioFile& file, Loan* loan, const StageObserver& observer);
 
+// Whether a refusal is of what a file says: a fault in it, or a field that passes a limit.
+bool IsFilesFault(const absl::Status& status);
+
 // The compiler's warnings, at their places in the file.
 std::vector<text::Diagnostic> LocateWarnings(const GraphFile& graph, const v1::GraphInfo& compiled);
 
