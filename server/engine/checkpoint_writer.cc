@@ -22,7 +22,8 @@ struct CheckpointWriter::Pending {
   size_t bytes = 0;
 };
 
-absl::Status CheckpointWriter::WriteFirst(HostedSession& session, const std::string& recording) {
+absl::Status CheckpointWriter::WriteFirst(HostedSession& session,
+                                          const std::string& recording) const {
   POSEWIRE_ASSIGN_OR_RETURN(SessionCopy copy, session.Copy());
   if (!recording.empty()) copy.checkpoint.mutable_recording()->set_name(recording);
   SessionWrite write{.lease = copy.lease, .lifetime = lifetime()};
@@ -34,7 +35,7 @@ absl::Status CheckpointWriter::WriteFirst(HostedSession& session, const std::str
 }
 
 std::vector<CheckpointWriter::Written> CheckpointWriter::Write(std::span<const Hosted> sessions,
-                                                               Purpose purpose) {
+                                                               Purpose purpose) const {
   std::vector<Written> results;
   std::vector<Pending> pending;
   std::vector<SessionWrite> writes;
@@ -127,14 +128,14 @@ std::chrono::milliseconds CheckpointWriter::lifetime() const {
   return options.session_expiry + options.lease;
 }
 
-std::vector<absl::Status> CheckpointWriter::Send(std::span<const SessionWrite> writes) {
+std::vector<absl::Status> CheckpointWriter::Send(std::span<const SessionWrite> writes) const {
   if (writes.empty()) return {};
   absl::StatusOr<std::vector<absl::Status>> outcomes = host_.store->WriteSessions(writes);
   return outcomes.ok() ? *std::move(outcomes) : std::vector(writes.size(), outcomes.status());
 }
 
 void CheckpointWriter::Conclude(const Pending& pending, const absl::Status& outcome,
-                                Written& written) {
+                                Written& written) const {
   // However large a session is, its checkpoints take at most a tenth of a core.
   constexpr int kRestPerEncoding = 9;
   constexpr auto kLongestRetry = std::chrono::milliseconds(2000);

@@ -33,10 +33,10 @@ class CheckpointWriter {
   CheckpointWriter(Host& host, SessionTable& table) : host_(host), table_(table) {}
 
   // Stores a new session's first checkpoint, and gives it its lease. `recording` may be empty.
-  absl::Status WriteFirst(HostedSession& session, const std::string& recording);
+  absl::Status WriteFirst(HostedSession& session, const std::string& recording) const;
 
   // Copies and encodes the sessions, and writes them in one trip. They must be in order of name.
-  std::vector<Written> Write(std::span<const Hosted> sessions, Purpose purpose);
+  std::vector<Written> Write(std::span<const Hosted> sessions, Purpose purpose) const;
 
   // Tells the store that this server still has them. Fails if that is not known for them all.
   absl::Status Renew(std::span<const Hosted> sessions);
@@ -52,8 +52,8 @@ class CheckpointWriter {
  private:
   struct Pending;
 
-  std::vector<absl::Status> Send(std::span<const SessionWrite> writes);
-  void Conclude(const Pending& pending, const absl::Status& outcome, Written& written);
+  std::vector<absl::Status> Send(std::span<const SessionWrite> writes) const;
+  void Conclude(const Pending& pending, const absl::Status& outcome, Written& written) const;
 
   Host& host_;
   SessionTable& table_;
