@@ -101,7 +101,9 @@ uint64_t RotationBits(const float* q) {
   const auto rank = [q](uint64_t i) {
     return uint64_t{std::bit_cast<uint32_t>(q[i]) << 1} << 2 | (3 - i);
   };
-  const uint64_t largest = 3 - std::max(std::max(rank(0), rank(1)), std::max(rank(2), rank(3))) % 4;
+  const uint64_t of_xy = std::max(rank(0), rank(1));
+  const uint64_t of_zw = std::max(rank(2), rank(3));
+  const uint64_t largest = 3 - std::max(of_xy, of_zw) % 4;
   const double steps = std::copysign(kStepsPerComponent / std::sqrt(squared_length), q[largest]);
   const auto other = [&](uint64_t i) {
     const float component = q[i + (i >= largest ? 1 : 0)];

@@ -35,7 +35,7 @@ class CrowdKernel {
   HWY_INLINE void Run() {
     Gather();
     if (!job_.local) Compose();
-    WithFormat(job_.format, [this](auto format) HWY_ATTR { Scatter<format()>(); });
+    WithFormat(job_.format, [this](auto format) HWY_ATTR { this->template Scatter<format()>(); });
   }
 
  private:

@@ -109,7 +109,7 @@ HWY_INLINE void ReadRotationKeys(const Layer& layer, size_t block, ptrdiff_t lan
     for (int i = 0; i < kVectors; ++i) {
       const int xy = NarrowRotationIndex(0, i * kLanes, 0);
       const int zw = NarrowRotationIndex(0, i * kLanes, 2);
-      Rotations q;
+      Rotations q{};
       MixKeyPairs(layer, even + xy, odd + xy, q.x, q.y);
       MixKeyPairs(layer, even + zw, odd + zw, q.z, q.w);
       use(i, q, LengthOf(q));

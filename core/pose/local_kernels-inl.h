@@ -41,7 +41,7 @@ HWY_INLINE Rotations AddLoosely(const Rotations& base, const Rotations& differen
 template <int kVectors>
 HWY_INLINE void MixRotations(const Layer* layer, const Layer* end, size_t block, ptrdiff_t lane,
                              PoseBlock& out) {
-  Rotations mixed[kVectors];
+  Rotations mixed[kVectors] = {};
   ReadRotationKeys<kVectors>(
       *layer, block, lane, [&](int i, const Rotations& q, Floats) POSEWIRE_BODY { mixed[i] = q; });
   while (++layer != end) {
