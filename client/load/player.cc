@@ -14,7 +14,7 @@ absl::StatusOr<std::string> Content::GraphId() {
   if (!graph_id_.empty()) {
     v1::GetGraphRequest request;
     request.set_graph(graph_id_);
-    const absl::Status found = client_.GetGraph(request).status();
+    absl::Status found = client_.GetGraph(request).status();
     if (found.ok()) return graph_id_;
     if (!absl::IsNotFound(found)) return found;
   }

@@ -13,7 +13,7 @@ namespace posewire {
 
 bool HasReason(const absl::Status& status, std::string_view reason);
 
-inline const absl::Status& StatusIn(const absl::Status& status) { return status; }
+inline absl::Status StatusIn(const absl::Status& status) { return status; }
 template <typename Value>
 const absl::Status& StatusIn(const absl::StatusOr<Value>& result) {
   return result.status();

@@ -71,7 +71,7 @@ absl::Status SessionWriter::Step(const v1::StepRequest& request, v1::StepRespons
   const grpc::Slice bytes = SerialiseStep(request);
   Retry retry(connection_, session_);
   std::unique_lock lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(Persist(retry, [&]() -> absl::Status {
+  const auto attempt = [&]() -> absl::Status {
     absl::StatusOr<Run*> run = Attach(retry);
     if (HasReason(run.status(), "SESSION_CHANGED")) {
       // Without a number, there is no telling whether the step was applied before the change.
@@ -82,7 +82,8 @@ absl::Status SessionWriter::Step(const v1::StepRequest& request, v1::StepRespons
     }
     POSEWIRE_RETURN_IF_ERROR(run.status());
     return Send(bytes, request.sequence(), **run, reply);
-  }));
+  };
+  POSEWIRE_RETURN_IF_ERROR(Persist(retry, attempt));
   lock.unlock();
   retry.Succeed();
   return absl::OkStatus();

@@ -59,7 +59,7 @@ struct Library::Parts {
   // If the store is failing, nobody can say that something is not in it.
   absl::StatusOr<std::string> LatestId(const Catalog Listing::* catalog,
                                        const std::string& reference) {
-    const absl::Status caught_up = mirror.CatchUp();
+    absl::Status caught_up = mirror.CatchUp();
     absl::StatusOr<std::string> id = ((*mirror.Known()).*catalog).Find(reference);
     if (absl::IsNotFound(id.status()) && !caught_up.ok()) return caught_up;
     return id;

@@ -49,8 +49,8 @@ absl::StatusOr<ListingHandle> ListingMirror::Edit(const std::function<absl::Stat
   POSEWIRE_RETURN_IF_ERROR(CatchUp());
   const std::lock_guard lock(edit_mutex_);
   for (int attempt = 1; attempt <= kMostEditAttempts; ++attempt) {
-    const ListingHandle base = Known();
-    const auto next = std::make_shared<Listing>(*base);
+    ListingHandle base = Known();
+    auto next = std::make_shared<Listing>(*base);
     POSEWIRE_RETURN_IF_ERROR(edit(*next));
     next->SweepTemporaries();
     if (store_ != nullptr) {

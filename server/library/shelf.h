@@ -19,8 +19,8 @@ namespace posewire {
 class Shelf {
  public:
   // `store` may be null.
-  Shelf(Store* store, const ListingMirror& listing, const Quota& quota)
-      : store_(store), listing_(listing), quota_(quota) {}
+  Shelf(Store* store, const ListingMirror& listing, Quota quota)
+      : store_(store), listing_(listing), quota_(std::move(quota)) {}
 
   // Null unless it is loaded.
   RigHandle LoadedRig(const std::string& id) const;

@@ -24,7 +24,7 @@ class Load : public ShellTest {
   // Starts a run that lasts until Finish(), and reports often.
   void StartEndless(const std::string& flags) {
     Write("reports", "");
-    endless_ = std::async(std::launch::async, [this, flags] {
+    endless = std::async(std::launch::async, [this, flags] {
       return Run("echo $$ >pid; exec posewire load --duration 0 --warmup 0 --rate 50 --json " +
                  flags + " --report-every 0.05 >reports");
     });
@@ -53,7 +53,7 @@ class Load : public ShellTest {
 
   Outcome Finish() {
     kill(std::stoi(Contents(Path("pid"))), SIGTERM);
-    return endless_.get();
+    return endless.get();
   }
 
   // Deletes the run's only session behind its back.
@@ -64,7 +64,7 @@ class Load : public ShellTest {
     test::Must(client->DeleteSession(request));
   }
 
-  std::future<Outcome> endless_;
+  std::future<Outcome> endless;
 };
 
 TEST_F(Load, AccountsForEveryTickOfItsMatchesAndLeavesNothing) {
@@ -120,7 +120,7 @@ TEST_F(Load, AFailureEndsTheRunWithItsReport) {
   StartEndless("");
   EXPECT_TRUE(SeeMore("hits"));
   DeleteItsSession();
-  const Outcome outcome = endless_.get();
+  const Outcome outcome = endless.get();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("load-"));
   EXPECT_EQ(Reports().back().at("failures"), 1);
