@@ -85,7 +85,7 @@ class MeteredStore final : public Store {
   // An outage fails several calls a second.
   static constexpr std::chrono::seconds kBetweenLogEntries{10};
 
-  static const absl::Status& StatusOf(const absl::Status& status) { return status; }
+  static absl::Status StatusOf(const absl::Status& status) { return status; }
   template <typename Value>
   static const absl::Status& StatusOf(const absl::StatusOr<Value>& result) {
     return result.status();

@@ -15,7 +15,7 @@ using Owner = std::shared_ptr<const void>;
 // Protobuf copies a field that fits in what is left of a block, and points to any other.
 class SliceOutput final : public google::protobuf::io::ZeroCopyOutputStream {
  public:
-  explicit SliceOutput(const Owner& owner) : owner_(owner) {}
+  explicit SliceOutput(Owner owner) : owner_(std::move(owner)) {}
 
   bool Next(void** data, int* size) override {
     EndBlock();

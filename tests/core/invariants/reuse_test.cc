@@ -40,16 +40,16 @@ v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
 
 class Reuse : public testing::TestWithParam<std::string> {
  protected:
-  Match match_{static_cast<uint64_t>(v1::Node::descriptor()->FindFieldByName(GetParam())->number()),
-               GetParam()};
+  Match match{static_cast<uint64_t>(v1::Node::descriptor()->FindFieldByName(GetParam())->number()),
+              GetParam()};
 };
 
 TEST_P(Reuse, NoThreadCountChangesABit) {
-  Stage alone = match_.NewStage("0.1");
-  Stage shared = match_.NewStage("0.1");
+  Stage alone = match.NewStage("0.1");
+  Stage shared = match.NewStage("0.1");
   Threads threads(3);
   shared.session().set_executor(&threads);
-  for (const v1::StepRequest& step : std::span(match_.steps()).first(8)) {
+  for (const v1::StepRequest& step : std::span(match.steps()).first(8)) {
     v1::StepRequest request = ForACrowd(step, 101);
     request.set_want_hash(true);
     request.add_queries()->mutable_packed_poses()->set_space(v1::SPACE_WORLD);
@@ -57,7 +57,7 @@ TEST_P(Reuse, NoThreadCountChangesABit) {
     request.mutable_queries(1)->mutable_packed_poses()->set_tick(alone.session().tick() + 0.5);
     ASSERT_TRUE(Play(shared, request).SerializeAsString() ==
                 Play(alone, request).SerializeAsString())
-        << match_.Describe();
+        << match.Describe();
   }
   EXPECT_EQ(threads.most_parts, 3);
   EXPECT_TRUE(shared.session().Save().SerializeAsString() ==
@@ -65,15 +65,15 @@ TEST_P(Reuse, NoThreadCountChangesABit) {
 }
 
 TEST_P(Reuse, AReplyKeepsNothingOfTheOneThatItIsWrittenOver) {
-  Stage stage = match_.NewStage();
+  Stage stage = match.NewStage();
   v1::StepResponse reused;
-  for (v1::StepRequest step : match_.steps()) {
-    const double tick = stage.session().tick() + match_.random().Pick({1.0, 0.5, 5.0});
-    std::vector<v1::Query> queries = match_.RandomQueries(tick);
-    if (match_.random().Chance(0.3)) queries.erase(queries.begin());
+  for (v1::StepRequest step : match.steps()) {
+    const double tick = stage.session().tick() + match.random().Pick({1.0, 0.5, 5.0});
+    std::vector<v1::Query> queries = match.RandomQueries(tick);
+    if (match.random().Chance(0.3)) queries.erase(queries.begin());
     step.mutable_queries()->Add(queries.begin(), queries.end());
     step.set_sequence(stage.session().sequence() + 1);
-    step.set_want_hash(match_.random().Chance(0.5));
+    step.set_want_hash(match.random().Chance(0.5));
     const v1::StepResponse fresh = Play(stage, step);
 
     // A repeat gives the same reply, and resolves no graph.
@@ -84,12 +84,12 @@ TEST_P(Reuse, AReplyKeepsNothingOfTheOneThatItIsWrittenOver) {
 }
 
 TEST_P(Reuse, ALaterSaveIsOfTheMomentWhenItWasAskedFor) {
-  Stage stage = match_.NewStage("0.1");
+  Stage stage = match.NewStage("0.1");
   std::vector<std::pair<std::string, std::future<std::string>>> saves;
-  for (const v1::StepRequest& step : match_.steps()) {
+  for (const v1::StepRequest& step : match.steps()) {
     Play(stage, step);
-    if (!match_.random().Chance(0.3)) continue;
-    const auto policy = match_.random().Pick({std::launch::async, std::launch::deferred});
+    if (!match.random().Chance(0.3)) continue;
+    const auto policy = match.random().Pick({std::launch::async, std::launch::deferred});
     saves.emplace_back(stage.session().Save().SerializeAsString(),
                        std::async(policy, [save = stage.session().SaveLater()] {
                          return save().SerializeAsString();

@@ -1,4 +1,5 @@
 // The limits on messages, rigs, graphs and snapshots, each at its edge.
+#include "absl/strings/str_cat.h"
 #include "tests/server/limits/limited_server.h"
 #include "tests/support_guard/raw_call.h"
 
@@ -23,8 +24,8 @@ absl::Status TryGraph(Client& client, const v1::Graph& graph) {
 v1::Graph NestedMachines(int depth) {
   std::string node = "{id: n0, clip: {name: idle}}";
   for (int level = 1; level <= depth; ++level) {
-    node = "{id: n" + std::to_string(level) + ", state_machine: {states: {name: s, output: n" +
-           std::to_string(level - 1) + ", nodes: " + node + "}}}";
+    node = absl::StrCat("{id: n", level, ", state_machine: {states: {name: s, output: n", level - 1,
+                        ", nodes: ", node, "}}}");
   }
   return Yaml("{output: n" + std::to_string(depth) + ", nodes: " + node + "}");
 }

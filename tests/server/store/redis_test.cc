@@ -127,7 +127,7 @@ TEST(RedisFaults, AFrozenRedisTimesOutAndItsLateRepliesMisleadNobody) {
   ASSERT_TRUE(Eventually([&] {
     auto opened = OpenStore({.location = redis->url(), .timeout = std::chrono::milliseconds(200)});
     if (opened.ok()) store = *std::move(opened);
-    return opened.ok();
+    return store != nullptr;
   }));
   const Lease lease = Must(StoreAt(redis->url())->CreateSession(Saving({"match", 1, 1, "A"}, "1")));
   redis->Signal(SIGSTOP);
