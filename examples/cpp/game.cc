@@ -82,7 +82,7 @@ absl::StatusOr<Update> Game::Tick() {
   // With its number, a step that is sent twice is applied once.
   next_step_.set_sequence(tick_ + 1);
 
-  const absl::Status status = client_.Step(next_step_, &reply_);
+  absl::Status status = client_.Step(next_step_, &reply_);
   next_step_.clear_commands();
   next_step_.clear_queries();
   const std::vector<PlayerId> attackers = std::exchange(attackers_, {});
