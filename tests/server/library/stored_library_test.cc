@@ -91,29 +91,29 @@ TEST(LibraryOnDisk, ItsRecordsAreThoseOfLayoutOne) {
 
 class Replicas : public testing::Test {
  protected:
-  std::unique_ptr<RedisProcess> redis_ = RedisProcess::Start();
-  Replica one_{{.location = redis_->url()}};
-  Replica two_{{.location = redis_->url()}};
+  std::unique_ptr<RedisProcess> redis = RedisProcess::Start();
+  Replica one{{.location = redis->url()}};
+  Replica two{{.location = redis->url()}};
 };
 
 TEST_F(Replicas, SeeEachOthersUploadsNamesAndDeletionsAtOnce) {
-  const std::string first = one_.Upload("hero");
-  EXPECT_EQ(Must(two_.library->FindGraph("hero"))->id(), first);
-  const std::string second = one_.Upload("hero", "2");
-  EXPECT_EQ(Must(two_.library->FindLatestGraph("hero"))->id(), second);
-  EXPECT_EQ(two_.Everything(), one_.Everything());
+  const std::string first = one.Upload("hero");
+  EXPECT_EQ(Must(two.library->FindGraph("hero"))->id(), first);
+  const std::string second = one.Upload("hero", "2");
+  EXPECT_EQ(Must(two.library->FindLatestGraph("hero"))->id(), second);
+  EXPECT_EQ(two.Everything(), one.Everything());
 
-  Must(two_.library->DeleteGraph(Yaml("{graph: hero}")));
-  EXPECT_THAT(Outcome(one_.library->GetGraph(Yaml("{graph: hero}"))), StartsWith("NOT_FOUND"));
-  EXPECT_THAT(Outcome(one_.library->DeleteRig(Yaml("{rig: walker}"))), HasSubstr("RIG_IN_USE"));
-  Must(one_.library->DeleteGraph(Yaml("{graph: '" + first + "'}")));
-  Must(two_.library->DeleteRig(Yaml("{rig: walker}")));
-  EXPECT_EQ(redis_->Command({"KEYS", "*"}), "posewire:meta");
-  EXPECT_TRUE(Eventually([&] { return one_.library->Measure().rig_bytes == 0; }));
+  Must(two.library->DeleteGraph(Yaml("{graph: hero}")));
+  EXPECT_THAT(Outcome(one.library->GetGraph(Yaml("{graph: hero}"))), StartsWith("NOT_FOUND"));
+  EXPECT_THAT(Outcome(one.library->DeleteRig(Yaml("{rig: walker}"))), HasSubstr("RIG_IN_USE"));
+  Must(one.library->DeleteGraph(Yaml("{graph: '" + first + "'}")));
+  Must(two.library->DeleteRig(Yaml("{rig: walker}")));
+  EXPECT_EQ(redis->Command({"KEYS", "*"}), "posewire:meta");
+  EXPECT_TRUE(Eventually([&] { return one.library->Measure().rig_bytes == 0; }));
 }
 
 TEST_F(Replicas, LoseNoChangeThatTheyMakeTogether) {
-  const std::string id = one_.Upload("hero");
+  const std::string id = one.Upload("hero");
   {
     std::vector<std::jthread> writers;
     for (const char writer : {'a', 'b', 'c', 'd'}) {
@@ -122,78 +122,78 @@ TEST_F(Replicas, LoseNoChangeThatTheyMakeTogether) {
           v1::NameGraphRequest request;
           request.set_name(writer + std::to_string(i));
           request.set_graph(id);
-          EXPECT_EQ(Outcome((writer < 'c' ? one_ : two_).library->NameGraph(request)), "OK");
+          EXPECT_EQ(Outcome((writer < 'c' ? one : two).library->NameGraph(request)), "OK");
         }
       });
     }
   }
-  EXPECT_EQ(Must(one_.library->GetGraph(Yaml("{graph: hero}"))).names_size(), 61);
-  EXPECT_EQ(two_.Everything(), one_.Everything());
+  EXPECT_EQ(Must(one.library->GetGraph(Yaml("{graph: hero}"))).names_size(), 61);
+  EXPECT_EQ(two.Everything(), one.Everything());
 }
 
 TEST_F(Replicas, LoadAheadSoThatAStepNeverWaitsOnTheStore) {
-  one_.Upload("hero");
-  ASSERT_TRUE(Eventually([&] { return two_.library->Measure().graph_bytes > 0; }));
-  const std::string moved = one_.Upload("hero", "2");
-  ASSERT_TRUE(Eventually([&] { return Must(two_.library->FindGraph("hero"))->id() == moved; }));
+  one.Upload("hero");
+  ASSERT_TRUE(Eventually([&] { return two.library->Measure().graph_bytes > 0; }));
+  const std::string moved = one.Upload("hero", "2");
+  ASSERT_TRUE(Eventually([&] { return Must(two.library->FindGraph("hero"))->id() == moved; }));
 
   // Any call to Redis would now outlast the test's time limit.
-  redis_->Signal(SIGSTOP);
-  EXPECT_EQ(Outcome(two_.library->FindGraph("hero")), "OK");
-  EXPECT_EQ(Outcome(two_.library->FindGraph(moved)), "OK");
-  redis_->Signal(SIGCONT);
+  redis->Signal(SIGSTOP);
+  EXPECT_EQ(Outcome(two.library->FindGraph("hero")), "OK");
+  EXPECT_EQ(Outcome(two.library->FindGraph(moved)), "OK");
+  redis->Signal(SIGCONT);
 }
 
 TEST_F(Replicas, WithoutTheStoreServeWhatTheyKnowAndChangeNothing) {
-  one_.Upload("hero");
-  const std::string before = one_.Everything();
-  redis_->Kill();
+  one.Upload("hero");
+  const std::string before = one.Everything();
+  redis->Kill();
   const auto unavailable = StartsWith("UNAVAILABLE STORE_UNAVAILABLE");
-  EXPECT_EQ(Outcome(one_.library->FindLatestGraph("hero")), "OK");
-  EXPECT_THAT(Outcome(one_.library->FindGraph("unheard of")), unavailable);
-  EXPECT_THAT(Outcome(one_.library->ListGraphs({})), unavailable);
-  EXPECT_THAT(Outcome(one_.library->DeleteGraph(Yaml("{graph: hero}"))), unavailable);
-  redis_->Restart();
-  EXPECT_TRUE(Eventually([&] { return one_.library->ListGraphs({}).ok(); }));
-  EXPECT_EQ(one_.Everything(), before);
+  EXPECT_EQ(Outcome(one.library->FindLatestGraph("hero")), "OK");
+  EXPECT_THAT(Outcome(one.library->FindGraph("unheard of")), unavailable);
+  EXPECT_THAT(Outcome(one.library->ListGraphs({})), unavailable);
+  EXPECT_THAT(Outcome(one.library->DeleteGraph(Yaml("{graph: hero}"))), unavailable);
+  redis->Restart();
+  EXPECT_TRUE(Eventually([&] { return one.library->ListGraphs({}).ok(); }));
+  EXPECT_EQ(one.Everything(), before);
 }
 
 TEST_F(Replicas, PutTheLibraryBackIntoAnEmptiedStore) {
-  one_.Upload("hero");
-  one_.Upload("trial", "2", /*temporary=*/true);
-  const std::string before = one_.Everything();
+  one.Upload("hero");
+  one.Upload("trial", "2", /*temporary=*/true);
+  const std::string before = one.Everything();
   ASSERT_TRUE(Eventually(
-      [&] { return two_.library->Measure().graph_bytes == one_.library->Measure().graph_bytes; }));
-  redis_->Command({"FLUSHALL"});
-  EXPECT_EQ(two_.Everything(), before);
-  EXPECT_EQ(one_.Everything(), before);
-  EXPECT_EQ(Replica({.location = redis_->url()}).Everything(), before);
+      [&] { return two.library->Measure().graph_bytes == one.library->Measure().graph_bytes; }));
+  redis->Command({"FLUSHALL"});
+  EXPECT_EQ(two.Everything(), before);
+  EXPECT_EQ(one.Everything(), before);
+  EXPECT_EQ(Replica({.location = redis->url()}).Everything(), before);
 }
 
 TEST_F(Replicas, FindADeletedGraphWhileACheckpointNeedsIt) {
-  const GraphHandle graph = Must(one_.library->FindGraph(one_.Upload("hero")));
-  Must(one_.store->CreateSession(
+  const GraphHandle graph = Must(one.library->FindGraph(one.Upload("hero")));
+  Must(one.store->CreateSession(
       {.lease = {"match", 1, 1, "A"}, .checkpoint = Checkpoint{.needs = ContentsOf(graph)}}));
-  Must(one_.library->DeleteGraph(Yaml("{graph: hero}")));
-  Must(one_.library->DeleteRig(Yaml("{rig: walker}")));
+  Must(one.library->DeleteGraph(Yaml("{graph: hero}")));
+  Must(one.library->DeleteRig(Yaml("{rig: walker}")));
 
-  const Replica late({.location = redis_->url()});
+  const Replica late({.location = redis->url()});
   EXPECT_EQ(SourceOf(Must(late.library->FindGraph(graph->id()))).bytes, SourceOf(graph).bytes);
   const auto not_found = StartsWith("NOT_FOUND GRAPH_NOT_FOUND");
   EXPECT_THAT(Outcome(late.library->FindGraph(graph->rig().id())), not_found);
-  Must(one_.store->DeleteSession("match", 0));
+  Must(one.store->DeleteSession("match", 0));
   EXPECT_THAT(Outcome(late.library->FindGraph(graph->id())), not_found);
 }
 
 TEST_F(Replicas, RefuseBytesThatDoNotMatchTheirId) {
-  const std::string id = one_.Upload("hero");
-  redis_->Command({"HSET", "posewire:contents", id, "other bytes"});
-  const Replica late({.location = redis_->url()});
+  const std::string id = one.Upload("hero");
+  redis->Command({"HSET", "posewire:contents", id, "other bytes"});
+  const Replica late({.location = redis->url()});
   EXPECT_THAT(Outcome(late.library->FindGraph("hero")),
               AllOf(StartsWith("DATA_LOSS STORE_DAMAGED"), HasSubstr(id)));
   Must(late.library->DeleteGraph(Yaml("{graph: hero}")));
   late.Upload("hero");
-  EXPECT_EQ(Outcome(Replica({.location = redis_->url()}).library->FindGraph("hero")), "OK");
+  EXPECT_EQ(Outcome(Replica({.location = redis->url()}).library->FindGraph("hero")), "OK");
 }
 
 }  // namespace
