@@ -1,1 +1,1 @@
-posewire_library(client_text client_import client_sdk proto_scenario)
+posewire_library(client_scenario_file client_sdk)

@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
+#include "client/scenario/file/scenario_file.h"
 #include "client/scenario/loan.h"
-#include "client/scenario/scenario_file.h"
 
 namespace posewire {
 

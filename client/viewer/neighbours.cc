@@ -4,7 +4,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "client/scenario/scenario_file.h"
+#include "client/scenario/file/scenario_file.h"
 
 namespace posewire::viewer {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/scenario/steps.h"
+#include "client/scenario/file/steps.h"
 
 #include <algorithm>
 #include <cmath>

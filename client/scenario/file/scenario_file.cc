@@ -1,8 +1,8 @@
-#include "client/scenario/scenario_file.h"
+#include "client/scenario/file/scenario_file.h"
 
 #include <algorithm>
 
-#include "client/scenario/steps.h"
+#include "client/scenario/file/steps.h"
 #include "client/text/parse.h"
 #include "client/text/syntax_tree.h"
 #include "core/base/names.h"

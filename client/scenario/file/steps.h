@@ -1,7 +1,7 @@
 // The part of reading a scenario that concerns its steps.
 #pragma once
 
-#include "client/scenario/scenario_file.h"
+#include "client/scenario/file/scenario_file.h"
 #include "core/base/names.h"
 
 namespace posewire {
