@@ -4,7 +4,7 @@
 
 #include "core/base/messages.h"
 #include "core/geometry/shape.h"
-#include "tests/core/invariants/match.h"
+#include "tests/support/random_match.h"
 
 namespace posewire::test {
 namespace {
@@ -77,7 +77,7 @@ TEST_P(BruteForceHits, AgreeAtAnyTickOrFraction) {
   const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
   int hits = 0;
   for (int seed = kind * 10; seed < kind * 10 + 3 && !HasFailure(); ++seed) {
-    Match match(seed, GetParam());
+    RandomMatch match(seed, GetParam());
     SCOPED_TRACE(match.Describe());
     RandomText& random = match.random();
     Stage stage = match.NewStage();
@@ -129,7 +129,7 @@ TEST_P(BruteForceHits, AMeleeSweepOfOneMomentHitsWhomeverTheBladeTouches) {
   const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
   size_t hits = 0;
   for (int seed = kind * 10; seed < kind * 10 + 5; ++seed) {
-    Match match(seed, GetParam());
+    RandomMatch match(seed, GetParam());
     SCOPED_TRACE(match.Describe());
     Stage stage = match.NewStage();
     for (const v1::StepRequest& step : match.steps()) {

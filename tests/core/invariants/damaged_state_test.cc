@@ -2,7 +2,7 @@
 #include <bit>
 #include <limits>
 
-#include "tests/core/invariants/match.h"
+#include "tests/support/random_match.h"
 
 namespace posewire::test {
 namespace {
@@ -125,7 +125,7 @@ std::string DamageNodeState(Random& random, storage::v1::SessionState& state) {
 class DamagedState : public testing::TestWithParam<std::string> {};
 
 TEST_P(DamagedState, IsRefusedOrRuns) {
-  Match match(v1::Node::descriptor()->FindFieldByName(GetParam())->number(), GetParam());
+  RandomMatch match(v1::Node::descriptor()->FindFieldByName(GetParam())->number(), GetParam());
   SCOPED_TRACE(match.Describe());
   Random& random = match.random();
   Stage stage = match.NewStage("0.1");

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "core/pose/simd.h"
-#include "tests/core/invariants/match.h"
+#include "tests/support/random_match.h"
 
 namespace posewire::test {
 namespace {
@@ -19,14 +19,14 @@ class Invariants : public testing::TestWithParam<std::string> {
     const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
 
     for (int i = 0; i < 2 && !HasFailure(); ++i) {
-      Match match(kind * 10 + i, GetParam());
+      RandomMatch match(kind * 10 + i, GetParam());
       SCOPED_TRACE(match.Describe());
       test(match);
     }
   }
 };
 
-double AnyTickInHistory(Match& match, const Session& session) {
+double AnyTickInHistory(RandomMatch& match, const Session& session) {
   const auto span = static_cast<int>(session.tick() - session.oldest_tick());
   return static_cast<double>(session.oldest_tick()) + match.random().Int(0, 4 * span) / 4.0;
 }
@@ -46,7 +46,7 @@ std::string BonesOf(const v1::PackedPoses& poses, uint64_t character, size_t fir
 }
 
 TEST_P(Invariants, AQueryNeverChangesState) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     Stage quiet = match.NewStage();
     Stage asked = match.NewStage();
     for (const v1::StepRequest& step : match.steps()) {
@@ -66,7 +66,7 @@ TEST_P(Invariants, AQueryNeverChangesState) {
 }
 
 TEST_P(Invariants, ARewoundAnswerIsTheOneThatWasLive) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     Stage stage = match.NewStage("2");
     std::map<double, std::pair<std::vector<v1::Query>, std::string>> live;
     for (const v1::StepRequest& step : match.steps()) {
@@ -85,7 +85,7 @@ TEST_P(Invariants, ARewoundAnswerIsTheOneThatWasLive) {
 }
 
 TEST_P(Invariants, RestoreAndReplayGiveTheSameBits) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     Stage original = match.NewStage();
     Stage restored = match.NewStage();
     for (const v1::StepRequest& step : match.steps()) {
@@ -102,7 +102,7 @@ TEST_P(Invariants, RestoreAndReplayGiveTheSameBits) {
 }
 
 TEST_P(Invariants, RollbackLeavesNoTraceOfTheAbandonedSteps) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     Stage straight = match.NewStage("4");
     Stage wavering = match.NewStage("4");
     for (v1::StepRequest step : match.steps()) {
@@ -124,7 +124,7 @@ TEST_P(Invariants, RollbackLeavesNoTraceOfTheAbandonedSteps) {
 }
 
 TEST_P(Invariants, NoInstructionSetOrThreadChangesABit) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     std::vector<std::vector<v1::Query>> queries;
     for (size_t i = 1; i <= match.steps().size(); ++i) {
       queries.push_back(match.RandomQueries(i - match.random().Pick({0.0, 0.5})));
@@ -153,7 +153,7 @@ TEST_P(Invariants, NoInstructionSetOrThreadChangesABit) {
 }
 
 TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     // The crowd has further characters, who copy the commands of the first few.
     constexpr uint64_t kCopies = 5;
     Stage few = match.NewStage();
@@ -162,7 +162,7 @@ TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
       v1::StepRequest copied = step;
       for (v1::Command command : step.commands()) {
         for (uint64_t i = 1; i < kCopies; ++i) {
-          command.set_character(command.character() + Match::kCharacters);
+          command.set_character(command.character() + RandomMatch::kCharacters);
           *copied.add_commands() = command;
         }
       }
@@ -176,7 +176,7 @@ TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
                 random.OneOf({"local", "model", "world"}), random.OneOf({"floats", "matrices"})}));
       const v1::PackedPoses everyone = crowd.Ask(query).packed_poses();
       v1::PackedPosesQuery& narrowed = *query.mutable_packed_poses();
-      for (uint64_t id = 1; id <= Match::kCharacters; ++id) {
+      for (uint64_t id = 1; id <= RandomMatch::kCharacters; ++id) {
         const int bone = random.Int(0, match.rig().bones_size() - 1);
         narrowed.mutable_characters()->Clear();
         narrowed.add_characters(id);
@@ -184,7 +184,7 @@ TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
         narrowed.add_bones(match.rig().bones(bone).name());
         const std::string alone = BonesOf(few.Ask(query).packed_poses(), id, 0, 1);
         for (uint64_t i = 0; i < kCopies; ++i) {
-          ASSERT_TRUE(BonesOf(everyone, id + i * Match::kCharacters, bone, 1) == alone)
+          ASSERT_TRUE(BonesOf(everyone, id + i * RandomMatch::kCharacters, bone, 1) == alone)
               << query.ShortDebugString();
         }
       }
@@ -193,12 +193,12 @@ TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
 }
 
 TEST_P(Invariants, EveryBeginGetsExactlyOneEnd) {
-  ForEachMatch([](Match& match) {
+  ForEachMatch([](RandomMatch& match) {
     Stage stage = match.NewStage();
     std::vector<v1::StepRequest> steps = match.steps();
     while (steps.size() < 100) steps.push_back(match.RandomStep());
     v1::StepRequest& last = steps.emplace_back();
-    for (int id = 1; id <= Match::kCharacters; ++id) {
+    for (int id = 1; id <= RandomMatch::kCharacters; ++id) {
       last.add_commands()->set_character(id);
       last.mutable_commands()->rbegin()->mutable_despawn();
     }
@@ -241,7 +241,7 @@ Strings KindsMissingFrom(const std::vector<Message>& messages) {
 }
 
 TEST(RandomMatches, UseEveryCommandAndQuery) {
-  Match match(1, "blend");
+  RandomMatch match(1, "blend");
   std::vector<v1::Command> commands;
   for (int i = 0; i < 100; ++i) {
     const v1::StepRequest step = match.RandomStep();

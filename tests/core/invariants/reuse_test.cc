@@ -2,7 +2,7 @@
 #include <future>
 #include <thread>
 
-#include "tests/core/invariants/match.h"
+#include "tests/support/random_match.h"
 
 namespace posewire::test {
 namespace {
@@ -31,7 +31,7 @@ v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
   v1::StepRequest copied = step;
   for (v1::Command command : step.commands()) {
     for (uint64_t i = 1; i < copies; ++i) {
-      command.set_character(command.character() + Match::kCharacters);
+      command.set_character(command.character() + RandomMatch::kCharacters);
       *copied.add_commands() = command;
     }
   }
@@ -40,8 +40,9 @@ v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
 
 class Reuse : public testing::TestWithParam<std::string> {
  protected:
-  Match match{static_cast<uint64_t>(v1::Node::descriptor()->FindFieldByName(GetParam())->number()),
-              GetParam()};
+  RandomMatch match{
+      static_cast<uint64_t>(v1::Node::descriptor()->FindFieldByName(GetParam())->number()),
+      GetParam()};
 };
 
 TEST_P(Reuse, NoThreadCountChangesABit) {

@@ -1,13 +1,14 @@
-#include "tests/core/invariants/match.h"
+#include "tests/support/random_match.h"
 
 #include "absl/strings/str_replace.h"
 
 namespace posewire::test {
 
-Match::Match(uint64_t seed, const std::string& kind)
+RandomMatch::RandomMatch(uint64_t seed, const std::string& kind, int bones)
     : seed_(SeedRound() * 1000 + seed),
       random_(seed_),
-      rig_(RandomRig(random_)),
+      rig_(bones == 0 ? RandomRig(random_)
+                      : RandomRig(random_, bones, static_cast<Scaling>(random_.Int(0, 2)))),
       main_(RandomGraph(random_, rig_, Features::kEverything, kind)) {
   // An edit keeps every id, so that a swap carries state over to other clips.
   other_ = random_.Chance(0.5) ? RandomGraph(random_, rig_, Features::kEverything, kind)
@@ -27,13 +28,13 @@ Match::Match(uint64_t seed, const std::string& kind)
   while (steps_.size() < 30) steps_.push_back(RandomStep());
 }
 
-Stage Match::NewStage(const std::string& history) const {
+Stage RandomMatch::NewStage(const std::string& history) const {
   Stage stage(main_, rig_, "{rollback: true, history: " + history + "}");
   stage.AddGraph("other", other_);
   return stage;
 }
 
-v1::StepRequest Match::RandomStep() {
+v1::StepRequest RandomMatch::RandomStep() {
   return FromYaml<v1::StepRequest>(
       Fill("{want_hash: true, dt: $0, commands: [$1]}",
            {random_.OneOf({"0", "0.0125", "0.03", "0.05", "0.05", "0.125", "0.125", "0.7"}),
@@ -43,7 +44,7 @@ v1::StepRequest Match::RandomStep() {
             })}));
 }
 
-std::vector<v1::Query> Match::RandomQueries(double tick) {
+std::vector<v1::Query> RandomMatch::RandomQueries(double tick) {
   const auto step = FromYaml<v1::StepRequest>(Fill(
       R"(queries:
         - pose: {tick: $0, character: $1, space: $2}
@@ -62,7 +63,7 @@ std::vector<v1::Query> Match::RandomQueries(double tick) {
   return {step.queries().begin(), step.queries().end()};
 }
 
-std::string Match::Describe() const { return "seed " + std::to_string(seed_) + ":" + main_; }
+std::string RandomMatch::Describe() const { return "seed " + std::to_string(seed_) + ":" + main_; }
 
 Strings NodeKinds() {
   const google::protobuf::OneofDescriptor& oneof = *v1::Node::descriptor()->FindOneofByName("kind");

@@ -8,17 +8,21 @@
 
 namespace posewire::test {
 
-class Match {
+class RandomMatch {
  public:
   // Ids run from 1 to this; at times some have gone.
   static constexpr int kCharacters = 4;
 
   // The graph `main` holds a node of `kind`. The graph `other` is either unrelated or an edit of
-  // it.
-  Match(uint64_t seed, const std::string& kind);
+  // it. Without a count of `bones`, one is drawn.
+  RandomMatch(uint64_t seed, const std::string& kind, int bones = 0);
 
   RandomText& random() { return random_; }
   const v1::Rig& rig() const { return rig_; }
+
+  // As YAML.
+  const std::string& main_graph() const { return main_; }
+  const std::string& other_graph() const { return other_; }
 
   // The first spawns everyone. None has queries or a sequence number.
   const std::vector<v1::StepRequest>& steps() const { return steps_; }
