@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(posewire VERSION 0.1.0 LANGUAGES C CXX)
+project(posewire VERSION 1.0.0 LANGUAGES C CXX)
 
 option(POSEWIRE_BUILD_TESTS "Build the tests" ON)
 option(POSEWIRE_KERNELS_ONLY "Build only the pose kernels and their hash test" OFF)

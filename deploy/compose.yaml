@@ -117,7 +117,7 @@ services:
   traffic:
     <<: *posewire
     entrypoint: [posewire]
-    command: [load, --sessions, "4", --rate, "60", --duration, "0", --keep-going, --report-every, "60"]
+    command: [load, --sessions, "4", --tick-rate, "60", --duration, "0", --keep-going, --report-every, "60"]
     environment:
       POSEWIRE_SERVER: posewire:50051
     # The demo character passes through a temporary file.

@@ -104,7 +104,7 @@ RemoteOptions ConnectionOptions(const Arguments& arguments) {
   RemoteOptions options;
   ApplyCredentials(arguments, options);
   if (const std::optional<double> wait = arguments.Number("--wait")) {
-    options.recovery_patience =
+    options.recovery_timeout =
         std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*wait));
   }
   // Whatever is not a person gets the output of an undisturbed run.

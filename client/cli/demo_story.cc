@@ -161,7 +161,8 @@ class Storyteller {
     Sketch& sketch =
         sketches->emplace_back(hit.point().z() - 0.5, kClashWidth,
                                absl::StrFormat("tick %.2f, between two steps", hit.tick()));
-    POSEWIRE_RETURN_IF_ERROR(camera_.Draw(hit.character(), hit.tick() - sweep.rewind(), &sketch));
+    POSEWIRE_RETURN_IF_ERROR(
+        camera_.Draw(hit.character(), hit.tick() - sweep.rewind_ticks(), &sketch));
     POSEWIRE_RETURN_IF_ERROR(camera_.Draw(sweep.character(), hit.tick(), &sketch));
     sketch.Stamp(ToVec3(hit.point()), "X");
     return absl::OkStatus();

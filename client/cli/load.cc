@@ -47,7 +47,7 @@ absl::StatusOr<load::Script> LoadScript(const Arguments& arguments) {
       const int characters,
       LoadSetting(arguments, "--characters", crowd ? 1000 : 10, crowd ? 1 : 2, 1'000'000));
   POSEWIRE_ASSIGN_OR_RETURN(const double rate,
-                            LoadSetting(arguments, "--rate", crowd ? 30 : 128, 1, 1000));
+                            LoadSetting(arguments, "--tick-rate", crowd ? 30 : 128, 1, 1000));
   POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig asset,
                             arguments.Has("--asset")
                                 ? ImportAndTell(arguments.Paths("--asset"),
@@ -170,11 +170,12 @@ Command LoadCommand() {
            {"--sessions", "M", "Default: 1", kOnce, Flag::Type::kWhole},
            {"--characters", "N", "In each session. Default: 10 in a match, 1000 in a crowd", kOnce,
             Flag::Type::kWhole},
-           {"--rate", "HZ", "Default: 128 for a match, 30 for a crowd", kOnce, Flag::Type::kNumber},
+           {"--tick-rate", "HZ", "Default: 128 for a match, 30 for a crowd", kOnce,
+            Flag::Type::kNumber},
            {.name = "--encoding",
             .value = "NAME",
-            .help = "Of a crowd's poses: floats (the default), rigid_floats, matrices or quantised",
-            .choices = {"floats", "rigid_floats", "matrices", "quantised"}},
+            .help = "Of a crowd's poses: floats (the default), rigid_floats, matrices or quantized",
+            .choices = {"floats", "rigid_floats", "matrices", "quantized"}},
            {"--asset", "FILE",
             "The rig and its clips. Repeat it for more clips. Default: the demo character",
             Flag::Count::kAny},
@@ -191,7 +192,7 @@ Command LoadCommand() {
            ServerFlag(),
            JsonFlag()},
       .examples = {"load --sessions 20",
-                   "load --workload crowd --asset hero.glb --encoding quantised --json",
+                   "load --workload crowd --asset hero.glb --encoding quantized --json",
                    "load --duration 0 --keep-going --report-every 60"},
       .run = RunLoad};
 }

@@ -47,7 +47,7 @@ std::string ShapeTable(const v1::HitboxShapes& shapes) {
   for (const v1::HitboxShape& shape : shapes.shapes()) {
     std::string kind = "sphere";
     if (shape.has_capsule()) kind = "capsule";
-    if (shape.has_box_half_extents()) kind = "box";
+    if (shape.has_box()) kind = "box";
     table.Add({std::to_string(shape.character()), shape.hitbox(), shape.bone(),
                VectorText(shape.position()), kind});
   }

@@ -14,7 +14,7 @@ absl::Status RunVersion(const Arguments& arguments) {
     for (const std::string& name : SimdNames()) simd.Add(name);
     PrintJson(text::Json::Object()
                   .Set("version", POSEWIRE_VERSION)
-                  .Set("behaviour_version", kBehaviourVersion)
+                  .Set("behavior_version", kBehaviourVersion)
                   .Set("simd", simd));
   } else {
     PrintLine("posewire " POSEWIRE_VERSION);

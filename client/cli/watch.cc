@@ -1,5 +1,5 @@
-#include <cstring>
 #include <map>
+#include <utility>
 
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
@@ -9,13 +9,10 @@
 #include "client/text/print.h"
 #include "client/text/scalars.h"
 #include "core/base/messages.h"
-#include "core/encoding/quantised.h"
+#include "posewire/poses.h"
 
 namespace posewire::cli {
 namespace {
-
-// Position, rotation and scale; in local space, floats add the bone's own scale.
-constexpr size_t kFloatsPerBone = 10;
 
 using PosesByCharacter = std::map<uint64_t, v1::Pose>;
 
@@ -31,37 +28,31 @@ v1::WatchRequest WatchRequestOf(const Arguments& arguments) {
     request.set_space(static_cast<v1::Space>(
         *text::ParseEnum(arguments.Text("--space"), *v1::Space_descriptor())));
   }
-  request.set_encoding(arguments.Has("--exact") ? v1::ENCODING_FLOATS : v1::ENCODING_QUANTISED);
+  request.set_encoding(arguments.Has("--exact") ? v1::ENCODING_FLOATS : v1::ENCODING_QUANTIZED);
   return request;
-}
-
-absl::StatusOr<std::vector<float>> FloatsOf(const v1::PoseBatch& batch) {
-  if (batch.has_quantisation()) return DecodeQuantised(batch);
-  std::vector<float> floats(batch.data().size() / sizeof(float));
-  if (!floats.empty())
-    std::memcpy(floats.data(), batch.data().data(), floats.size() * sizeof(float));
-  return floats;
 }
 
 absl::Status Unpack(const v1::PoseBatch& batch, const v1::PoseLayout& layout,
                     PosesByCharacter* poses) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::vector<float> floats, FloatsOf(batch));
-  const size_t stride =
-      batch.has_quantisation() ? kFloatsPerBone : batch.bone_size() / sizeof(float);
-  if (stride < kFloatsPerBone ||
-      floats.size() != stride * layout.bones_size() * batch.characters_size()) {
+  std::vector<BoneTransform> decoded;
+  POSEWIRE_RETURN_IF_ERROR(DecodeTransforms(batch, &decoded));
+  if (std::cmp_not_equal(batch.bone_count(), layout.bones_size())) {
     return absl::DataLossError("the server sent poses that do not match their layout");
   }
-  const float* f = floats.data();
+  const bool has_own_scale =
+      batch.encoding() == v1::ENCODING_FLOATS && batch.space() == v1::SPACE_LOCAL;
+  const auto vector = [](const std::array<float, 3>& v) { return Vec3{v[0], v[1], v[2]}; };
+  auto next = decoded.begin();
   for (const uint64_t character : batch.characters()) {
     for (const v1::BoneInfo& info : layout.bones()) {
+      const BoneTransform& transform = *next++;
+      const auto [x, y, z, w] = transform.rotation;
       v1::NamedTransform& bone = *(*poses)[character].add_bones();
       bone.set_name(info.name());
-      Write(Vec3{f[0], f[1], f[2]}, bone.mutable_position());
-      Write(Quat{f[3], f[4], f[5], f[6]}, bone.mutable_rotation());
-      Write(Vec3{f[7], f[8], f[9]}, bone.mutable_scale());
-      if (stride >= kFloatsPerBone + 3) Write(Vec3{f[10], f[11], f[12]}, bone.mutable_own_scale());
-      f += stride;
+      Write(vector(transform.position), bone.mutable_position());
+      Write(Quat{x, y, z, w}, bone.mutable_rotation());
+      Write(vector(transform.scale), bone.mutable_scale());
+      if (has_own_scale) Write(vector(transform.own_scale), bone.mutable_own_scale());
     }
   }
   return absl::OkStatus();
@@ -147,7 +138,7 @@ Command WatchCommand() {
                      Flag::Count::kAtMostOne, Flag::Type::kNumber},
                     {"--count", "COUNT", "Stop after this many updates", Flag::Count::kAtMostOne,
                      Flag::Type::kWhole},
-                    {"--exact", "", "Ask for floats, not poses quantised to 1 mm and 0.1 degrees"},
+                    {"--exact", "", "Ask for floats, not poses quantized to 1 mm and 0.1 degrees"},
                     ServerFlag(),
                     JsonFlag()},
           .examples = {"watch lobby --rate 2",

@@ -28,11 +28,13 @@ Loan::~Loan() {
   for (const std::string& name : graphs_) {
     v1::NameGraphRequest request;
     request.set_name(name);
+    request.set_remove(true);
     if (reachable) note(client_.NameGraph(request));
   }
   for (const std::string& name : rigs_) {
     v1::NameRigRequest request;
     request.set_name(name);
+    request.set_remove(true);
     if (reachable) note(client_.NameRig(request));
   }
 }

@@ -22,7 +22,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   // Despite its name, this is how long an attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, static_cast<int>(options.patience.count()));
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
+                   static_cast<int>(options.connect_timeout.count()));
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 250);
   // Between calls gRPC reads the socket only every 5 s, so a ping's answer may lie there that long.
@@ -89,7 +90,7 @@ absl::Status Connection::CheckHealth() {
   constexpr int kServing = 1;
 
   grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + options_.patience);
+  context.set_deadline(std::chrono::system_clock::now() + options_.connect_timeout);
   grpc::CompletionQueue queue;
   grpc::Status status;
   const auto call =
@@ -104,23 +105,6 @@ absl::Status Connection::CheckHealth() {
   if (state.value() == kServing) return absl::OkStatus();
   return Failure(absl::StatusCode::kUnavailable, "NOT_SERVING", "",
                  "the server at " + address_ + " is not serving");
-}
-
-absl::Status Connection::Drain(grpc::ClientContext& context, grpc::ClientReader<v1::Chunk>& reader,
-                               const ChunkSink& sink) {
-  std::optional<uint64_t> total;
-  uint64_t received = 0;
-  for (v1::Chunk chunk; reader.Read(&chunk);) {
-    if (!total) total = chunk.total_size();
-    received += chunk.data().size();
-    if (absl::Status status = sink(chunk.data(), *total); !status.ok()) {
-      context.TryCancel();
-      reader.Finish();
-      return status;
-    }
-  }
-  POSEWIRE_RETURN_IF_ERROR(Explain(reader.Finish()));
-  return received == total.value_or(0) ? absl::OkStatus() : CutOff();
 }
 
 absl::Status Connection::CutOff() const {

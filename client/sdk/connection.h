@@ -74,22 +74,32 @@ class Connection {
     return reply;
   }
 
-  template <typename Request>
-  absl::Status Receive(std::unique_ptr<grpc::ClientReader<v1::Chunk>> (Stub::*method)(
+  template <typename Request, typename Reply>
+  absl::Status Receive(std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*method)(
                            grpc::ClientContext*, const Request&),
                        const Request& request, const ChunkSink& sink) {
     grpc::ClientContext context;
     Authorize(context);
-    return Drain(context, *(stub_.*method)(&context, request), sink);
+    const auto reader = (stub_.*method)(&context, request);
+    std::optional<uint64_t> total;
+    uint64_t received = 0;
+    for (Reply reply; reader->Read(&reply);) {
+      if (!total) total = reply.chunk().total_size();
+      received += reply.chunk().data().size();
+      if (absl::Status status = sink(reply.chunk().data(), *total); !status.ok()) {
+        context.TryCancel();
+        reader->Finish();
+        return status;
+      }
+    }
+    POSEWIRE_RETURN_IF_ERROR(Explain(reader->Finish()));
+    return received == total.value_or(0) ? absl::OkStatus() : CutOff();
   }
 
   // For a download that is not of the size that it announced.
   absl::Status CutOff() const;
 
  private:
-  absl::Status Drain(grpc::ClientContext& context, grpc::ClientReader<v1::Chunk>& reader,
-                     const ChunkSink& sink);
-
   std::string address_;
   RemoteOptions options_;
   absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> credentials_;

@@ -7,14 +7,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
-#include "core/encoding/quantised.h"
+#include "core/encoding/quantized.h"
 #include "core/math/decompose.h"
 
 namespace posewire {
 namespace {
 
-// A batch's `bone_size` tells its encoding. Each layout of floats but the matrix is the start of a
-// BoneTransform.
+// Each layout of floats but the matrix is the start of a BoneTransform.
 constexpr size_t kRigidBoneSize = 7 * sizeof(float);
 constexpr size_t kScaledBoneSize = 10 * sizeof(float);
 constexpr size_t kLocalBoneSize = 13 * sizeof(float);
@@ -61,12 +60,26 @@ void AppendBones(std::span<const std::byte> bytes, size_t bone_size, std::vector
   }
 }
 
+absl::StatusOr<size_t> FloatBoneSize(const v1::PoseBatch& batch) {
+  switch (batch.encoding()) {
+    case v1::ENCODING_FLOATS:
+      return batch.space() == v1::SPACE_LOCAL ? kLocalBoneSize : kScaledBoneSize;
+    case v1::ENCODING_RIGID_FLOATS:
+      return kRigidBoneSize;
+    case v1::ENCODING_MATRICES:
+      return kMatrixBoneSize;
+    default:
+      return InvalidField("encoding", absl::StrCat("is ", static_cast<int>(batch.encoding()),
+                                                   ", which this SDK cannot decode"));
+  }
+}
+
 absl::Status CheckFloatBatch(const v1::PoseBatch& batch) {
-  const size_t bone_size = batch.bone_size();
-  if (bone_size != kRigidBoneSize && bone_size != kScaledBoneSize && bone_size != kLocalBoneSize &&
-      bone_size != kMatrixBoneSize) {
-    return InvalidField("bone_size",
-                        absl::StrCat("no encoding takes ", bone_size, " bytes a bone"));
+  POSEWIRE_ASSIGN_OR_RETURN(const size_t bone_size, FloatBoneSize(batch));
+  if (batch.bone_size() != bone_size) {
+    return InvalidField(
+        "bone_size",
+        absl::StrCat("is ", batch.bone_size(), ", but the encoding takes ", bone_size, " bytes"));
   }
   const uint64_t count = uint64_t{batch.bone_count()} * batch.characters_size();
   const size_t size = batch.data().size();
@@ -78,14 +91,14 @@ absl::Status CheckFloatBatch(const v1::PoseBatch& batch) {
 template <typename Wanted>
 absl::Status DecodeBones(const v1::PoseBatch& batch, std::vector<Wanted>* bones) {
   bones->clear();
-  if (batch.bone_size() == kQuantisedBoneSize) {
-    POSEWIRE_ASSIGN_OR_RETURN(const std::vector<float> floats, DecodeQuantised(batch));
+  if (batch.encoding() == v1::ENCODING_QUANTIZED) {
+    POSEWIRE_ASSIGN_OR_RETURN(const std::vector<float> floats, DecodeQuantized(batch));
     AppendBones<BoneTransform>(std::as_bytes(std::span(floats)), kScaledBoneSize, bones);
     return absl::OkStatus();
   }
   POSEWIRE_RETURN_IF_ERROR(CheckFloatBatch(batch));
   const std::span<const std::byte> bytes = std::as_bytes(std::span(batch.data()));
-  if (batch.bone_size() == kMatrixBoneSize) {
+  if (batch.encoding() == v1::ENCODING_MATRICES) {
     AppendBones<BoneMatrix>(bytes, kMatrixBoneSize, bones);
   } else {
     AppendBones<BoneTransform>(bytes, batch.bone_size(), bones);

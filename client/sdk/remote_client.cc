@@ -63,8 +63,8 @@ class RemoteClient final : public Client {
     return Call(&Stub::ListRigs, request);
   }
   absl::Status NameRig(const v1::NameRigRequest& request) override {
-    return request.rig().empty() ? Remove(&Stub::NameRig, request)
-                                 : Call(&Stub::NameRig, request).status();
+    return request.remove() ? Remove(&Stub::NameRig, request)
+                            : Call(&Stub::NameRig, request).status();
   }
   absl::Status DeleteRig(const v1::DeleteRigRequest& request) override {
     return Remove(&Stub::DeleteRig, request);
@@ -86,8 +86,8 @@ class RemoteClient final : public Client {
     return Call(&Stub::ListGraphs, request);
   }
   absl::Status NameGraph(const v1::NameGraphRequest& request) override {
-    return request.graph().empty() ? Remove(&Stub::NameGraph, request)
-                                   : Call(&Stub::NameGraph, request).status();
+    return request.remove() ? Remove(&Stub::NameGraph, request)
+                            : Call(&Stub::NameGraph, request).status();
   }
   absl::Status DeleteGraph(const v1::DeleteGraphRequest& request) override {
     return Remove(&Stub::DeleteGraph, request);

@@ -25,7 +25,7 @@ class Retry {
   using Clock = std::chrono::steady_clock;
 
   explicit Retry(Connection& connection, std::string_view session = {})
-      : Retry(connection, session, connection.options().recovery_patience) {}
+      : Retry(connection, session, connection.options().recovery_timeout) {}
   Retry(Connection& connection, std::string_view session, Clock::duration patience)
       : connection_(connection), session_(session), patience_(patience) {}
 

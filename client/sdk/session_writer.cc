@@ -109,7 +109,7 @@ absl::Status SessionWriter::Finish() {
     request.set_session(session_);
     request.set_detach_epoch(epoch_);
     return connection_
-        .Call(&Connection::Stub::CheckpointSession, request, connection_.options().patience)
+        .Call(&Connection::Stub::CheckpointSession, request, connection_.options().connect_timeout)
         .status();
   };
   absl::Status status = detach();

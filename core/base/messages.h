@@ -59,11 +59,16 @@ absl::Status CheckVector(std::string_view field, const v1::Vec3& vector);
 // The rotation must be finite and not zero; it need not have unit length.
 absl::Status CheckRotation(std::string_view field, const v1::Quat& rotation);
 
-// Asking a message's reflection for its unknown fields costs more than the rest of a command does,
-// so this first reads the flag that generated code reads.
+// Reflection, the public way to a message's unknown fields, costs more than the rest of a command
+// does. So with the protobuf release that is known to have it, this first reads the protected flag
+// that generated code reads.
 struct UnknownFields : google::protobuf::Message {
-  static bool MayBeIn(const Message& message) {
+  static bool MayBeIn([[maybe_unused]] const Message& message) {
+#if GOOGLE_PROTOBUF_VERSION / 1000 == 3021
     return (message.*&UnknownFields::_internal_metadata_).have_unknown_fields();
+#else
+    return true;
+#endif
   }
   static absl::Status Refuse(const Message& message);
 };

@@ -54,14 +54,14 @@ void WriteShape(const PlacedShape& placed, v1::HitboxShape* out) {
   for (const Vec3& axis : {transform.x, transform.y, transform.z}) Write(axis, out->add_axes());
   switch (shape.kind) {
     case Shape::Kind::kSphere:
-      out->set_sphere_radius(static_cast<float>(shape.radius));
+      out->mutable_sphere()->set_radius(static_cast<float>(shape.radius));
       break;
     case Shape::Kind::kCapsule:
       Write(shape.extent, out->mutable_capsule()->mutable_half_segment());
       out->mutable_capsule()->set_radius(static_cast<float>(shape.radius));
       break;
     case Shape::Kind::kBox:
-      Write(shape.extent, out->mutable_box_half_extents());
+      Write(shape.extent, out->mutable_box()->mutable_half_extents());
       break;
   }
 }

@@ -30,9 +30,10 @@ class MeleeSweep {
     const double from = query_.has_from_tick() ? query_.from_tick() : std::max(to - 1, oldest);
     POSEWIRE_RETURN_IF_ERROR(history_.Locate(to, "to_tick").status());
     POSEWIRE_RETURN_IF_ERROR(history_.Locate(from, "from_tick").status());
-    POSEWIRE_RETURN_IF_ERROR(history_.Locate(from - query_.rewind(), "rewind").status());
+    POSEWIRE_RETURN_IF_ERROR(
+        history_.Locate(from - query_.rewind_ticks(), "rewind_ticks").status());
 
-    earliest_target_tick_ = from - query_.rewind();
+    earliest_target_tick_ = from - query_.rewind_ticks();
     const auto last = static_cast<uint64_t>(std::ceil(to));
     POSEWIRE_RETURN_IF_ERROR(
         ChargeSamples(*history_.Find(static_cast<uint64_t>(from)), *history_.Find(last)));
@@ -109,7 +110,7 @@ class MeleeSweep {
   // Targets stand still, where they are halfway through this short step.
   void SweepStep(const Segment& from, const Segment& to, double from_tick, double to_tick) {
     const double target_tick =
-        std::clamp((from_tick + to_tick) / 2 - query_.rewind(), earliest_target_tick_,
+        std::clamp((from_tick + to_tick) / 2 - query_.rewind_ticks(), earliest_target_tick_,
                    static_cast<double>(history_.newest().tick));
     const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
     search_.ForEachNear(*history_.Locate(target_tick), from, reach, [&](const Subject& target) {

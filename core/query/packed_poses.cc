@@ -5,20 +5,20 @@
 #include <cstring>
 
 #include "core/base/messages.h"
-#include "core/encoding/quantised.h"
+#include "core/encoding/quantized.h"
 #include "core/query/answers.h"
 
 namespace posewire {
 namespace {
 
-// What the kernels write; the quantised encoding starts from floats.
+// What the kernels write; the quantized encoding starts from floats.
 BoneFormat FormatOf(const v1::PackedPosesQuery& query) {
   switch (query.encoding()) {
     case v1::ENCODING_RIGID_FLOATS:
       return BoneFormat::kRigid;
     case v1::ENCODING_MATRICES:
       return BoneFormat::kMatrix;
-    case v1::ENCODING_QUANTISED:
+    case v1::ENCODING_QUANTIZED:
       return BoneFormat::kTransform;
     default:
       return query.space() == v1::SPACE_LOCAL ? BoneFormat::kLocal : BoneFormat::kTransform;
@@ -78,10 +78,13 @@ class BatchWriter {
     POSEWIRE_RETURN_IF_ERROR(
         context_.Reserve(characters * (pose_floats * sizeof(float) + sizeof(uint64_t))));
     batch->set_bone_count(bones_.size());
+    batch->set_encoding(query_.encoding() == v1::ENCODING_UNSPECIFIED ? v1::ENCODING_FLOATS
+                                                                      : query_.encoding());
+    batch->set_space(query_.space() == v1::SPACE_UNSPECIFIED ? v1::SPACE_MODEL : query_.space());
 
-    if (query_.encoding() != v1::ENCODING_QUANTISED) {
+    if (query_.encoding() != v1::ENCODING_QUANTIZED) {
       batch->set_bone_size(FloatsPerBone(format_) * sizeof(float));
-      batch->clear_quantisation();
+      batch->clear_quantization();
       batch->mutable_data()->resize(characters * pose_floats * sizeof(float));
       PoseAll(reinterpret_cast<std::byte*>(batch->mutable_data()->data()));
       return absl::OkStatus();
@@ -89,11 +92,11 @@ class BatchWriter {
     std::vector<float>& floats = context_.scratch.floats;
     floats.resize(characters * pose_floats);
     PoseAll(reinterpret_cast<std::byte*>(floats.data()));
-    batch->set_bone_size(kQuantisedBoneSize);
+    batch->set_bone_size(kQuantizedBoneSize);
     batch->clear_data();
-    if (batch->has_quantisation()) batch->mutable_quantisation()->Clear();
+    if (batch->has_quantization()) batch->mutable_quantization()->Clear();
     for (size_t i = 0; i < characters; ++i) {
-      AppendQuantised(std::span(floats).subspan(i * pose_floats, pose_floats), batch);
+      AppendQuantized(std::span(floats).subspan(i * pose_floats, pose_floats), batch);
     }
     return absl::OkStatus();
   }

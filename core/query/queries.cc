@@ -110,7 +110,8 @@ class QueryChecker {
     if (query.has_from_tick() && query.has_to_tick() && query.from_tick() > query.to_tick()) {
       return InvalidField("from_tick", "must not be after to_tick");
     }
-    POSEWIRE_RETURN_IF_ERROR(CheckRange("rewind", query.rewind(), 0, kLargestCoordinate));
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckRange("rewind_ticks", query.rewind_ticks(), 0, kLargestCoordinate));
     POSEWIRE_RETURN_IF_ERROR(
         CheckName("socket", "socket", query.socket(), Member<&CompiledGraph::socket_names>));
     if (query.window().empty()) return absl::OkStatus();

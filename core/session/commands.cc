@@ -158,6 +158,7 @@ void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
       }
     } else if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
       outcome.command_errors.push_back(ToError(Within(ItemPath("commands", i), status)));
+      outcome.command_errors.back().set_command_index(i);
     }
   }
   runner.SettleRoster();

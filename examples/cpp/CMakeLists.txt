@@ -3,7 +3,7 @@ project(game_server LANGUAGES CXX)
 
 # Posewire's own build has the target already.
 if(NOT TARGET posewire::posewire)
-  find_package(posewire 0.1 REQUIRED)
+  find_package(posewire 1.0 REQUIRED)
 endif()
 
 # Assets are imported and checked while the game is built, so the game links no importer. A real

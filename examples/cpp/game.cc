@@ -78,7 +78,7 @@ absl::StatusOr<Update> Game::Tick() {
   AskForSweeps();
   v1::PackedPosesQuery& poses = *next_step_.add_queries()->mutable_packed_poses();
   poses.set_space(v1::SPACE_WORLD);
-  poses.set_encoding(v1::ENCODING_QUANTISED);
+  poses.set_encoding(v1::ENCODING_QUANTIZED);
   // With its number, a step that is sent twice is applied once.
   next_step_.set_sequence(tick_ + 1);
 
@@ -142,7 +142,7 @@ void Game::AskForSweeps() {
     sweep.set_character(id);
     sweep.set_socket("blade");
     sweep.set_window("damage");
-    sweep.set_rewind(static_cast<double>(player.swing_lag));
+    sweep.set_rewind_ticks(static_cast<double>(player.swing_lag));
     attackers_.push_back(id);
   }
 }

@@ -17,7 +17,7 @@ const ENCODINGS = /** @type {const} */ ([
   { name: "ENCODING_FLOATS", metres: 1e-5, share: 1e-5 },
   { name: "ENCODING_RIGID_FLOATS", metres: 1e-5, share: 1e-5 },
   { name: "ENCODING_MATRICES", metres: 1e-5, share: 1e-5 },
-  { name: "ENCODING_QUANTISED", metres: 1e-3, share: (0.1 * Math.PI) / 180 },
+  { name: "ENCODING_QUANTIZED", metres: 1e-3, share: (0.1 * Math.PI) / 180 },
 ]);
 /** @typedef {(typeof ENCODINGS)[number]} Encoding */
 

@@ -24,7 +24,7 @@ async function runForASecond(session) {
   for (let i = 0; i < TICK_RATE; i++) {
     const reply = await session.step({
       commands,
-      queries: [{ packedPoses: { space: "SPACE_WORLD", encoding: "ENCODING_QUANTISED" } }],
+      queries: [{ packedPoses: { space: "SPACE_WORLD", encoding: "ENCODING_QUANTIZED" } }],
     });
     commands = [];
     const bones = present(decode(present(reply.results[0].packedPoses).batches[0]).get(RUNNER));

@@ -12,12 +12,7 @@
  */
 /** @typedef {Transform | Matrix} Bone */
 
-// Each encoding has a size of its own, in bytes a bone.
-const QUANTISED = 12;
-const RIGID_FLOATS = 28;
-const FLOATS = 40;
-const MATRICES = 48;
-const LOCAL_FLOATS = 52;
+const FLOAT_ENCODINGS = ["ENCODING_FLOATS", "ENCODING_RIGID_FLOATS", "ENCODING_MATRICES"];
 
 /**
  * Each character's bones, in the rig's order or in the order that the query named them. Ids are
@@ -26,14 +21,15 @@ const LOCAL_FLOATS = 52;
  * @returns {Map<string, Bone[]>}
  */
 export function decode(batch) {
-  const { boneCount, boneSize, characters, data } = batch;
-  if (![QUANTISED, RIGID_FLOATS, FLOATS, MATRICES, LOCAL_FLOATS].includes(boneSize)) {
-    throw new RangeError(`no encoding takes ${boneSize} bytes a bone`);
+  const { boneCount, boneSize, characters, data, encoding } = batch;
+  const quantized = encoding === "ENCODING_QUANTIZED";
+  if (!quantized && !FLOAT_ENCODINGS.includes(encoding)) {
+    throw new RangeError(`the encoding ${encoding} is unknown`);
   }
   if (data.length !== characters.length * boneCount * boneSize) {
     throw new RangeError(`${data.length} bytes are not the batch's bones`);
   }
-  const bones = [...(boneSize === QUANTISED ? fromQuantised(batch) : fromFloats(batch))];
+  const bones = [...(quantized ? fromQuantized(batch) : fromFloats(batch))];
   return new Map(characters.map((id, i) => [id, bones.slice(i * boneCount, (i + 1) * boneCount)]));
 }
 
@@ -41,18 +37,18 @@ export function decode(batch) {
  * @param {PoseBatch} batch
  * @returns {Generator<Bone>}
  */
-function* fromFloats({ boneSize, data }) {
+function* fromFloats({ boneSize, data, encoding }) {
   for (let start = 0; start < data.length; start += boneSize) {
     // A Float32Array would need the bytes to be aligned, which those of a reply are not.
     const f = Array.from({ length: boneSize / 4 }, (_, i) => data.readFloatLE(start + 4 * i));
-    if (boneSize === MATRICES) {
+    if (encoding === "ENCODING_MATRICES") {
       yield { axes: [f.slice(0, 3), f.slice(3, 6), f.slice(6, 9)], position: f.slice(9) };
     } else {
       yield {
         position: f.slice(0, 3),
         rotation: f.slice(3, 7),
-        scale: boneSize >= FLOATS ? f.slice(7, 10) : [1, 1, 1],
-        ownScale: boneSize === LOCAL_FLOATS ? f.slice(10) : [1, 1, 1],
+        scale: f.length > 7 ? f.slice(7, 10) : [1, 1, 1],
+        ownScale: f.length > 10 ? f.slice(10) : [1, 1, 1],
       };
     }
   }
@@ -62,19 +58,17 @@ function* fromFloats({ boneSize, data }) {
  * @param {PoseBatch} batch
  * @returns {Generator<Bone>}
  */
-function* fromQuantised({ boneCount, data, quantisation }) {
-  const { frames, scales } = quantisation ?? { frames: [], scales: [] };
+function* fromQuantized({ boneCount, boneSize, data, quantization }) {
+  const { grids, scales } = quantization ?? { grids: [], scales: [] };
   let nextScale = 0;
-  for (let index = 0; index < data.length / QUANTISED; index++) {
-    const start = index * QUANTISED;
+  for (let index = 0; index < data.length / boneSize; index++) {
+    const start = index * boneSize;
     const bits = data.readBigUInt64LE(start) | (BigInt(data.readUInt32LE(start + 8)) << 64n);
     /** @type {(lowest: number, width: number) => number} */
     const field = (lowest, width) => Number(BigInt.asUintN(width, bits >> BigInt(lowest)));
 
-    const frame = 4 * Math.floor(index / boneCount);
-    const position = [0, 1, 2].map(
-      (i) => frames[frame + i] + field(19 * i, 19) * frames[frame + 3],
-    );
+    const grid = 4 * Math.floor(index / boneCount);
+    const position = [0, 1, 2].map((i) => grids[grid + i] + field(19 * i, 19) * grids[grid + 3]);
 
     const rotation = [0, 1, 2].map((i) => (field(57 + 12 * i, 12) - 2047) / 2047 / Math.SQRT2);
     const largest = Math.sqrt(Math.max(1 - Math.hypot(...rotation) ** 2, 0));

@@ -19,7 +19,7 @@ TOLERANCES = {
     query_pb2.ENCODING_FLOATS: (1e-5, 1e-5),
     query_pb2.ENCODING_RIGID_FLOATS: (1e-5, 1e-5),
     query_pb2.ENCODING_MATRICES: (1e-5, 1e-5),
-    query_pb2.ENCODING_QUANTISED: (1e-3, math.radians(0.1)),
+    query_pb2.ENCODING_QUANTIZED: (1e-3, math.radians(0.1)),
 }
 
 

@@ -4,7 +4,7 @@ import argparse
 
 import packed_poses
 from posewire.v1.common_pb2 import SPACE_WORLD, Vec3
-from posewire.v1.query_pb2 import ENCODING_QUANTISED, PackedPosesQuery, Query, RaycastQuery
+from posewire.v1.query_pb2 import ENCODING_QUANTIZED, PackedPosesQuery, Query, RaycastQuery
 from posewire.v1.session_pb2 import Command, ParameterValue, SetParameters, Spawn
 from session import TICK_RATE, Session, open_session
 
@@ -19,7 +19,7 @@ def run_for_a_second(session: Session) -> dict[int, packed_poses.Numbers]:
         Command(character=RUNNER, spawn=Spawn(apply_root_motion=True)),
         Command(character=RUNNER, set=SetParameters(parameters=[speed])),
     ]
-    poses = Query(packed_poses=PackedPosesQuery(space=SPACE_WORLD, encoding=ENCODING_QUANTISED))
+    poses = Query(packed_poses=PackedPosesQuery(space=SPACE_WORLD, encoding=ENCODING_QUANTIZED))
     heads = {}
     for _ in range(TICK_RATE):
         reply = session.step(commands, [poses])

@@ -5,13 +5,16 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from posewire.v1.query_pb2 import PoseBatch
+from posewire.v1.query_pb2 import (
+    ENCODING_FLOATS,
+    ENCODING_MATRICES,
+    ENCODING_QUANTIZED,
+    ENCODING_RIGID_FLOATS,
+    PoseBatch,
+)
 
 Numbers = tuple[float, ...]
 UNIT_SCALE: Numbers = (1.0, 1.0, 1.0)
-
-# Each encoding has a size of its own, in bytes a bone.
-QUANTISED, RIGID_FLOATS, FLOATS, MATRICES, LOCAL_FLOATS = 12, 28, 40, 48, 52
 
 
 class Transform(NamedTuple):
@@ -36,30 +39,33 @@ Bone = Transform | Matrix
 def decode(batch: PoseBatch) -> dict[int, list[Bone]]:
     """Each character's bones, in the rig's order or in the order that the query named them."""
     count = batch.bone_count
-    if batch.bone_size not in (QUANTISED, RIGID_FLOATS, FLOATS, MATRICES, LOCAL_FLOATS):
-        raise ValueError(f"no encoding takes {batch.bone_size} bytes a bone")
     if len(batch.data) != len(batch.characters) * count * batch.bone_size:
         raise ValueError(f"{len(batch.data)} bytes are not the batch's bones")
-    bones = list(_from_quantised(batch) if batch.bone_size == QUANTISED else _from_floats(batch))
+    if batch.encoding == ENCODING_QUANTIZED:
+        bones = list(_from_quantized(batch))
+    elif batch.encoding in (ENCODING_FLOATS, ENCODING_RIGID_FLOATS, ENCODING_MATRICES):
+        bones = list(_from_floats(batch))
+    else:
+        raise ValueError(f"the encoding {batch.encoding} is unknown")
     return {who: bones[i * count : (i + 1) * count] for i, who in enumerate(batch.characters)}
 
 
 def _from_floats(batch: PoseBatch) -> Iterator[Bone]:
     for f in struct.iter_unpack(f"<{batch.bone_size // 4}f", batch.data):
-        if batch.bone_size == MATRICES:
+        if batch.encoding == ENCODING_MATRICES:
             yield Matrix((f[0:3], f[3:6], f[6:9]), f[9:12])
         else:
             yield Transform(f[0:3], f[3:7], f[7:10] or UNIT_SCALE, f[10:13] or UNIT_SCALE)
 
 
-def _from_quantised(batch: PoseBatch) -> Iterator[Bone]:
-    data = batch.data
-    frames, scales = list(batch.quantisation.frames), list(batch.quantisation.scales)
+def _from_quantized(batch: PoseBatch) -> Iterator[Bone]:
+    data, size = batch.data, batch.bone_size
+    grids, scales = list(batch.quantization.grids), list(batch.quantization.scales)
     next_scale = 0
-    for index in range(len(data) // QUANTISED):
-        bits = int.from_bytes(data[index * QUANTISED : (index + 1) * QUANTISED], "little")
-        frame = 4 * (index // batch.bone_count)
-        *origin, unit = frames[frame : frame + 4]
+    for index in range(len(data) // size):
+        bits = int.from_bytes(data[index * size : (index + 1) * size], "little")
+        grid = 4 * (index // batch.bone_count)
+        *origin, unit = grids[grid : grid + 4]
         position = tuple(origin[i] + (bits >> 19 * i & 0x7FFFF) * unit for i in range(3))
 
         rotation = [((bits >> 57 + 12 * i & 0xFFF) - 2047) / 2047 / math.sqrt(2) for i in range(3)]

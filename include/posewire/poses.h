@@ -2,7 +2,8 @@
 //
 // Both functions replace the contents of `bones` with each character's bones in turn, so that bone
 // `b` of `batch.characters(c)` is at `c * batch.bone_count() + b`. The vector is worth reusing from
-// tick to tick. They fail with INVALID_ARGUMENT, and leave it empty, if the batch's sizes disagree.
+// tick to tick. They fail with INVALID_ARGUMENT, and leave it empty, if the batch's sizes disagree
+// or its encoding is unknown.
 #pragma once
 
 #include <array>

@@ -82,6 +82,7 @@ absl::Status CommandQueue::Add(const Commands& commands, Session& session, const
 v1::FailedCommand BlameCommand(const Commands& commands, const v1::Error& error) {
   v1::FailedCommand failed;
   *failed.mutable_error() = error;
+  failed.mutable_error()->clear_command_index();
   if (const auto path = ParseCommandPath(error.field(), commands.size())) {
     *failed.mutable_command() = commands[path->index];
     failed.mutable_error()->set_field(path->rest);

@@ -43,7 +43,7 @@ v1::ServerInfo Engine::GetServerInfo() {
   static const std::string kInstance = MakeUpName("server");
   v1::ServerInfo info;
   info.set_version(ReleaseVersion());
-  info.set_behaviour_version(kBehaviourVersion);
+  info.set_behavior_version(kBehaviourVersion);
   info.set_simd(CurrentSimd());
   info.set_instance(kInstance);
   info.set_cpu_seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);

@@ -66,7 +66,7 @@ WatchFeed::WatchFeed(const v1::WatchRequest& request) {
   *query_.mutable_bones() = request.bones();
   query_.set_lod(request.lod());
   query_.set_space(request.space() == v1::SPACE_UNSPECIFIED ? v1::SPACE_WORLD : request.space());
-  query_.set_encoding(request.encoding() == v1::ENCODING_UNSPECIFIED ? v1::ENCODING_QUANTISED
+  query_.set_encoding(request.encoding() == v1::ENCODING_UNSPECIFIED ? v1::ENCODING_QUANTIZED
                                                                      : request.encoding());
 }
 

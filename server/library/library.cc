@@ -18,10 +18,18 @@ absl::Status CheckUploadName(const std::string& name, bool temporary) {
   return temporary ? InvalidField("name", "is needed for a temporary upload") : absl::OkStatus();
 }
 
-absl::Status MoveName(Catalog& catalog, const std::string& name, const std::string& reference) {
+// `reference` is the value of the request's `field`.
+template <typename Request>
+absl::Status MoveName(Catalog& catalog, const Request& request, std::string_view field,
+                      const std::string& reference) {
+  const std::string& name = request.name();
   POSEWIRE_RETURN_IF_ERROR(CheckContentName("name", name));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto id, catalog.Find(reference.empty() ? name : reference));
-  if (reference.empty()) {
+  if (request.remove() != reference.empty()) {
+    return InvalidField(
+        field, request.remove() ? "cannot go with `remove`" : "is needed, unless `remove` is set");
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(const auto id, catalog.Find(request.remove() ? name : reference));
+  if (request.remove()) {
     catalog.RemoveName(name);
   } else {
     catalog.SetName(name, id);
@@ -130,7 +138,7 @@ absl::StatusOr<v1::ListRigsResponse> Library::ListRigs(const v1::ListRigsRequest
 
 absl::StatusOr<v1::NameRigResponse> Library::NameRig(const v1::NameRigRequest& request) {
   const auto move = [&](Listing& listing) {
-    return MoveName(listing.rigs, request.name(), request.rig());
+    return MoveName(listing.rigs, request, "rig", request.rig());
   };
   POSEWIRE_RETURN_IF_ERROR(parts_->Edit(move).status());
   return v1::NameRigResponse();
@@ -187,7 +195,7 @@ absl::StatusOr<v1::ListGraphsResponse> Library::ListGraphs(
 
 absl::StatusOr<v1::NameGraphResponse> Library::NameGraph(const v1::NameGraphRequest& request) {
   const auto move = [&](Listing& listing) {
-    return MoveName(listing.graphs, request.name(), request.graph());
+    return MoveName(listing.graphs, request, "graph", request.graph());
   };
   POSEWIRE_RETURN_IF_ERROR(parts_->Edit(move).status());
   return v1::NameGraphResponse();

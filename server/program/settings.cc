@@ -1,6 +1,8 @@
 #include "server/program/settings.h"
 
 #include <chrono>
+#include <cstdlib>
+
 #include "absl/strings/str_split.h"
 #include "core/pose/simd.h"
 #include "server/archive/snapshot.h"
@@ -70,8 +72,10 @@ void AddStore(Flags& flags, StoreOptions& store) {
       .AddParsed("store", store.location,
                  "What keeps rigs, graphs and checkpoints; replicas share a Redis", locate)
       ->type_name("sqlite|none|redis://[USER@]HOST[:PORT][/DB]");
-  flags.AddPath("store-password-file", store.password_file, "Has Redis's password");
-  flags.Add("store-password", store.password, "The password itself; best given by the variable");
+  flags.AddPath("store-password-file", store.password_file,
+                "Has Redis's password; or put the password itself in POSEWIRE_STORE_PASSWORD");
+  // No flag takes it, since every user of the machine can read a program's arguments.
+  if (const char* password = std::getenv("POSEWIRE_STORE_PASSWORD")) store.password = password;
   flags.AddDuration("store-timeout", store.timeout, "The longest wait for the store", 0.001, 3600);
 }
 

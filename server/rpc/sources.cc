@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "posewire/v1/hosting.pb.h"
 #include "server/rpc/codec.h"
 
 namespace posewire {
@@ -10,6 +11,7 @@ namespace {
 
 using grpc::ByteBuffer;
 
+template <typename Response>
 class DownloadSource final : public ReplySource {
  public:
   DownloadSource(Workers& workers, Download download, Reservation memory = {})
@@ -22,9 +24,9 @@ class DownloadSource final : public ReplySource {
 
  private:
   absl::StatusOr<bool> Read(ByteBuffer* reply) {
-    v1::Chunk chunk;
-    POSEWIRE_ASSIGN_OR_RETURN(const bool more, download_.Next(&chunk));
-    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(chunk, reply));
+    Response response;
+    POSEWIRE_ASSIGN_OR_RETURN(const bool more, download_.Next(response.mutable_chunk()));
+    POSEWIRE_RETURN_IF_ERROR(SerialiseReply(response, reply));
     return more;
   }
 
@@ -58,14 +60,15 @@ class WatchSource final : public ReplySource {
 }  // namespace
 
 SourceOrFailure SourceFor(const CallHost& host, Download download) {
-  return std::make_shared<DownloadSource>(host.workers, std::move(download));
+  return std::make_shared<DownloadSource<v1::DownloadRecordingResponse>>(host.workers,
+                                                                         std::move(download));
 }
 
 SourceOrFailure SourceFor(const CallHost& host, std::string bytes) {
   Reservation memory;
   POSEWIRE_RETURN_IF_ERROR(host.quota.ReserveMemory(memory, bytes.size(), "the download"));
-  return std::make_shared<DownloadSource>(host.workers, Download(std::move(bytes)),
-                                          std::move(memory));
+  return std::make_shared<DownloadSource<v1::SaveSnapshotResponse>>(
+      host.workers, Download(std::move(bytes)), std::move(memory));
 }
 
 SourceOrFailure SourceFor(const CallHost& /*host*/, std::shared_ptr<Watcher> watcher) {

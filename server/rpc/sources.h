@@ -12,8 +12,9 @@ namespace posewire {
 
 using SourceOrFailure = absl::StatusOr<std::shared_ptr<ReplySource>>;
 
+// A recording.
 SourceOrFailure SourceFor(const CallHost& host, Download download);
-// The bytes count against the server's memory until they have been read.
+// A snapshot, whose bytes count against the server's memory until they have been read.
 SourceOrFailure SourceFor(const CallHost& host, std::string bytes);
 SourceOrFailure SourceFor(const CallHost& host, std::shared_ptr<Watcher> watcher);
 

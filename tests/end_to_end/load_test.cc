@@ -25,7 +25,7 @@ class Load : public ShellTest {
   void StartEndless(const std::string& flags) {
     Write("reports", "");
     endless = std::async(std::launch::async, [this, flags] {
-      return Run("echo $$ >pid; exec posewire load --duration 0 --warmup 0 --rate 50 --json " +
+      return Run("echo $$ >pid; exec posewire load --duration 0 --warmup 0 --tick-rate 50 --json " +
                  flags + " --report-every 0.05 >reports");
     });
   }
@@ -71,7 +71,7 @@ TEST_F(Load, AccountsForEveryTickOfItsMatchesAndLeavesNothing) {
   StartServer();
   const std::string before = Holdings();
   const nlohmann::json report =
-      Json("posewire load --sessions 3 --rate 40 --warmup 0.1 --duration 0.5 --json");
+      Json("posewire load --sessions 3 --tick-rate 40 --warmup 0.1 --duration 0.5 --json");
   EXPECT_EQ(report.at("final"), true);
   EXPECT_EQ(report.at("ticks"), 3 * 20);
   EXPECT_EQ(report.at("failures"), 0);
@@ -89,7 +89,7 @@ TEST_F(Load, AccountsForEveryTickOfItsMatchesAndLeavesNothing) {
 TEST_F(Load, DrivesACrowdOnAUsersRig) {
   StartServer();
   const std::string crowd =
-      "posewire load --workload crowd --asset hero.glb --characters 50 --rate 1 --warmup 0 "
+      "posewire load --workload crowd --asset hero.glb --characters 50 --tick-rate 1 --warmup 0 "
       "--duration 0.2";
   const int bones = static_cast<int>(Json("posewire info hero.glb --json").at("bones").size());
   EXPECT_NEAR(Json(crowd + " --json").at("bytes_received").get<int>(), 50 * bones * 40, 200);
@@ -143,8 +143,8 @@ TEST_F(Load, KeepsGoingThroughALostSessionAndAServerThatLostEverything) {
 TEST_F(Load, RefusesWhatItCannotDo) {
   EXPECT_THAT(Refusal("posewire load"), HasSubstr("cannot reach a Posewire server"));
   for (const std::string flags :
-       {"--sessions 0", "--characters 1", "--rate 0", "--duration -1", "--warmup -1",
-        "--report-every 0", "--encoding quantised", "--characters 99999999999"}) {
+       {"--sessions 0", "--characters 1", "--tick-rate 0", "--duration -1", "--warmup -1",
+        "--report-every 0", "--encoding quantized", "--characters 99999999999"}) {
     EXPECT_THAT(Refusal("posewire load " + flags, 2), HasSubstr(flags.substr(0, flags.find(' '))));
   }
 }

@@ -56,6 +56,6 @@ check_client() {
   expect "$folder/output" 'tick [0-9]+: a footstep' \
     'at tick 24 the head was at -?0\.[0-9]+, 1\.[45][0-9], (2\.9|3\.0)[0-9]' \
     'a shot at that place now misses' 'rewound, it hits the head at 9\.9 m' \
-    ENCODING_{FLOATS,RIGID_FLOATS,MATRICES,QUANTISED}': [1-9][0-9]{2} bones match'
+    ENCODING_{FLOATS,RIGID_FLOATS,MATRICES,QUANTIZED}': [1-9][0-9]{2} bones match'
   expect_no_sessions
 }

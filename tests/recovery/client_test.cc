@@ -52,7 +52,7 @@ class LoneServer : public testing::Test {
   uint64_t replayed_steps() const { return replayed_steps_; }
 
  private:
-  RemoteOptions options_ = {.recovery_patience = std::chrono::seconds(30)};
+  RemoteOptions options_ = {.recovery_timeout = std::chrono::seconds(30)};
   std::atomic<uint64_t> replayed_steps_ = 0;
   std::unique_ptr<RestartableServer> server_;
   std::unique_ptr<Client> client_;
@@ -134,7 +134,7 @@ TEST_F(LoneServer, CallsThatAreMadeWhileItIsDownWaitForIt) {
 }
 
 TEST_F(LoneServer, AStepThatFailedForWantOfAServerCanBeMadeAgain) {
-  options().recovery_patience = std::chrono::milliseconds(50);
+  options().recovery_timeout = std::chrono::milliseconds(50);
   Start();
   StepBoth(5);
   server().Stop(SIGKILL);
@@ -175,7 +175,7 @@ TEST_F(LoneServer, ACheckpointWithAnotherHashIsDataLoss) {
 }
 
 TEST_F(LoneServer, ASessionThatWasNeverStoredIsDataLoss) {
-  options().recovery_patience = std::chrono::seconds(1);
+  options().recovery_timeout = std::chrono::seconds(1);
   RestartableServer forgetful({"--store", "none"});
   const auto client = NewRemoteClient(forgetful.address(), options());
   UploadWalker(*client);

@@ -17,7 +17,7 @@ using testing::ElementsAre;
 constexpr char kFailedCheckpoints[] = "posewire_checkpoint_failures_total";
 
 std::unique_ptr<Client> PatientClient(const std::string& address) {
-  return NewRemoteClient(address, {.recovery_patience = std::chrono::seconds(30)});
+  return NewRemoteClient(address, {.recovery_timeout = std::chrono::seconds(30)});
 }
 
 // One that knows nothing of epochs.

@@ -58,7 +58,7 @@ std::vector<v1::Query> RandomMatch::RandomQueries(double tick) {
         - overlap: {tick: $0, center: $4, radius: 1}
         - melee_sweep: {to_tick: $0, character: $1, socket: blade, window: $6})",
       {NumberText(tick), random_.Whole(1, kCharacters), random_.OneOf({"local", "model", "world"}),
-       random_.OneOf({"floats", "rigid_floats", "quantised"}), random_.Point(1), random_.Point(1),
+       random_.OneOf({"floats", "rigid_floats", "quantized"}), random_.Point(1), random_.Point(1),
        random_.OneOf({"''", "w0"})}));
   return {step.queries().begin(), step.queries().end()};
 }

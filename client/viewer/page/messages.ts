@@ -121,7 +121,7 @@ export interface PoseBatch {
   characters: Id[];
   bone_count: number;
   data: string;
-  quantisation?: { frames: number[]; scales: number[] };
+  quantization?: { grids: number[]; scales: number[] };
 }
 
 export interface HitboxShape {
@@ -129,9 +129,9 @@ export interface HitboxShape {
   hitbox: string;
   position: Vec3;
   axes: [Vec3, Vec3, Vec3];
-  sphere_radius?: number;
+  sphere?: { radius: number };
   capsule?: { half_segment: Vec3; radius: number };
-  box_half_extents?: Vec3;
+  box?: { half_extents: Vec3 };
 }
 
 export interface Hit {

@@ -93,7 +93,7 @@ TEST(Script, EveryPlayerHasALagOfItsOwn) {
 
 TEST(Script, ACrowdGetsEveryPoseInItsEncoding) {
   const v1::Rig& rig = DemoCharacter().rig;
-  const Script script = Must(Script::Crowd(rig, 7, 30, v1::ENCODING_QUANTISED));
+  const Script script = Must(Script::Crowd(rig, 7, 30, v1::ENCODING_QUANTIZED));
   const std::unique_ptr<Client> client = NewInProcessClient();
   Content content(script, *client);
   Player player(content, *client);

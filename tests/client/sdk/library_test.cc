@@ -71,11 +71,15 @@ TEST_P(LibraryTest, NamesMoveAndContentStays) {
   EXPECT_EQ(Must(client().GetGraph(Yaml("{graph: walker}"))).id(), faster);
 
   v1::NameGraphRequest back = Yaml("{name: walker}");
+  EXPECT_EQ(Outcome(client().NameGraph(back)),
+            "INVALID_ARGUMENT INVALID_FIELD graph: is needed, unless `remove` is set");
+  EXPECT_EQ(Outcome(client().NameGraph(Yaml("{name: walker, graph: walker, remove: true}"))),
+            "INVALID_ARGUMENT INVALID_FIELD graph: cannot go with `remove`");
   back.set_graph(walker().id());
   Must(client().NameGraph(back));
   EXPECT_EQ(Must(client().GetGraph(Yaml("{graph: walker}"))).id(), walker().id());
 
-  Must(client().NameGraph(Yaml("{name: walker}")));
+  Must(client().NameGraph(Yaml("{name: walker, remove: true}")));
   EXPECT_THAT(Outcome(client().GetGraph(Yaml("{graph: walker}"))),
               StartsWith("NOT_FOUND GRAPH_NOT_FOUND"));
   EXPECT_EQ(GraphCount(), 2);
@@ -151,18 +155,18 @@ TEST_P(LibraryTest, TemporaryContentGoesWithItsLastName) {
     Must(UploadRig("temporary: true, name: " + name, WalkerRig(80)));
     Must(UploadGraph("temporary: true, rig: mine, name: " + name, WalkerGraph()));
   }
-  Must(client().NameRig(Yaml("{name: mine}")));
-  Must(client().NameRig(Yaml("{name: yours}")));
-  Must(client().NameGraph(Yaml("{name: mine}")));
+  Must(client().NameRig(Yaml("{name: mine, remove: true}")));
+  Must(client().NameRig(Yaml("{name: yours, remove: true}")));
+  Must(client().NameGraph(Yaml("{name: mine, remove: true}")));
   EXPECT_EQ(RigCount() + GraphCount(), 4);
-  Must(client().NameGraph(Yaml("{name: yours}")));
+  Must(client().NameGraph(Yaml("{name: yours, remove: true}")));
   EXPECT_EQ(RigCount() + GraphCount(), 2);
 }
 
 TEST_P(LibraryTest, ATemporaryUploadNeverRemovesALastingOne) {
   Must(UploadGraph("temporary: true, rig: walker, name: mine", WalkerGraph()));
-  Must(client().NameGraph(Yaml("{name: mine}")));
-  Must(client().NameGraph(Yaml("{name: walker}")));
+  Must(client().NameGraph(Yaml("{name: mine, remove: true}")));
+  Must(client().NameGraph(Yaml("{name: walker, remove: true}")));
   EXPECT_EQ(GraphCount(), 1);
 }
 

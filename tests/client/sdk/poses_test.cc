@@ -1,7 +1,5 @@
 #include "posewire/poses.h"
 
-#include <set>
-
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
 #include "core/math/transform.h"
@@ -79,7 +77,7 @@ std::pair<Vec3, Vec3> KeptScales(const v1::NamedTransform& bone, const std::stri
   const Vec3 own = bone.has_own_scale() ? ToVec3(bone.own_scale()) : kUnitScale;
   if (encoding == "floats") return {scale, own};
   if (encoding == "matrices") return {scale, kUnitScale};
-  return {encoding == "quantised" ? scale * own : kUnitScale, kUnitScale};
+  return {encoding == "quantized" ? scale * own : kUnitScale, kUnitScale};
 }
 
 TEST_P(PosesTest, EveryEncodingDecodesToThePlainPoseInBothForms) {
@@ -89,13 +87,13 @@ TEST_P(PosesTest, EveryEncodingDecodesToThePlainPoseInBothForms) {
   std::vector<BoneMatrix> matrices;
   for (const std::string space : {"local", "model", "world"}) {
     const std::vector<v1::NamedTransform> plain = Plain(space);
-    for (const std::string encoding : {"floats", "rigid_floats", "matrices", "quantised"}) {
+    for (const std::string encoding : {"floats", "rigid_floats", "matrices", "quantized"}) {
       Must(DecodeTransforms(Packed(space, encoding), &transforms));
       Must(DecodeMatrices(Packed(space, encoding), &matrices));
       ASSERT_EQ(transforms.size(), 8);
       ASSERT_EQ(matrices.size(), 8);
-      const double metres = encoding == "quantised" ? 1e-3 : 1e-5;
-      const double degrees = encoding == "quantised" ? 0.1 : 1e-3;
+      const double metres = encoding == "quantized" ? 1e-3 : 1e-5;
+      const double degrees = encoding == "quantized" ? 0.1 : 1e-3;
       for (size_t i = 0; i < plain.size(); ++i) {
         SCOPED_TRACE(absl::StrCat(space, " ", encoding, " ", i));
         const auto [scale, own_scale] = KeptScales(plain[i], encoding);
@@ -117,16 +115,13 @@ TEST_P(PosesTest, EveryEncodingDecodesToThePlainPoseInBothForms) {
   }
 }
 
-// Decoders go by the size, since a batch does not name its encoding.
-TEST_P(PosesTest, NoTwoEncodingsHaveTheSameBoneSize) {
-  std::set<uint32_t> taken;
-  for (int number = 1; number <= v1::Encoding_MAX; ++number) {
-    const std::string name = v1::Encoding_Name(static_cast<v1::Encoding>(number));
-    for (const uint32_t size :
-         std::set{Packed("local", name).bone_size(), Packed("model", name).bone_size()}) {
-      EXPECT_TRUE(taken.insert(size).second) << name;
-    }
-  }
+TEST_P(PosesTest, ABatchNamesItsEncodingAndSpace) {
+  const v1::PoseBatch asked = Packed("local", "matrices");
+  EXPECT_EQ(asked.encoding(), v1::ENCODING_MATRICES);
+  EXPECT_EQ(asked.space(), v1::SPACE_LOCAL);
+  const v1::PoseBatch by_default = Packed("SPACE_UNSPECIFIED", "ENCODING_UNSPECIFIED");
+  EXPECT_EQ(by_default.encoding(), v1::ENCODING_FLOATS);
+  EXPECT_EQ(by_default.space(), v1::SPACE_MODEL);
 }
 
 TEST_P(PosesTest, ABatchWhoseSizesDisagreeIsRefusedAndLeavesNoBones) {
@@ -138,7 +133,7 @@ TEST_P(PosesTest, ABatchWhoseSizesDisagreeIsRefusedAndLeavesNoBones) {
     EXPECT_EQ(transforms.size() + matrices.size(), 0);
     return ErrorOf(status).field();
   };
-  for (const std::string encoding : {"floats", "rigid_floats", "matrices", "quantised"}) {
+  for (const std::string encoding : {"floats", "rigid_floats", "matrices", "quantized"}) {
     SCOPED_TRACE(encoding);
     const v1::PoseBatch good = Packed("model", encoding);
     v1::PoseBatch batch = good;
@@ -153,7 +148,7 @@ TEST_P(PosesTest, ABatchWhoseSizesDisagreeIsRefusedAndLeavesNoBones) {
     batch.set_bone_size(16);
     EXPECT_EQ(fault(batch), "bone_size");
   }
-  EXPECT_EQ(fault({}), "bone_size");
+  EXPECT_EQ(fault({}), "encoding");
 }
 
 }  // namespace

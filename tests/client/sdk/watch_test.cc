@@ -1,7 +1,7 @@
 #include <chrono>
 #include <thread>
 
-#include "core/encoding/quantised.h"
+#include "core/encoding/quantized.h"
 #include "server/archive/replay.h"
 #include "tests/client/sdk/either_client.h"
 
@@ -62,7 +62,7 @@ TEST_P(WatchTest, TheFirstMessageStandsAlone) {
   EXPECT_EQ(LayoutText(first.layouts(0)), "root spine<0 head<1 arm<1");
   EXPECT_EQ(first.layouts(0).graph(), first.poses(0).graph());
   EXPECT_EQ(first.poses(0).data().size(), 2 * 4 * 12);
-  const std::vector<float> bones = Must(DecodeQuantised(first.poses(0)));
+  const std::vector<float> bones = Must(DecodeQuantized(first.poses(0)));
   const float* second_head = &bones[(4 + 2) * 10];
   EXPECT_NEAR(second_head[0], 30, 1e-3);
   EXPECT_NEAR(second_head[1], 1.5, 1e-3);

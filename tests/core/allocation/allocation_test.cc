@@ -70,7 +70,7 @@ sockets: [{name: blade, bone: hand, tip: [1, 0, 0], radius: 0.1}]
 )";
 
 constexpr char kQueries[] = R"(queries: [
-  {packed_poses: {}}, {packed_poses: {encoding: quantised}}, {pose: {character: 1}},
+  {packed_poses: {}}, {packed_poses: {encoding: quantized}}, {pose: {character: 1}},
   {sockets: {character: 1}}, {hitboxes: {characters: [2]}},
   {raycast: {origin: [-9, 1, 0], direction: [1, 0, 0]}},
   {overlap: {center: [0, 1, 0], radius: 3}},

@@ -51,7 +51,7 @@ TEST(HitboxShapes, StandInTheWorld) {
   ASSERT_EQ(shapes.shapes_size(), 1);
   EXPECT_EQ(shapes.shapes(0).position().x(), 3);
   EXPECT_THAT(shapes.shapes(0).axes(0).z(), testing::FloatNear(-1, 1e-6));
-  EXPECT_EQ(shapes.shapes(0).box_half_extents().z(), 0.1F);
+  EXPECT_EQ(shapes.shapes(0).box().half_extents().z(), 0.1F);
 }
 
 // The arm swings half a turn about Y from 0.05 s to 0.15 s, through -Z. The blade ends 1.5 m from
@@ -139,11 +139,12 @@ TEST(MeleeSweep, CanSetTargetsBackToWhereTheAttackerSawThem) {
   EXPECT_THAT(stage.Ask("{melee_sweep: {character: 1, socket: blade}}").melee_sweep().hits(),
               IsEmpty());
   const v1::Hits hits =
-      stage.Ask("{melee_sweep: {character: 1, socket: blade, rewind: 2}}").melee_sweep();
+      stage.Ask("{melee_sweep: {character: 1, socket: blade, rewind_ticks: 2}}").melee_sweep();
   ASSERT_EQ(hits.hits_size(), 1);
   EXPECT_THAT(hits.hits(0).distance(), IsAbout(0.94, 0.01));
-  EXPECT_EQ(stage.Ask("{melee_sweep: {character: 1, socket: blade, rewind: 9}}").error().code(),
-            "OUT_OF_RANGE");
+  EXPECT_EQ(
+      stage.Ask("{melee_sweep: {character: 1, socket: blade, rewind_ticks: 9}}").error().code(),
+      "OUT_OF_RANGE");
   EXPECT_EQ(stage.Ask("{melee_sweep: {character: 7, socket: blade}}").error().code(), "NOT_FOUND");
 }
 

@@ -18,11 +18,11 @@ std::vector<WorldHitbox> PoseEveryone(Stage& stage, double tick) {
   const v1::QueryResult result = stage.Ask("{hitboxes: {tick: " + NumberText(tick) + "}}");
   std::vector<WorldHitbox> hitboxes;
   for (const v1::HitboxShape& box : result.hitboxes().shapes()) {
-    Shape shape{Shape::Kind::kSphere, {}, box.sphere_radius()};
+    Shape shape{Shape::Kind::kSphere, {}, box.sphere().radius()};
     if (box.has_capsule()) {
       shape = {Shape::Kind::kCapsule, ToVec3(box.capsule().half_segment()), box.capsule().radius()};
-    } else if (box.has_box_half_extents()) {
-      shape = {Shape::Kind::kBox, ToVec3(box.box_half_extents()), 0};
+    } else if (box.has_box()) {
+      shape = {Shape::Kind::kBox, ToVec3(box.box().half_extents()), 0};
     }
     hitboxes.push_back({box.character(),
                         {shape,

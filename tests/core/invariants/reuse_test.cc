@@ -54,7 +54,7 @@ TEST_P(Reuse, NoThreadCountChangesABit) {
     v1::StepRequest request = ForACrowd(step, 101);
     request.set_want_hash(true);
     request.add_queries()->mutable_packed_poses()->set_space(v1::SPACE_WORLD);
-    *request.add_queries() = FromYaml<v1::Query>("{packed_poses: {encoding: quantised}}");
+    *request.add_queries() = FromYaml<v1::Query>("{packed_poses: {encoding: quantized}}");
     request.mutable_queries(1)->mutable_packed_poses()->set_tick(alone.session().tick() + 0.5);
     ASSERT_TRUE(Play(shared, request).SerializeAsString() ==
                 Play(alone, request).SerializeAsString())

@@ -63,7 +63,7 @@ std::string QueriesAt(uint64_t tick, Random& random) {
   const Strings parts = {absl::StrCat(tick - 2, ".", random.Int(0, 3) * 25),
                          std::to_string(random.Int(1, kCharacters)), Hundredths(random, -50, 50),
                          random.Pick({"local", "model", "world"}),
-                         random.Pick({"floats", "rigid_floats", "matrices", "quantised"})};
+                         random.Pick({"floats", "rigid_floats", "matrices", "quantized"})};
   return Fill(
       R"({packed_poses: {space: $3, encoding: $4}}, {pose: {character: $1, space: $3, tick: $0}},
       {curves: {character: $1, tick: $0}}, {sockets: {character: $1, space: world}},

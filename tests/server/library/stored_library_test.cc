@@ -59,8 +59,8 @@ TEST(LibraryOnDisk, IsTheSameAfterARestartDownToWhatIsTemporary) {
   server.reset();
   server = std::make_unique<Replica>(options);
   EXPECT_EQ(server->Everything(), before);
-  Must(server->library->NameGraph(Yaml("{name: trial}")));
-  Must(server->library->NameGraph(Yaml("{name: name/with slash}")));
+  Must(server->library->NameGraph(Yaml("{name: trial, remove: true}")));
+  Must(server->library->NameGraph(Yaml("{name: name/with slash, remove: true}")));
   EXPECT_TRUE(server->store->ReadContent(lasting).ok());
   EXPECT_FALSE(server->store->ReadContent(temporary).ok());
 }

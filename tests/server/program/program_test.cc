@@ -119,7 +119,7 @@ TEST(Program, ServesWhatItPreloaded) {
 
 TEST(Program, SigtermStopsItCleanlyWithStreamsOpen) {
   const auto server = Must(ServerProcess::Start());
-  const auto client = NewRemoteClient(server->address(), {.recovery_patience = {}});
+  const auto client = NewRemoteClient(server->address(), {.recovery_timeout = {}});
   UploadWalker(*client);
   Match match = Match::Create(*client, "match", "recording: take");
   const std::string hash = match.Step(Walkers(1, 1)).hash();
@@ -139,7 +139,7 @@ TEST(Program, SigtermStopsItCleanlyWithStreamsOpen) {
 
 TEST(Program, AKilledServerLeavesASoundRecordingAndItsClientNamesIt) {
   const auto server = Must(ServerProcess::Start());
-  const auto client = NewRemoteClient(server->address(), {.recovery_patience = {}});
+  const auto client = NewRemoteClient(server->address(), {.recovery_timeout = {}});
   UploadWalker(*client);
   Match match = Match::Create(*client, "match", "recording: take");
   const std::string hash = match.Step(Walkers(1, 1)).hash();
@@ -160,10 +160,10 @@ TEST(Program, AFrozenServerDoesNotHangItsClient) {
   const auto server = Must(ServerProcess::Start());
   server->Signal(SIGSTOP);
   const auto client =
-      NewRemoteClient(server->address(), {.patience = std::chrono::milliseconds(200)});
+      NewRemoteClient(server->address(), {.connect_timeout = std::chrono::milliseconds(200)});
   // The signal takes a moment.
   ASSERT_TRUE(Eventually([&] {
-    return !NewRemoteClient(server->address(), {.patience = std::chrono::milliseconds(200)})
+    return !NewRemoteClient(server->address(), {.connect_timeout = std::chrono::milliseconds(200)})
                 ->CheckHealth()
                 .ok();
   }));

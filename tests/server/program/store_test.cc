@@ -18,7 +18,7 @@ using testing::Not;
 using testing::StartsWith;
 
 std::unique_ptr<Client> ImpatientClient(const ServerProcess& server) {
-  return NewRemoteClient(server.address(), {.recovery_patience = {}});
+  return NewRemoteClient(server.address(), {.recovery_timeout = {}});
 }
 
 absl::Status UploadPaddedRig(Client& client, const std::string& name, int padding) {

@@ -35,8 +35,8 @@ export function writeMatrix(matrix: Matrix4, floats: Float32Array, offset: numbe
   }
 }
 
-/** The bits' layout is `Quantisation` in query.proto. */
-function dequantise(batch: PoseBatch, frames: number[], scales: number[]): Float32Array {
+/** The bits' layout is `Quantization` in query.proto. */
+function dequantize(batch: PoseBatch, grids: number[], scales: number[]): Float32Array {
   const view = new DataView(fromBase64(batch.data));
   const count = view.byteLength / 12;
   const matrices = new Float32Array(count * MATRIX_FLOATS);
@@ -48,11 +48,11 @@ function dequantise(batch: PoseBatch, frames: number[], scales: number[]): Float
     const low = view.getUint32(bone * 12, true);
     const middle = view.getUint32(bone * 12 + 4, true);
     const high = view.getUint32(bone * 12 + 8, true);
-    const frame = 4 * Math.floor(bone / batch.bone_count);
+    const grid = 4 * Math.floor(bone / batch.bone_count);
     position
       .set(low & 0x7ffff, ((low >>> 19) | (middle << 13)) & 0x7ffff, (middle >>> 6) & 0x7ffff)
-      .multiplyScalar(frames[frame + 3] ?? 0)
-      .add(origin.fromArray(frames, frame));
+      .multiplyScalar(grids[grid + 3] ?? 0)
+      .add(origin.fromArray(grids, grid));
     const a = component((middle >>> 25) | (high << 7));
     const b = component(high >>> 5);
     const c = component(high >>> 17);
@@ -71,8 +71,8 @@ function dequantise(batch: PoseBatch, frames: number[], scales: number[]): Float
 }
 
 export function unpack(batch: PoseBatch, graph: Graph): Character[] {
-  const matrices = batch.quantisation
-    ? dequantise(batch, batch.quantisation.frames, batch.quantisation.scales)
+  const matrices = batch.quantization
+    ? dequantize(batch, batch.quantization.grids, batch.quantization.scales)
     : new Float32Array(fromBase64(batch.data));
   const size = batch.bone_count * MATRIX_FLOATS;
   return batch.characters.map((id, i) => ({

@@ -48,12 +48,12 @@ interface Form {
 }
 
 function formOf(shape: HitboxShape): Form {
-  if (shape.box_half_extents) {
-    const { x, y, z } = shape.box_half_extents;
+  if (shape.box) {
+    const { x, y, z } = shape.box.half_extents;
     const body = new BoxGeometry(2 * x, 2 * y, 2 * z);
     return { body, edges: new EdgesGeometry(body) };
   }
-  if (!shape.capsule) return { body: new SphereGeometry(shape.sphere_radius, 28, 18) };
+  if (!shape.capsule) return { body: new SphereGeometry(shape.sphere?.radius, 28, 18) };
   const half = new Vector3().copy(shape.capsule.half_segment);
   const body = new CapsuleGeometry(shape.capsule.radius, 2 * half.length(), 8, 20);
   if (half.length() > 0) {
@@ -90,7 +90,7 @@ export class HitboxView extends Group {
     this.clear();
     if (this.forms.size > MOST_SHAPES_KEPT) this.forgetForms();
     for (const shape of shapes) {
-      const key = JSON.stringify([shape.sphere_radius, shape.capsule, shape.box_half_extents]);
+      const key = JSON.stringify([shape.sphere, shape.capsule, shape.box]);
       const form = this.forms.get(key) ?? formOf(shape);
       this.forms.set(key, form);
       this.place(new Mesh(form.body, form.edges ? this.flat : this.round), shape);

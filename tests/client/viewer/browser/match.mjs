@@ -44,7 +44,7 @@ export const matchTests = {
     await screen.reads(".banner", "The session has ended.");
   },
 
-  async "a crowd's quantised poses look as its exact ones do"(t, browser) {
+  async "a crowd's quantized poses look as its exact ones do"(t, browser) {
     const server = await new Desk(t).serve();
     const commands = [1, 2, 3, 4].flatMap((character) => [
       { character, spawn: {} },

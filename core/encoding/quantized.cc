@@ -1,4 +1,4 @@
-#include "core/encoding/quantised.h"
+#include "core/encoding/quantized.h"
 
 #include <algorithm>
 #include <array>
@@ -29,7 +29,7 @@ constexpr double kStepsPerComponent = 2047 * std::numbers::sqrt2;
 constexpr float kMillimetre = 0.001F;
 
 // The origin's x, y and z, then the unit.
-using PoseFrame = std::array<float, 4>;
+using PoseGrid = std::array<float, 4>;
 
 class BitReader {
  public:
@@ -64,7 +64,7 @@ uint64_t NearestStep(double value, double most) {
   return static_cast<uint64_t>(static_cast<int64_t>(Clamped(value + 0.5, 0, most)));
 }
 
-PoseFrame FitFrame(std::span<const float> bones) {
+PoseGrid FitGrid(std::span<const float> bones) {
   std::array<float, 3> low{};
   if (bones.size() >= kFloatsPerBone) std::copy_n(bones.begin(), low.size(), low.begin());
   std::array<float, 3> high = low;
@@ -116,15 +116,15 @@ uint64_t RotationBits(const float* q) {
 void AppendFinite(std::span<const float> bones, v1::PoseBatch* batch) {
   constexpr int kPositionBits = 3 * kCoordinateBits;
   constexpr uint64_t kScaledBit = uint64_t{1} << (3 * kComponentBits + 2);
-  const PoseFrame frame = FitFrame(bones);
-  v1::Quantisation& quantisation = *batch->mutable_quantisation();
-  for (const float number : frame) quantisation.add_frames(number);
-  const Vec3 origin{frame[0], frame[1], frame[2]};
-  const double per_unit = 1.0 / frame[3];
+  const PoseGrid grid = FitGrid(bones);
+  v1::Quantization& quantization = *batch->mutable_quantization();
+  for (const float number : grid) quantization.add_grids(number);
+  const Vec3 origin{grid[0], grid[1], grid[2]};
+  const double per_unit = 1.0 / grid[3];
 
   std::string& data = *batch->mutable_data();
   const size_t start = data.size();
-  data.resize(start + bones.size() / kFloatsPerBone * kQuantisedBoneSize);
+  data.resize(start + bones.size() / kFloatsPerBone * kQuantizedBoneSize);
   char* out = data.data() + start;
   for (size_t i = 0; i + kFloatsPerBone <= bones.size(); i += kFloatsPerBone) {
     uint64_t rest = RotationBits(&bones[i + kRotationOffset]);
@@ -132,14 +132,14 @@ void AppendFinite(std::span<const float> bones, v1::PoseBatch* batch) {
     const Vec3 factors{scale[0], scale[1], scale[2]};
     if (factors != kUnitScale && LargestMagnitude(factors - kUnitScale) > 1e-5) {
       rest |= kScaledBit;
-      for (const float factor : scale) quantisation.add_scales(factor + 0.0F);
+      for (const float factor : scale) quantization.add_scales(factor + 0.0F);
     }
     // Fields go lowest bit first, as a little-endian CPU stores them.
     const uint64_t low = PositionBits(&bones[i], origin, per_unit) | rest << kPositionBits;
     const auto high = static_cast<uint32_t>(rest >> (64 - kPositionBits));
     std::memcpy(out, &low, sizeof(low));
     std::memcpy(out + sizeof(low), &high, sizeof(high));
-    out += kQuantisedBoneSize;
+    out += kQuantizedBoneSize;
   }
 }
 
@@ -161,31 +161,31 @@ absl::Status WrongSize(std::string_view field, uint64_t size, uint64_t wanted) {
 }
 
 absl::Status CheckBatchSizes(const v1::PoseBatch& batch) {
-  if (batch.bone_size() != kQuantisedBoneSize) {
+  if (batch.bone_size() != kQuantizedBoneSize) {
     return InvalidField("bone_size",
-                        absl::StrCat("is ", batch.bone_size(), ", but a quantised bone ", "takes ",
-                                     kQuantisedBoneSize, " bytes"));
+                        absl::StrCat("is ", batch.bone_size(), ", but a quantized bone ", "takes ",
+                                     kQuantizedBoneSize, " bytes"));
   }
   const uint64_t characters = batch.characters_size();
-  const uint64_t frames = batch.quantisation().frames_size();
-  if (frames != 4 * characters) return WrongSize("quantisation.frames", frames, 4 * characters);
+  const uint64_t grids = batch.quantization().grids_size();
+  if (grids != 4 * characters) return WrongSize("quantization.grids", grids, 4 * characters);
   const uint64_t bones = characters * batch.bone_count();
   const std::string& data = batch.data();
-  if (bones > data.size() || data.size() != bones * kQuantisedBoneSize) {
-    return WrongSize("data", data.size(), bones * kQuantisedBoneSize);
+  if (bones > data.size() || data.size() != bones * kQuantizedBoneSize) {
+    return WrongSize("data", data.size(), bones * kQuantizedBoneSize);
   }
   uint64_t scaled = 0;
-  for (size_t last = kQuantisedBoneSize - 1; last < data.size(); last += kQuantisedBoneSize) {
+  for (size_t last = kQuantizedBoneSize - 1; last < data.size(); last += kQuantizedBoneSize) {
     scaled += static_cast<uint8_t>(data[last]) >> 7;
   }
-  const uint64_t scales = batch.quantisation().scales_size();
-  if (scales != 3 * scaled) return WrongSize("quantisation.scales", scales, 3 * scaled);
+  const uint64_t scales = batch.quantization().scales_size();
+  if (scales != 3 * scaled) return WrongSize("quantization.scales", scales, 3 * scaled);
   return absl::OkStatus();
 }
 
 }  // namespace
 
-void AppendQuantised(std::span<const float> bones, v1::PoseBatch* batch) {
+void AppendQuantized(std::span<const float> bones, v1::PoseBatch* batch) {
   if (AllFinite(bones)) {
     AppendFinite(bones, batch);
     return;
@@ -195,17 +195,17 @@ void AppendQuantised(std::span<const float> bones, v1::PoseBatch* batch) {
   AppendFinite(finite, batch);
 }
 
-absl::StatusOr<std::vector<float>> DecodeQuantised(const v1::PoseBatch& batch) {
+absl::StatusOr<std::vector<float>> DecodeQuantized(const v1::PoseBatch& batch) {
   POSEWIRE_RETURN_IF_ERROR(CheckBatchSizes(batch));
-  const size_t count = batch.data().size() / kQuantisedBoneSize;
+  const size_t count = batch.data().size() / kQuantizedBoneSize;
   std::vector<float> bones(count * kFloatsPerBone);
   BitReader in(batch.data().data());
-  const float* scales = batch.quantisation().scales().data();
+  const float* scales = batch.quantization().scales().data();
   for (size_t i = 0; i < count; ++i) {
-    const float* frame = batch.quantisation().frames().data() + i / batch.bone_count() * 4;
+    const float* grid = batch.quantization().grids().data() + i / batch.bone_count() * 4;
     float* bone = &bones[i * kFloatsPerBone];
     for (int axis = 0; axis < 3; ++axis) {
-      bone[axis] = static_cast<float>(frame[axis] + in.Read(kCoordinateBits) * double{frame[3]});
+      bone[axis] = static_cast<float>(grid[axis] + in.Read(kCoordinateBits) * double{grid[3]});
     }
     ReadRotation(in, bone + kRotationOffset);
     const bool scaled = in.Read(1) != 0;

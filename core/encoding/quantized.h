@@ -1,4 +1,4 @@
-// The 12-byte bone encoding that `posewire.v1.Quantisation` documents.
+// The 12-byte bone encoding that `posewire.v1.Quantization` documents.
 #pragma once
 
 #include <span>
@@ -9,14 +9,14 @@
 
 namespace posewire {
 
-inline constexpr int kQuantisedBoneSize = 12;
+inline constexpr int kQuantizedBoneSize = 12;
 
-// Appends one character's pose to the batch's `data` and `quantisation`. `bones` holds 10 floats a
+// Appends one character's pose to the batch's `data` and `quantization`. `bones` holds 10 floats a
 // bone: position, unit rotation, scale. A scale within 1e-5 of 1 on every axis is sent as 1. Values
 // that are not finite are encoded as 0.
-void AppendQuantised(std::span<const float> bones, v1::PoseBatch* batch);
+void AppendQuantized(std::span<const float> bones, v1::PoseBatch* batch);
 
 // Every character's bones in turn, 10 floats each. Fails if the batch's sizes disagree.
-absl::StatusOr<std::vector<float>> DecodeQuantised(const v1::PoseBatch& batch);
+absl::StatusOr<std::vector<float>> DecodeQuantized(const v1::PoseBatch& batch);
 
 }  // namespace posewire

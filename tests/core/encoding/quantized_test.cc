@@ -1,4 +1,4 @@
-#include "core/encoding/quantised.h"
+#include "core/encoding/quantized.h"
 
 #include <cmath>
 #include <string>
@@ -17,7 +17,7 @@ using Bones = std::vector<Transform>;
 
 v1::PoseBatch Encode(const std::vector<Bones>& characters) {
   v1::PoseBatch batch;
-  batch.set_bone_size(kQuantisedBoneSize);
+  batch.set_bone_size(kQuantizedBoneSize);
   for (const Bones& bones : characters) {
     std::vector<float> floats;
     for (const auto& [p, q, s] : bones) {
@@ -27,13 +27,13 @@ v1::PoseBatch Encode(const std::vector<Bones>& characters) {
     }
     batch.add_characters(batch.characters_size());
     batch.set_bone_count(bones.size());
-    AppendQuantised(floats, &batch);
+    AppendQuantized(floats, &batch);
   }
   return batch;
 }
 
 Bones Decode(const v1::PoseBatch& batch) {
-  const std::vector<float> floats = DecodeQuantised(batch).value();
+  const std::vector<float> floats = DecodeQuantized(batch).value();
   Bones bones;
   for (size_t i = 0; i < floats.size(); i += 10) {
     const float* f = &floats[i];
@@ -42,7 +42,7 @@ Bones Decode(const v1::PoseBatch& batch) {
   return bones;
 }
 
-TEST(QuantisedTest, StaysWithinAMillimetreAndATenthOfADegree) {
+TEST(QuantizedTest, StaysWithinAMillimetreAndATenthOfADegree) {
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     const Vec3 place = random.Vector(-500, 500);
@@ -64,10 +64,10 @@ TEST(QuantisedTest, StaysWithinAMillimetreAndATenthOfADegree) {
   }
 }
 
-TEST(QuantisedTest, LaysOutBitsAsDocumented) {
+TEST(QuantizedTest, LaysOutBitsAsDocumented) {
   const v1::PoseBatch batch =
       Encode({{{{1, 2, 3}}, {{1.001, 2.002, 3.003}, {0, -1, 0, 0}, {2, 1, 1}}}});
-  EXPECT_THAT(batch.quantisation().frames(), ElementsAre(1, 2, 3, 0.001F));
+  EXPECT_THAT(batch.quantization().grids(), ElementsAre(1, 2, 3, 0.001F));
   const auto field = [&](int first, int count) {
     int value = 0;
     for (int i = 0; i < count; ++i) {
@@ -80,10 +80,10 @@ TEST(QuantisedTest, LaysOutBitsAsDocumented) {
               ElementsAre(1, 2, 3, 2047, 2047, 2047, 1, 1));
 }
 
-TEST(QuantisedTest, EachCharacterHasItsOwnFrameAndOnlyScaledBonesSendAScale) {
+TEST(QuantizedTest, EachCharacterHasItsOwnGridAndOnlyScaledBonesSendAScale) {
   const v1::PoseBatch batch = Encode({{{{}, {}, {1.000001, 1, 1}}, {{}, {}, {-1, 2, 0}}},
                                       {{{9000, 0, 0}, {}, {1, 1, 3}}, {{9001, 0, 0}}}});
-  EXPECT_THAT(batch.quantisation().scales(), ElementsAre(-1, 2, 0, 1, 1, 3));
+  EXPECT_THAT(batch.quantization().scales(), ElementsAre(-1, 2, 0, 1, 1, 3));
   const Bones bones = Decode(batch);
   EXPECT_EQ(bones[0].scale, kUnitScale);
   EXPECT_EQ(bones[1].scale, (Vec3{-1, 2, 0}));
@@ -91,31 +91,31 @@ TEST(QuantisedTest, EachCharacterHasItsOwnFrameAndOnlyScaledBonesSendAScale) {
   EXPECT_THAT(bones[3].position, IsNear({9001, 0, 0}));
 }
 
-TEST(QuantisedTest, TheUnitGrowsForAVeryWidePose) {
+TEST(QuantizedTest, TheUnitGrowsForAVeryWidePose) {
   const Bones bones = Decode(Encode({{{{0, 0, 0}}, {{0, 5240, 0}}, {{0, 1234.567, 0}}}}));
   EXPECT_THAT(bones[1].position, IsNear({0, 5240, 0}, 0.005));
   EXPECT_THAT(bones[2].position, IsNear({0, 1234.567, 0}, 0.005));
 }
 
-TEST(QuantisedTest, ValuesThatAreNotFiniteBecomeZero) {
+TEST(QuantizedTest, ValuesThatAreNotFiniteBecomeZero) {
   const Bones bones = Decode(Encode({{{{NAN, INFINITY, 2}, {NAN, 0, 0, NAN}, {1, NAN, 1}}}}));
   EXPECT_EQ(bones[0].position, (Vec3{0, 0, 2}));
   EXPECT_EQ(bones[0].rotation, Quat{});
   EXPECT_EQ(bones[0].scale, (Vec3{1, 0, 1}));
 }
 
-TEST(QuantisedTest, RefusesABatchWhoseSizesDisagree) {
+TEST(QuantizedTest, RefusesABatchWhoseSizesDisagree) {
   const auto field_at_fault = [](void (*damage)(v1::PoseBatch&)) {
     v1::PoseBatch batch = Encode({{{{}, {}, {2, 2, 2}}}});
     damage(batch);
-    return ToError(DecodeQuantised(batch).status()).field();
+    return ToError(DecodeQuantized(batch).status()).field();
   };
   EXPECT_EQ(field_at_fault([](auto& b) { b.mutable_data()->pop_back(); }), "data");
   EXPECT_EQ(field_at_fault([](auto& b) { b.set_bone_count(1U << 31); }), "data");
   EXPECT_EQ(field_at_fault([](auto& b) { b.set_bone_size(40); }), "bone_size");
-  EXPECT_EQ(field_at_fault([](auto& b) { b.add_characters(9); }), "quantisation.frames");
-  EXPECT_EQ(field_at_fault([](auto& b) { b.mutable_quantisation()->clear_scales(); }),
-            "quantisation.scales");
+  EXPECT_EQ(field_at_fault([](auto& b) { b.add_characters(9); }), "quantization.grids");
+  EXPECT_EQ(field_at_fault([](auto& b) { b.mutable_quantization()->clear_scales(); }),
+            "quantization.scales");
 }
 
 }  // namespace
