@@ -26,7 +26,7 @@ class Connection {
   Connection(std::string address, const RemoteOptions& options);
 
   const RemoteOptions& options() const { return options_; }
-  grpc::Channel& channel() { return *channel_; }
+  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
   Stub& stub() { return stub_; }
 
   // Every call's context must pass through this.

@@ -11,7 +11,7 @@ namespace {
 
 // Without a thread that waits on it, gRPC takes up to 5 s to notice that it has connected.
 void LetConnect(Connection& connection, std::chrono::milliseconds patience) {
-  connection.channel().WaitForConnected(std::chrono::system_clock::now() + patience);
+  connection.channel()->WaitForConnected(std::chrono::system_clock::now() + patience);
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "client/sdk/step_stream.h"
 
 #include <grpcpp/channel.h>
+#include <grpcpp/generic/generic_stub.h>
 
 #include <array>
+#include <string>
 #include <tuple>
 
 namespace posewire {
@@ -15,16 +17,18 @@ grpc::Slice SerialiseStep(const v1::StepRequest& request) {
 
 StepStream::StepStream(Connection& connection) : connection_(connection) {
   connection.Authorize(context_);
-  const grpc::internal::RpcMethod method("/posewire.v1.PosewireService/StepStream",
-                                         grpc::internal::RpcMethod::BIDI_STREAMING);
-  call_.reset(grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, v1::StepResponse>::Create(
-      &connection.channel(), method, &context_));
+  // gRPC may keep a pointer to it.
+  static const std::string kMethod = "/posewire.v1.PosewireService/StepStream";
+  call_ = grpc::TemplatedGenericStub<grpc::ByteBuffer, v1::StepResponse>(connection.channel())
+              .PrepareCall(&context_, kMethod, &queue_);
+  call_->StartCall(this);
+  Await();
 }
 
 StepStream::~StepStream() {
   if (ended_) return;
   context_.TryCancel();
-  std::ignore = call_->Finish();
+  std::ignore = Finish();
 }
 
 bool StepStream::Write(const grpc::Slice& request, uint64_t sequence, uint64_t epoch) {
@@ -33,15 +37,30 @@ bool StepStream::Write(const grpc::Slice& request, uint64_t sequence, uint64_t e
   numbers.set_sequence(sequence);
   numbers.set_epoch(epoch);
   const std::array<grpc::Slice, 2> parts = {request, SerialiseStep(numbers)};
-  return call_->Write(grpc::ByteBuffer(parts.data(), parts.size()));
+  call_->Write(grpc::ByteBuffer(parts.data(), parts.size()), this);
+  return Await();
 }
 
 absl::Status StepStream::Read(v1::StepResponse* reply) {
-  if (call_->Read(reply)) return absl::OkStatus();
-  ended_ = true;
-  const grpc::Status status = call_->Finish();
+  call_->Read(reply, this);
+  if (Await()) return absl::OkStatus();
+  const grpc::Status status = Finish();
   return connection_.Explain(status.ok() ? grpc::Status(grpc::UNAVAILABLE, "the stream ended")
                                          : status);
+}
+
+bool StepStream::Await() {
+  void* tag = nullptr;
+  bool ok = false;
+  return queue_.Next(&tag, &ok) && ok;
+}
+
+grpc::Status StepStream::Finish() {
+  ended_ = true;
+  grpc::Status status;
+  call_->Finish(&status, this);
+  Await();
+  return status;
 }
 
 }  // namespace posewire

@@ -2,9 +2,10 @@
 // replay.
 #pragma once
 
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/slice.h>
-#include <grpcpp/support/sync_stream.h>
 
 #include <cstdint>
 #include <memory>
@@ -31,9 +32,14 @@ class StepStream {
   absl::Status Read(v1::StepResponse* reply);
 
  private:
+  // Waits for the operation that was started last, and says whether it succeeded.
+  bool Await();
+  grpc::Status Finish();
+
   Connection& connection_;
+  grpc::CompletionQueue queue_;
   grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<grpc::ByteBuffer, v1::StepResponse>> call_;
+  std::unique_ptr<grpc::ClientAsyncReaderWriter<grpc::ByteBuffer, v1::StepResponse>> call_;
   bool ended_ = false;
 };
 
