@@ -140,6 +140,8 @@ absl::Status ReplaceFile(const std::filesystem::path& path, std::string_view byt
   const std::filesystem::path draft = MakeUpName(path.string());
   POSEWIRE_ASSIGN_OR_RETURN(File file, File::Create(draft));
   absl::Status status = file.Append(bytes);
+  // Otherwise a power cut could leave the name on an empty file.
+  if (status.ok()) status = file.Sync();
   std::error_code cause;
   if (status.ok()) std::filesystem::rename(draft, path, cause);
   if (cause) status = FileError("write", path, cause);

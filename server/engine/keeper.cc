@@ -19,9 +19,11 @@ constexpr size_t kExpiriesPerTrip = 100;
 std::vector<std::span<const Hosted>> IntoTrips(std::span<const Hosted> sessions) {
   std::vector<std::span<const Hosted>> trips;
   while (!sessions.empty()) {
+    // A large session goes alone, so that a store that refuses it refuses no other.
     size_t count = 0;
-    for (size_t bytes = 0; count < sessions.size() && bytes < kBytesPerTrip; ++count) {
+    for (size_t bytes = 0; count < sessions.size(); ++count) {
       bytes += sessions[count]->Measure().memory_bytes;
+      if (count > 0 && bytes > kBytesPerTrip) break;
     }
     trips.push_back(sessions.first(count));
     sessions = sessions.subspan(count);
@@ -157,7 +159,9 @@ absl::Status Keeper::RenewLeases(const std::vector<Hosted>& sessions) {
 
 absl::Status Keeper::ExpireOrphans() {
   // Without any call, a server that has no sessions would not notice that the store is away.
-  if (!TrustsSilence()) return host_.store->ListSessions("", 1).status();
+  if (!TrustsSilence() || host_.recovery.session_expiry.count() == 0) {
+    return host_.store->ListSessions("", 1).status();
+  }
   POSEWIRE_ASSIGN_OR_RETURN(const auto names, host_.store->ExpireSessions(kExpiriesPerTrip));
   for (const std::string& name : names) host_.Tell(name, CustodyChange::kOrphanExpired);
   return absl::OkStatus();

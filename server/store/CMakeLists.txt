@@ -1,4 +1,4 @@
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.35 REQUIRED)  # For RETURNING.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
 

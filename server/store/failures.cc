@@ -28,6 +28,11 @@ absl::Status StoreFull(std::string_view store, std::string_view cause) {
   return Trouble(StatusCode::kResourceExhausted, "STORE_FULL", store, "is full", cause);
 }
 
+absl::Status TooLargeToStore(std::string_view store, std::string_view cause) {
+  return Trouble(StatusCode::kResourceExhausted, "STORE_FULL", store, "takes nothing so large",
+                 cause);
+}
+
 absl::Status StoreRefused(std::string_view store, std::string_view cause) {
   return Trouble(StatusCode::kFailedPrecondition, "STORE_REFUSED", store, "refuses access", cause);
 }
@@ -40,6 +45,12 @@ absl::Status StoreTooNew(std::string_view store, std::string_view version) {
   return Trouble(StatusCode::kFailedPrecondition, "STORE_TOO_NEW", store, "needs a newer Posewire",
                  "its layout is version " + std::string(version) + ", and this release reads " +
                      std::to_string(kStoreLayoutVersion));
+}
+
+absl::Status StoredByLaterRelease(std::string_view what, const absl::Status& cause) {
+  return Failure(
+      StatusCode::kFailedPrecondition, "FORMAT_TOO_NEW", "",
+      "a later release stored " + std::string(what) + ": " + std::string(cause.message()));
 }
 
 bool IsStoreTrouble(const absl::Status& status) {

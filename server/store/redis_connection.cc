@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <limits>
 #include <system_error>
 #include <utility>
 
@@ -19,6 +20,7 @@ namespace {
 
 // Redis gets a further millisecond to copy and save each of so many bytes.
 constexpr size_t kBytesPerMillisecond = 20'000;
+constexpr size_t kMostBytesAroundWord = 32;
 
 timeval AsTimeval(std::chrono::milliseconds time) {
   return {.tv_sec = time.count() / 1000, .tv_usec = time.count() % 1000 * 1000};
@@ -126,12 +128,17 @@ absl::Status RedisConnection::Send(std::span<const std::string> head,
                                    std::span<const std::string> tail) {
   std::vector<const char*> words;
   std::vector<size_t> sizes;
+  size_t total = 0;
   for (const auto part : {head, tail}) {
     for (const std::string& word : part) {
       words.push_back(word.data());
       sizes.push_back(word.size());
+      total += word.size() + kMostBytesAroundWord;
     }
   }
+  // hiredis adds the sizes up in an int, and does not check it.
+  if (total > std::numeric_limits<int>::max() - kMostBytesAroundWord)
+    return TooLargeToStore(place_, "a command must be under 2 GiB");
   char* text = nullptr;
   const auto size =
       redisFormatCommandArgv(&text, static_cast<int>(words.size()), words.data(), sizes.data());
@@ -145,6 +152,9 @@ absl::Status RedisConnection::Send(std::span<const std::string> head,
     const ssize_t sent = send(context_->fd, rest.data(), rest.size(), MSG_NOSIGNAL);
     if (sent >= 0) {
       rest.remove_prefix(sent);
+    } else if (errno == EPIPE || errno == ECONNRESET) {
+      // Redis says why before it hangs up on a command, and reading finds that out.
+      break;
     } else if (const int error = errno; error != EINTR) {
       return Broken(error, std::generic_category().message(error));
     }
@@ -178,6 +188,9 @@ absl::Status RedisConnection::Explain(const std::string& error) const {
   const std::string cause = error.substr(0, error.find(" script: "));
   if (says("OOM ") || says("No space left") || says("File too large")) {
     return StoreFull(place_, cause);
+  }
+  if (says("invalid bulk length")) {
+    return TooLargeToStore(place_, "the value is over its proto-max-bulk-len");
   }
   if (says("NOAUTH") || says("unauthenticated")) return StoreRefused(place_, "it needs a password");
   if (says("NOPERM") || says("The user executing the script") || says("DENIED")) {

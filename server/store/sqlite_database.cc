@@ -113,6 +113,9 @@ bool SqliteDatabase::Check(int result) {
 
   if (result == SQLITE_FULL || error == ENOSPC || error == EDQUOT || error == EFBIG) {
     failure_ = StoreFull(place_, cause);
+  } else if (result == SQLITE_TOOBIG) {
+    const int most = sqlite3_limit(handle_, SQLITE_LIMIT_LENGTH, -1);
+    failure_ = TooLargeToStore(place_, "SQLite's limit is " + std::to_string(most) + " bytes");
   } else if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR) {
     failure_ = StoreDamaged(place_, cause);
   } else if (result == SQLITE_READONLY || result == SQLITE_PERM || result == SQLITE_CANTOPEN) {

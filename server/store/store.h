@@ -18,7 +18,7 @@ inline constexpr int kStoreLayoutVersion = 1;
 
 // Thread-safe. Each call is atomic, blocks until it is durable or has timed out, and may fail with:
 //   UNAVAILABLE          STORE_UNAVAILABLE  out of reach or failing; a write may still have applied
-//   RESOURCE_EXHAUSTED   STORE_FULL         no disk or memory; nothing was written
+//   RESOURCE_EXHAUSTED   STORE_FULL         no room, or too large; nothing was written
 //   FAILED_PRECONDITION  STORE_REFUSED      a wrong password, or a lack of permission
 //   FAILED_PRECONDITION  STORE_TOO_NEW      a later layout
 //   DATA_LOSS            STORE_DAMAGED

@@ -166,6 +166,30 @@ TEST(RedisFaults, AFullRedisRefusesWholeWritesButReadsAndDeletes) {
   EXPECT_EQ(redis->Command({"KEYS", "*"}), "posewire:meta");
 }
 
+TEST(RedisFaults, AValueOverItsLimitIsRefusedAsTooLarge) {
+  const auto redis = RedisProcess::Start({"--proto-max-bulk-len", "1mb"});
+  const auto store = StoreAt(redis->url());
+  // Redis hangs up on the second while it is still being sent.
+  for (const size_t size : {(1 << 20) + 1, 32 << 20}) {
+    EXPECT_THAT(
+        Outcome(ChangeLatest(*store, {.listed = {Bytes("x", std::string(size, 'x'))}})),
+        AllOf(StartsWith("RESOURCE_EXHAUSTED STORE_FULL"), HasSubstr("proto-max-bulk-len")));
+  }
+  EXPECT_EQ(Outcome(ChangeLatest(*store, {.listed = {Bytes("x")}})), "OK");
+}
+
+TEST(RedisFaults, APolicyThatEvictsOnlyExpiringKeysTakesNone) {
+  const auto redis = RedisProcess::Start({"--maxmemory-policy", "volatile-lru"});
+  const auto store = StoreAt(redis->url());
+  SessionWrite first = Saving({"match", 1, 1, "A"}, "1", {Bytes("x")});
+  first.lifetime = kPatient;
+  const Lease lease = Must(store->CreateSession(first));
+  redis->Command({"CONFIG", "SET", "maxmemory", "1"});
+  EXPECT_THAT(WriteOne(*store, Saving(lease, "2")), StartsWith("RESOURCE_EXHAUSTED STORE_FULL"));
+  EXPECT_EQ(Must(store->FindSession("match")).summary, "about 1");
+  EXPECT_EQ(Must(store->ReadContent("x")), "bytes of x");
+}
+
 TEST(RedisFaults, ANewerLayoutIsRefusedEvenByARunningServer) {
   const auto redis = RedisProcess::Start();
   const auto store = StoreAt(redis->url());

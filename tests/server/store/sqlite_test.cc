@@ -60,6 +60,22 @@ TEST_F(SqliteFile, AChangeThatFailsHalfWayLeavesNothing) {
   EXPECT_FALSE(Must(store->ReadLibrary(0)).has_value());
 }
 
+TEST_F(SqliteFile, AValueOverItsLimitIsRefusedAsTooLarge) {
+  EXPECT_THAT(
+      Outcome(Must(SqliteDatabase::Open(file(), {}))->Configure("SELECT zeroblob(1 << 31)")),
+      AllOf(StartsWith("RESOURCE_EXHAUSTED STORE_FULL"), HasSubstr("takes nothing so large")));
+}
+
+TEST_F(SqliteFile, ABackupOfALiveStoreOpensWhole) {
+  const auto store = Must(Open());
+  Must(store->CreateSession(Saving({"match", 1, 1, "A"}, "first", {Bytes("x")})));
+  const ScratchDirectory backup;
+  Execute(("VACUUM INTO '" + (backup.path() / "store.sqlite").string() + "'").c_str());
+  const auto restored = Must(OpenStore({.location = "sqlite", .data_dir = backup.path()}));
+  EXPECT_EQ(Must(restored->ClaimSession({"match", "B"})).state, "first");
+  EXPECT_EQ(Must(restored->ReadContent("x")), "bytes of x");
+}
+
 TEST_F(SqliteFile, ADirectoryThatCannotBeMadeIsNamed) {
   WriteFile(file(), "");
   EXPECT_THAT(Outcome(OpenStore({.location = "sqlite", .data_dir = file() / "below"})),
