@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -16,6 +17,8 @@
 //   graph/ID          lasting|temporary SIZE RIG
 //   name/rig/NAME     ID
 //   name/graph/NAME   ID
+//
+// Records under any other key are a later release's, and are left as they are.
 
 namespace posewire {
 namespace {
@@ -68,6 +71,11 @@ void DecodeInto(const Records& records, const Catalog* rigs_of_graphs, Catalog& 
                });
 }
 
+bool IsOfKnownKind(std::string_view key) {
+  if (key.starts_with("name/")) key.remove_prefix(std::string_view("name/").size());
+  return key.starts_with("rig/") || key.starts_with("graph/");
+}
+
 }  // namespace
 
 bool Listing::Lists(const std::string& id) const {
@@ -88,7 +96,7 @@ absl::StatusOr<Listing> DecodeListing(const LibraryIndex& index, const std::stri
   // Whatever was passed over or misread does not come back the same.
   Records understood = Encode(listing);
   for (const auto& [key, value] : index.records) {
-    if (understood[key] == value) continue;
+    if (!IsOfKnownKind(key) || understood[key] == value) continue;
     return StoreDamaged(store, "the library's record " + Quoted(key) + " is " + Quoted(value));
   }
   return listing;

@@ -22,7 +22,7 @@ struct Listing {
   void SweepTemporaries();
 };
 
-// Fails with STORE_DAMAGED, naming `store`, if a record makes no sense.
+// Fails with STORE_DAMAGED, naming `store`, if a record of a known kind makes no sense.
 absl::StatusOr<Listing> DecodeListing(const LibraryIndex& index, const std::string& store);
 
 // What turns one into the other. `contents` has all that `after` lists and `before` does not.

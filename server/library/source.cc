@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "core/base/messages.h"
 #include "core/base/status.h"
 #include "core/compile/compile.h"
 #include "server/library/naming.h"
 #include "server/limits/content.h"
 #include "server/limits/parsed_size.h"
+#include "server/store/failures.h"
 
 namespace posewire {
 namespace {
@@ -35,7 +37,9 @@ absl::Status Parse(const std::string& bytes, const Quota& quota, Provenance prov
     return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
                    "the bytes are not a serialised " + message.GetTypeName());
   }
-  return limited ? CheckLimits(message, quota.limits()) : absl::OkStatus();
+  if (limited) return CheckLimits(message, quota.limits());
+  const absl::Status known = CheckKnownFieldsDeeply(message);
+  return known.ok() ? known : StoredByLaterRelease(noun, known);
 }
 
 v1::RigInfo Summarise(const v1::Rig& rig) {

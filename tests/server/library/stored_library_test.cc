@@ -80,8 +80,7 @@ TEST(LibraryOnDisk, ItsRecordsAreThoseOfLayoutOne) {
        std::map<std::string, std::string>{{"rig/c", "lasting 9 x 3"},
                                           {"rig/d", "forever 9 4 3"},
                                           {"graph/c", "lasting 70 absent"},
-                                          {"name/rig/c", graph},
-                                          {"other", "1"}}) {
+                                          {"name/rig/c", graph}}) {
     LibraryIndex damaged = index;
     damaged.records[key] = value;
     EXPECT_THAT(Outcome(DecodeListing(damaged, "here")),
@@ -183,6 +182,16 @@ TEST_F(Replicas, FindADeletedGraphWhileACheckpointNeedsIt) {
   EXPECT_THAT(Outcome(late.library->FindGraph(graph->rig().id())), not_found);
   Must(one.store->DeleteSession("match", 0));
   EXPECT_THAT(Outcome(late.library->FindGraph(graph->id())), not_found);
+}
+
+TEST_F(Replicas, LeaveALaterReleasesRecordsAsTheyAre) {
+  one.Upload("hero");
+  redis->Command({"HSET", "posewire:library", "label/hero", "live", "name/pack/all", "1"});
+  const Replica late({.location = redis->url()});
+  late.Upload("villain", "2");
+  Must(late.library->DeleteGraph(Yaml("{graph: hero}")));
+  EXPECT_EQ(redis->Command({"HMGET", "posewire:library", "label/hero", "name/pack/all"}),
+            "live\n1");
 }
 
 TEST_F(Replicas, RefuseBytesThatDoNotMatchTheirId) {
