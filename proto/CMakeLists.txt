@@ -8,8 +8,7 @@ posewire_proto_library(proto_core FILES
   posewire/v1/query.proto
   posewire/v1/rig.proto
   posewire/v1/session.proto
-  posewire/v1/value.proto
-  posewire/storage/v1/session_state.proto)
+  posewire/v1/value.proto)
 
 posewire_proto_library(proto_service USES proto_core FILES
   posewire/v1/hosting.proto
@@ -17,7 +16,8 @@ posewire_proto_library(proto_service USES proto_core FILES
   posewire/v1/service.proto
   posewire/v1/watch.proto)
 
-posewire_proto_library(proto_archive USES proto_core FILES posewire/storage/v1/archive.proto)
+posewire_proto_library(proto_state USES proto_core FILES posewire/storage/v1/session_state.proto)
+posewire_proto_library(proto_archive USES proto_state FILES posewire/storage/v1/archive.proto)
 posewire_proto_library(proto_checkpoint USES proto_archive proto_service FILES
   posewire/storage/v1/checkpoint.proto)
 

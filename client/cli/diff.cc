@@ -7,7 +7,7 @@
 namespace posewire::cli {
 namespace {
 
-text::Json DifferenceJson(const std::optional<Difference>& difference) {
+text::Json DifferenceJson(const std::optional<Divergence>& difference) {
   text::Json json = text::Json::Object().Set("same", !difference.has_value());
   if (!difference) return json;
   if (difference->as_of_tick) json.Set("as_of_tick", *difference->as_of_tick);
@@ -20,7 +20,7 @@ text::Json DifferenceJson(const std::optional<Difference>& difference) {
 }
 
 absl::Status RunDiff(const Arguments& arguments) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::optional<Difference> difference,
+  POSEWIRE_ASSIGN_OR_RETURN(const std::optional<Divergence> difference,
                             DiffFiles(arguments.Text("LEFT"), arguments.Text("RIGHT")));
   if (arguments.json()) {
     PrintJson(DifferenceJson(difference));

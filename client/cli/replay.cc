@@ -26,6 +26,11 @@ absl::Status RunReplay(const Arguments& arguments) {
     Tell("warning: " + path +
          " has no end mark: it was still being made, or its server was killed");
   }
+  if (summary.earlier_behavior_version) {
+    Tell("warning: " + path + " was recorded with behaviour version " +
+         std::to_string(*summary.earlier_behavior_version) +
+         "; it is replayed by this release's later one, so its results and hashes may differ");
+  }
   if (arguments.Has("--steps")) return absl::OkStatus();
   if (arguments.json()) {
     PrintJson(text::Json::Object()
@@ -34,11 +39,15 @@ absl::Status RunReplay(const Arguments& arguments) {
                   .Set("first_tick", summary.first_tick)
                   .Set("last_tick", summary.last_tick)
                   .Set("hash", summary.hash)
+                  .Set("hashes_match", !summary.first_differing_tick.has_value())
                   .Set("finished", summary.finished));
   } else {
     PrintLine("Replayed " + Counted(summary.steps, "step") + " of " + Quoted(summary.session) +
               " to tick " + std::to_string(summary.last_tick) + ", hash " + summary.hash +
-              ". Every hash matches.");
+              (summary.first_differing_tick
+                   ? ". The hashes first differ at tick " +
+                         std::to_string(*summary.first_differing_tick) + "."
+                   : ". Every hash matches."));
   }
   return absl::OkStatus();
 }
@@ -48,7 +57,9 @@ absl::Status RunReplay(const Arguments& arguments) {
 Command ReplayCommand() {
   return {.name = "replay",
           .summary = "Run a recording again, and verify the hash of every step",
-          .details = "It fails at the first step whose hash differs, and names its tick.",
+          .details =
+              "It fails at the first step whose hash differs, and names its tick. A recording of "
+              "an earlier behaviour version replays to its end, with a warning.",
           .flags = {{"RECORDING", "", "From `run --record` or `recordings download`",
                      Flag::Count::kOne},
                     {"--steps", "", "Print every step as `run` does, instead of a summary"},

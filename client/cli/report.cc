@@ -170,6 +170,11 @@ void PrintStep(const v1::StepResponse& reply, bool json) {
 
 absl::Status PrintSession(const absl::StatusOr<v1::SessionInfo>& session, bool json) {
   if (!session.ok()) return session.status();
+  if (session->has_earlier_behavior_version()) {
+    Tell("warning: the session comes from behaviour version " +
+         std::to_string(session->earlier_behavior_version()) +
+         "; it goes on by the server's later one, so its results and hashes may differ");
+  }
   if (json) {
     PrintJson(text::ToJson(*session));
     return absl::OkStatus();

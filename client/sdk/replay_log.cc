@@ -60,6 +60,11 @@ bool ReplayLog::NoteHash(uint64_t sequence, const std::string& hash) {
   return Agrees(sequence == base_ ? base_hash_ : Step(sequence).hash, HashText(hash));
 }
 
+void ReplayLog::ForgetHashes() {
+  base_hash_.reset();
+  for (Entry& step : steps_) step.hash.reset();
+}
+
 void ReplayLog::NameGraphsById(Entry& step, const v1::Receipt& receipt) {
   v1::StepRequest request;
   if (!request.ParseFromArray(step.request.begin(), static_cast<int>(step.request.size()))) return;

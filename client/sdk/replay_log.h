@@ -31,6 +31,9 @@ class ReplayLog {
   // The same for the hash of a state alone.
   bool NoteHash(uint64_t sequence, const std::string& hash);
 
+  // For a server of another behaviour version, whose hashes need not be the same.
+  void ForgetHashes();
+
   // Keeps no steps from now on.
   void StopKeeping() { max_bytes_ = 0; }
 

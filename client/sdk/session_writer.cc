@@ -48,10 +48,12 @@ absl::Status SessionWriter::Persist(Retry& retry, Attempt attempt) {
       if (contests++ > 0) retry.BackOff();
       continue;
     }
-    // A replica that has no room must not end a match for which another has.
-    const bool no_room = HasReason(status, "TOO_MANY_SESSIONS") ||
-                         (retry.interrupted() && HasReason(status, "MEMORY_FULL"));
-    if (no_room && run_ && retry.Again(absl::UnavailableError(""))) continue;
+    // A replica that is full, or yet to be upgraded, must not end a match that another can go on
+    // with.
+    const bool unfit = HasReason(status, "TOO_MANY_SESSIONS") ||
+                       (retry.interrupted() && HasReason(status, "MEMORY_FULL")) ||
+                       HasReason(status, "FORMAT_TOO_NEW") || HasReason(status, "BEHAVIOR_TOO_NEW");
+    if (unfit && run_ && retry.Again(absl::UnavailableError(""))) continue;
     const bool vanished = HasReason(status, "SESSION_NOT_FOUND");
     if (vanished && run_ && retry.interrupted()) {
       if (retry.waited() < kVanishedPatience && retry.Again(absl::UnavailableError(""))) continue;
@@ -148,14 +150,19 @@ absl::StatusOr<SessionWriter::Run*> SessionWriter::Attach(Retry& retry) {
   if (stream_ && run_) return &*run_;
   auto stream = std::make_unique<StepStream>(connection_);
   POSEWIRE_ASSIGN_OR_RETURN(const v1::StepResponse attached, Negotiate(*stream, retry));
+  const uint32_t behavior_version = attached.attachment().behavior_version();
   if (run_) {
+    if (run_->behavior_version.value_or(behavior_version) != behavior_version)
+      run_->log.ForgetHashes();
+    run_->behavior_version = behavior_version;
     POSEWIRE_RETURN_IF_ERROR(Resume(*stream, attached, *run_, retry));
   } else {
     run_.emplace(
         Run{.incarnation = attached.attachment().incarnation(),
             .first_epoch = epoch_,
             .log = {attached.sequence(), attached.hash(), connection_.options().max_replay_bytes},
-            .in_doubt = attached.attachment().steps_in_doubt()});
+            .in_doubt = attached.attachment().steps_in_doubt(),
+            .behavior_version = behavior_version});
   }
   if (!attached.attachment().checkpointed()) run_->log.StopKeeping();
   sequence_ = run_->log.last();

@@ -44,6 +44,8 @@ class SessionWriter {
     ReplayLog log;
     // The session may have lost steps before the run began, and the caller has yet to accept that.
     bool in_doubt = false;
+    // Of the server that it last attached to, which gave the log's hashes.
+    std::optional<uint32_t> behavior_version;
     // The step that was sent as the one after the log's last, and whose reply never came.
     std::optional<grpc::Slice> unanswered;
     // The same, once it is known to have been applied, and is the log's last.

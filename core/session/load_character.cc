@@ -1,67 +1,85 @@
 #include "core/session/load_character.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/base/messages.h"
+#include "core/session/stored_checks.h"
+#include "core/session/stored_form.h"
 
 namespace posewire {
 namespace {
 
+// `Named` is a stored field or capture slot.
+template <typename Named>
+std::string FieldText(const Named& field) {
+  return Quoted(field.name()) + " of node " + Quoted(field.node());
+}
+
 absl::Status LoadValues(const storage::v1::Character& stored, const StoredGraph& source,
                         Character& character) {
   const FieldList& fields = source.graph->layout.values;
-  if (static_cast<size_t>(stored.values_size()) != source.values.size()) {
+  if (stored.values_size() != source.names->fields_size()) {
     return Damaged("values", "does not match the graph's list of fields");
   }
+  character.values.reserve(fields.size());
   for (uint32_t i = 0; i < fields.size(); ++i) character.values.push_back(fields[i].spec.initial);
   for (int i = 0; i < stored.values_size(); ++i) {
-    const FieldInfo& field = fields[source.values[i]];
-    const double value = field.is_number ? std::bit_cast<double>(stored.values(i))
-                                         : static_cast<double>(stored.values(i));
-    if (!field.Allows(value)) {
-      return Damaged(ItemPath("values", i), Quoted(field.name.second) + " of node " +
-                                                Quoted(field.name.first) +
-                                                " is out of range: " + NumberText(value));
+    const storage::v1::GraphNames::Field& field = source.names->fields(i);
+    const std::optional<uint32_t> index = source.values[i];
+    if (!index) {
+      if (stored.values(i) == field.initial()) continue;
+      return Damaged(ItemPath("values", i), "the graph has no field " + FieldText(field));
     }
-    character.values[source.values[i]] = value;
+    const double value = FromStoredValue(stored.values(i), field.is_number());
+    if (!fields[*index].Allows(value)) {
+      return Damaged(ItemPath("values", i),
+                     FieldText(field) + " is out of range: " + NumberText(value));
+    }
+    character.values[*index] = value;
   }
   return absl::OkStatus();
 }
 
 absl::Status LoadCaptures(const storage::v1::Character& stored, const StoredNames& names,
                           const StoredGraph& source, Character& character) {
-  if (static_cast<size_t>(stored.captures_size()) != source.capture_slots.size()) {
+  if (stored.captures_size() != source.names->capture_slots_size()) {
     return Damaged("", "does not match the graph's list of captures");
   }
   character.captures.resize(source.graph->layout.captures.size());
   for (int i = 0; i < stored.captures_size(); ++i) {
     if (stored.captures(i) == 0) continue;
-    POSEWIRE_ASSIGN_OR_RETURN(character.captures[source.capture_slots[i]],
+    const std::optional<uint32_t> slot = source.capture_slots[i];
+    if (!slot) {
+      return Damaged("", "the graph has no capture " + FieldText(source.names->capture_slots(i)));
+    }
+    POSEWIRE_ASSIGN_OR_RETURN(character.captures[*slot],
                               names.FindCapture(stored.captures(i) - 1, source));
   }
   return absl::OkStatus();
 }
 
-absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const CompiledGraph& graph,
-                         PlayingMontage& playing) {
+absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const NameTable& field_names,
+                         const CompiledGraph& graph, PlayingMontage& playing) {
   const std::optional<int> index = graph.montage_names.Find(stored.name());
   if (!index) return Damaged("name", "the graph has no montage " + Quoted(stored.name()));
+  if (stored.values_size() != stored.fields_size()) {
+    return Damaged("values", "does not match `fields`");
+  }
   const Montage& montage = graph.montages[*index];
   playing.montage = *index;
-  absl::Status status;
   int found = 0;
+  const auto value_of = [&](const std::string& name) -> double {
+    const std::optional<int> number = field_names.Find(name);
+    if (!number) return 0;
+    const auto field = std::ranges::find(stored.fields(), static_cast<uint32_t>(*number));
+    if (field == stored.fields().end()) return 0;
+    ++found;
+    return stored.values(static_cast<int>(field - stored.fields().begin()));
+  };
+  absl::Status status;
   ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
                [&]<typename T>(const std::string& name, T& value, double least, double most) {
-                 const auto field = std::ranges::find(stored.fields(), name,
-                                                      &storage::v1::PlayingMontage::Field::name);
-                 if (field == stored.fields().end()) {
-                   status.Update(Damaged(name, "is missing"));
-                   return;
-                 }
-                 ++found;
-                 const double number =
-                     field->has_number() ? field->number() : static_cast<double>(field->integer());
+                 const double number = value_of(name);
                  status.Update(CheckStored(name, number, least, most));
                  if (status.ok()) value = static_cast<T>(number);
                });
@@ -73,16 +91,6 @@ absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const Compil
 }
 
 }  // namespace
-
-absl::Status CheckStoredPlacement(const Vec3& position, const Quat& rotation) {
-  for (const double coordinate : {position.x, position.y, position.z}) {
-    POSEWIRE_RETURN_IF_ERROR(
-        CheckStored("position", coordinate, -kLargestCoordinate, kLargestCoordinate));
-  }
-  return std::abs(Dot(rotation, rotation) - 1) < 1e-4
-             ? absl::OkStatus()
-             : Damaged("rotation", "must have unit length");
-}
 
 absl::Status LoadCharacter(const storage::v1::Character& stored, const StoredNames& names,
                            Character& character) {
@@ -106,8 +114,8 @@ absl::Status LoadCharacter(const storage::v1::Character& stored, const StoredNam
   POSEWIRE_RETURN_IF_ERROR(Within("captures", LoadCaptures(stored, names, *source, character)));
   for (int i = 0; i < stored.montages_size(); ++i) {
     POSEWIRE_RETURN_IF_ERROR(
-        Within(ItemPath("montages", i),
-               LoadMontage(stored.montages(i), graph, character.montages.emplace_back())));
+        Within(ItemPath("montages", i), LoadMontage(stored.montages(i), names.montage_fields(),
+                                                    graph, character.montages.emplace_back())));
   }
   return absl::OkStatus();
 }

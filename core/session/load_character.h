@@ -9,7 +9,4 @@ namespace posewire {
 absl::Status LoadCharacter(const storage::v1::Character& stored, const StoredNames& names,
                            Character& character);
 
-// For a stored position and rotation.
-absl::Status CheckStoredPlacement(const Vec3& position, const Quat& rotation);
-
 }  // namespace posewire

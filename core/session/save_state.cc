@@ -2,80 +2,70 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/base/messages.h"
 #include "core/session/capture_order.h"
 #include "core/session/saved_state.h"
+#include "core/session/stored_form.h"
 
 namespace posewire {
 namespace {
 
-void SaveFieldNames(const FieldList& fields,
-                    google::protobuf::RepeatedPtrField<storage::v1::FieldName>* out) {
-  for (uint32_t i = 0; i < fields.size(); ++i) {
-    storage::v1::FieldName& name = *out->Add();
-    name.set_node(fields[i].name.first);
-    name.set_field(fields[i].name.second);
-    name.set_is_number(fields[i].is_number);
-  }
+void SaveNames(const NameTable& table, google::protobuf::RepeatedPtrField<std::string>* out) {
+  out->Assign(table.names().begin(), table.names().end());
 }
 
 void SaveGraphNames(const CompiledGraph& graph, storage::v1::GraphNames& out) {
   out.set_id(graph.id());
-  SaveFieldNames(graph.layout.values, out.mutable_fields());
-  SaveFieldNames(graph.layout.captures, out.mutable_capture_slots());
-  const auto tables = SubjectTables(graph);
-  for (size_t kind = 0; kind < tables.size(); ++kind) {
-    for (const std::string& name : tables[kind]->names())
-      out.add_subjects(std::string(kSubjectPrefixes[kind]) + name);
+  for (uint32_t i = 0; i < graph.layout.values.size(); ++i) {
+    const FieldInfo& field = graph.layout.values[i];
+    storage::v1::GraphNames::Field& stored = *out.add_fields();
+    stored.set_node(field.name.first);
+    stored.set_name(field.name.second);
+    stored.set_is_number(field.is_number);
+    stored.set_initial(ToStoredValue(field.spec.initial, field.is_number));
   }
-}
-
-// The index that SaveGraphNames() gives a subject.
-uint32_t SubjectNumber(const CompiledGraph& graph, SubjectKind kind, int index) {
-  const auto tables = SubjectTables(graph);
-  for (size_t earlier = 0; earlier < static_cast<size_t>(kind); ++earlier)
-    index += tables[earlier]->size();
-  return index;
-}
-
-void SaveMontage(const CompiledGraph& graph, const PlayingMontage& playing,
-                 storage::v1::PlayingMontage& out) {
-  const Montage& montage = graph.montages[playing.montage];
-  out.set_name(montage.name);
-  ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
-               [&](const std::string& name, auto value, double /*least*/, double /*most*/) {
-                 storage::v1::PlayingMontage::Field& field = *out.add_fields();
-                 field.set_name(name);
-                 if constexpr (std::is_floating_point_v<decltype(value)>) {
-                   field.set_number(value);
-                 } else {
-                   field.set_integer(static_cast<int64_t>(value));
-                 }
-               });
+  for (uint32_t i = 0; i < graph.layout.captures.size(); ++i) {
+    storage::v1::GraphNames::CaptureSlot& stored = *out.add_capture_slots();
+    stored.set_node(graph.layout.captures[i].name.first);
+    stored.set_name(graph.layout.captures[i].name.second);
+  }
+  SaveNames(graph.clip_names, out.mutable_clips());
+  SaveNames(graph.mask_names, out.mutable_masks());
+  SaveNames(graph.control_names, out.mutable_controls());
+  SaveNames(graph.window_names, out.mutable_windows());
+  SaveNames(graph.curve_names, out.mutable_curves());
 }
 
 class StateWriter {
  public:
-  StateWriter(std::span<const GraphHandle> graphs, storage::v1::SessionState& state)
-      : graphs_(graphs), state_(state) {
-    for (const GraphHandle& graph : graphs) SaveGraphNames(*graph, *state.add_graphs());
+  explicit StateWriter(std::span<const GraphHandle> graphs) : graphs_(graphs) {
+    for (const GraphHandle& graph : graphs) SaveGraphNames(*graph, *state_.add_graphs());
   }
 
   void AddFrame(const Frame& frame, std::span<const Character> characters) {
+    columns_.Clear();
+    for (const Appearance& appearance : frame.appearances) AddAppearance(frame, appearance);
     storage::v1::Frame& out = *state_.add_frames();
     out.set_tick(frame.tick);
     out.set_time(frame.time);
-    for (const Appearance& appearance : frame.appearances)
-      SaveAppearance(frame, appearance, *out.add_appearances());
+    // A copy has none of the spare room that growing leaves.
+    *out.mutable_appearances() = columns_;
     for (const Character& character : characters) SaveCharacter(character, *out.add_characters());
+  }
+
+  storage::v1::SessionState Finish() && {
+    SaveNames(montage_fields_, state_.mutable_montage_fields());
+    return std::move(state_);
   }
 
  private:
   uint32_t GraphNumber(const CompiledGraph& graph) const {
-    const auto same = [&](const GraphHandle& known) { return known->id() == graph.id(); };
-    return std::find_if(graphs_.begin(), graphs_.end(), same) - graphs_.begin();
+    const auto same = [&](const GraphHandle& known) {
+      return known.get() == &graph || known->id() == graph.id();
+    };
+    return std::ranges::find_if(graphs_, same) - graphs_.begin();
   }
 
   uint32_t CaptureNumber(const CompiledGraph& graph, const Capture& capture) {
@@ -90,73 +80,75 @@ class StateWriter {
     return entry->second;
   }
 
-  void SaveAppearance(const Frame& frame, const Appearance& appearance,
-                      storage::v1::Appearance& out) {
+  void AddAppearance(const Frame& frame, const Appearance& appearance) {
     const CompiledGraph& graph = frame.GraphOf(appearance);
-    out.set_character(appearance.id);
-    out.set_graph(GraphNumber(graph));
-    Write(PositionOf(appearance.placement), out.mutable_position());
-    Write(RotationOf(appearance.placement), out.mutable_rotation());
-    out.set_lod(appearance.lod);
-    out.set_cut(appearance.jumps.cut);
-    out.set_switched_at_start(appearance.jumps.at_start);
-    out.set_switched_at_end(appearance.jumps.at_end);
-    SaveRecipe(graph, frame.RecipeOf(appearance), out);
+    columns_.add_characters(appearance.id);
+    columns_.add_graphs(GraphNumber(graph));
+    for (const float number : appearance.placement.position) columns_.add_placements(number);
+    for (const float number : appearance.placement.rotation) columns_.add_placements(number);
+    columns_.add_lods(appearance.lod);
+    columns_.add_jumps(ToStoredJumps(appearance.jumps));
+    AddRecipe(graph, frame.RecipeOf(appearance));
     for (const WindowSpan& window : frame.WindowsOf(appearance.id)) {
-      storage::v1::WindowSpan& span = *out.add_windows();
-      span.set_name(SubjectNumber(graph, SubjectKind::kWindow, window.name));
-      span.set_from(window.from);
-      span.set_to(window.to);
+      columns_.add_window_characters(window.character);
+      columns_.add_window_names(window.name);
+      columns_.add_window_spans(window.from);
+      columns_.add_window_spans(window.to);
     }
   }
 
-  // A stored control holds its own arguments, so operations are numbered anew.
-  void SaveRecipe(const CompiledGraph& graph, const Recipe& recipe, storage::v1::Appearance& out) {
-    std::vector<uint32_t> numbers;
-    std::vector<float> arguments;
+  void AddRecipe(const CompiledGraph& graph, const Recipe& recipe) {
+    uint32_t size = 0;
+    uint32_t arguments = 0;
+    places_.clear();
     for (const Op& op : recipe.ops) {
-      numbers.push_back(out.recipe_size());
+      places_.push_back(size);
       if (op.kind() == OpKind::kArguments) {
-        arguments.insert(arguments.end(), {op.argument(0), op.argument(1)});
+        columns_.add_numbers(op.argument(0));
+        columns_.add_numbers(op.argument(1));
+        arguments += 2;
         continue;
       }
-      const StoredOp& form = *std::ranges::find(kStoredOps, op.kind(), &StoredOp::kind);
-      storage::v1::Operation& stored = *out.add_recipe();
-      stored.set_kind(form.stored);
-      if (form.subject) stored.set_subject(SubjectNumber(graph, *form.subject, op.subject()));
-      if (op.kind() == OpKind::kCapture || op.kind() == OpKind::kOffset) {
-        stored.set_subject(CaptureNumber(graph, *recipe.captures[op.subject()]));
+      ++size;
+      const OperationForm& form =
+          *std::ranges::find(kOperationForms, op.kind(), &OperationForm::kind);
+      columns_.add_kinds(form.stored);
+      if (form.subject == SubjectKind::kCapture) {
+        columns_.add_subjects(CaptureNumber(graph, *recipe.captures[op.subject()]));
+      } else if (form.subject != SubjectKind::kNothing) {
+        columns_.add_subjects(op.subject());
       }
-      if (op.inputs() >= 1) stored.add_inputs(numbers[op.a()]);
-      if (op.inputs() == 2) stored.add_inputs(numbers[op.b()]);
-      if (op.kind() == OpKind::kSample) {
-        stored.set_time(op.time());
-        stored.set_loop(op.loop());
-        stored.add_numbers(op.rate());
-      } else if (op.kind() == OpKind::kControl) {
-        stored.mutable_numbers()->Assign(arguments.begin(), arguments.end());
-      } else if (op.inputs() > 0) {
-        stored.add_numbers(op.weight());
+      if (form.inputs >= 1) columns_.add_inputs(places_[op.a()]);
+      if (form.inputs == 2) columns_.add_inputs(places_[op.b()]);
+      if (form.kind == OpKind::kSample) {
+        columns_.add_numbers(op.rate());
+        columns_.add_times(op.time());
+        columns_.add_loops(op.loop());
+      } else if (form.kind == OpKind::kControl) {
+        columns_.add_argument_counts(std::exchange(arguments, 0));
+      } else if (form.numbers == 1) {
+        columns_.add_numbers(op.weight());
       }
-      arguments.clear();
     }
+    columns_.add_recipe_sizes(size);
   }
 
   void SaveCharacter(const Character& character, storage::v1::Character& out) {
     const CompiledGraph& graph = *character.graph;
     const Vec3& p = character.position;
     const Quat& q = character.rotation;
+    const std::array position = {p.x, p.y, p.z};
+    const std::array rotation = {q.x, q.y, q.z, q.w};
     out.set_id(character.id);
     out.set_graph(GraphNumber(graph));
-    for (const double number : {p.x, p.y, p.z}) out.add_position(number);
-    for (const double number : {q.x, q.y, q.z, q.w}) out.add_rotation(number);
+    out.mutable_position()->Assign(position.begin(), position.end());
+    out.mutable_rotation()->Assign(rotation.begin(), rotation.end());
     out.set_local_human_player(character.local_human_player);
     out.set_apply_root_motion(character.apply_root_motion);
     out.set_lod(character.lod);
+    out.mutable_values()->Reserve(static_cast<int>(character.values.size()));
     for (uint32_t i = 0; i < graph.layout.values.size(); ++i) {
-      const double value = character.values[i];
-      out.add_values(graph.layout.values[i].is_number ? std::bit_cast<int64_t>(value)
-                                                      : static_cast<int64_t>(value));
+      out.add_values(ToStoredValue(character.values[i], graph.layout.values[i].is_number));
     }
     for (const CaptureHandle& capture : character.captures) {
       out.add_captures(capture == nullptr ? 0 : 1 + CaptureNumber(graph, *capture));
@@ -165,21 +157,38 @@ class StateWriter {
       SaveMontage(graph, playing, *out.add_montages());
   }
 
+  void SaveMontage(const CompiledGraph& graph, const PlayingMontage& playing,
+                   storage::v1::PlayingMontage& out) {
+    const Montage& montage = graph.montages[playing.montage];
+    out.set_name(montage.name);
+    ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
+                 [&](const std::string& name, auto value, double /*least*/, double /*most*/) {
+                   const auto number = static_cast<double>(value);
+                   if (std::bit_cast<uint64_t>(number) == 0) return;
+                   out.add_fields(montage_fields_.Intern(name));
+                   out.add_values(number);
+                 });
+  }
+
   std::span<const GraphHandle> graphs_;
-  storage::v1::SessionState& state_;
+  storage::v1::SessionState state_;
   absl::flat_hash_map<const Capture*, uint32_t> captures_;
+  NameTable montage_fields_;
+  // Of the frame being added.
+  storage::v1::Appearances columns_;
+  // By operation of the recipe being added: its index once arguments are left out.
+  std::vector<uint32_t> places_;
 };
 
 }  // namespace
 
 storage::v1::SessionState SaveHistory(const History& history, std::span<const Character> present,
                                       std::span<const GraphHandle> graphs) {
-  storage::v1::SessionState state;
-  StateWriter writer(graphs, state);
+  StateWriter writer(graphs);
   for (const std::shared_ptr<Frame>& frame : history.frames()) {
     writer.AddFrame(*frame, frame.get() == &history.newest() ? present : frame->characters);
   }
-  return state;
+  return std::move(writer).Finish();
 }
 
 }  // namespace posewire

@@ -1,67 +1,44 @@
 #include "core/session/stored_names.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/base/messages.h"
+#include "core/base/status.h"
 #include "core/session/capture_order.h"
+#include "core/session/stored_checks.h"
 
 namespace posewire {
-namespace {
 
-absl::Status FindFields(std::string_view list,
-                        const google::protobuf::RepeatedPtrField<storage::v1::FieldName>& names,
-                        const FieldList& fields, std::vector<uint32_t>& indices) {
-  for (const storage::v1::FieldName& name : names) {
-    const std::optional<uint32_t> index = fields.Find({name.node(), name.field()});
-    if (!index || fields[*index].is_number != name.is_number()) {
-      return Damaged(ItemPath(list, indices.size()), "the graph has no such field " +
-                                                         Quoted(name.field()) + " of node " +
-                                                         Quoted(name.node()));
-    }
-    indices.push_back(*index);
+Renumbering::Renumbering(std::string_view noun,
+                         const google::protobuf::RepeatedPtrField<std::string>& names,
+                         const NameTable& table)
+    : noun_(noun), names_(&names) {
+  for (const std::string& name : names) indices_.push_back(table.Find(name));
+}
+
+absl::StatusOr<int> Renumbering::Find(uint32_t number) const {
+  if (number >= indices_.size()) {
+    return Damaged("", "refers to a " + std::string(noun_) + " that is not listed");
   }
-  return absl::OkStatus();
+  if (const std::optional<int> index = indices_[number]) return *index;
+  return Damaged("", "the graph has no " + std::string(noun_) + " " +
+                         Quoted(names_->Get(static_cast<int>(number))));
 }
 
-absl::Status FindNames(const storage::v1::GraphNames& names, StoredGraph& stored) {
-  const CompiledGraph& graph = *stored.graph;
-  POSEWIRE_RETURN_IF_ERROR(
-      FindFields("fields", names.fields(), graph.layout.values, stored.values));
-  POSEWIRE_RETURN_IF_ERROR(FindFields("capture_slots", names.capture_slots(), graph.layout.captures,
-                                      stored.capture_slots));
-  const auto tables = SubjectTables(graph);
-  for (const std::string_view subject : names.subjects()) {
-    const size_t kind =
-        std::ranges::find_if(kSubjectPrefixes,
-                             [&](std::string_view p) { return subject.starts_with(p); }) -
-        kSubjectPrefixes.begin();
-    const std::optional<int> index =
-        kind < tables.size() ? tables[kind]->Find(subject.substr(kSubjectPrefixes[kind].size()))
-                             : std::nullopt;
-    if (!index)
-      return Damaged(ItemPath("subjects", stored.subjects.size()),
-                     "the graph has no " + Quoted(subject));
-    stored.subjects.emplace_back(static_cast<SubjectKind>(kind), *index);
+StoredGraph::StoredGraph(GraphHandle compiled, const storage::v1::GraphNames& stored)
+    : graph(std::move(compiled)),
+      names(&stored),
+      clips("clip", stored.clips(), graph->clip_names),
+      masks("mask", stored.masks(), graph->mask_names),
+      controls("control", stored.controls(), graph->control_names),
+      windows("window", stored.windows(), graph->window_names),
+      curves("curve", stored.curves(), graph->curve_names) {
+  for (const storage::v1::GraphNames::Field& field : stored.fields()) {
+    values.push_back(graph->layout.values.Find({field.node(), field.name()}));
   }
-  return absl::OkStatus();
-}
-
-}  // namespace
-
-absl::Status Damaged(std::string_view field, std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_SNAPSHOT", field, message);
-}
-
-absl::Status CheckStored(std::string_view field, double number, double least, double most) {
-  const absl::Status status = CheckRange(field, number, least, most);
-  return status.ok() ? status : Damaged(field, ToError(status).message());
-}
-
-absl::StatusOr<int> StoredGraph::FindSubject(uint32_t number, SubjectKind kind) const {
-  if (number >= subjects.size() || subjects[number].first != kind) {
-    return Damaged("", "refers to something that the graph does not have");
+  for (const storage::v1::GraphNames::CaptureSlot& slot : stored.capture_slots()) {
+    capture_slots.push_back(graph->layout.captures.Find({slot.node(), slot.name()}));
   }
-  return subjects[number].second;
 }
 
 absl::StatusOr<StoredNames> StoredNames::Load(const storage::v1::SessionState& state,
@@ -69,9 +46,12 @@ absl::StatusOr<StoredNames> StoredNames::Load(const storage::v1::SessionState& s
                                               CapturePool& pool) {
   StoredNames names;
   for (int i = 0; i < state.graphs_size(); ++i) {
-    names.graphs_.push_back({graphs[i]});
-    POSEWIRE_RETURN_IF_ERROR(
-        Within(ItemPath("graphs", i), FindNames(state.graphs(i), names.graphs_.back())));
+    names.graphs_.emplace_back(graphs[i], state.graphs(i));
+  }
+  for (const std::string& name : state.montage_fields()) {
+    if (!names.montage_fields_.Add(name)) {
+      return Damaged("montage_fields", "has " + Quoted(name) + " twice");
+    }
   }
   for (int i = 0; i < state.captures_size(); ++i) {
     POSEWIRE_RETURN_IF_ERROR(
@@ -97,7 +77,7 @@ absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, Capture
   POSEWIRE_ASSIGN_OR_RETURN(const StoredGraph* owner, FindGraph(stored.graph()));
   const PoseAssets& assets = owner->graph->poses;
   if (stored.bones_size() != assets.layout.size() * kComponents ||
-      stored.curves_size() != assets.curve_count) {
+      stored.curves_size() != owner->names->curves_size()) {
     return Damaged("", "does not have the size of its graph's poses");
   }
   if (!std::ranges::all_of(stored.bones(), [](float value) { return std::isfinite(value); }) ||
@@ -107,7 +87,11 @@ absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, Capture
   const std::shared_ptr<Capture> capture = pool.Acquire(assets);
   SetBonesFromRigOrder(assets, {stored.bones().data(), static_cast<size_t>(stored.bones_size())},
                        *capture);
-  capture->curves.assign(stored.curves().begin(), stored.curves().end());
+  for (int i = 0; i < stored.curves_size(); ++i) {
+    if (std::isnan(stored.curves(i))) continue;
+    POSEWIRE_ASSIGN_OR_RETURN(const int curve, owner->curves.Find(i));
+    capture->curves[curve] = stored.curves(i);
+  }
   Seal(assets, *capture);
   captures_.emplace_back(capture, owner->graph.get());
   return absl::OkStatus();

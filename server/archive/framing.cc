@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
+#include "server/archive/versions.h"
 
 namespace posewire {
 namespace {
@@ -44,7 +45,7 @@ absl::Status CutOff(ArchiveKind kind, const std::string& where) {
 }  // namespace
 
 std::string ArchiveHeader(ArchiveKind kind) {
-  return std::string(MagicOf(kind)) + LittleEndian(kArchiveFormat, 4);
+  return std::string(MagicOf(kind)) + LittleEndian(kFormatVersion, 4);
 }
 
 std::optional<ArchiveKind> KindOf(std::string_view start) {
@@ -66,12 +67,7 @@ absl::Status CheckArchiveHeader(ArchiveKind kind, std::string_view start) {
   }
   const uint64_t format = FromLittleEndian(start.substr(kMagicSize, 4));
   if (format == 0) return DamagedArchive(kind, "its format version is 0");
-  if (format > kArchiveFormat) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "FORMAT_TOO_NEW", "",
-                   absl::StrCat("the ", NounOf(kind), " has format version ", format,
-                                ", which is newer than this Posewire's ", kArchiveFormat));
-  }
-  return absl::OkStatus();
+  return CheckFormatVersion("the " + NounOf(kind), format);
 }
 
 absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::string* out) {

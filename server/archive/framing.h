@@ -13,9 +13,6 @@ namespace posewire {
 
 enum class ArchiveKind : uint8_t { kSnapshot, kRecording };
 
-// The newest layout that this version reads, and the one that it writes.
-inline constexpr uint32_t kArchiveFormat = 1;
-
 inline constexpr size_t kArchiveHeaderSize = 12;
 inline constexpr size_t kBlockHeaderSize = 16;
 

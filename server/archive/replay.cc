@@ -6,14 +6,20 @@
 #include "server/archive/file.h"
 #include "server/archive/recording.h"
 #include "server/archive/replayer.h"
+#include "server/archive/versions.h"
 
 namespace posewire {
 namespace {
 
-absl::Status Verify(const storage::v1::Record::Step& step, const std::string& hash) {
-  if (hash == step.hash()) return absl::OkStatus();
+absl::Status Verify(const storage::v1::Record::Step& step, bool of_earlier_behaviour,
+                    ReplaySummary& summary) {
+  if (summary.hash == step.hash()) return absl::OkStatus();
+  if (of_earlier_behaviour) {
+    if (!summary.first_differing_tick) summary.first_differing_tick = step.tick();
+    return absl::OkStatus();
+  }
   return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",
-                 absl::StrCat("tick ", step.tick(), " replays to the hash ", hash,
+                 absl::StrCat("tick ", step.tick(), " replays to the hash ", summary.hash,
                               ", but was recorded with ", Quoted(step.hash())));
 }
 
@@ -22,7 +28,7 @@ absl::Status WithProgress(const absl::Status& failure, const ReplaySummary& summ
   if (summary.steps == 0) return failure;
   v1::Error error = ToError(failure);
   absl::StrAppend(error.mutable_message(), "; the steps up to tick ", summary.last_tick,
-                  " replay to their hashes");
+                  summary.first_differing_tick ? " replay" : " replay to their hashes");
   return FromError(error);
 }
 
@@ -33,6 +39,8 @@ absl::StatusOr<ReplaySummary> ReplayRecords(const std::filesystem::path& path,
   ReplaySummary summary;
   storage::v1::Record record;
   v1::StepResponse reply;
+  // Of the last snapshot, and so of the steps after it.
+  std::optional<uint32_t> earlier;
   for (bool first = true;; first = false) {
     const absl::StatusOr<bool> more = reader.Next(&record);
     if (!more.ok()) return WithProgress(more.status(), summary);
@@ -49,8 +57,12 @@ absl::StatusOr<ReplaySummary> ReplayRecords(const std::filesystem::path& path,
       summary.session = record.snapshot().session();
       summary.first_tick = summary.last_tick;
     }
-    if (!record.has_step()) continue;
-    POSEWIRE_RETURN_IF_ERROR(Verify(record.step(), summary.hash));
+    if (record.has_snapshot()) {
+      earlier = EarlierBehaviourOf(record.snapshot());
+      if (!summary.earlier_behavior_version) summary.earlier_behavior_version = earlier;
+      continue;
+    }
+    POSEWIRE_RETURN_IF_ERROR(Verify(record.step(), earlier.has_value(), summary));
     ++summary.steps;
     reply.set_hash(summary.hash);
     if (options.on_step) options.on_step(record.step().request(), reply);

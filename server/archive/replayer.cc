@@ -9,9 +9,8 @@ namespace posewire {
 
 absl::Status Replayer::Apply(const storage::v1::Record& record, v1::StepResponse* reply) {
   if (record.has_snapshot()) {
-    // The server that recorded the steps accepted them, under limits that may have been raised.
     POSEWIRE_ASSIGN_OR_RETURN(
-        session_, OpenSnapshot(record.snapshot(), sources_, SessionLimitsOf(HighestLimits())));
+        session_, OpenSnapshot(record.snapshot(), sources_, SessionLimitsOf(quota_.limits())));
     return absl::OkStatus();
   }
   const storage::v1::Record::Step& step = record.step();

@@ -20,7 +20,9 @@ class Replayer {
   const Session& session() const { return *session_; }
 
  private:
-  Library library_;
+  // The server that recorded the steps accepted them, under limits that may have been raised.
+  Quota quota_{HighestLimits()};
+  Library library_{nullptr, quota_};
   UnpackedSources sources_{library_};
   std::unique_ptr<Session> session_;
 };

@@ -7,11 +7,9 @@
 
 namespace posewire {
 
-std::string ReleaseVersion() { return POSEWIRE_VERSION; }
-
 storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session) {
   storage::v1::Snapshot snapshot;
-  snapshot.set_behaviour_version(kBehaviourVersion);
+  snapshot.set_behavior_version(kBehaviourVersion);
   snapshot.set_written_by(ReleaseVersion());
   snapshot.set_session(name);
   snapshot.set_hash(session.Hash());
@@ -29,17 +27,14 @@ storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& sessi
 absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
                                                       UnpackedSources& sources,
                                                       const SessionLimits& limits) {
-  if (snapshot.behaviour_version() != kBehaviourVersion) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "BEHAVIOUR_VERSION_DIFFERS", "",
-                   absl::StrCat("Posewire ", Quoted(snapshot.written_by()),
-                                " saved this session with behaviour version ",
-                                snapshot.behaviour_version(), ", and this one has version ",
-                                kBehaviourVersion, ", so it would not continue the same way"));
-  }
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckBehaviourVersion("the session that Posewire " + Quoted(snapshot.written_by()) + " saved",
+                            snapshot.behavior_version()));
   POSEWIRE_RETURN_IF_ERROR(sources.Unpack(snapshot.sources()));
   auto session = Session::Restore(
       snapshot.state(), [&](const std::string& id) { return sources.Find(id); }, limits);
   if (!session.ok()) return Within("state", session.status());
+  if (EarlierBehaviourOf(snapshot)) return session;
   if (const std::string hash = (*session)->Hash(); hash != snapshot.hash()) {
     return DamagedArchive(
         ArchiveKind::kSnapshot,

@@ -9,11 +9,9 @@
 #include "core/session/session.h"
 #include "posewire/storage/v1/archive.pb.h"
 #include "server/archive/sources.h"
+#include "server/archive/versions.h"
 
 namespace posewire {
-
-// This release, such as "1.2.0".
-std::string ReleaseVersion();
 
 // All of a snapshot but its sources and its state.
 storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session);
@@ -22,7 +20,8 @@ storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& se
 storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
                                    SourcePacker& packer);
 
-// A new session in the snapshot's state, whose hash has been checked. `sources` gains its graphs.
+// A new session in the snapshot's state. Its hash has been checked, unless it is of an earlier
+// behaviour version. `sources` gains its graphs.
 absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
                                                       UnpackedSources& sources,
                                                       const SessionLimits& limits = {});

@@ -6,14 +6,13 @@
 
 #include "posewire/storage/v1/session_state.pb.h"
 #include "server/archive/diff.h"
+#include "server/archive/state_facts.h"
 
 namespace posewire {
 
-enum class GraphIds : uint8_t { kIgnore, kCompare };
-
-// The first difference at the ticks from `first_tick` on that both hold. The states need not be
-// valid: an index out of range is compared as a number.
-std::optional<Difference> DiffStates(const storage::v1::SessionState& left,
+// The first difference at the ticks from `first_tick` on that both hold. A frame whose columns do
+// not fit together is taken to have no appearances.
+std::optional<Divergence> DiffStates(const storage::v1::SessionState& left,
                                      const storage::v1::SessionState& right, uint64_t first_tick,
                                      GraphIds graph_ids);
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct SessionContents {
   SessionMemory memory;
   // Among the server's sessions. Contents that replace others have none, and take over theirs.
   Reservation place;
+  // As in `SessionInfo`.
+  std::optional<uint32_t> earlier_behavior_version;
 };
 
 // A session at one moment. It is quick to take, and is encoded on another thread.
@@ -34,6 +37,7 @@ struct SessionCopy {
   std::function<storage::v1::SessionState()> save;
   v1::SessionInfo info;
   std::vector<GraphHandle> graphs;
+  uint64_t memory_bytes = 0;
   // May be null.
   std::shared_ptr<LiveRecording> recording;
 };
@@ -45,8 +49,22 @@ absl::StatusOr<Checkpoint> EncodeCheckpoint(const SessionCopy& copy);
 absl::StatusOr<storage::v1::Checkpoint> DecodeCheckpoint(const StoredSession& stored);
 absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession& stored);
 
-// Builds the session, and checks its hash. The library finds its graphs in the store.
+// What a server sets aside for a stored session.
+struct Admission {
+  Reservation place;
+  Reservation memory;
+  std::vector<GraphHandle> graphs;
+};
+
+// Fails if the session is of a later release, or if this server has no room for it. It comes before
+// the claim, so that a refusal leaves the session as it was for a server that can go on with it.
+absl::StatusOr<Admission> AdmitStored(const StoredSession& stored, const Library& library,
+                                      const Quota& quota);
+
+// Builds the session as OpenSnapshot() does. A deploy that lowers a limit must not end the matches
+// that are over it, so no limit refuses what the checkpoint holds.
 absl::StatusOr<SessionContents> OpenCheckpoint(const storage::v1::Checkpoint& checkpoint,
-                                               Library& library, const Quota& quota);
+                                               Admission admission, Library& library,
+                                               const Quota& quota);
 
 }  // namespace posewire

@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "server/engine/custody.h"
@@ -112,23 +111,15 @@ absl::StatusOr<Hosted> Custody::Load(const StoredSession& found, uint64_t epoch)
     if (host_.recovery_observer != nullptr) host_.recovery_observer->OnRecoveryFailure(name, cause);
     return cause;
   };
-  // Checked before the claim, so that a server of the right version can still go on with it.
-  if (const auto summary = DecodeSummary(found);
-      summary.ok() && summary->behaviour_version() != kBehaviourVersion) {
-    return fail(
-        Failure(absl::StatusCode::kFailedPrecondition, "BEHAVIOUR_VERSION_DIFFERS", "",
-                absl::StrCat("session ", Quoted(name), " has behaviour version ",
-                             summary->behaviour_version(), ", and this server has version ",
-                             kBehaviourVersion, ", so it would not continue the same way")));
-  }
-  // Likewise, so that a full server does not take it from one that has room.
-  if (const auto place = host_.quota.ReserveSession(); !place.ok()) return fail(place.status());
+  absl::StatusOr<Admission> admission = AdmitStored(found, host_.library, host_.quota);
+  if (!admission.ok()) return fail(admission.status());
 
   POSEWIRE_ASSIGN_OR_RETURN(const StoredSession claimed, Claim(found.lease, epoch));
   const absl::StatusOr<storage::v1::Checkpoint> checkpoint = DecodeCheckpoint(claimed);
   absl::StatusOr<SessionContents> contents =
-      checkpoint.ok() ? OpenCheckpoint(*checkpoint, host_.library, host_.quota)
-                      : checkpoint.status();
+      checkpoint.ok()
+          ? OpenCheckpoint(*checkpoint, *std::move(admission), host_.library, host_.quota)
+          : checkpoint.status();
   if (!contents.ok()) {
     const SessionWrite give_back{
         .lease = claimed.lease, .lifetime = writer_.lifetime(), .release = true};

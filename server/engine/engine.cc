@@ -164,7 +164,7 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
   POSEWIRE_RETURN_IF_ERROR(CheckName("session", name));
 
   // Everything is built on the side, so a failure touches no session.
-  SessionContents contents;
+  SessionContents contents{.earlier_behavior_version = EarlierBehaviourOf(snapshot)};
   contents.tick_rate = request.has_tick_rate() ? request.tick_rate() : snapshot.tick_rate();
   POSEWIRE_RETURN_IF_ERROR(CheckTickRate(contents.tick_rate));
   UnpackedSources sources(host_.library);

@@ -159,6 +159,8 @@ void HostedSession::TakeContents(SessionContents contents) {
   memory_ = std::move(contents.memory);
   queue_ = std::move(contents.queue);
   tick_rate_ = contents.tick_rate;
+  earlier_behavior_version_ = contents.earlier_behavior_version;
+  if (earlier_behavior_version_) host_.Tell(name_, "session is from an earlier behaviour version");
   session_->set_executor(&host_.workers.executor());
   if (host_.observer != nullptr) session_->set_clock(NanosecondsNow);
 }
@@ -200,6 +202,8 @@ void HostedSession::PublishSettings() {
   settings_.set_incarnation(incarnation_);
   settings_.set_epoch(continuity_.epoch());
   settings_.set_setbacks(continuity_.setbacks());
+  settings_.clear_earlier_behavior_version();
+  if (earlier_behavior_version_) settings_.set_earlier_behavior_version(*earlier_behavior_version_);
 }
 
 void HostedSession::PublishProgress() {

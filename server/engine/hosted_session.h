@@ -106,7 +106,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
 
   absl::StatusOr<Lock> Hold();
   void Tick(uint64_t clock_run, Clock::time_point due);
-  void ResumeRecording(const storage::v1::Checkpoint::Recording& was, Recordings& recordings);
+  void ResumeRecording(const storage::v1::Checkpoint& checkpoint, Recordings& recordings);
 
   // These need `mutex_` held.
   void TakeContents(SessionContents contents);
@@ -140,6 +140,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   // Why calls are refused, if they are.
   absl::Status refusal_;
   double tick_rate_ = 0;
+  std::optional<uint32_t> earlier_behavior_version_;
   // Counts changes of the clock, so that an alarm set before one does nothing.
   uint64_t clock_run_ = 0;
   CommandQueue queue_;

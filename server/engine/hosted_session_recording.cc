@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "server/archive/versions.h"
 #include "server/engine/hosted_session.h"
 
 namespace posewire {
@@ -92,8 +93,9 @@ absl::StatusOr<v1::RecordingInfo> HostedSession::StopRecording(const std::string
   return info;
 }
 
-void HostedSession::ResumeRecording(const storage::v1::Checkpoint::Recording& was,
+void HostedSession::ResumeRecording(const storage::v1::Checkpoint& checkpoint,
                                     Recordings& recordings) {
+  const storage::v1::Checkpoint::Recording& was = checkpoint.recording();
   absl::StatusOr<std::shared_ptr<LiveRecording>> recording =
       recordings.Reopen(was.name(), name_, was.size());
   const bool file_is_elsewhere = absl::IsNotFound(recording.status());
@@ -108,7 +110,9 @@ void HostedSession::ResumeRecording(const storage::v1::Checkpoint::Recording& wa
                                       " is in parts: this server's file starts at tick ",
                                       session_->tick(), ", and the rest is on another's disk"));
   }
-  if (recording_->writer.spool().appended_size() == 0) {
+  // A snapshot says which behaviour version the steps after it have.
+  if (recording_->writer.spool().appended_size() == 0 ||
+      EarlierBehaviourOf(checkpoint.snapshot())) {
     AfterRecordingWrite(recording_->writer.WriteState(name_, *session_));
   }
 }

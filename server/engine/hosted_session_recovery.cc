@@ -19,7 +19,7 @@ void HostedSession::Resume(const storage::v1::Checkpoint& checkpoint, bool lates
   const Lock lock(mutex_);
   continuity_.Load(checkpoint, latest);
   recording_failure_ = checkpoint.recording_failure();
-  if (checkpoint.has_recording()) ResumeRecording(checkpoint.recording(), recordings);
+  if (checkpoint.has_recording()) ResumeRecording(checkpoint, recordings);
   stored_.Hurry();
   PublishSettings();
   PublishProgress();
@@ -46,6 +46,7 @@ absl::Status HostedSession::Attach(const v1::StepRequest& request, v1::StepRespo
   attachment.set_outcome(v1::ATTACH_OUTCOME_ATTACHED);
   attachment.set_epoch(continuity_.epoch());
   attachment.set_incarnation(incarnation_);
+  attachment.set_behavior_version(kBehaviourVersion);
   attachment.set_steps_in_doubt(continuity_.steps_in_doubt());
   attachment.set_checkpointed(host_.store != nullptr);
   return absl::OkStatus();
@@ -90,6 +91,7 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
                    .save = session_->SaveLater(),
                    .info = DescribeBriefly(),
                    .graphs = session_->graphs(),
+                   .memory_bytes = memory_.reserved_bytes(),
                    .recording = recording_};
   copy.graphs.insert(copy.graphs.end(), queue_.graphs().begin(), queue_.graphs().end());
   kept_graphs_.clear();
@@ -102,6 +104,8 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
   continuity_.Save(&copy.checkpoint);
   copy.checkpoint.set_at_rest_in_epoch(rest_epoch_);
   copy.checkpoint.set_recording_failure(recording_failure_);
+  if (earlier_behavior_version_)
+    copy.checkpoint.set_earlier_behavior_version(*earlier_behavior_version_);
   if (recording_) {
     copy.checkpoint.mutable_recording()->set_name(recording_->name);
     copy.checkpoint.mutable_recording()->set_size(recording_->writer.spool().appended_size());

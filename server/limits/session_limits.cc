@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
@@ -82,14 +83,28 @@ uint64_t SessionMemory::Shape::Bytes() const {
          frames * (kBytesOfFrame + characters * frame_bytes);
 }
 
-absl::Status SessionMemory::Cover(const Quota& quota, const Session& session) {
-  quota_ = &quota;
+SessionMemory::Shape SessionMemory::ShapeOf(const Session& session) {
   Shape shape{.characters = session.character_count(), .frames = FramesHeld(session) + 1};
   for (const GraphHandle& graph : session.graphs()) {
     shape.Include(*graph, session.options().rollback());
   }
+  return shape;
+}
+
+absl::Status SessionMemory::Cover(const Quota& quota, const Session& session) {
+  quota_ = &quota;
+  most_bytes_ = quota.limits().session_memory_bytes;
   measured_bytes_ = session.MemoryBytes();
-  return Grow(shape);
+  return Grow(ShapeOf(session));
+}
+
+void SessionMemory::Resume(const Quota& quota, const Session& session, Reservation reserved) {
+  quota_ = &quota;
+  reserved_ = std::move(reserved);
+  shape_ = ShapeOf(session);
+  measured_bytes_ = session.MemoryBytes();
+  quota.ChargeMemory(reserved_, std::max({reserved_.amount(), shape_.Bytes(), measured_bytes_}));
+  most_bytes_ = std::max(quota.limits().session_memory_bytes, reserved_.amount());
 }
 
 absl::Status SessionMemory::MakeRoom(const Session& session, const v1::StepRequest& request,
@@ -154,7 +169,7 @@ absl::Status SessionMemory::Grow(const Shape& shape) {
   if (bytes > reserved_.amount()) {
     const std::string what = absl::StrCat("a session of ", shape.characters, " characters and ",
                                           shape.frames, " ticks of history");
-    if (bytes > quota_->limits().session_memory_bytes) {
+    if (bytes > most_bytes_) {
       return quota_->limits().Refuse(&Limits::session_memory_bytes, "",
                                      absl::StrCat(what, " needs ", bytes, " bytes of memory"));
     }
@@ -171,7 +186,7 @@ absl::Status SessionMemory::Grow(const Shape& shape) {
 absl::Status SessionMemory::Review(const Session& session) {
   measured_bytes_ = session.MemoryBytes();
   quota_->ChargeMemory(reserved_, std::max(shape_.Bytes(), measured_bytes_));
-  if (measured_bytes_ / 2 > quota_->limits().session_memory_bytes) {
+  if (measured_bytes_ / 2 > most_bytes_) {
     return quota_->limits().Refuse(
         &Limits::session_memory_bytes, "",
         absl::StrCat("the session has grown to ", measured_bytes_, " bytes of memory"));

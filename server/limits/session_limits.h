@@ -24,6 +24,12 @@ class SessionMemory {
   // For a new or a restored session. The quota must outlive this.
   absl::Status Cover(const Quota& quota, const Session& session);
 
+  // The same for a recovered session, with the memory that it had on its last server. It may keep
+  // that much, whatever the limit on a session now is.
+  void Resume(const Quota& quota, const Session& session, Reservation reserved);
+
+  uint64_t reserved_bytes() const { return reserved_.amount(); }
+
   // Before each step. It costs a look at each command unless the session is to grow.
   absl::Status MakeRoom(const Session& session, const v1::StepRequest& request,
                         GraphResolver resolver);
@@ -44,6 +50,7 @@ class SessionMemory {
     uint64_t frame_bytes = 0;
   };
 
+  static Shape ShapeOf(const Session& session);
   Shape ShapeAfter(const Session& session, const v1::StepRequest& request,
                    GraphResolver resolver) const;
   absl::Status Grow(const Shape& shape);
@@ -51,6 +58,7 @@ class SessionMemory {
 
   const Quota* quota_ = nullptr;
   Reservation reserved_;
+  uint64_t most_bytes_ = 0;
   Shape shape_;
   Shape earlier_shape_;
   uint64_t measured_bytes_ = 0;

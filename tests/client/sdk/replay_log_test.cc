@@ -33,6 +33,15 @@ TEST(ReplayLog, DropsTheOldestPastItsSize) {
   EXPECT_EQ(log.last(), 1000);
 }
 
+TEST(ReplayLog, StillComparesEventsOnceItHasForgottenHashes) {
+  ReplayLog log = LogOfSteps(1);
+  EXPECT_TRUE(log.NoteReply(Yaml("{sequence: 1, tick: 1, hash: one}")));
+  log.ForgetHashes();
+  EXPECT_TRUE(log.NoteHash(0, "other"));
+  EXPECT_TRUE(log.NoteReply(Yaml("{sequence: 1, tick: 1, hash: other}")));
+  EXPECT_FALSE(log.NoteReply(Yaml("{sequence: 1, tick: 1, events: {name: step}}")));
+}
+
 TEST(ReplayLog, NoticesAReplyThatDiffers) {
   ReplayLog log = LogOfSteps(3);
   EXPECT_FALSE(log.NoteHash(0, "other"));

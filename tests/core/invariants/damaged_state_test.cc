@@ -103,9 +103,7 @@ Message& PartToDamage(Random& random, storage::v1::SessionState& state) {
   if (frame.characters().empty() || random.Chance(0.2)) return state;
   const int index = random.Int(0, frame.characters_size() - 1);
   if (random.Chance(0.5)) return *frame.mutable_characters(index);
-  storage::v1::Appearance& appearance = *frame.mutable_appearances(index);
-  if (random.Chance(0.3)) return appearance;
-  return *appearance.mutable_recipe(random.Int(0, appearance.recipe_size() - 1));
+  return *frame.mutable_appearances();
 }
 
 // Changes one of the numbers that hold the nodes' state.
@@ -114,7 +112,7 @@ std::string DamageNodeState(Random& random, storage::v1::SessionState& state) {
        *state.mutable_frames()->rbegin()->mutable_characters()) {
     if (!random.Chance(0.5)) continue;
     const int index = random.Int(0, character.values_size() - 1);
-    const storage::v1::FieldName& name = state.graphs(character.graph()).fields(index);
+    const storage::v1::GraphNames::Field& name = state.graphs(character.graph()).fields(index);
     character.set_values(index, name.is_number() ? std::bit_cast<int64_t>(AwkwardNumber(random))
                                                  : AwkwardInteger(random));
     return name.ShortDebugString() + " = " + std::to_string(character.values(index));

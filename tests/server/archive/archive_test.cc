@@ -1,15 +1,10 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <functional>
 
-#include "server/archive/diff.h"
-#include "server/archive/framing.h"
-#include "server/archive/recording.h"
+#include "google/protobuf/text_format.h"
 #include "server/archive/replay.h"
-#include "server/archive/snapshot.h"
-#include "tests/support_server/match.h"
-#include "tests/support_server/server_process.h"
+#include "tests/server/archive/archive_fixture.h"
 
 namespace posewire::test {
 namespace {
@@ -18,54 +13,6 @@ using std::filesystem::path;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-class ArchiveTest : public testing::Test {
- protected:
-  ArchiveTest() { UploadWalker(client()); }
-
-  Client& client() { return *client_; }
-  path Scratch(const std::string& name) const { return scratch_.path() / name; }
-
-  path Write(const std::string& name, const std::string& bytes) const {
-    WriteFile(Scratch(name), bytes);
-    return Scratch(name);
-  }
-
-  // Two walkers for eight ticks, with these commands at tick 5. Writes NAME.pwrec and NAME.pwsnap.
-  void Play(const std::string& name, const std::string& fifth = "", const std::string& more = "") {
-    Match match = Match::Create(client(), name, "recording: " + name + ", " + more);
-    match.Step(Walkers(1, 2));
-    match.Steps(3);
-    match.Step(fifth, "queries: {pose: {character: 1, bones: head}}");
-    match.Steps(3);
-    Keep(match, name);
-  }
-
-  void Keep(const Match& match, const std::string& name) const {
-    match.FinishRecording(Scratch(name + ".pwrec"));
-    Write(name + ".pwsnap", match.Snapshot());
-  }
-
-  std::string Diff(const std::string& left, const std::string& right) const {
-    const auto difference = Must(DiffFiles(Scratch(left), Scratch(right)));
-    return difference ? Describe(*difference) : "the same";
-  }
-
-  // A copy of a recording with each record edited, and sound checksums.
-  path Forge(const std::string& from, const std::function<void(storage::v1::Record&)>& edit) const {
-    RecordingReader reader = Must(RecordingReader::Open(Scratch(from)));
-    std::string bytes = ArchiveHeader(ArchiveKind::kRecording);
-    for (storage::v1::Record record; Must(reader.Next(&record));) {
-      edit(record);
-      Must(AppendBlock(record, &bytes));
-    }
-    return Write("forged.pwrec", bytes);
-  }
-
- private:
-  ScratchDirectory scratch_;
-  std::unique_ptr<Client> client_ = NewInProcessClient();
-};
 
 TEST_F(ArchiveTest, EveryCutAndEveryDamagedByteOfASnapshotIsRefused) {
   Play("a");
@@ -86,13 +33,7 @@ TEST_F(ArchiveTest, EveryCutAndEveryDamagedByteOfASnapshotIsRefused) {
 
 TEST_F(ArchiveTest, ASoundEnvelopeDoesNotVouchForItsContents) {
   Play("a");
-  const auto restore = [&](const std::function<void(storage::v1::Snapshot&)>& edit) {
-    storage::v1::Snapshot snapshot = Must(DecodeSnapshot(ReadFile(Scratch("a.pwsnap"))));
-    edit(snapshot);
-    return Outcome(client().RestoreSnapshot(Yaml("{session: b}"), Must(EncodeSnapshot(snapshot))));
-  };
-  EXPECT_THAT(restore([](auto& snapshot) { snapshot.set_behaviour_version(99); }),
-              StartsWith("FAILED_PRECONDITION BEHAVIOUR_VERSION_DIFFERS"));
+  const auto restore = [&](const SnapshotEdit& edit) { return Outcome(Restore("a.pwsnap", edit)); };
   EXPECT_THAT(restore([](auto& snapshot) { snapshot.mutable_sources()->clear_rigs(); }),
               HasSubstr("does not hold rig"));
   EXPECT_THAT(restore([](auto& snapshot) {
@@ -108,6 +49,30 @@ TEST_F(ArchiveTest, ASoundEnvelopeDoesNotVouchForItsContents) {
       HasSubstr("was saved with"));
   EXPECT_NE(restore([](auto& snapshot) { snapshot.clear_state(); }), "OK");
   EXPECT_EQ(restore([](auto&) {}), "OK");
+}
+
+TEST_F(ArchiveTest, AColumnWithAnItemTooFewOrTooManyIsRefused) {
+  Play("a");
+  const google::protobuf::Descriptor& type = *storage::v1::Appearances::descriptor();
+  for (int i = 0; i < type.field_count(); ++i) {
+    const google::protobuf::FieldDescriptor* column = type.field(i);
+    const auto change = [&](storage::v1::Snapshot& snapshot, bool longer) {
+      storage::v1::Appearances& columns =
+          *snapshot.mutable_state()->mutable_frames(1)->mutable_appearances();
+      if (!longer && columns.GetReflection()->FieldSize(columns, column) > 0) {
+        columns.GetReflection()->RemoveLast(&columns, column);
+        return;
+      }
+      const bool is_bool = column->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_BOOL;
+      ASSERT_TRUE(google::protobuf::TextFormat::MergeFromString(
+          column->name() + (is_bool ? ": true" : ": 9"), &columns));
+    };
+    for (const bool longer : {false, true}) {
+      EXPECT_THAT(Outcome(Restore("a.pwsnap", [&](auto& snapshot) { change(snapshot, longer); })),
+                  StartsWith("INVALID_ARGUMENT INVALID_SNAPSHOT state.frames[1].appearances."))
+          << column->name();
+    }
+  }
 }
 
 TEST_F(ArchiveTest, ReplayAnswersTheRecordedQueriesAgain) {
@@ -227,6 +192,12 @@ TEST_F(ArchiveTest, DiffNamesTheFileThatItCannotUse) {
   Play("a");
   EXPECT_THAT(Outcome(DiffFiles(Scratch("a.pwrec"), Scratch("a.pwsnap"))),
               HasSubstr("a.pwsnap: this is a snapshot, not a recording"));
+  const path uneven =
+      Write("uneven", ForgeSnapshot("a.pwsnap", [](auto& snapshot) {
+              snapshot.mutable_state()->mutable_frames(1)->mutable_appearances()->add_lods(0);
+            }));
+  EXPECT_THAT(Outcome(DiffFiles(Scratch("a.pwsnap"), uneven)),
+              AllOf(HasSubstr("state.frames[1].appearances.lods"), HasSubstr("uneven: ")));
   EXPECT_THAT(Outcome(DiffFiles(Write("notes", "hello"), Scratch("a.pwsnap"))),
               HasSubstr("notes: this is neither"));
 }

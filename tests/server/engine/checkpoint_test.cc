@@ -128,25 +128,19 @@ TEST_F(Checkpoints, SessionsGoOnWhileTheStoreIsFullAndCatchUpAfterwards) {
   EXPECT_EQ(Must(Start("a").Info()).hash(), hash);
 }
 
-TEST_F(Checkpoints, OneThatIsDamagedOrOfAnotherBehaviourIsRefusedAndCanBeDeleted) {
+TEST_F(Checkpoints, OneThatIsDamagedIsRefusedAndCanBeDeleted) {
   StartMatch()->Drain();
-  StoredSession stored = Must(store().ClaimSession({.session = "match", .owner = "test"}));
-  const auto rewrite = [&](const std::string& state, const std::string& summary) {
+  const StoredSession stored = Must(store().ClaimSession({.session = "match", .owner = "test"}));
+  Replica& b = Start("b");
+  for (const std::string& summary : {stored.summary, std::string("\xff")}) {
     const SessionWrite write = {
         .lease = Must(store().ClaimSession({.session = "match", .owner = "test"})).lease,
-        .checkpoint = Checkpoint{.state = state, .summary = summary},
+        .checkpoint = Checkpoint{.state = stored.state.substr(0, stored.state.size() / 2),
+                                 .summary = summary},
         .release = true};
     Must(Must(store().WriteSessions({&write, 1})).front());
-  };
-  Replica& b = Start("b");
-
-  storage::v1::CheckpointSummary newer = Must(DecodeSummary(stored));
-  newer.set_behaviour_version(kBehaviourVersion + 1);
-  rewrite(stored.state, newer.SerializeAsString());
-  EXPECT_THAT(Outcome(b.Info()), HasSubstr("BEHAVIOUR_VERSION_DIFFERS"));
-
-  rewrite(stored.state.substr(0, stored.state.size() / 2), "\xff");
-  EXPECT_THAT(Outcome(b.Info()), StartsWith("DATA_LOSS STORE_DAMAGED"));
+    EXPECT_THAT(Outcome(b.Info()), StartsWith("DATA_LOSS STORE_DAMAGED"));
+  }
   EXPECT_EQ(Must(b->ListSessions({})).sessions(0).name(), "match");
   Must(b->DeleteSession(Yaml("{session: match}")));
   EXPECT_THAT(Outcome(b.Info()), StartsWith("NOT_FOUND"));

@@ -66,12 +66,13 @@ class StoreLine final : public Store {
 };
 
 Replica::Replica(Store& store, const std::string& address, const std::filesystem::path& data_dir,
-                 const RecoveryOptions& options)
+                 const RecoveryOptions& options, const Limits& limits)
     : line_(std::make_unique<StoreLine>(store)),
       engine_(std::make_unique<Engine>(EngineOptions{.data_dir = data_dir,
                                                      .store = line_.get(),
                                                      .recovery_observer = this,
-                                                     .recovery = options})) {
+                                                     .recovery = options,
+                                                     .quota = Quota(limits)})) {
   engine_->Advertise(address);
 }
 
@@ -115,7 +116,7 @@ Cluster::Cluster()
 
 Replica& Cluster::Start(const std::string& address, const std::string& disk) {
   return *replicas_.emplace_back(
-      std::make_unique<Replica>(*store_, address, scratch_.path() / disk, options_));
+      std::make_unique<Replica>(*store_, address, scratch_.path() / disk, options_, limits_));
 }
 
 Replica& Cluster::StartMatch(const std::string& more) {

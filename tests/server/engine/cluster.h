@@ -19,7 +19,7 @@ class StoreLine;
 class Replica final : private RecoveryObserver {
  public:
   Replica(Store& store, const std::string& address, const std::filesystem::path& data_dir,
-          const RecoveryOptions& options);
+          const RecoveryOptions& options, const Limits& limits);
   ~Replica() override;
 
   Engine* operator->() { return engine_.get(); }
@@ -71,6 +71,7 @@ class Cluster : public testing::Test {
   // For replicas that are yet to start. Unless a test says so, no lease lapses and only changes
   // that are urgent get a checkpoint.
   RecoveryOptions& options() { return options_; }
+  Limits& limits() { return limits_; }
   Store& store() { return *store_; }
   std::filesystem::path RecordingOn(const std::string& disk) const;
 
@@ -81,6 +82,7 @@ class Cluster : public testing::Test {
   ScratchDirectory scratch_;
   RecoveryOptions options_ = {.checkpoint_interval = std::chrono::hours(1),
                               .lease = std::chrono::hours(1)};
+  Limits limits_;
   std::unique_ptr<Store> store_;
   std::vector<std::unique_ptr<Replica>> replicas_;
 };
