@@ -12,3 +12,7 @@ lint:
       - proto/posewire/v1/service.proto
     RPC_RESPONSE_STANDARD_NAME:
       - proto/posewire/v1/service.proto
+breaking:
+  # The strictest set: it also keeps generated code compiling, and JSON names as they are.
+  use:
+    - FILE

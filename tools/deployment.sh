@@ -18,5 +18,5 @@ deployment() {
   need_prometheus
   need_grpcurl
   need_cluster_tools
-  (cd tests/deploy && python3 -B -m unittest --verbose "$@")
+  (cd tests/deploy && PYTHONPATH=../support_python python3 -B -m unittest --verbose "$@")
 }

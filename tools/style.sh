@@ -102,6 +102,7 @@ lint() {
   if select_files "$proto_files" "$@"; then
     need_buf
     linter buf lint
+    linter check_breaking_protos
   fi
   if select_files "$cpp_files" "$@"; then
     need_packages clang-19 clang-format-19 clang-tidy-19 python3

@@ -1,0 +1,3 @@
+# A graph that is refused, since walker.gltf has no such clip.
+nodes: {id: rest, clip: {name: absent}}
+output: rest

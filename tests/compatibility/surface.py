@@ -1,0 +1,122 @@
+"""What today's programs offer, as lists of lines. A release's lists must stay subsets of them."""
+
+import json
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from caller import Call
+from processes import DEPLOY, ROOT, get, run
+from programs import Server
+from release import Release
+
+LIMIT_DEFAULT = re.compile(r"(posewire-server --max-\S+) default (\d+)")
+
+
+def missing(recorded: list[str], offered: set[str]) -> list[str]:
+    """The recorded lines that do not hold today. A limit's default may have risen."""
+    limits = {match[1]: int(match[2]) for match in map(LIMIT_DEFAULT.fullmatch, offered) if match}
+
+    def holds(line: str) -> bool:
+        if limit := LIMIT_DEFAULT.fullmatch(line):
+            return limits.get(limit[1], 0) >= int(limit[2])
+        return line in offered
+
+    return [line for line in recorded if not holds(line)]
+
+
+def flags() -> set[str]:
+    """Commands, flags, their choices and defaults, and variables, as --help gives them."""
+    return {*_flags_of("posewire"), *_flags_of("posewire-server")}
+
+
+def _flags_of(*command: str) -> Iterator[str]:
+    text, name = run(*command, "--help"), " ".join(command)
+    yield name
+    yield from (f"{command[0]} ${variable}" for variable in re.findall(r"POSEWIRE_\w+", text))
+    for flag, value in re.findall(r"^  (?:-\w,)?(--[\w-]+)(?: (\S+))?", text, re.MULTILINE):
+        yield f"{name} {flag}"
+        # Its choices and its default are the CPU's.
+        if flag == "--simd":
+            continue
+        kind, _, default = value.partition("=")
+        if default:
+            yield f"{name} {flag} default {default}"
+        if "|" in kind or "{" in kind:
+            choices = re.split(r"[|,]", re.sub(r".*\{|\}.*|:/.*", "", kind))
+            yield from (f"{name} {flag} takes {choice}" for choice in choices)
+    commands = text.partition("\nCommands:\n")[2].partition("\n\n")[0]
+    for subcommand in re.findall(r"^  (\S+)", commands, re.MULTILINE):
+        yield from _flags_of(*command, subcommand)
+
+
+def json_keys(release: Release, server: Server) -> set[str]:
+    """Runs the release's command lines, each of which must end with its status."""
+    keys: set[str] = set()
+    for line, status in release.yaml("commands.yaml"):
+        done = server.posewire(line)
+        assert done.returncode == status, f"{line}: status {done.returncode}\n{done.stderr}"
+        words = line.split()
+        has_commands = words[0] in ("rigs", "graphs", "sessions", "snapshots", "recordings")
+        command = " ".join(["posewire", *words[: 2 if has_commands else 1]])
+        for output in done.stdout.splitlines() if "--json" in words else []:
+            keys.update(f"{command} {key}" for key in _keys_of(json.loads(output), ""))
+    return keys
+
+
+def _keys_of(value: Any, path: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _keys_of(item, f"{path}.{key}")
+    elif isinstance(value, list):
+        yield f"{path} list"
+        for item in value:
+            yield from _keys_of(item, f"{path}[]")
+    elif value is not None:
+        yield f"{path} { {str: 'string', bool: 'boolean'}.get(type(value), 'number')}"
+
+
+def metrics(server: Server) -> set[str]:
+    """Each metric's type and exact set of labels, and each label's values."""
+    page = get(f"http://{server.metrics_address}/metrics")
+    types = dict(re.findall(r"^# TYPE (\S+) (\S+)", page, re.MULTILINE))
+    lines = set()
+    for series, label_text in re.findall(
+        r"^((?:posewire|process)_\w+)(\{.*\})? ", page, re.MULTILINE
+    ):
+        name = series if series in types else series.rpartition("_")[0]
+        labels = dict(re.findall(r'(\w+)="([^"]*)"', label_text))
+        labels.pop("le", None)
+        lines.add(f"{name} {types[name]} {{{','.join(sorted(labels))}}}")
+        # These values are the build's and the store's own business.
+        if name not in ("posewire_build_info", "posewire_store_operation_duration_seconds"):
+            lines.update(f"{name} {label}={value}" for label, value in labels.items())
+    return lines
+
+
+def reasons(release: Release, played: list[Call]) -> set[str]:
+    """Those of the manual's table that a call has just given, or that the source still names."""
+    manual = (ROOT / "docs/api.md").read_text().partition("| Code | Reason |")[2]
+    cells = " ".join(row.split("|")[2] for row in manual.partition("\n\n")[0].splitlines()[2:])
+    errors = [b64decode(call.get("error", "")) for call in played]
+    given = {release.api_message("Error", error).reason for error in errors}
+    for folder in ("core", "server", "client/sdk"):
+        for file in (ROOT / folder).rglob("*.[ch]*"):
+            given.update(re.findall(r'"([A-Z_]+)"', file.read_text()))
+    return given & set(re.findall(r"`([A-Z_]+)`", cells))
+
+
+def helm_values() -> set[str]:
+    """The chart's values, with their defaults."""
+
+    def leaves(value: Any, path: str) -> Iterator[str]:
+        if not isinstance(value, dict) or not value:
+            yield f"{path} default {json.dumps(value)}"
+            return
+        for key, item in value.items():
+            yield from leaves(item, f"{path}.{key}")
+
+    return set(leaves(yaml.safe_load((DEPLOY / "helm/posewire/values.yaml").read_text()), ""))

@@ -1,0 +1,111 @@
+"""Holds today's programs to what was recorded of every release."""
+
+import json
+import re
+import unittest
+from contextlib import closing
+
+import surface
+import usage
+from caller import VARYING, Caller
+from compare import Comparison
+from processes import run
+from programs import behavior_version, new_server, token_of
+from release import Release, all_releases
+
+
+def comparison_with(release: Release) -> Comparison:
+    return Comparison(release, release.lines("behavior-version.txt") == [str(behavior_version())])
+
+
+class ReleaseTest(unittest.TestCase):
+    maxDiff = None
+
+    def expect_kept(self, release: Release, name: str, offered: set[str]) -> None:
+        with self.subTest(f"{release.folder.name}/{name}"):
+            self.assertTrue(release.lines(name))
+            self.assertEqual(surface.missing(release.lines(name), offered), [])
+
+
+class Calls(ReleaseTest):
+    def test_recorded_requests_get_their_replies_reasons_and_metrics(self) -> None:
+        for release in all_releases():
+            comparison, played = comparison_with(release), []
+            with new_server(release) as server, closing(Caller(release, server)) as caller:
+                for line, recorded in enumerate(release.json_lines("calls.jsonl"), 1):
+                    played.append(caller.play(recorded))
+                    with self.subTest(f"{release.folder.name}/calls.jsonl:{line}"):
+                        self.assertEqual(comparison.of_calls(recorded, played[-1]), [])
+                self.expect_kept(release, "metrics.txt", surface.metrics(server))
+            self.expect_kept(release, "reasons.txt", surface.reasons(release, played))
+
+
+class Files(ReleaseTest):
+    def test_the_scenario_plays_as_it_did(self) -> None:
+        for release in all_releases():
+            with self.subTest(release.folder.name), new_server(release) as server:
+                for where in ("", f"--server {server.address}"):
+                    done = server.posewire(f"run scenario.yaml --json {where}")
+                    self.assertEqual(done.returncode, 0, done.stderr)
+                    then = release.json_lines("scenario.jsonl")
+                    now = [json.loads(step) for step in done.stdout.splitlines()]
+                    self.assertEqual(comparison_with(release).of_json(then, now), [])
+
+
+class Commands(ReleaseTest):
+    def test_command_lines_keep_their_statuses_and_keys(self) -> None:
+        for release in all_releases():
+            with new_server(release) as server:
+                self.expect_kept(release, "json-keys.txt", surface.json_keys(release, server))
+
+    def test_flags_and_helm_values_are_kept(self) -> None:
+        flags = surface.flags()
+        for release in all_releases():
+            self.expect_kept(release, "flags.txt", flags)
+            self.expect_kept(release, "helm-values.txt", surface.helm_values())
+
+
+class Sdk(ReleaseTest):
+    def test_the_game_runs_embedded_and_remote(self) -> None:
+        for release in all_releases():
+            with self.subTest(release.folder.name), new_server(release) as server:
+                game = f"sdk_game_{release.folder.name}"
+                run("posewire", "upload", "walker.gltf", "graph.yaml", "--preload-dir", "content")
+                run(game)
+                run(game, server.address, token_of("admin"))
+
+
+class Records(ReleaseTest):
+    """What a release's records leave out, nothing holds."""
+
+    def test_calls_use_every_rpc_field_and_enum_value(self) -> None:
+        for release in all_releases():
+            methods = release.service.methods
+            messages = [end for rpc in methods for end in (rpc.input_type, rpc.output_type)]
+            wanted = usage.all_within(messages) | {rpc.full_name for rpc in methods}
+            unused = wanted - set(usage.used_in_calls(release, release.json_lines("calls.jsonl")))
+            self.assertEqual(
+                sorted({name.removeprefix("posewire.v1.") for name in unused} - VARYING),
+                sorted(release.yaml("calls.yaml")["unrecorded"]),
+            )
+
+    def test_the_scenario_uses_every_field_and_enum_value(self) -> None:
+        for release in all_releases():
+            scenario = release.pool.FindMessageTypeByName("posewire.scenario.v1.Scenario")
+            used = set(usage.used_in_file(scenario, release.yaml("scenario.yaml")))
+            self.assertEqual(usage.all_within([scenario], usage.SHORT_FORMS) - used, set())
+
+    def test_every_command_with_json_has_its_keys_recorded(self) -> None:
+        for release in all_releases():
+            flags, keys = release.lines("flags.txt"), release.lines("json-keys.txt")
+            self.assertEqual(
+                {line.removesuffix(" --json") for line in flags if line.endswith(" --json")},
+                {line.partition(" .")[0] for line in keys},
+            )
+
+    def test_the_game_makes_every_call_of_the_sdk(self) -> None:
+        # The SDK makes these itself, for `Step`, `UploadRig` and `UploadGraph`.
+        inner = {"StepStream", "CreateRig", "CreateGraph"}
+        for release in all_releases():
+            made = re.findall(r"client\.(\w+)\(", (release.folder / "game.cc").read_text())
+            self.assertEqual(set(release.service.methods_by_name) - inner - set(made), set())
