@@ -13,6 +13,7 @@
 #include "server/archive/file.h"
 #include "server/archive/sources.h"
 #include "server/archive/spool.h"
+#include "server/library/graphs_met.h"
 
 namespace posewire {
 

@@ -1,7 +1,5 @@
 #include "server/archive/sources.h"
 
-#include <utility>
-
 #include "core/base/names.h"
 #include "core/base/status.h"
 
@@ -44,29 +42,6 @@ absl::StatusOr<GraphHandle> UnpackedSources::Find(const std::string& id) const {
   const auto graph = graphs_.find(id);
   if (graph == graphs_.end()) return NotInside("graph", id);
   return graph->second;
-}
-
-absl::StatusOr<GraphHandle> GraphsMet::operator()(const std::string& reference) const {
-  POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, library_->FindGraph(reference));
-  return by_reference_.emplace(reference, std::move(graph)).first->second;
-}
-
-void GraphsMet::NameById(v1::Command* command) const {
-  const std::string* reference = GraphNamedBy(*command);
-  if (reference == nullptr) return;
-  const auto met = by_reference_.find(*reference);
-  if (met == by_reference_.end()) return;
-  if (command->has_spawn()) {
-    command->mutable_spawn()->set_graph(met->second->id());
-  } else {
-    command->mutable_swap_graph()->set_graph(met->second->id());
-  }
-}
-
-const std::string* GraphNamedBy(const v1::Command& command) {
-  const std::string& reference =
-      command.has_spawn() ? command.spawn().graph() : command.swap_graph().graph();
-  return reference.empty() ? nullptr : &reference;
 }
 
 }  // namespace posewire

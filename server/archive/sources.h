@@ -39,26 +39,4 @@ class UnpackedSources {
   std::map<std::string, GraphHandle> graphs_;
 };
 
-// Remembers which graph each reference stood for, since names move.
-class GraphsMet {
- public:
-  explicit GraphsMet(const Library& library) : library_(&library) {}
-
-  // A GraphResolver.
-  absl::StatusOr<GraphHandle> operator()(const std::string& reference) const;
-
-  // Puts the id in place of the command's reference to a graph, if it was resolved.
-  void NameById(v1::Command* command) const;
-
-  const std::map<std::string, GraphHandle>& by_reference() const { return by_reference_; }
-
- private:
-  const Library* library_;
-  // Mutable because a GraphResolver calls through a const reference.
-  mutable std::map<std::string, GraphHandle> by_reference_;
-};
-
-// The id or name in a spawn or a swap; null if the command has none.
-const std::string* GraphNamedBy(const v1::Command& command);
-
 }  // namespace posewire

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
-#include "server/archive/sources.h"
+#include "server/library/graphs_met.h"
 
 namespace posewire {
 namespace {

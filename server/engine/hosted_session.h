@@ -21,6 +21,7 @@
 #include "server/engine/host.h"
 #include "server/engine/recordings.h"
 #include "server/engine/watch_list.h"
+#include "server/library/graphs_met.h"
 
 namespace posewire {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/names.h"
+#include "server/library/content_id.h"
 #include "server/library/description.h"
 #include "server/library/follower.h"
 #include "server/library/naming.h"

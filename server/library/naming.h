@@ -1,4 +1,4 @@
-// The ids that follow from content, and the names that users choose.
+// The names that users choose, and those that are made up for them.
 #pragma once
 
 #include <string>
@@ -7,15 +7,6 @@
 #include "absl/status/status.h"
 
 namespace posewire {
-
-// 32 hex digits of the SHA-256 of the serialised rig.
-std::string RigId(std::string_view bytes);
-
-// The same of the rig's id followed by the serialised graph.
-std::string GraphId(std::string_view rig_id, std::string_view bytes);
-
-// Whether it is 32 hex digits.
-bool LooksLikeId(std::string_view text);
 
 // A name has 1 to 128 bytes, and no control characters. Fails with INVALID_FIELD.
 absl::Status CheckName(std::string_view field, std::string_view name);

@@ -4,7 +4,7 @@
 
 #include "core/base/names.h"
 #include "core/base/status.h"
-#include "server/library/naming.h"
+#include "server/library/content_id.h"
 #include "server/store/failures.h"
 
 namespace posewire {

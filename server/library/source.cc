@@ -5,7 +5,7 @@
 #include "core/base/messages.h"
 #include "core/base/status.h"
 #include "core/compile/compile.h"
-#include "server/library/naming.h"
+#include "server/library/content_id.h"
 #include "server/limits/content.h"
 #include "server/limits/parsed_size.h"
 #include "server/store/failures.h"
@@ -14,7 +14,7 @@ namespace posewire {
 namespace {
 
 // The deleter of a handle, which is what owns the graph and its source.
-struct Keeper {
+struct GraphOwner {
   GraphHandle compiled;
   std::shared_ptr<const GraphSource> source;
 
@@ -87,11 +87,11 @@ absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Qu
       quota.ReserveMemory(memory, compiled->MemoryBytes() + bytes.size(), "the graph"));
   auto source = std::make_shared<const GraphSource>(
       GraphSource{std::move(bytes), std::move(rig), std::move(memory)});
-  return GraphHandle(compiled.get(), Keeper{compiled, std::move(source)});
+  return GraphHandle(compiled.get(), GraphOwner{compiled, std::move(source)});
 }
 
 const GraphSource& SourceOf(const GraphHandle& graph) {
-  return *std::get_deleter<Keeper>(graph)->source;
+  return *std::get_deleter<GraphOwner>(graph)->source;
 }
 
 Content ContentOf(const RigHandle& rig) {

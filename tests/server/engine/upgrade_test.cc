@@ -7,7 +7,7 @@
 #include "server/archive/recording.h"
 #include "server/archive/replay.h"
 #include "server/archive/versions.h"
-#include "server/library/naming.h"
+#include "server/library/content_id.h"
 #include "tests/server/engine/cluster.h"
 
 namespace posewire::test {
@@ -178,7 +178,7 @@ TEST_F(Upgrade, QueuedCommandsOutlastLoweredLimits) {
   Must(a->SetClock(Yaml("{session: match, tick_rate: 1}")));
   Must(a->QueueCommands(Yaml("{session: match, commands: [" + Walkers(3, 5) + "]}")));
   a->Drain();
-  limits().characters = limits().commands = limits().session_memory_bytes = 1;
+  limits().characters = limits().commands = 1;
   EXPECT_EQ(Must(Start("b")->SetClock(Yaml("{session: match}"))).character_count(), 5);
 }
 
