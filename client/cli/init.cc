@@ -15,6 +15,7 @@
 #include "client/starter/starter.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire::cli {
 namespace {
@@ -127,7 +128,7 @@ absl::Status RunInit(const Arguments& arguments) {
                          .import = WithImportFlags(arguments, {.meshes = true})};
   for (const std::filesystem::path& asset : assets) {
     sources.assets.push_back(PathFrom(folder, asset));
-    if (text::IsUtf8(sources.assets.back()) && text::IsUtf8(name)) continue;
+    if (IsUtf8(sources.assets.back()) && IsUtf8(name)) continue;
     return absl::InvalidArgumentError(asset.string() +
                                       ": a scenario can name only paths that are UTF-8; rename it");
   }

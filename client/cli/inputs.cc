@@ -4,6 +4,7 @@
 #include "client/text/scalars.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire::cli {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 // From NAME=SOURCE or NAME=SOURCE@START:END. A source's own name may hold any of those signs.
 absl::StatusOr<ClipCut> ParseClipCut(const std::string& written) {
   const size_t equals = written.find('=');
-  if (equals == 0 || equals == std::string::npos || !text::IsUtf8(written)) {
+  if (equals == 0 || equals == std::string::npos || !IsUtf8(written)) {
     return absl::InvalidArgumentError("expected NAME=SOURCE or NAME=SOURCE@START:END, not " +
                                       Quoted(written));
   }

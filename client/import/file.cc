@@ -1,7 +1,5 @@
 #include "client/import/file.h"
 
-#include <google/protobuf/stubs/common.h>
-
 #include <cerrno>
 #include <cstdint>
 #include <fstream>
@@ -10,24 +8,13 @@
 #include "client/import/allowance.h"
 #include "client/import/scene.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
 
 constexpr uintmax_t kLargestFile = INT32_MAX;
 constexpr char32_t kReplacement = 0xFFFD;
-
-void AppendUtf8(char32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int trailing = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-  }
-}
 
 std::string FromUtf16(std::string_view bytes, bool big_endian) {
   const auto unit = [&](size_t i) -> char32_t {
@@ -76,10 +63,7 @@ absl::StatusOr<std::string> ReadAssetBytes(const std::filesystem::path& path) {
 }
 
 std::string AsUtf8(std::string_view text) {
-  if (google::protobuf::internal::IsStructurallyValidUTF8(text.data(),
-                                                          static_cast<int>(text.size()))) {
-    return std::string(text);
-  }
+  if (IsUtf8(text)) return std::string(text);
   // Where Windows-1252 differs from Latin-1, from 0x80 on.
   constexpr std::u16string_view kSpecials =
       u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";

@@ -10,6 +10,7 @@
 #include "client/text/unknown_field.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire::text {
 namespace {
@@ -19,8 +20,6 @@ using google::protobuf::Reflection;
 
 // Protobuf refuses to read messages that nest over 100 deep, and a request adds a few levels.
 constexpr int kDeepestMessage = 90;
-// A file with more is the wrong kind of file.
-constexpr size_t kMostErrors = 200;
 
 // The messages that errors call by name.
 struct Subject {
@@ -166,7 +165,7 @@ void Binder::BindMessage(const SyntaxNode& node, Site site, Message* message) {
 void Binder::BindFields(const SyntaxNode& map, const Site& site, Message* message) {
   std::set<std::string_view> seen;
   int open = 0;
-  for (size_t i = 0; i < map.members.size(); ++i) {
+  for (size_t i = 0; i < map.members.size() && parsed_.errors.size() <= kMostErrors; ++i) {
     const auto& [key, value] = map.members[i];
     if (open > 0 && value->kind == SyntaxNode::Kind::kNull) {
       open += OpenParentheses(*key);
@@ -279,11 +278,7 @@ bool Binder::CheckScalar(const SyntaxNode& node, const Site& site, std::string_v
 }
 
 void Binder::Fail(const Site& site, std::string_view message) {
-  if (parsed_.errors.size() > kMostErrors) return;
-  const bool last = parsed_.errors.size() == kMostErrors;
-  parsed_.errors.push_back(last ? parsed_.source.At({.offset = site.entry.offset}, "",
-                                                    "too many errors; the rest are not shown")
-                                : parsed_.source.At(site.entry, site.path, message));
+  AddError(parsed_.source.At(site.entry, site.path, message), &parsed_.errors);
 }
 
 void Binder::FailExpecting(const SyntaxNode& node, const Site& site, std::string_view expected) {

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "client/text/scalars.h"
-#include "client/text/source_text.h"
+#include "core/base/utf8.h"
 
 namespace posewire::text {
 namespace {

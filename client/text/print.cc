@@ -21,7 +21,8 @@ class Printer {
       for (int i = 0; i < type.field_count(); ++i) list.Add(Item(message, *type.field(i), -1));
       return list;
     }
-    if (name == "posewire.v1.Value") return Chosen(message);
+    if (name == "posewire.v1.Value" || name == "posewire.scenario.v1.GraphSource")
+      return Chosen(message);
     if (name == "posewire.v1.SetParameters") return ByName(message, *type.field(0));
     return Fields(message, 0);
   }

@@ -8,6 +8,8 @@
 namespace posewire::text {
 namespace {
 
+constexpr size_t kMilestoneSpacing = 1024;
+
 std::string Labelled(std::string_view subject, std::string_view field) {
   std::string label(subject);
   if (!subject.empty() && !field.empty()) label += ": ";
@@ -22,6 +24,16 @@ std::string Diagnostic::ToString() const {
     place += ":" + std::to_string(position.line) + ":" + std::to_string(position.column);
   }
   return Labelled(Labelled(Labelled(place, warning ? "warning" : ""), label), message);
+}
+
+void AddError(Diagnostic error, std::vector<Diagnostic>* errors) {
+  if (errors->size() < kMostErrors) {
+    errors->push_back(std::move(error));
+  } else if (errors->size() == kMostErrors) {
+    errors->push_back({.file = error.file,
+                       .position = error.position,
+                       .message = "too many errors; the rest are not shown"});
+  }
 }
 
 void SortDiagnostics(std::vector<Diagnostic>* diagnostics) {
@@ -46,14 +58,25 @@ std::string SourceMap::Entry::FieldOf(std::string_view below) const {
   return JoinPath(transparent ? "" : field, below);
 }
 
+SourceMap::SourceMap(std::string file, std::string text)
+    : file_(std::move(file)), text_(std::move(text)) {
+  for (std::string_view rest = text_; rest.size() >= kMilestoneSpacing;
+       rest.remove_prefix(kMilestoneSpacing)) {
+    milestones_.push_back(PositionOf(rest, kMilestoneSpacing, milestones_.back()));
+  }
+}
+
 void SourceMap::Add(std::string path, Entry entry) {
   entries_.insert_or_assign(std::move(path), std::move(entry));
 }
 
 Diagnostic SourceMap::At(const Entry& entry, std::string_view path,
                          std::string_view message) const {
+  const size_t milestone = std::min(entry.offset / kMilestoneSpacing, milestones_.size() - 1);
+  const size_t passed = milestone * kMilestoneSpacing;
   return {.file = file_,
-          .position = PositionOf(text_, entry.offset),
+          .position = PositionOf(std::string_view(text_).substr(passed), entry.offset - passed,
+                                 milestones_[milestone]),
           .path = std::string(path),
           .label = Labelled(entry.subject, entry.field),
           .message = std::string(message)};

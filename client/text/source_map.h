@@ -26,6 +26,12 @@ struct Diagnostic {
   std::string ToString() const;
 };
 
+// A file with more is the wrong kind of file.
+inline constexpr size_t kMostErrors = 200;
+
+// After kMostErrors, one more says that the rest are left out.
+void AddError(Diagnostic error, std::vector<Diagnostic>* errors);
+
 // Orders by file, then by place.
 void SortDiagnostics(std::vector<Diagnostic>* diagnostics);
 
@@ -53,7 +59,7 @@ class SourceMap {
   };
 
   SourceMap() = default;
-  SourceMap(std::string file, std::string text) : file_(std::move(file)), text_(std::move(text)) {}
+  SourceMap(std::string file, std::string text);
 
   const std::string& file() const { return file_; }
   const std::string& text() const { return text_; }
@@ -78,6 +84,8 @@ class SourceMap {
  private:
   std::string file_;
   std::string text_;
+  // Of evenly spaced offsets, so that placing a field never means reading the whole text.
+  std::vector<Position> milestones_ = {{1, 1}};
   std::map<std::string, Entry, std::less<>> entries_;
 };
 

@@ -1,7 +1,5 @@
 #include "client/text/source_text.h"
 
-#include <google/protobuf/stubs/common.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -10,6 +8,7 @@
 #include <system_error>
 
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire::text {
 namespace {
@@ -31,17 +30,6 @@ char32_t UnitAt(std::string_view bytes, size_t at, WideEncoding encoding) {
   return unit;
 }
 
-void AppendUtf8(char32_t code, std::string* out) {
-  if (code < 0x80) {
-    *out += static_cast<char>(code);
-    return;
-  }
-  const int trailing = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  *out += static_cast<char>((0xFF80 >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i)
-    *out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
 std::string Narrowed(std::string_view bytes, WideEncoding encoding) {
   std::string text;
   const size_t size = encoding.unit_size;
@@ -55,7 +43,7 @@ std::string Narrowed(std::string_view bytes, WideEncoding encoding) {
         at += size;
       }
     }
-    AppendUtf8(std::min<char32_t>(code, 0x110000), &text);
+    AppendUtf8(std::min<char32_t>(code, 0x110000), text);
   }
   // Part of a character is left over. A NUL stands for it, so that the text is refused.
   if (at < bytes.size()) text += '\0';
@@ -94,17 +82,13 @@ std::string Normalise(std::string_view bytes) {
   return text;
 }
 
-bool IsUtf8(std::string_view text) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(),
-                                                             static_cast<int>(text.size()));
-}
-
-Position PositionOf(std::string_view text, size_t offset) {
+Position PositionOf(std::string_view text, size_t offset, Position start) {
   const std::string_view before = text.substr(0, offset);
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return {.line = 1 + static_cast<int>(std::ranges::count(before, '\n')),
-          .column = 1 + static_cast<int>(std::ranges::count_if(line, starts_character))};
+  if (line.size() < before.size()) start.column = 1;
+  return {.line = start.line + static_cast<int>(std::ranges::count(before, '\n')),
+          .column = start.column + static_cast<int>(std::ranges::count_if(line, starts_character))};
 }
 
 absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path) {

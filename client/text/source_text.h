@@ -19,9 +19,8 @@ struct Position {
 // UTF-32, with any line ends. Bytes that are not valid UTF-8 stay, since a comment may hold them.
 std::string Normalise(std::string_view bytes);
 
-bool IsUtf8(std::string_view text);
-
-Position PositionOf(std::string_view text, size_t offset);
+// `start` is where the text begins, if it is part of a longer one.
+Position PositionOf(std::string_view text, size_t offset, Position start = {1, 1});
 
 // All of a file or pipe. A failure names the path and the cause.
 absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path);

@@ -127,14 +127,17 @@ class TreeBuilder : public YAML::EventHandler {
       }
     }
     map->items.clear();
-    for (const SyntaxRef& source : merged) Merge(*source, map);
+    if (!merged.empty()) Merge(merged, map);
   }
 
-  static void Merge(const SyntaxNode& source, SyntaxNode* map) {
+  static void Merge(const std::vector<SyntaxRef>& sources, SyntaxNode* map) {
     std::set<std::string_view> taken;
-    for (const SyntaxNode::Member& member : map->members) taken.insert(member.key->scalar);
-    for (const SyntaxNode::Member& member : source.members) {
-      if (!taken.contains(member.key->scalar)) map->members.push_back(member);
+    size_t noted = 0;
+    for (const SyntaxRef& source : sources) {
+      for (; noted < map->members.size(); ++noted) taken.insert(map->members[noted].key->scalar);
+      for (const SyntaxNode::Member& member : source->members) {
+        if (!taken.contains(member.key->scalar)) map->members.push_back(member);
+      }
     }
   }
 

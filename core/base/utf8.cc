@@ -1,5 +1,6 @@
 #include "core/base/utf8.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -22,6 +23,29 @@ Utf8Character FirstCharacter(std::string_view text) {
   const bool surrogate = code >= 0xd800 && code <= 0xdfff;
   if (code < kLeastBySize[size] || code > 0x10ffff || surrogate) return {};
   return {code, size};
+}
+
+bool IsUtf8(std::string_view text) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  while (true) {
+    text = {std::ranges::find_if_not(text, is_ascii), text.end()};
+    if (text.empty()) return true;
+    const Utf8Character first = FirstCharacter(text);
+    if (!first.code) return false;
+    text.remove_prefix(first.size);
+  }
+}
+
+void AppendUtf8(char32_t code, std::string& text) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int trailing = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>((0xff80U >> trailing) | (code >> (6 * trailing)));
+  for (int i = trailing - 1; i >= 0; --i) {
+    text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3fU));
+  }
 }
 
 bool IsControlCharacter(char32_t code) {

@@ -66,10 +66,14 @@ class ScenarioReader {
     for (int i = 0; i < message.graphs_size(); ++i) {
       const scenario::v1::NamedGraph& named = message.graphs(i);
       const std::string path = ItemPath("graphs", i);
+      // These are not read, since aliases can repeat one many thousands of times.
       if (named.name().empty()) {
         if (complete_) Fail(path, "needs a name");
-      } else if (names_.Find(named.name())) {
+        continue;
+      }
+      if (names_.Find(named.name())) {
         Fail(path + ".name", "there is already a graph " + Quoted(named.name()));
+        continue;
       }
       GraphFile graph{.name = named.name(), .assets = assets};
       if (!named.assets().empty()) graph.assets = Assets(named.assets(), path + ".assets");
@@ -143,7 +147,7 @@ class ScenarioReader {
   }
 
   void Fail(std::string_view path, std::string_view message) {
-    file_.errors.push_back(file_.source->Locate(path, message));
+    text::AddError(file_.source->Locate(path, message), &file_.errors);
   }
 
   const fs::path& path_;

@@ -63,7 +63,7 @@ class StepReader {
     CheckCharacterIsGiven(path);
     const std::string& name =
         command.has_spawn() ? command.spawn().graph() : command.swap_graph().graph();
-    if (name.empty() || graphs_.Find(name)) return;
+    if (name.empty() || graphs_.Find(name) || file_.errors.size() > text::kMostErrors) return;
     Fail(path + (command.has_spawn() ? ".spawn.graph" : ".swap_graph.graph"),
          UnknownName("graph", name, graphs_.names()));
   }
@@ -81,7 +81,7 @@ class StepReader {
   }
 
   void Fail(std::string_view path, std::string_view message) {
-    file_.errors.push_back(file_.source->Locate(path, message));
+    text::AddError(file_.source->Locate(path, message), &file_.errors);
   }
 
   void Warn(std::string_view path, std::string_view message) {

@@ -216,6 +216,13 @@ TEST(Parse, CountsColumnsInCharacters) {
   EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\ud83d\ude00", x: 1})"), HasSubstr("f:1:26:"));
 }
 
+TEST(Parse, PlacesErrorsFarIntoAFile) {
+  std::string wide;
+  for (int i = 0; i < 1500; ++i) wide += "é";
+  EXPECT_THAT(OnlyError<v1::Graph>(std::string(3000, '\n') + "{output: " + wide + ", bad: 1}"),
+              testing::StartsWith("f:3001:1512:"));
+}
+
 TEST(Parse, ReadsTabsForIndentation) {
   const std::string expected =
       Read<v1::Graph>("nodes:\n  - id: a\n    clip:\n      name: b\n  - id: c").SerializeAsString();
