@@ -1,14 +1,19 @@
 #include "client/import/allowance.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <new>
+#include <thread>
 
 #include "absl/strings/numbers.h"
 
@@ -18,6 +23,8 @@ namespace {
 // Sound files take a small part of these. The time is the processor's, so load does not count.
 constexpr double kBaseSeconds = 2;
 constexpr double kSecondsPerByte = 0.5e-6;
+// The part of that time which may pass without progress.
+constexpr double kStalledSecondsPerByte = 0.01e-6;
 constexpr double kBaseMemory = 0x1p30;
 constexpr double kMemoryPerByte = 200;
 
@@ -25,6 +32,7 @@ struct Allowance {
   // 0 unless it is enforced.
   double factor = 0;
   double address_space = 0;
+  std::atomic<double> stalled_seconds = 0;
   // What the process was given, which it must not exceed.
   rlim_t inherited_space = RLIM_INFINITY;
 };
@@ -60,6 +68,39 @@ void SetSecondsLeft(double seconds) {
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
+// A reader that gets anywhere builds something, or takes something down.
+struct Footprint {
+  static Footprint Now() {
+    const struct mallinfo2 heap = mallinfo2();
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return {static_cast<int64_t>(heap.uordblks + heap.hblkhd), usage.ru_minflt,
+            static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+  }
+
+  bool HasMovedFrom(const Footprint& earlier) const {
+    return std::abs(heap_bytes - earlier.heap_bytes) > (64 << 10) ||
+           pages_touched - earlier.pages_touched > 16;
+  }
+
+  int64_t heap_bytes;
+  int64_t pages_touched;
+  double seconds;
+};
+
+// A large file is allowed minutes, which nobody should wait for a reader that goes round in a loop.
+[[noreturn]] void EndOnceStalled() {
+  Footprint last_progress = Footprint::Now();
+  while (true) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    const Footprint now = Footprint::Now();
+    if (now.HasMovedFrom(last_progress) || SecondsLeft() == 0) last_progress = now;
+    if (now.seconds - last_progress.seconds > allowance.stalled_seconds) {
+      kill(getpid(), kOutOfTimeSignal);
+    }
+  }
+}
+
 }  // namespace
 
 void EnforceAllowance() {
@@ -72,6 +113,7 @@ void EnforceAllowance() {
   // Otherwise a reader would catch the exception, and give a reason that means nothing.
   std::set_new_handler([] { _exit(kOutOfMemoryStatus); });
 
+  std::thread(EndOnceStalled).detach();
   rlimit inherited{};
   getrlimit(RLIMIT_AS, &inherited);
   allowance.inherited_space = inherited.rlim_cur;
@@ -80,13 +122,16 @@ void EnforceAllowance() {
 }
 
 void RenewAllowance() {
-  if (allowance.factor > 0) SetSecondsLeft(kBaseSeconds * allowance.factor);
+  if (allowance.factor == 0) return;
+  allowance.stalled_seconds = kBaseSeconds * allowance.factor;
+  SetSecondsLeft(kBaseSeconds * allowance.factor);
 }
 
 void AllowFor(size_t file_bytes) {
   if (allowance.factor == 0) return;
   const auto bytes = static_cast<double>(file_bytes);
   SetSecondsLeft(SecondsLeft() + bytes * kSecondsPerByte * allowance.factor);
+  allowance.stalled_seconds += bytes * kStalledSecondsPerByte * allowance.factor;
   AddMemory(bytes * kMemoryPerByte);
 }
 

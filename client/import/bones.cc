@@ -7,15 +7,14 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
+#include "client/import/skinning.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/math/time.h"
+#include "core/rig/rig.h"
 
 namespace posewire {
 namespace {
-
-// The most that a rig message may hold.
-constexpr int kMostBones = 4096;
 
 std::vector<bool> JointsAndAnimated(const Scene& scene) {
   std::vector<bool> kept(scene.nodes.size());
@@ -31,7 +30,7 @@ std::vector<bool> JointsAndAnimated(const Scene& scene) {
 std::vector<bool> ChooseBones(Scene& scene) {
   if (scene.keep_every_node || std::ranges::none_of(scene.nodes, &SceneNode::joint)) {
     std::vector<bool> all(scene.nodes.size(), true);
-    if (all.size() <= kMostBones) return all;
+    if (all.size() <= Rig::kMaxBones) return all;
     scene.warnings.push_back(absl::StrCat(
         all.size(), " nodes are too many for a rig, so those that never move are left out"));
   }
@@ -163,8 +162,9 @@ absl::Status CheckClip(const Scene& scene, const v1::Clip& clip) {
 absl::Status KeepBones(Scene& scene) {
   const std::vector<int> order = ParentsFirst(scene, ChooseBones(scene));
   if (order.empty()) return BadAsset("it has no skeleton, nor any node that could be a bone");
-  if (order.size() > kMostBones) {
-    return BadAsset(absl::StrCat("it has ", order.size(), " bones; a rig may have ", kMostBones));
+  if (order.size() > Rig::kMaxBones) {
+    return BadAsset(
+        absl::StrCat("it has ", order.size(), " bones; a rig may have ", Rig::kMaxBones));
   }
   MakeNamesDistinct(scene, order);
 
@@ -180,7 +180,14 @@ absl::Status KeepBones(Scene& scene) {
   }
   std::vector<Mesh> meshes;
   for (Mesh& mesh : scene.meshes) {
-    if (RebindMesh(scene, bone_of, mesh)) meshes.push_back(std::move(mesh));
+    if (!RebindMesh(scene, bone_of, mesh)) continue;
+    // Its matrices now hold those of nodes that are not bones, which nothing else checks.
+    if (const absl::Status status = CheckBindMatrices(mesh); !status.ok()) {
+      scene.warnings.push_back(
+          absl::StrCat("left out the mesh of ", Quoted(mesh.name), ": ", status.message()));
+    } else {
+      meshes.push_back(std::move(mesh));
+    }
   }
   scene.nodes = std::move(bones);
   scene.meshes = std::move(meshes);

@@ -8,6 +8,7 @@
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
 #include "client/import/collada_clips.h"
+#include "client/import/collada_shear.h"
 #include "client/import/cuts.h"
 #include "client/import/file.h"
 #include "client/import/readers.h"
@@ -18,6 +19,13 @@ namespace {
 
 // Keys further apart than this, in seconds, were not baked at any usual frame rate.
 constexpr double kLongestFrame = 1.0 / 14;
+
+// assimp's parser recurses.
+constexpr int kDeepestElement = 1000;
+
+struct DepthCheck : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node& /*node*/) override { return depth() < kDeepestElement; }
+};
 
 struct TidyCollada {
   std::string text;
@@ -43,6 +51,9 @@ absl::StatusOr<TidyCollada> TidyDae(std::string_view bytes) {
     return BadAsset(absl::StrCat("its XML is damaged on line ",
                                  1 + std::ranges::count(before, '\n'), ": ", parsed.description()));
   }
+  if (DepthCheck check; !document.traverse(check)) {
+    return BadAsset(absl::StrCat("its XML is nested over ", kDeepestElement, " levels deep"));
+  }
   pugi::xml_node root = document.child("COLLADA");
   // It refuses a file for faults in parts that animation never reads.
   for (const char* part : {"cameras", "effects", "images", "lights", "materials"}) {
@@ -50,6 +61,11 @@ absl::StatusOr<TidyCollada> TidyDae(std::string_view bytes) {
   }
   TidyCollada tidy;
   tidy.clips = RegroupAnimations(root, tidy.warnings);
+  if (const std::vector<std::string> sheared = NodesAnimatedWithShear(root); !sheared.empty()) {
+    tidy.warnings.push_back(
+        absl::StrCat("its animations give ", SomeNames(sheared),
+                     " shear, which is left out; scale their parents evenly, or export as glTF"));
+  }
   std::ostringstream out;
   root.print(out, "", pugi::format_raw);
   tidy.text = std::move(out).str();
@@ -127,9 +143,11 @@ absl::StatusOr<Scene> ReadCollada(const AssetFile& file) {
   ReadAssimpMeshes(file.want_meshes, collada);
   WarnOfLosses(tidy.text, collada);
   POSEWIRE_RETURN_IF_ERROR(FinishClips(tidy.clips, collada));
+  std::map<int, Affine> matrices;
   for (int node = 0; node < std::ssize(collada.nodes); ++node) {
-    SplitShear(node, FromAssimp(collada.nodes[node].source->mTransformation), scene);
+    matrices[node] = FromAssimp(collada.nodes[node].source->mTransformation);
   }
+  SplitShear(matrices, scene);
   return std::move(scene);
 }
 

@@ -37,16 +37,6 @@ XmlNodes Select(pugi::xml_node from, const char* path) {
   return nodes;
 }
 
-std::string NameOrId(pugi::xml_node node) {
-  return node.attribute("name").as_string(node.attribute("id").value());
-}
-
-pugi::xml_node SamplerOf(pugi::xml_node channel) {
-  const std::string url = channel.attribute("source").value();
-  return channel.parent().find_child_by_attribute("sampler", "id",
-                                                  url.substr(url.starts_with('#') ? 1 : 0).c_str());
-}
-
 // Starts a new run of channels wherever a target comes again.
 std::vector<XmlNodes> RunsOfDistinctTargets(const XmlNodes& channels) {
   std::vector<XmlNodes> runs(1);
@@ -203,6 +193,16 @@ class Regrouper {
 };
 
 }  // namespace
+
+std::string NameOrId(pugi::xml_node element) {
+  return element.attribute("name").as_string(element.attribute("id").value());
+}
+
+pugi::xml_node SamplerOf(pugi::xml_node channel) {
+  const std::string url = channel.attribute("source").value();
+  return channel.parent().find_child_by_attribute("sampler", "id",
+                                                  url.substr(url.starts_with('#') ? 1 : 0).c_str());
+}
 
 std::vector<ColladaClip> RegroupAnimations(pugi::xml_node collada,
                                            std::vector<std::string>& warnings) {

@@ -21,6 +21,11 @@ struct ColladaClip {
   std::optional<double> end;
 };
 
+std::string NameOrId(pugi::xml_node element);
+
+// Null if the channel's animation has none of that id.
+pugi::xml_node SamplerOf(pugi::xml_node channel);
+
 // Rewrites the COLLADA element, and gives its animations' clips in order. If there are none, no
 // filler has been added.
 std::vector<ColladaClip> RegroupAnimations(pugi::xml_node collada,

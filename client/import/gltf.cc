@@ -73,12 +73,13 @@ absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
   POSEWIRE_RETURN_IF_ERROR(CheckNoCycle(scene));
   POSEWIRE_RETURN_IF_ERROR(MarkJoints(model, scene));
 
-  GltfData data(document, file.path.parent_path());
+  GltfData data(document, file);
   POSEWIRE_RETURN_IF_ERROR(ReadGltfClips(data, scene));
+  std::map<int, Affine> matrices;
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
-    const std::vector<double>& matrix = model.nodes[node].matrix;
-    if (!matrix.empty()) SplitShear(node, FromColumns(matrix), scene);
+    if (!model.nodes[node].matrix.empty()) matrices[node] = FromColumns(model.nodes[node].matrix);
   }
+  SplitShear(matrices, scene);
   if (file.want_meshes) ReadGltfMeshes(data, scene);
   return scene;
 }

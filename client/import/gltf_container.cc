@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kGlbHeaderSize = 12;
 constexpr size_t kChunkHeaderSize = 8;
+constexpr std::string_view kBinaryChunk("BIN\0", 4);
 constexpr int kDeepestJson = 200;
 
 uint32_t WordAt(std::string_view bytes, size_t offset) {
@@ -41,7 +42,7 @@ absl::StatusOr<GltfContainer> SplitGlb(std::string_view bytes) {
     }
     const std::string_view chunk = bytes.substr(offset, size);
     if (type == "JSON" && container.json.empty()) container.json = DecodeAssetText(chunk);
-    if (type.starts_with("BIN") && !container.binary) container.binary = chunk;
+    if (type == kBinaryChunk && !container.binary) container.binary = chunk;
     offset += size;
   }
   if (container.json.empty()) return BadAsset("the file is damaged: it has no JSON chunk");

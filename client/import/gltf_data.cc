@@ -5,11 +5,9 @@
 #include <cstdint>
 #include <cstring>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "client/import/file.h"
 #include "client/import/gltf_meshopt.h"
+#include "client/import/gltf_uri.h"
 #include "client/import/scene.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
@@ -20,6 +18,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are copied as they are");
 
 // A small file can declare accessors of any size, or use one many times over.
+constexpr size_t kFreeNumbers = size_t{1} << 22U;
+constexpr size_t kNumbersPerByte = 128;
 constexpr size_t kMostNumbers = size_t{1} << 27U;
 
 struct ComponentType {
@@ -52,72 +52,43 @@ absl::StatusOr<ComponentType> FindComponentType(int code, const std::string& whe
   return BadAsset(absl::StrCat(where, " has the unknown component type ", code));
 }
 
-std::string PercentDecoded(const std::string& uri) {
-  std::string decoded;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    if (uri[i] == '%' && i + 2 < uri.size() && absl::ascii_isxdigit(uri[i + 1]) &&
-        absl::ascii_isxdigit(uri[i + 2])) {
-      decoded += absl::HexStringToBytes(uri.substr(i + 1, 2));
-      i += 2;
-    } else {
-      decoded += uri[i] == '\\' ? '/' : uri[i];
-    }
-  }
-  return decoded;
-}
-
-absl::StatusOr<std::string> LoadUri(const std::string& uri, const std::filesystem::path& folder,
-                                    const std::string& where) {
-  if (uri.starts_with("data:")) {
-    const size_t comma = uri.find(";base64,");
-    std::string bytes;
-    if (comma == std::string::npos ||
-        !absl::Base64Unescape(PercentDecoded(uri.substr(comma + 8)), &bytes)) {
-      return BadAsset(where + " has a data URI that is not valid base64");
-    }
-    return bytes;
-  }
-  if (uri.find("://") != std::string::npos) {
-    return BadAsset(absl::StrCat(where, " is at ", Quoted(uri),
-                                 "; only files beside the asset are read, so save it there"));
-  }
-  const std::string name = PercentDecoded(uri);
-  absl::StatusOr<std::string> bytes = ReadAssetBytes(folder / name);
-  // Some exporters leave a file name with a percent sign in it unescaped.
-  if (absl::IsNotFound(bytes.status()) && name != uri) bytes = ReadAssetBytes(folder / uri);
-  if (bytes.ok()) return bytes;
-  return BadAsset(
-      absl::StrCat("its side file ", Quoted(AsUtf8(name)), ": ", bytes.status().message()));
-}
-
 }  // namespace
 
-GltfData::GltfData(const GltfDocument& document, std::filesystem::path folder)
-    : document_(&document), folder_(std::move(folder)) {}
+absl::Status GltfData::AllowNumbers(size_t count, const std::string& where) {
+  const size_t most = std::min(kFreeNumbers + kNumbersPerByte * bytes_read_, kMostNumbers);
+  if (count > most - numbers_read_) {
+    return BadAsset(absl::StrCat(where, " is too large: at most ", most,
+                                 " numbers are read from a file of this size"));
+  }
+  numbers_read_ += count;
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::string_view> GltfData::Buffer(int index) {
   const std::string where = ItemPath("buffers", index);
-  const std::string& uri = model().buffers[index].uri;
-  if (uri.empty()) {
+  const GltfBuffer& buffer = document_->buffers[index];
+  if (buffer.uri.empty()) {
     if (index == 0 && document_->binary) return *document_->binary;
     return BadAsset(where + " has neither a URI nor a binary chunk");
   }
   if (!buffers_.contains(index)) {
-    POSEWIRE_ASSIGN_OR_RETURN(buffers_[index], LoadUri(uri, folder_, where));
+    POSEWIRE_ASSIGN_OR_RETURN(buffers_[index], LoadGltfUri(buffer.uri, *file_, where));
+    bytes_read_ += buffers_[index].size();
   }
-  return buffers_[index];
+  const std::string& bytes = buffers_[index];
+  if (bytes.size() >= buffer.length) return bytes;
+  return BadAsset(
+      absl::StrCat(IsDataUri(buffer.uri) ? where : "its side file " + Quoted(buffer.uri),
+                   " is cut off: it has ", bytes.size(), " of its ", buffer.length, " bytes"));
 }
 
 absl::StatusOr<std::string_view> GltfData::Slice(int buffer, size_t offset, size_t length,
                                                  const std::string& where) {
-  POSEWIRE_RETURN_IF_ERROR(CheckIndex(buffer, model().buffers.size(), "buffer", where));
+  POSEWIRE_RETURN_IF_ERROR(CheckIndex(buffer, document_->buffers.size(), "buffer", where));
   POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, Buffer(buffer));
   if (offset + length <= bytes.size()) return bytes.substr(offset, length);
-  const std::string& uri = model().buffers[buffer].uri;
-  const bool beside = !uri.empty() && !uri.starts_with("data:");
-  return BadAsset(absl::StrCat(
-      beside ? "its side file " + Quoted(uri) : ItemPath("buffers", buffer), " is cut off: it has ",
-      bytes.size(), " bytes, and ", where, " ends at ", offset + length));
+  return BadAsset(absl::StrCat(ItemPath("buffers", buffer), " is cut off: it has ", bytes.size(),
+                               " bytes, and ", where, " ends at ", offset + length));
 }
 
 absl::StatusOr<std::string_view> GltfData::View(int index) {
@@ -150,7 +121,7 @@ std::shared_ptr<const std::string> GltfData::ImageOf(const GltfMaterial& materia
     if (const auto bytes = View(material.image_view); bytes.ok()) {
       entry->second = std::make_shared<const std::string>(*bytes);
     }
-  } else if (auto bytes = LoadUri(material.image_uri, folder_, "an image"); bytes.ok()) {
+  } else if (auto bytes = LoadGltfUri(material.image_uri, *file_, "an image"); bytes.ok()) {
     entry->second = std::make_shared<const std::string>(*std::move(bytes));
   }
   return entry->second;
@@ -167,6 +138,7 @@ absl::StatusOr<std::vector<double>> GltfData::ReadRun(const Run& run, const std:
   if (run.count > 0 && run.offset + (run.count - 1) * stride + size > bytes.size()) {
     return BadAsset(absl::StrCat(where, " runs past the end of bufferViews[", run.view, "]"));
   }
+  POSEWIRE_RETURN_IF_ERROR(AllowNumbers(run.count * run.width, where));
   std::vector<double> values;
   values.reserve(run.count * run.width);
   for (size_t element = 0; element < run.count; ++element) {
@@ -202,8 +174,7 @@ absl::Status GltfData::CheckExtensions(const tinygltf::ExtensionMap& extensions,
                                        const std::string& where) const {
   for (const std::string& name : model().extensionsRequired) {
     if (extensions.contains(name)) {
-      return BadAsset(absl::StrCat(where, " needs the extension ", name,
-                                   ", which is not supported; export without it"));
+      return UnsupportedExtension(name, where);
     }
   }
   return absl::OkStatus();
@@ -214,19 +185,18 @@ absl::StatusOr<std::vector<double>> GltfData::Read(int accessor, int width, bool
   const std::string where = ItemPath("accessors", accessor);
   const tinygltf::Accessor& source = model().accessors[accessor];
   POSEWIRE_RETURN_IF_ERROR(CheckExtensions(source.extensions, where));
+  // It has four numbers too, but pads its columns.
+  if (source.type == TINYGLTF_TYPE_MAT2)
+    return BadAsset(where + " is a MAT2, which has no use here");
   if (const int found = tinygltf::GetNumComponentsInType(source.type); found != width) {
     return BadAsset(absl::StrCat(where, " has ", found, " numbers an element, not ", width));
   }
   const Run run{source.bufferView, source.byteOffset, source.count, static_cast<size_t>(width),
                 source.componentType};
-  if (run.count * run.width > kMostNumbers - numbers_read_) {
-    return BadAsset(absl::StrCat(where, " is too large: at most ", kMostNumbers,
-                                 " numbers are read from a file"));
-  }
-  numbers_read_ += run.count * run.width;
 
   std::vector<double> values;
   if (run.view < 0) {
+    POSEWIRE_RETURN_IF_ERROR(AllowNumbers(run.count * run.width, where));
     values.resize(run.count * run.width);
   } else {
     POSEWIRE_ASSIGN_OR_RETURN(values, ReadRun(run, where));

@@ -1,7 +1,6 @@
 // The numbers behind a glTF file's accessors.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/import/gltf_document.h"
+#include "client/import/readers.h"
 
 namespace posewire {
 
@@ -16,8 +16,9 @@ namespace posewire {
 // data that nobody needs.
 class GltfData {
  public:
-  // `document` must outlive this. Side files are relative to `folder`.
-  GltfData(const GltfDocument& document, std::filesystem::path folder);
+  // Both must outlive this.
+  GltfData(const GltfDocument& document, const AssetFile& file)
+      : document_(&document), file_(&file), bytes_read_(file.bytes.size()) {}
 
   const tinygltf::Model& model() const { return document_->model; }
   const std::vector<GltfMaterial>& materials() const { return document_->materials; }
@@ -42,6 +43,8 @@ class GltfData {
     int component_type = 0;
   };
 
+  // Counts them against what the file's size allows.
+  absl::Status AllowNumbers(size_t count, const std::string& where);
   absl::StatusOr<std::string_view> Buffer(int index);
   absl::StatusOr<std::string_view> Slice(int buffer, size_t offset, size_t length,
                                          const std::string& where);
@@ -52,10 +55,11 @@ class GltfData {
                                const std::string& where) const;
 
   const GltfDocument* document_;
-  std::filesystem::path folder_;
+  const AssetFile* file_;
   std::map<int, std::string> buffers_;
   std::map<int, std::string> decoded_views_;
   std::map<std::pair<int, std::string>, std::shared_ptr<const std::string>> images_;
+  size_t bytes_read_;
   size_t numbers_read_ = 0;
 };
 

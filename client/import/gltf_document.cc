@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "client/import/gltf_container.h"
 #include "client/import/scene.h"
+#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -36,14 +37,22 @@ std::string TextAt(const Json& object, const std::string& pointer) {
   return object.contains(path) && object[path].is_string() ? object[path].get<std::string>() : "";
 }
 
-absl::Status CheckWhole(Json& value, const std::string& where) {
-  const double number = value.is_number() ? value.get<double>() : -1;
-  if (number < 0 || number > INT_MAX || number != std::floor(number)) {
-    return BadAsset(absl::StrCat(where, " must be a whole number from 0 to 2^31 - 1, not ",
-                                 value.dump().substr(0, 40)));
+// glTF lets an integer be written as 2.0 or 2e0, and tinygltf would pass over those.
+void MakeWholeNumbersIntegers(Json& value) {
+  if (value.is_structured()) {
+    for (Json& inner : value) MakeWholeNumbersIntegers(inner);
+  } else if (value.is_number_float()) {
+    const auto number = value.get<double>();
+    if (!std::signbit(number) && number <= INT_MAX && number == std::floor(number)) {
+      value = static_cast<unsigned>(number);
+    }
   }
-  value = static_cast<unsigned>(number);
-  return absl::OkStatus();
+}
+
+absl::Status CheckWhole(Json& value, const std::string& where) {
+  if (value.is_number_unsigned() && value.get<uint64_t>() <= INT_MAX) return absl::OkStatus();
+  return BadAsset(absl::StrCat(where, " must be a whole number from 0 to 2^31 - 1, not ",
+                               value.dump(-1, ' ', true).substr(0, 40)));
 }
 
 absl::Status CheckMember(const std::string& key, Json& value, const std::string& where);
@@ -96,6 +105,8 @@ absl::Status CheckMember(const std::string& key, Json& value, const std::string&
       {"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}};
 
   if (kWhole.contains(key)) return CheckWhole(value, where);
+  if (key == "interpolation" && !value.is_string()) return BadAsset(where + " must be text");
+  if (key == "normalized" && !value.is_boolean()) return BadAsset(where + " must be true or false");
   // A channel's target is an object, and a buffer view's a number that is never read.
   if (kObjects.contains(key) || (key == "target" && value.is_object())) {
     return CheckObject(value, where);
@@ -116,8 +127,13 @@ absl::Status CheckMember(const std::string& key, Json& value, const std::string&
 absl::Status CheckVersion(const Json& root) {
   const std::string version = TextAt(root, "/asset/version");
   if (version.empty()) return BadAsset("not a glTF file: it has no asset.version");
-  if (version.starts_with("2")) return absl::OkStatus();
-  return BadAsset("this is glTF " + version.substr(0, 20) + "; export it as glTF 2.0");
+  if (version != "2" && !version.starts_with("2.")) {
+    return BadAsset("this is glTF " + version.substr(0, 20) + "; export it as glTF 2.0");
+  }
+  // A later 2.x is read as 2.0, unless it says that it cannot be.
+  const std::string least = TextAt(root, "/asset/minVersion");
+  if (least.empty() || least == "2.0") return absl::OkStatus();
+  return BadAsset("it needs a reader of glTF " + least.substr(0, 20) + "; export it as glTF 2.0");
 }
 
 // An extension that the file requires may change what a part of an animation means.
@@ -126,8 +142,7 @@ absl::Status CheckUnderstood(const Json& part, const Json& required, const std::
   for (const auto& extension : part["extensions"].items()) {
     if (extension.key() != kPointerExtension &&
         std::find(required.begin(), required.end(), extension.key()) != required.end()) {
-      return BadAsset(absl::StrCat(where, " needs the extension ", extension.key(),
-                                   ", which is not supported; export without it"));
+      return UnsupportedExtension(extension.key(), where);
     }
   }
   return absl::OkStatus();
@@ -215,10 +230,16 @@ absl::StatusOr<tinygltf::Model> ParseModel(Json& root) {
     return BadAsset("not valid glTF: " + error);
   }
   for (size_t i = 0; i < strides.size(); ++i) model.bufferViews[i].byteStride = strides[i];
-  for (const Json& buffer : ListAt(root, "buffers")) {
-    model.buffers.emplace_back().uri = TextAt(buffer, "/uri");
-  }
   return model;
+}
+
+std::vector<GltfBuffer> ReadBuffers(Json& root) {
+  std::vector<GltfBuffer> buffers;
+  for (const Json& buffer : ListAt(root, "buffers")) {
+    const bool sized = buffer.contains("byteLength") && buffer["byteLength"].is_number_unsigned();
+    buffers.push_back({TextAt(buffer, "/uri"), sized ? buffer["byteLength"].get<size_t>() : 0});
+  }
+  return buffers;
 }
 
 }  // namespace
@@ -227,12 +248,25 @@ absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes) {
   POSEWIRE_ASSIGN_OR_RETURN(const GltfContainer container, OpenGltf(bytes));
   try {
     Json root = Json::parse(container.json);
+    MakeWholeNumbersIntegers(root);
     POSEWIRE_ASSIGN_OR_RETURN(tinygltf::Model model, ParseModel(root));
-    return GltfDocument{std::move(model), container.binary, ReadGltfMaterials(root)};
+    return GltfDocument{std::move(model), ReadBuffers(root), container.binary,
+                        ReadGltfMaterials(root)};
   } catch (const Json::exception& error) {
     const std::string text = error.what();  // "[json.exception.kind.number] message"
     return BadAsset("not valid JSON: " + text.substr(text.find(' ') + 1, 240));
   }
+}
+
+int WholeMember(const tinygltf::Value& object, const std::string& key, int otherwise) {
+  if (!object.Has(key) || !object.Get(key).IsInt()) return otherwise;
+  const int number = object.Get(key).GetNumberAsInt();
+  return number < 0 ? otherwise : number;
+}
+
+absl::Status UnsupportedExtension(const std::string& name, const std::string& where) {
+  return BadAsset(absl::StrCat(where, " needs the extension ", Quoted(name),
+                               ", which is not supported; export without it"));
 }
 
 absl::Status CheckIndex(int index, size_t list_size, std::string_view noun,

@@ -22,7 +22,7 @@ absl::StatusOr<MeshAttributes> DecodeDraco(const tinygltf::Value& extension,
   const tinygltf::Value& ids = extension.Get("attributes");
   for (const std::string& name : ids.Keys()) {
     const draco::PointAttribute* attribute =
-        mesh.GetAttributeByUniqueId(ids.Get(name).GetNumberAsInt());
+        mesh.GetAttributeByUniqueId(WholeMember(ids, name, -1));
     if (attribute == nullptr) continue;
     const size_t width = attribute->num_components();
     std::vector<double>& values = attributes[name];

@@ -1,7 +1,9 @@
 #include "client/import/gltf_material.h"
 
-#include <climits>
+#include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "core/base/messages.h"
 
 namespace posewire {
 namespace {
@@ -22,12 +24,13 @@ class JsonSpot {
   }
 
   double Number(double otherwise) const {
-    return exists() && value_->is_number() ? value_->get<double>() : otherwise;
+    if (!exists() || !value_->is_number()) return otherwise;
+    return std::clamp(value_->get<double>(), -kLargestCoordinate, kLargestCoordinate);
   }
   float Share(float otherwise) const {
     return static_cast<float>(std::clamp(Number(otherwise), 0.0, 1.0));
   }
-  int Index() const { return static_cast<int>(std::clamp<double>(Number(-1), -1, INT_MAX)); }
+  int Index() const { return static_cast<int>(Number(-1)); }
   std::string Text() const {
     return exists() && value_->is_string() ? value_->get<std::string>() : "";
   }

@@ -30,7 +30,7 @@ absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data,
   MeshAttributes attributes;
   const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
   if (draco != primitive.extensions.end() && draco->second.Has("bufferView")) {
-    const int view = draco->second.Get("bufferView").GetNumberAsInt();
+    const int view = WholeMember(draco->second, "bufferView", -1);
     POSEWIRE_RETURN_IF_ERROR(
         CheckIndex(view, data.model().bufferViews.size(), "buffer view", "it"));
     POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, data.View(view));
@@ -109,8 +109,9 @@ absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
   const int index = data.model().nodes[node].mesh;
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(index, data.model().meshes.size(), "mesh", "its node"));
   for (const tinygltf::Primitive& primitive : data.model().meshes[index].primitives) {
-    const bool points_or_lines = primitive.mode < TINYGLTF_MODE_TRIANGLES;
-    if (points_or_lines || !primitive.attributes.contains("POSITION")) continue;
+    const bool triangles =
+        primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.mode <= TINYGLTF_MODE_TRIANGLE_FAN;
+    if (!triangles || !primitive.attributes.contains("POSITION")) continue;
     POSEWIRE_ASSIGN_OR_RETURN(Mesh mesh, ReadPrimitive(data, node, primitive));
     mesh.name = scene.nodes[node].name;
     scene.meshes.push_back(std::move(mesh));

@@ -2,7 +2,6 @@
 
 #include <meshoptimizer.h>
 
-#include <algorithm>
 #include <vector>
 
 namespace posewire {
@@ -10,10 +9,6 @@ namespace {
 
 // The codec never shrinks data by more than 1,024 times, so a larger count is damage.
 constexpr size_t kBestRatio = 1024;
-
-int WholeMember(const tinygltf::Value& object, const char* key) {
-  return object.Get(key).IsInt() ? std::max(object.Get(key).GetNumberAsInt(), 0) : 0;
-}
 
 std::string TextMember(const tinygltf::Value& object, const char* key) {
   return object.Get(key).IsString() ? object.Get(key).Get<std::string>() : "";
@@ -54,9 +49,9 @@ std::optional<MeshoptView> FindMeshopt(const tinygltf::BufferView& view) {
   for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
     const auto found = view.extensions.find(name);
     if (found == view.extensions.end() || !found->second.IsObject()) continue;
-    const auto size = [&](const char* key) -> size_t { return WholeMember(found->second, key); };
+    const auto size = [&](const char* key) -> size_t { return WholeMember(found->second, key, 0); };
     return MeshoptView{.extension = name,
-                       .buffer = WholeMember(found->second, "buffer"),
+                       .buffer = WholeMember(found->second, "buffer", 0),
                        .offset = size("byteOffset"),
                        .length = size("byteLength"),
                        .count = size("count"),

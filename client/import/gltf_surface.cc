@@ -1,11 +1,14 @@
 #include "client/import/gltf_surface.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include "core/base/messages.h"
 
 namespace posewire {
 namespace {
 
-// Empty unless the attribute has `width` numbers for each of `count` vertices.
+// Empty unless the attribute has `width` sound numbers for each of `count` vertices.
 std::vector<float> ReadPerVertex(GltfData& data, const tinygltf::Primitive& primitive,
                                  const MeshAttributes& decoded, const std::string& name, int width,
                                  size_t count) {
@@ -15,7 +18,8 @@ std::vector<float> ReadPerVertex(GltfData& data, const tinygltf::Primitive& prim
   } else if (primitive.attributes.contains(name)) {
     values = data.Read(primitive.attributes.at(name), width).value_or(std::vector<double>());
   }
-  if (values.size() != count * width) return {};
+  const auto in_range = [](double value) { return std::abs(value) <= kLargestCoordinate; };
+  if (values.size() != count * width || !std::ranges::all_of(values, in_range)) return {};
   return {values.begin(), values.end()};
 }
 
@@ -44,6 +48,7 @@ void ReadGltfSurface(GltfData& data, const tinygltf::Primitive& primitive,
     if (i % 4 != 3) mesh.colours.push_back(with_alpha[i]);
   }
 
+  for (float& component : mesh.colours) component = std::clamp(component, 0.0F, 1.0F);
   if (primitive.material < 0 || primitive.material >= std::ssize(data.materials())) return;
   const GltfMaterial& material = data.materials()[primitive.material];
   mesh.material = material.finish;

@@ -74,6 +74,8 @@ void NameClips(const std::string& stem, std::unordered_set<std::string>& taken, 
 // Builds a rig from files given in turn.
 class RigImporter {
  public:
+  explicit RigImporter(AssetByteSource source) : source_(source) {}
+
   absl::Status Add(const std::filesystem::path& path, const ImportOptions& options) {
     POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path, options));
     if (!first()) POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
@@ -107,13 +109,14 @@ class RigImporter {
   bool first() const { return skeleton_.nodes.empty(); }
 
   absl::StatusOr<Scene> Read(const std::filesystem::path& path, const ImportOptions& options) {
-    POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, ReadAssetBytes(path));
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, source_(path));
     const Format* format = FormatOf(path);
     if (format == nullptr) {
       return BadAsset("not a known kind of asset; expected .glb, .gltf, .fbx, .bvh or .dae");
     }
     if (bytes.empty()) return BadAsset("the file is empty");
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, format->read({path, bytes, options.meshes && first()}));
+    POSEWIRE_ASSIGN_OR_RETURN(Scene scene,
+                              format->read({path, bytes, options.meshes && first(), source_}));
     POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
     ConvertUnits(options, scene);
     NameClips(AsUtf8(path.stem().string()), clip_names_, scene);
@@ -121,6 +124,7 @@ class RigImporter {
     return scene;
   }
 
+  AssetByteSource source_;
   Scene skeleton_;
   std::unordered_set<std::string> clip_names_;
   ImportedRig result_;
@@ -135,10 +139,10 @@ absl::Status InAsset(const std::filesystem::path& path, const absl::Status& stat
 }
 
 absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
-                                       const ImportOptions& options) {
+                                       const ImportOptions& options, AssetByteSource source) {
   const bool any_bvh = std::ranges::any_of(files, IsBvh);
   const ImportOptions as_stated{.meshes = options.meshes};
-  RigImporter importer;
+  RigImporter importer(source);
   for (size_t i = 0; i < files.size(); ++i) {
     if (options.progress) options.progress(files[i], i, files.size());
     const ImportOptions& own = any_bvh && !IsBvh(files[i]) ? as_stated : options;

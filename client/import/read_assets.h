@@ -5,13 +5,15 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "client/import/file.h"
 #include "client/import/import.h"
 
 namespace posewire {
 
 // In this process. The options have been checked, and their `clips` are left to the caller.
 absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
-                                       const ImportOptions& options);
+                                       const ImportOptions& options,
+                                       AssetByteSource source = ReadAssetBytes);
 
 // Only in glTF are meshes left unread unless they are wanted.
 bool IsGltfPath(const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "client/import/file.h"
 #include "client/import/scene.h"
 
 namespace posewire {
@@ -14,6 +15,7 @@ struct AssetFile {
   std::filesystem::path path;
   std::string_view bytes;
   bool want_meshes = false;
+  AssetByteSource side_files = ReadAssetBytes;
 };
 
 // Either form, text or GLB.

@@ -1,6 +1,7 @@
 #include "client/import/scene.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "absl/strings/str_cat.h"
@@ -40,14 +41,32 @@ Affine RestInScene(const Scene& scene, int node) {
   return rest;
 }
 
-void SplitShear(int node, const Affine& rest, Scene& scene) {
-  SceneNode& inner = scene.nodes[node];
-  const std::optional<ShearedTransform> parts = DecomposeSheared(rest);
-  if (!parts || inner.animated) return;
-  SceneNode outer{inner.name.empty() ? "" : inner.name + "_shear", inner.parent, parts->outer};
-  inner.parent = static_cast<int>(scene.nodes.size());
-  inner.rest = parts->inner;
-  scene.nodes.push_back(std::move(outer));
+bool HasVisibleShear(const Affine& matrix) {
+  // The sine of a quarter of a degree.
+  constexpr double kSlack = 0.00436;
+  const auto askew = [](const Vec3& a, const Vec3& b) {
+    return std::abs(Dot(a, b)) > kSlack * Length(a) * Length(b);
+  };
+  return askew(matrix.x, matrix.y) || askew(matrix.y, matrix.z) || askew(matrix.z, matrix.x);
+}
+
+void SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene) {
+  std::vector<std::string> lost;
+  for (const auto& [node, rest] : rest_matrices) {
+    SceneNode& inner = scene.nodes[node];
+    if (inner.animated) {
+      if (HasVisibleShear(rest)) lost.push_back(inner.name);
+    } else if (const std::optional<ShearedTransform> parts = DecomposeSheared(rest)) {
+      SceneNode outer{inner.name.empty() ? "" : inner.name + "_shear", inner.parent, parts->outer};
+      inner.parent = static_cast<int>(scene.nodes.size());
+      inner.rest = parts->inner;
+      scene.nodes.push_back(std::move(outer));
+    }
+  }
+  if (lost.empty()) return;
+  scene.warnings.push_back(
+      absl::StrCat("the animated bones ", SomeNames(lost),
+                   " have shear at rest, which is left out; apply their scale before exporting"));
 }
 
 int WidthOf(v1::Property property) { return property == v1::PROPERTY_ROTATION ? 4 : 3; }

@@ -1,6 +1,7 @@
 // What every format's reader gives: one file's contents, before bones are chosen and named.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,9 +54,12 @@ std::string SomeNames(const std::vector<std::string>& names);
 // The node's rest transform in the scene's space; the identity for kNoNode.
 Affine RestInScene(const Scene& scene, int node);
 
-// No one bone can hold shear, but two can: if the node's rest matrix has any, and no clip moves the
-// node, it gets a new parent that takes the scale.
-void SplitShear(int node, const Affine& rest, Scene& scene);
+// Whether two of its axes are further from square than a clip may be from its source.
+bool HasVisibleShear(const Affine& matrix);
+
+// No one bone can hold shear, but two can: a node whose rest matrix has any gets a new parent that
+// takes the scale. If a clip moves the node it cannot, and there is a warning.
+void SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene);
 
 // Values in one key of the property, tangents aside.
 int WidthOf(v1::Property property);

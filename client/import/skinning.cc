@@ -4,13 +4,27 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/messages.h"
 
 namespace posewire {
 namespace {
 
-bool AllFinite(const Vec3& v) { return std::isfinite(v.x + v.y + v.z); }
+bool WithinRange(const Vec3& v) {
+  return std::abs(v.x) <= kLargestCoordinate && std::abs(v.y) <= kLargestCoordinate &&
+         std::abs(v.z) <= kLargestCoordinate;
+}
 
 }  // namespace
+
+absl::Status CheckBindMatrices(const Mesh& mesh) {
+  for (const Mesh::Joint& joint : mesh.joints) {
+    const Affine& m = joint.to_bone;
+    if (!std::ranges::all_of(std::array{m.x, m.y, m.z, m.position}, WithinRange)) {
+      return BadAsset("a bind matrix is not finite, or is beyond 1e9");
+    }
+  }
+  return absl::OkStatus();
+}
 
 void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex) {
   if (!(influence.weight > vertex.influences.back().weight)) return;
@@ -20,10 +34,7 @@ void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex) {
 }
 
 absl::Status FinishMesh(Mesh& mesh) {
-  for (const Mesh::Joint& joint : mesh.joints) {
-    const Affine& m = joint.to_bone;
-    if (!AllFinite(m.x + m.y + m.z + m.position)) return BadAsset("a bind matrix is not finite");
-  }
+  POSEWIRE_RETURN_IF_ERROR(CheckBindMatrices(mesh));
   for (Mesh::Vertex& vertex : mesh.vertices) {
     if (vertex.influences.front().weight == 0) vertex.influences.front().weight = 1;
     float sum = 0;
@@ -32,8 +43,8 @@ absl::Status FinishMesh(Mesh& mesh) {
         return BadAsset("a vertex's joint is out of range");
       sum += influence.weight;
     }
-    if (!AllFinite(vertex.position) || !std::isfinite(sum)) {
-      return BadAsset("a vertex is not finite");
+    if (!WithinRange(vertex.position) || !std::isfinite(sum)) {
+      return BadAsset("a vertex is not finite, or is beyond 1e9");
     }
     for (Mesh::Influence& influence : vertex.influences) influence.weight /= sum;
   }

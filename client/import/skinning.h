@@ -13,8 +13,10 @@ namespace posewire {
 // Keeps the influence if it is among the vertex's heaviest.
 void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex);
 
+absl::Status CheckBindMatrices(const Mesh& mesh);
+
 // Makes each vertex's weights sum to 1; one without any follows the first joint. Fails on an index
-// out of range or a number that is not finite.
+// or a number that is out of range.
 absl::Status FinishMesh(Mesh& mesh);
 
 // The nodes whose meshes were left out, gathered into one warning for each cause.

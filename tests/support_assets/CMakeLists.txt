@@ -1,1 +1,2 @@
 posewire_library(absl::strings)
+posewire_leave_unfuzzed(tests_support_assets)

@@ -1,3 +1,4 @@
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "tests/client/import/fixture.h"
 
@@ -135,9 +136,47 @@ TEST_F(ColladaTest, ReadsAnyEncodingAndIgnoresBrokenLooks) {
 
 TEST_F(ColladaTest, RefusesACutOffFile) {
   const std::string text = ArmDae(Slide("a", "id1", "1"));
-  EXPECT_THAT(Refusal("a.dae", text.substr(0, text.find("<scene>"))), HasSubstr("cut off"));
-  EXPECT_THAT(Refusal("a.dae", text.substr(0, text.size() - 1)), HasSubstr("cut off"));
+  const size_t named = text.find("<COLLADA") + sizeof "<COLLADA" - 1;
+  for (size_t size = 1; size < text.size(); ++size) {
+    EXPECT_THAT(ReadHere("a.dae", text.substr(0, size)).ToString(),
+                HasSubstr(size < named ? "not a Collada file" : "cut off"))
+        << size;
+  }
   EXPECT_THAT(Refusal("a.dae", "<svg/>"), HasSubstr("not a Collada file"));
+}
+
+TEST_F(ColladaTest, WarnsOfShearThatAnAnimationBrings) {
+  // Gives the arm these transforms, and moves `target` between two keys of `width` numbers.
+  const auto warnings = [&](const char* transforms, const char* target, int width,
+                            const char* keys) {
+    const std::string animation = absl::StrReplaceAll(
+        Slide("a", "id1", "1"),
+        {{"place.Z", target},
+         {R"(count="2"> 0 100)", absl::StrCat("count=\"", 2 * width, "\">", keys)},
+         {R"(><param name="Z" type="float"/>)",
+          width == 1 ? R"(><param name="X" type="float"/>)"
+                     : R"( stride="16"><param name="TRANSFORM" type="float4x4"/>)"}});
+    return Import("a.dae", Edited(ArmDae(animation), R"(<translate sid="place">0 0 0</translate>)",
+                                  transforms))
+        .warnings;
+  };
+  const auto warns = ElementsAre(HasSubstr("give \"arm\" shear"));
+  const char* matrix = R"(<matrix sid="m">1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix>)";
+  EXPECT_THAT(warnings(matrix, "m", 16,
+                       "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1 0.5 0 0 0 1 0 0 0 0 1 0 0 0 0 1"),
+              warns);
+  EXPECT_THAT(
+      warnings(matrix, "m", 16,
+               "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1.414 -0.707 0 5 1.414 0.707 0 0 0 0 3 0 0 0 0 1"),
+      IsEmpty());
+  EXPECT_THAT(warnings(matrix, "m(1)(0)", 1, "0 0.5"), warns);
+  EXPECT_THAT(warnings(matrix, "m(3)(0)", 1, "0 0.5"), IsEmpty());
+  EXPECT_THAT(
+      warnings(R"(<scale>1 2 1</scale><rotate sid="r">0 0 1 0</rotate>)", "r.ANGLE", 1, "0 30"),
+      warns);
+  EXPECT_THAT(
+      warnings(R"(<rotate sid="r">0 0 1 0</rotate><scale>1 2 1</scale>)", "r.ANGLE", 1, "0 30"),
+      IsEmpty());
 }
 
 }  // namespace

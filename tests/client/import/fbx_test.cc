@@ -300,7 +300,7 @@ TEST_F(FbxTest, RefusesOldAndCutOffText) {
   EXPECT_THAT(Refusal("a.fbx", text + ";Takes section\n;---"), HasSubstr("cut off"));
   EXPECT_THAT(Import("a.fbx", text + "; The end\n").warnings, IsEmpty());
   EXPECT_THAT(Refusal("a.fbx", Edited(text, "7400", "6100")), HasSubstr("version 6100"));
-  for (size_t size = text.find("Global"); size < text.size() - 1; size += 5) {
+  for (size_t size = text.find("Global"); size < text.size() - 1; ++size) {
     const std::string cut = text.substr(0, size);
     EXPECT_THAT(ReadHere("a.fbx", cut).ToString(), HasSubstr("cut off")) << cut;
   }

@@ -4,56 +4,22 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "client/import/import.h"
+#include "tests/support_assets/gltf_builder.h"
 
 namespace posewire {
 
 inline constexpr float kHalfRoot = 0.70710678F;
 
-template <typename T>
-std::string Packed(const std::vector<T>& values) {
-  std::string bytes(values.size() * sizeof(T), '\0');
-  std::memcpy(bytes.data(), values.data(), bytes.size());
-  return bytes;
-}
-
 // The text with the first `from` changed. Fails the test if there is none.
 std::string Edited(std::string text, std::string_view from, std::string_view to);
 
 std::string AsUtf16(std::string_view ascii, bool big_endian);
-
-// Views and accessors are numbered from 0 in the order added. JSON is written with single quotes.
-class GltfBuilder {
- public:
-  // `more` is further members, each with a leading comma.
-  void View(const std::string& bytes, const std::string& more = "");
-  void Accessor(const std::string& members);
-  // A view and an accessor of it.
-  void Floats(const std::vector<float>& values, int width);
-
-  const std::string& binary() const { return binary_; }
-
-  // With the given top-level members. The buffer is at `uri`, or by default in a data URI.
-  std::string Text(const std::string& members, const std::string& uri = "") const;
-  std::string Glb(const std::string& members) const;
-
- private:
-  std::string Json(const std::string& members, const std::string& buffer) const;
-
-  std::string binary_;
-  std::vector<std::string> views_;
-  std::vector<std::string> accessors_;
-};
-
-// A clip of one channel, from accessor 0's times and accessor 1's values.
-std::string OneChannelClip(const std::string& name, int node, const std::string& path,
-                           const std::string& interpolation = "LINEAR");
 
 class ImportTest : public testing::Test {
  protected:

@@ -1,5 +1,4 @@
-#include <random>
-
+#include "absl/strings/str_format.h"
 #include "tests/client/import/fixture.h"
 
 namespace posewire {
@@ -65,8 +64,11 @@ TEST_F(GltfFilesTest, NamesASideFileThatIsMissingCutOffOrRemote) {
   Save("short.bin", Data().binary().substr(0, 20));
   EXPECT_THAT(Refusal("a.gltf", Data().Text(Members(), "short.bin")),
               HasSubstr("\"short.bin\" is cut off"));
-  EXPECT_THAT(Refusal("a.gltf", Data().Text(Members(), "scheme://a.bin")),
-              HasSubstr("only files beside the asset"));
+  const std::string absolute = Save("whole.bin", Data().binary());
+  for (const std::string& uri : {"file://" + absolute, absolute, "%2F" + absolute}) {
+    EXPECT_THAT(Refusal("a.gltf", Data().Text(Members(), uri)),
+                HasSubstr("only files beside the asset"));
+  }
 }
 
 TEST_F(GltfFilesTest, NothingAboutLooksOrMeshesCausesARefusal) {
@@ -85,7 +87,7 @@ TEST_F(GltfFilesTest, NothingAboutLooksOrMeshesCausesARefusal) {
 
 TEST_F(GltfFilesTest, RefusesAFileCutAtAnyPoint) {
   for (const std::string& whole : {Data().Glb(Members()), Data().Text(Members())}) {
-    for (size_t size = 4; size < whole.size(); size += 3) {
+    for (size_t size = 4; size < whole.size(); ++size) {
       EXPECT_THAT(ReadHere("a.glb", whole.substr(0, size)).ToString(), HasSubstr("cut off"))
           << size;
     }
@@ -107,16 +109,47 @@ TEST_F(GltfFilesTest, SaysWhatAFileIsWhenItIsNoAsset) {
   EXPECT_FALSE(IsAssetPath("hero.yaml"));
 }
 
-TEST_F(GltfFilesTest, RandomDamageIsReadOrRefusedAsABadAsset) {
-  std::mt19937 random(2);  // NOLINT(cert-msc32-c, cert-msc51-cpp)
-  const std::string whole = Data().Glb(Members());
-  options().meshes = true;
-  for (int i = 0; i < 1000; ++i) {
-    std::string bytes = whole;
-    bytes[random() % bytes.size()] = static_cast<char>(i % 2 == 0 ? random() : '0' + random() % 10);
-    const absl::Status status = ReadHere("a.glb", bytes);
-    EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status)) << status.message();
+TEST_F(GltfFilesTest, RefusesASideFileCutAtAnyPointEvenPastTheKeys) {
+  GltfBuilder gltf = Data();
+  gltf.View("the mesh");
+  for (size_t size = 0; size < gltf.binary().size(); ++size) {
+    Save("a.bin", gltf.binary().substr(0, size));
+    EXPECT_THAT(ReadHere("a.gltf", gltf.Text(Members(), "a.bin")).ToString(), HasSubstr("cut off"))
+        << size;
   }
+}
+
+TEST_F(GltfFilesTest, ReadsEveryFormOfUriThatTheSpecificationAllows) {
+  std::string escaped;
+  for (const unsigned char byte : Data().binary()) absl::StrAppendFormat(&escaped, "%%%02x", byte);
+  ExpectRead("escaped.gltf", Data().Text(Members(), "data:application/gltf-buffer," + escaped));
+  ExpectRead("capitals.gltf", Edited(Data().Text(Members()), "data:", " DATA:"));
+  Save("a.bin", Data().binary());
+  ExpectRead("spaced.gltf", Data().Text(Members(), " ./a.bin "));
+}
+
+TEST_F(GltfFilesTest, ReadsALaterVersionUnlessItNeedsALaterReader) {
+  const auto of_version = [](const char* version) {
+    return Edited(Data().Text(Members()), R"("2.0")", version);
+  };
+  ExpectRead("a.gltf", of_version(R"("2.1", "minVersion": "2.0")"));
+  EXPECT_THAT(Refusal("a.gltf", of_version(R"("2.1", "minVersion": "2.1")")),
+              HasSubstr("a reader of glTF 2.1"));
+  EXPECT_THAT(Refusal("a.gltf", of_version(R"("20.0")")), HasSubstr("glTF 20.0"));
+}
+
+TEST_F(GltfFilesTest, AChunkOfAnUnknownTypeIsNotTheBuffer) {
+  const std::string glb = Edited(Data().Glb(Members()), std::string("BIN\0", 4), "BINX");
+  EXPECT_THAT(Refusal("a.glb", glb), HasSubstr("nor a binary chunk"));
+}
+
+TEST_F(GltfFilesTest, RefusesMembersThatWouldBeMisread) {
+  const std::string text = Data().Text(Members());
+  EXPECT_THAT(Refusal("a.gltf", Edited(text, R"("LINEAR")", "1")),
+              HasSubstr("interpolation must be text"));
+  EXPECT_THAT(Refusal("a.gltf", Edited(text, R"("count")", R"("normalized": 1, "count")")),
+              HasSubstr("must be true or false"));
+  EXPECT_THAT(Refusal("a.gltf", Edited(text, "VEC3", "MAT2")), HasSubstr("MAT2"));
 }
 
 }  // namespace

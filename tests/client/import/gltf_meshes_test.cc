@@ -97,5 +97,13 @@ TEST_F(GltfMeshesTest, ABrokenMeshIsOnlyAWarning) {
               ElementsAre(testing::HasSubstr("\"a\", \"b\": a triangle's vertex")));
 }
 
+TEST_F(GltfMeshesTest, IntegersMayBeWrittenWithAPointOrAnExponent) {
+  const ImportedRig imported = Import("a.glb", Square().Glb(R"('nodes': [{'mesh': 0.0}],
+      'meshes': [{'primitives': [{'mode': 0.5e1, 'attributes': {'POSITION': 0.0}}]}])"));
+  ASSERT_EQ(imported.meshes.size(), 1);
+  EXPECT_THAT(imported.meshes[0].triangles,
+              ElementsAre(ElementsAre(0, 1, 2), ElementsAre(1, 3, 2)));
+}
+
 }  // namespace
 }  // namespace posewire

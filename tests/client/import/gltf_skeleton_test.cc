@@ -143,5 +143,16 @@ TEST_F(GltfSkeletonTest, RefusesBrokenNodesByCause) {
   }
 }
 
+TEST_F(GltfSkeletonTest, WarnsOfShearInTheMatrixOfAnAnimatedNode) {
+  GltfBuilder gltf;
+  gltf.Floats({0}, 1);
+  gltf.Floats({1, 2, 3}, 3);
+  const ImportedRig imported =
+      Import("a.glb", gltf.Glb("'nodes': [{'name': 'arm', 'matrix': [1,0,0,0, 0.5,1,0,0, 0,0,1,0, "
+                               "0,0,0,1]}], 'animations': [" +
+                               OneChannelClip("a", 0, "translation") + "]"));
+  EXPECT_THAT(imported.warnings, Says("\"arm\" have shear at rest"));
+}
+
 }  // namespace
 }  // namespace posewire
