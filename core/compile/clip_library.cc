@@ -13,6 +13,9 @@ namespace {
 constexpr size_t kMostClips = 16'384;
 // Over all of a graph's clips: frames times bones. A frame of a bone takes 8 to 40 bytes.
 constexpr size_t kMostBoneFrames = size_t{1} << 25;
+// A few keys with wild tangents would otherwise use up all of that, over many seconds. A half turn
+// needs under a hundred.
+constexpr size_t kMostFramesPerKey = 2048;
 
 // The curve as a clip that starts `start` into it sees it.
 Curve CurveFrom(Time start, Curve curve) {
@@ -143,12 +146,17 @@ void ClipLibrary::Pack() {
   PoseAssets& poses = graph_.poses;
   size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
   for (int clip = 0; clip < graph_.clip_names.size(); ++clip) {
+    const Animation animation = used_[clip].make();
+    const size_t most_frames = std::min(frames_left, animation.breaks.size() * kMostFramesPerKey);
     std::optional<PackedClip> packed =
-        PackClip(rig_.skeleton(), poses.layout, used_[clip].make(), frames_left);
+        PackClip(rig_.skeleton(), poses.layout, animation, most_frames);
     if (!packed) {
-      problems_.Fail("", absl::StrCat("clip ", Quoted(graph_.clip_names[clip]),
-                                      " takes the graph past its limit of ", kMostBoneFrames,
-                                      " frames times bones"));
+      const std::string cause = most_frames < frames_left
+                                    ? absl::StrCat(" moves too wildly to follow with ",
+                                                   kMostFramesPerKey, " frames for each key")
+                                    : absl::StrCat(" takes the graph past its limit of ",
+                                                   kMostBoneFrames, " frames times bones");
+      problems_.Fail("", "clip " + Quoted(graph_.clip_names[clip]) + cause);
       return;
     }
     frames_left -= packed->timeline.size();
