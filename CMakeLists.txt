@@ -6,6 +6,7 @@ option(POSEWIRE_KERNELS_ONLY "Build only the pose kernels and their hash test" O
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
+include(Fuzz)
 include(Sanitizers)
 include(Targets)
 include(Layers)

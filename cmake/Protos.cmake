@@ -22,7 +22,8 @@ function(posewire_proto_library target)
     string(REGEX REPLACE "proto$" "${suffix}" stem "${out}/${file}")
     add_custom_command(
       OUTPUT "${stem}.cc" "${stem}.h"
-      COMMAND protobuf::protoc "-I${root}" ${generator} "${root}/${file}"
+      COMMAND protobuf::protoc "-I${root}" "-I${PROJECT_SOURCE_DIR}/proto" ${generator}
+        "${root}/${file}"
       DEPENDS "${root}/${file}"
       VERBATIM)
     list(APPEND sources "${stem}.cc")
@@ -32,5 +33,6 @@ function(posewire_proto_library target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${target} SYSTEM PUBLIC "${out}")
   target_compile_options(${target} PRIVATE -w)
+  posewire_leave_unfuzzed(${target})
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf ${arg_USES})
 endfunction()

@@ -1,0 +1,1 @@
+posewire_fuzz_target(core_expression)

@@ -1,0 +1,1 @@
+posewire_fuzz_target(client_demo client_scenario_file tests_fuzz_matches)

@@ -1,0 +1,1 @@
+posewire_library(tests_fuzz_support)

@@ -1,0 +1,2 @@
+posewire_library(tests_fuzz_support)
+posewire_leave_unfuzzed(tests_fuzz_search)

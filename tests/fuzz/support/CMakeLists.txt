@@ -1,0 +1,2 @@
+posewire_library(core_base tests_support_random)
+posewire_leave_unfuzzed(tests_fuzz_support)
