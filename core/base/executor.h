@@ -20,16 +20,16 @@ class Executor {
   virtual void Run(int parts, absl::FunctionRef<void(int)> job) = 0;
 };
 
-// Work on some characters, cut into runs of neighbours: one for each thread that it can keep busy.
+// Work on some characters or commands, cut into runs of neighbours.
 class Split {
  public:
-  // Fewer would take less time than waking a thread does.
-  static constexpr size_t kLeastCharacters = 128;
+  // Runs start at multiples of this. Fewer would take less time than waking a thread does.
+  static constexpr size_t kGrain = 128;
 
   // `executor` may be null.
-  Split(Executor* executor, size_t characters) : executor_(executor), characters_(characters) {
-    if (executor != nullptr && characters >= 2 * kLeastCharacters) {
-      parts_ = std::min<size_t>(executor->width(), characters / kLeastCharacters);
+  Split(Executor* executor, size_t items) : executor_(executor), items_(items) {
+    if (executor != nullptr && items >= 2 * kGrain) {
+      parts_ = std::min<size_t>(executor->width(), grains());
     }
   }
 
@@ -39,19 +39,21 @@ class Split {
   template <typename Job>
   void Run(const Job& job) const {
     if (parts_ == 1) {
-      job(size_t{0}, size_t{0}, characters_);
+      job(size_t{0}, size_t{0}, items_);
       return;
     }
     executor_->Run(static_cast<int>(parts_), [&](int index) {
       const auto part = static_cast<size_t>(index);
-      const size_t first = characters_ * part / parts_;
-      job(part, first, characters_ * (part + 1) / parts_ - first);
+      job(part, StartOf(part), StartOf(part + 1) - StartOf(part));
     });
   }
 
  private:
+  size_t grains() const { return (items_ + kGrain - 1) / kGrain; }
+  size_t StartOf(size_t part) const { return std::min(grains() * part / parts_ * kGrain, items_); }
+
   Executor* executor_;
-  size_t characters_;
+  size_t items_;
   size_t parts_ = 1;
 };
 

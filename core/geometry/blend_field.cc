@@ -104,7 +104,7 @@ std::vector<std::array<int, 3>> FindTriangles(std::span<const Point2> samples,
 double HalfDifference(double from, double to) { return to / 2 - from / 2; }
 
 // The point in units of the samples' span, and near enough that products of it stay finite.
-Point2 InUnitSquare(Point2 point, Point2 origin, Point2 half_span) {
+[[gnu::always_inline]] inline Point2 InUnitSquare(Point2 point, Point2 origin, Point2 half_span) {
   const auto scaled = [](double half_offset, double half_unit) {
     return half_unit > 0 ? Clamped(half_offset / half_unit, -1e12, 1e12) : 0;
   };

@@ -13,6 +13,7 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
   ready_samples_ = job.moment == Moment::kNow && graph_->motion_slots.empty()
                        ? job.scratch.players.data()
                        : nullptr;
+  room_ = store.room();
   count_ = 0;
   first_capture_ = store.captures.size();
   travels_.clear();
@@ -35,9 +36,8 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
   }
   const PoseId root = poses_[job.nodes.front()];
   const size_t count = (root == kNoPose ? Rest() : root) + 1;
-  store.ops.insert(store.ops.end(), ops_.data(), ops_.data() + count);
   if (owners != nullptr) owners->resize(count, job.nodes.front());
-  return {std::span(store.ops).last(count), store.captures.data() + first_capture_, job.lod};
+  return {store.Keep(count), store.captures.data() + first_capture_, job.lod};
 }
 
 Transform Emitter::placement() const {
@@ -85,8 +85,9 @@ PoseId Emitter::Control(PoseId source, int control, std::span<const float> argum
 }
 
 PoseId Emitter::GrowAndAppend(Op op) {
-  ops_.push_back(op);
-  room_ = ops_.size();
+  store_->GrowRoom();
+  room_ = store_->room();
+  room_[count_] = op;
   return static_cast<PoseId>(count_++);
 }
 

@@ -4,21 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "core/graph/recipe_store.h"
 #include "core/graph/step_scratch.h"
 #include "core/math/weight.h"
 
 namespace posewire {
-
-// Storage for recipes, one after another.
-struct RecipeStore {
-  void Clear() {
-    ops.clear();
-    captures.clear();
-  }
-
-  std::vector<Op> ops;
-  std::vector<CaptureHandle> captures;
-};
 
 // Which clocks a recipe reads.
 enum class Moment : uint8_t {
@@ -100,10 +90,10 @@ class Emitter {
  private:
   PoseId Append(const Op op) {
     const size_t index = count_;
-    if (index == room_) [[unlikely]]
+    if (index == room_.size()) [[unlikely]]
       return GrowAndAppend(op);
     count_ = index + 1;
-    ops_[index] = op;
+    room_[index] = op;
     return static_cast<PoseId>(index);
   }
   PoseId GrowAndAppend(Op op);
@@ -120,9 +110,8 @@ class Emitter {
   const double* weights_ = nullptr;
   // Null unless the players' samples are as the update left them, and none of them travels.
   const PlayerStep* ready_samples_ = nullptr;
-  std::vector<Op> ops_;  // The first `count_` are the recipe so far.
+  std::span<Op> room_;  // The store's. Its first `count_` are the recipe so far.
   size_t count_ = 0;
-  size_t room_ = 0;
   size_t first_capture_ = 0;
   int node_ = 0;
   double weight_ = 0;

@@ -69,7 +69,7 @@ class GroupStep {
 
   // Also sets the running members' `start`. A tie for the lead goes to the last leader, and then to
   // the first.
-  Members Survey() {
+  [[gnu::always_inline]] Members Survey() {
     Members members;
     double best_claim = -1;
     for (const int index : group_.players) {

@@ -83,8 +83,7 @@ void Updater::Initialise(Character& character) {
   MoveBy(result.travel, character);
   if (graph.reads_placement) {
     // Targets in the world must be seen from where the character has now arrived.
-    store.ops.resize(store.ops.size() - result.recipe.ops.size());
-    store.captures.resize(result.recipe.captures - store.captures.data());
+    store.TakeBack(result.recipe);
     result.recipe = emitter_.Run(job, store);
   }
   return result;

@@ -1,1 +1,1 @@
-posewire_library(core_graph)
+posewire_library(core_graph absl::inlined_vector)

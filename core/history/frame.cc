@@ -1,29 +1,31 @@
 #include "core/history/frame.h"
 
 #include <algorithm>
-#include <iterator>
+#include <limits>
 
 namespace posewire {
 
-void Frame::TakeAppearances(Frame& later) {
-  const auto first_op = static_cast<uint32_t>(recipes.ops.size());
-  const auto first_capture = static_cast<uint32_t>(recipes.captures.size());
-  const size_t first = appearances.size();
-  appearances.insert(appearances.end(), later.appearances.begin(), later.appearances.end());
-  for (Appearance& appearance : std::span(appearances).subspan(first)) {
-    appearance.graph = IndexOf(later.graphs[appearance.graph]);
-    appearance.first_op += first_op;
-    appearance.first_capture += first_capture;
-  }
-  recipes.ops.insert(recipes.ops.end(), later.recipes.ops.begin(), later.recipes.ops.end());
-  std::ranges::move(later.recipes.captures, std::back_inserter(recipes.captures));
-  later.Clear();
+uint32_t Frame::NameGraph(const GraphHandle& graph) {
+  const size_t index = std::ranges::find(graphs, graph) - graphs.begin();
+  if (index == graphs.size()) graphs.push_back(graph);
+  return index;
 }
 
 const Appearance* Frame::Find(uint64_t id) const {
   const auto found = std::lower_bound(appearances.begin(), appearances.end(), id,
                                       [](const Appearance& a, uint64_t i) { return a.id < i; });
   return found != appearances.end() && found->id == id ? &*found : nullptr;
+}
+
+void Frame::MeasureHitboxRadii() const {
+  hitbox_radii.reserve(appearances.size());
+  for (const Appearance& appearance : appearances) {
+    const CompiledGraph& graph = GraphOf(appearance);
+    const double radius = graph.hitbox_reach.Radius(GrowthOf(graph.poses, RecipeOf(appearance)));
+    hitbox_radii.push_back(radius < std::numeric_limits<float>::max()
+                               ? static_cast<float>(radius)
+                               : std::numeric_limits<float>::infinity());
+  }
 }
 
 std::span<const WindowSpan> Frame::WindowsOf(uint64_t id) const {
@@ -34,16 +36,18 @@ std::span<const WindowSpan> Frame::WindowsOf(uint64_t id) const {
 }
 
 void Frame::Clear() {
-  appearances.clear();
-  recipes.Clear();
+  for (RecipeStore& page : pages) page.Clear();
   graphs.clear();
   windows.clear();
+  hitbox_radii.clear();
 }
 
 size_t Frame::MemoryBytes() const {
-  return sizeof(*this) + appearances.capacity() * sizeof(Appearance) +
-         recipes.ops.capacity() * sizeof(Op) + recipes.captures.capacity() * sizeof(CaptureHandle) +
-         windows.capacity() * sizeof(WindowSpan) + MemoryBytesOf(characters);
+  size_t bytes = sizeof(*this) + appearances.capacity() * sizeof(Appearance) +
+                 windows.capacity() * sizeof(WindowSpan) + hitbox_radii.capacity() * sizeof(float) +
+                 MemoryBytesOf(characters);
+  for (const RecipeStore& page : pages) bytes += page.MemoryBytes();
+  return bytes;
 }
 
 size_t MemoryBytesOf(const std::vector<Character>& characters) {

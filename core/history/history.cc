@@ -24,8 +24,10 @@ Frame& History::Push(Time dt) {
   frame->time = last.time + dt;
   // Growing by doubling would leave up to half of every frame unused.
   frame->appearances.reserve(last.appearances.size());
-  if (frame->recipes.ops.capacity() < last.recipes.ops.size()) {
-    frame->recipes.ops.reserve(last.recipes.ops.size() + last.recipes.ops.size() / 16);
+  frame->pages.resize(last.pages.size());
+  for (size_t i = 0; i < last.pages.size(); ++i) {
+    const size_t ops = last.pages[i].ops().size();
+    if (frame->pages[i].capacity() < ops) frame->pages[i].Reserve(ops + ops / 16);
   }
   // The list reaches twice the window before Trim() closes its gap.
   if (const size_t room = 2 * frames().size() + 2; frames_.capacity() < room) {

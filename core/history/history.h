@@ -32,7 +32,7 @@ class History {
   // A copy that shares the frames. Neither may change those.
   History Share() const { return {window_, frames()}; }
 
-  // Adds the empty frame of the next tick.
+  // Adds the frame of the next tick, for the caller to size and fill.
   Frame& Push(Time dt);
 
   // Lets go of the frames that the window no longer needs.

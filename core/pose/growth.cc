@@ -84,10 +84,9 @@ void Reach::Include(const PoseAssets& assets, int slot, double radius) {
 }
 
 double Reach::Radius(const Growth& growth) const {
-  constexpr double kRoundingMargin = 1.01;
   const double radius =
       growth.scale * (bones_ + growth.offset * scale_ + spheres_ * growth.own_scale);
-  return std::isnan(radius) ? std::numeric_limits<double>::infinity() : radius * kRoundingMargin;
+  return std::isnan(radius) ? std::numeric_limits<double>::infinity() : radius * kReachMargin;
 }
 
 }  // namespace posewire

@@ -5,6 +5,9 @@
 
 namespace posewire {
 
+// What a bound on a pose is multiplied by, to cover rounding.
+inline constexpr double kReachMargin = 1.01;
+
 // Sets `extents` and `additive_growth` from the assets' rest pose and clips.
 void MeasureExtents(PoseAssets& assets);
 

@@ -7,10 +7,12 @@
 
 #include "core/pose/kernels.h"
 
+#include <algorithm>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/pose/kernels.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -44,13 +46,27 @@ static void Output(const OutputJob& job) {
   }
 }
 
+static void CopyPastCaches(std::span<const std::byte> from, std::byte* to) {
+  constexpr size_t kLine = 64;
+  const size_t head = std::min(from.size(), (0 - reinterpret_cast<uintptr_t>(to)) % kLine);
+  const size_t tail = from.size() - (from.size() - head) % kLine;
+  for (size_t at = head; at < tail; at += kLanes * sizeof(float)) {
+    const Floats floats = hn::LoadU(Wide(), reinterpret_cast<const float*>(&from[at]));
+    hn::Stream(floats, Wide(), reinterpret_cast<float*>(to + at));
+  }
+  hwy::FlushStream();
+  std::memcpy(to, from.data(), head);
+  std::memcpy(to + tail, from.data() + tail, from.size() - tail);
+}
+
 }  // namespace posewire::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 namespace posewire::HWY_NAMESPACE {
 
 static const Kernels* GetKernels() {
-  static constexpr Kernels kKernels = {kLanes, &MixLayers, &Offset, &Output, &MeasureGap, &Bound};
+  static constexpr Kernels kKernels = {kLanes,      &MixLayers, &Offset,        &Output,
+                                       &MeasureGap, &Bound,     &CopyPastCaches};
   return &kKernels;
 }
 

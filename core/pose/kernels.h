@@ -86,6 +86,7 @@ struct Kernels {
                       PoseBlock& velocity);
   // Makes NaN 0, clamps every other number to `largest` either way, and measures the result.
   void (*bound)(PoseBlock& pose, float largest, BlockSizes& sizes);
+  void (*copy_past_caches)(std::span<const std::byte> from, std::byte* to);
 };
 
 struct KernelSet {

@@ -8,8 +8,9 @@
 namespace posewire {
 namespace {
 
-// About what a core's own caches hold.
-constexpr size_t kCachedBytes = size_t{512} << 10;
+// About what a core's own caches hold, and the part of the shared one that it can count on.
+constexpr size_t kOwnCacheBytes = size_t{512} << 10;
+constexpr size_t kSharedCacheBytes = size_t{8} << 20;
 
 // Fetching the memory that a pose will go to while it is being worked out hides the wait.
 void Prefetch(const std::byte* bytes, size_t size) {
@@ -23,6 +24,13 @@ void Prefetch(const std::byte* bytes, size_t size) {
   }
 }
 
+bool Adjoin(std::span<const PoseTask> tasks, size_t pose_bytes) {
+  const auto apart = [pose_bytes](const PoseTask& a, const PoseTask& b) {
+    return a.out + pose_bytes != b.out;
+  };
+  return std::ranges::adjacent_find(tasks, apart) == tasks.end();
+}
+
 }  // namespace
 
 void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
@@ -32,19 +40,23 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
   const size_t blocks = assets.rest.size();
   OutputJob job = Prepare(request, width);
   const size_t pose_bytes = request.bones.size() * FloatsPerBone(request.format) * sizeof(float);
-  const bool outgrows_caches = tasks.size() * pose_bytes > kCachedBytes;
+  const bool outgrows_own_cache = request.total_bytes > kOwnCacheBytes;
+  const bool outgrows_caches = request.total_bytes > kSharedCacheBytes;
+  if (outgrows_caches && staging_.size() < width * pose_bytes) staging_.resize(width * pose_bytes);
   const PoseExtent least = job.extent;
   for (size_t first = 0; first < tasks.size(); first += width) {
     const size_t count = std::min(width, tasks.size() - first);
+    // Writing whole lines past the caches spares reading each from memory first.
+    const bool staged = outgrows_caches && Adjoin(tasks.subspan(first, count), pose_bytes);
     std::array<int, kMaxLanes> moved_slots;
     int most_moved = 0;
     for (size_t lane = 0; lane < count; ++lane) {
       const PoseTask& task = tasks[first + lane];
       PoseBlock* pose = &poses_[lane * blocks];
-      if (outgrows_caches) Prefetch(task.out, pose_bytes);
+      if (outgrows_own_cache && !staged) Prefetch(task.out, pose_bytes);
       moved_slots[lane] = runner_.Run(assets, task.recipe, least, pose);
       most_moved = std::max(most_moved, moved_slots[lane]);
-      lanes_[lane] = {pose, task.placement, task.out};
+      lanes_[lane] = {pose, task.placement, staged ? &staging_[lane * pose_bytes] : task.out};
     }
     for (size_t lane = 0; lane < count; ++lane) {
       if (moved_slots[lane] == most_moved) continue;
@@ -53,6 +65,7 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     job.lanes = {lanes_.data(), count};
     job.extent.moved_slots = most_moved;
     kernels.output(job);
+    if (staged) kernels.copy_past_caches({staging_.data(), count * pose_bytes}, tasks[first].out);
   }
 }
 

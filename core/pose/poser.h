@@ -15,6 +15,8 @@ struct PoseRequest {
   std::span<const int> bones;  // The skeleton's, in output order; at least one.
   BoneFormat format = BoneFormat::kTransform;
   bool local = false;
+  // Of all the poses that are written with these, by any thread. It changes only the speed.
+  size_t total_bytes = 0;
 };
 
 // A character to pose.
@@ -41,7 +43,8 @@ class Poser {
                    float weight, std::byte* out);
 
   size_t MemoryBytes() const {
-    return poses_.capacity() * sizeof(PoseBlock) + output_scratch_.capacity() * sizeof(BlockFloats);
+    return poses_.capacity() * sizeof(PoseBlock) +
+           output_scratch_.capacity() * sizeof(BlockFloats) + staging_.capacity();
   }
 
  private:
@@ -52,6 +55,7 @@ class Poser {
   std::array<OutputLane, kMaxLanes> lanes_;
   std::vector<PoseBlock> poses_;  // One local pose per lane.
   std::vector<BlockFloats> output_scratch_;
+  std::vector<std::byte> staging_;  // One finished pose per lane, on its way past the caches.
 };
 
 }  // namespace posewire

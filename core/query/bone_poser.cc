@@ -11,33 +11,20 @@ namespace {
 
 Vec3 Vec3From(const float* f) { return {f[0], f[1], f[2]}; }
 
-// From BoneFormat::kLocal or kWhole.
-BonePose ReadBone(const float* f, bool local, const Vec3& origin) {
-  const Transform transform{Vec3From(f) + origin, {f[3], f[4], f[5], f[6]}, Vec3From(f + 7)};
-  if (local) return {transform, Vec3From(f + 10), ToAffine(transform)};
-  return {transform,
-          kUnitScale,
-          {Vec3From(f + 10), Vec3From(f + 13), Vec3From(f + 16), transform.position}};
+Transform TransformFrom(const float* f, const Vec3& origin) {
+  return {Vec3From(f) + origin, {f[3], f[4], f[5], f[6]}, Vec3From(f + 7)};
 }
 
-// The matrix blends as its rotation and, apart from that, its stretch, so a turning bone keeps its
-// size.
-BonePose BlendBonePoses(const BonePose& a, const BonePose& b, double t) {
-  const Transform transform = Blend(a.transform, b.transform, t);
-  const auto axis = [&](Vec3 Affine::* column) {
-    return Rotate(transform.rotation,
-                  Lerp(Rotate(Inverse(a.transform.rotation), a.matrix.*column),
-                       Rotate(Inverse(b.transform.rotation), b.matrix.*column), t));
-  };
-  return {transform,
-          Lerp(a.own_scale, b.own_scale, t),
-          {axis(&Affine::x), axis(&Affine::y), axis(&Affine::z), transform.position}};
+// Of a bone in any of the formats that have a scale.
+[[gnu::always_inline]] inline float LongestAxis(const float* f) {
+  return std::max({std::abs(f[7]), std::abs(f[8]), std::abs(f[9])});
 }
 
 }  // namespace
 
 Subject::Subject(const Instant& at, const Appearance& present) : instant(at), appearance(&present) {
-  const Appearance* later = at.next == nullptr ? nullptr : at.next->Find(present.id);
+  const Appearance* later =
+      at.next == nullptr ? nullptr : at.next->FindNear(present.id, at.frame->IndexOf(present));
   if (later != nullptr && !later->jumps.cut &&
       graph().rig().HasBonesOf(at.next->GraphOf(*later).rig())) {
     next = later;
@@ -52,33 +39,69 @@ absl::StatusOr<Subject> FindSubject(const Instant& instant, uint64_t character) 
 
 void BonePoser::Pose(const Subject& subject, std::span<const int> bones, v1::Space space) {
   if (bones.empty()) return;
-  local_ = space == v1::SPACE_LOCAL;
-  sheared_ = false;
-  fraction_ = subject.next == nullptr ? 0 : subject.instant.fraction;
-  PoseWholeTick(*subject.instant.frame, *subject.appearance, bones, space, first_);
-  if (fraction_ > 0) PoseWholeTick(*subject.instant.next, *subject.next, bones, space, next_);
+  const Instant& instant = subject.instant;
+  fraction_ = subject.next == nullptr ? 0 : instant.fraction;
+  const PoseAssets* const assets = &subject.graph().poses;
+  const PoseAssets* const later =
+      fraction_ > 0 ? &instant.next->GraphOf(*subject.next).poses : assets;
+  const bool local = space == v1::SPACE_LOCAL;
+  const bool sheared = std::max(assets->scale_kind, later->scale_kind) == ScaleKind::kGeneral;
+  format_ = sheared ? BoneFormat::kWhole : BoneFormat::kTransform;
+  if (local) format_ = BoneFormat::kLocal;
+  bone_floats_ = FloatsPerBone(format_);
+
+  std::array<PoseTask, 2> tasks{
+      TaskFor(*instant.frame, *subject.appearance, bones.size(), space, first_)};
+  if (fraction_ > 0) tasks[1] = TaskFor(*instant.next, *subject.next, bones.size(), space, next_);
+  const size_t together = fraction_ > 0 && later == assets ? 2 : 1;
+  poser_.Pose({assets, bones, format_, local}, {tasks.data(), together});
+  if (later != assets) poser_.Pose({later, bones, format_, local}, {&tasks[1], 1});
 }
 
 BonePose BonePoser::Bone(size_t index) const {
-  const size_t at = index * FloatsPerBone(local_ ? BoneFormat::kLocal : BoneFormat::kWhole);
-  const BonePose first = ReadBone(&first_.floats[at], local_, first_.origin);
-  if (fraction_ == 0) return first;
-  return BlendBonePoses(first, ReadBone(&next_.floats[at], local_, next_.origin), fraction_);
+  const float* const first = &first_.floats[index * bone_floats_];
+  const Transform a = TransformFrom(first, first_.origin);
+  constexpr int kExtra = FloatsPerBone(BoneFormat::kTransform);
+  if (fraction_ == 0) {
+    if (format_ != BoneFormat::kWhole) {
+      return {a, format_ == BoneFormat::kLocal ? Vec3From(first + kExtra) : kUnitScale,
+              ToAffine(a)};
+    }
+    const float* const axes = first + kExtra;
+    return {a, kUnitScale, {Vec3From(axes), Vec3From(axes + 3), Vec3From(axes + 6), a.position}};
+  }
+
+  const float* const next = &next_.floats[index * bone_floats_];
+  const Transform b = TransformFrom(next, next_.origin);
+  const Transform blend = Blend(a, b, fraction_);
+  if (format_ != BoneFormat::kWhole) {
+    return {blend,
+            format_ == BoneFormat::kLocal
+                ? Lerp(Vec3From(first + kExtra), Vec3From(next + kExtra), fraction_)
+                : kUnitScale,
+            ToAffine(blend)};
+  }
+  // A matrix blends as its rotation and, apart from that, its stretch, so a turning bone keeps its
+  // size.
+  const auto axis = [&](int at) {
+    return Rotate(blend.rotation,
+                  Lerp(Rotate(Inverse(a.rotation), Vec3From(first + at)),
+                       Rotate(Inverse(b.rotation), Vec3From(next + at)), fraction_));
+  };
+  return {blend, kUnitScale, {axis(kExtra), axis(kExtra + 3), axis(kExtra + 6), blend.position}};
 }
 
 // A blended bone stretches no more than it does at one of its two ticks.
-bool BonePoser::MayReach(size_t index, double radius, const Segment& segment, double reach) const {
-  constexpr double kRoundingMargin = 1.01;
-  const size_t at = index * FloatsPerBone(BoneFormat::kWhole);
-  const float* first = &first_.floats[at];
-  const float* next = fraction_ == 0 ? first : &next_.floats[at];
-  const Vec3 centre = Lerp(Vec3From(first) + first_.origin,
-                           Vec3From(next) + (fraction_ == 0 ? first_ : next_).origin, fraction_);
+bool BonePoser::MayTouch(size_t index, double radius, const Corridor& corridor) const {
+  const WholeTick& later = fraction_ == 0 ? first_ : next_;
+  const float* const first = &first_.floats[index * bone_floats_];
+  const float* const next = &later.floats[index * bone_floats_];
+  const Vec3 centre =
+      Lerp(Vec3From(first) + first_.origin, Vec3From(next) + later.origin, fraction_);
   // The scale gives the axes' lengths. Axes that lean together stretch by up to their diagonal.
-  const double longest_axis =
-      std::max(LargestMagnitude(Vec3From(first + 7)), LargestMagnitude(Vec3From(next + 7)));
-  const double stretch = longest_axis * (sheared_ ? std::numbers::sqrt3 : 1) * kRoundingMargin;
-  return !(DistanceToSegment(centre, segment) > radius * stretch + reach);
+  const double lean = format_ == BoneFormat::kWhole ? std::numbers::sqrt3 : 1;
+  const double stretch = std::max(LongestAxis(first), LongestAxis(next)) * lean;
+  return corridor.MayTouch(centre, radius * stretch * kReachMargin);
 }
 
 // The earlier recipe runs forward and the later one backward, to the same moment, and the two are
@@ -110,21 +133,16 @@ Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
          Affine{Vec3From(m.data()), Vec3From(&m[3]), Vec3From(&m[6]), Vec3From(&m[9])};
 }
 
-void BonePoser::PoseWholeTick(const Frame& frame, const Appearance& appearance,
-                              std::span<const int> bones, v1::Space space, WholeTick& out) {
-  const PoseAssets& assets = frame.GraphOf(appearance).poses;
-  const BoneFormat format = local_ ? BoneFormat::kLocal : BoneFormat::kWhole;
-  sheared_ |= assets.scale_kind == ScaleKind::kGeneral;
-  if (const size_t floats = bones.size() * FloatsPerBone(format); out.floats.size() < floats) {
-    out.floats.resize(floats);
-  }
+PoseTask BonePoser::TaskFor(const Frame& frame, const Appearance& appearance, size_t bones,
+                            v1::Space space, WholeTick& out) const {
+  if (out.floats.size() < bones * bone_floats_) out.floats.resize(bones * bone_floats_);
   PoseTask task{frame.RecipeOf(appearance), {}, reinterpret_cast<std::byte*>(out.floats.data())};
   out.origin = {};
   if (space == v1::SPACE_WORLD) {
     out.origin = PositionOf(appearance.placement);
     task.placement.rotation = appearance.placement.rotation;
   }
-  poser_.Pose({&assets, bones, format, local_}, {&task, 1});
+  return task;
 }
 
 }  // namespace posewire

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/corridor.h"
 #include "core/history/history.h"
 #include "core/pose/poser.h"
 
@@ -39,9 +40,9 @@ class BonePoser {
 
   BonePose Bone(size_t index) const;
 
-  // Whether a ball about the bone, of `radius` in its own units, may come within `reach` of the
-  // segment. Far cheaper than Bone(). Not for local space.
-  bool MayReach(size_t index, double radius, const Segment& segment, double reach) const;
+  // Whether a ball about the bone, of `radius` in its own units, may touch the corridor. Far
+  // cheaper than Bone(). Not for local space.
+  bool MayTouch(size_t index, double radius, const Corridor& corridor) const;
 
   // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with
   // clips sampled at that very time. `before` is the frame before it, or null.
@@ -53,18 +54,20 @@ class BonePoser {
   size_t MemoryBytes() const { return poser_.MemoryBytes(); }
 
  private:
-  // The bones at a whole tick, as BoneFormat::kLocal or kWhole.
+  // The bones at a whole tick.
   struct WholeTick {
     std::vector<float> floats;
     Vec3 origin;  // Added in double precision, so that hits stay exact far from the world's.
   };
 
-  void PoseWholeTick(const Frame& frame, const Appearance& appearance, std::span<const int> bones,
-                     v1::Space space, WholeTick& out);
+  // Makes room in `out`, and returns the task that fills it.
+  PoseTask TaskFor(const Frame& frame, const Appearance& appearance, size_t bones, v1::Space space,
+                   WholeTick& out) const;
 
   Poser poser_;
-  bool local_ = false;
-  bool sheared_ = false;
+  // kLocal, kWhole for bones that may be sheared, and otherwise kTransform.
+  BoneFormat format_ = BoneFormat::kTransform;
+  size_t bone_floats_ = 0;
   double fraction_ = 0;  // Of the way to `next_`, which is stale at 0.
   WholeTick first_;
   WholeTick next_;

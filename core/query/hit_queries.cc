@@ -13,22 +13,20 @@ namespace {
 // Stands for no limit: it is farther than any two points can be apart.
 constexpr double kFarthest = 8 * kLargestCoordinate;
 
-// Finds each character's nearest contact under `test(shape)`, which stays within `radius` of
-// `path`.
+// Finds each character's nearest contact under `test(shape)`, which stays in the corridor.
 template <typename Query, typename Test>
-absl::Status FindNearest(const Query& query, const Segment& path, double radius,
-                         QueryContext& context, v1::Hits* out, Test test) {
+absl::Status FindNearest(const Query& query, const Corridor& path, QueryContext& context,
+                         v1::Hits* out, Test test) {
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   HitSearch search(query.ignore(), context);
   {
     const QueryContext::PoseTimer timer(context);
-    search.ForEachNear(instant, path, radius, [&](const Subject& subject) {
-      search.ForEachHitbox(subject, path, radius,
-                           [&](const Hitbox& hitbox, const PlacedShape& shape) {
-                             if (const std::optional<Contact> contact = test(shape)) {
-                               search.Offer(subject, hitbox, *contact, contact->distance);
-                             }
-                           });
+    search.ForEachNear(instant, path, [&](const Subject& subject) {
+      search.ForEachHitbox(subject, path, [&](const Hitbox& hitbox, const PlacedShape& shape) {
+        if (const std::optional<Contact> contact = test(shape)) {
+          search.Offer(subject, hitbox, *contact, contact->distance);
+        }
+      });
     });
   }
   return search.Write(/*order_is_tick=*/false, out);
@@ -40,7 +38,7 @@ absl::Status Cast(const Query& query, double radius, QueryContext& context, v1::
   const Vec3 direction = NormalizedOr(ToVec3(query.direction()), {});
   const double length =
       query.has_max_distance() ? std::min(query.max_distance(), kFarthest) : kFarthest;
-  return FindNearest(query, {origin, origin + direction * length}, radius, context, out,
+  return FindNearest(query, {{origin, origin + direction * length}, radius}, context, out,
                      [&](const PlacedShape& shape) {
                        return radius > 0 ? SweepSphere(shape, origin, direction, radius, length)
                                          : Raycast(shape, origin, direction, length);
@@ -72,7 +70,7 @@ absl::Status Answer(const v1::HitboxesQuery& query, QueryContext& context, v1::H
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
   const QueryContext::PoseTimer timer(context);
   HitSearch search(query.ignore(), context);
-  constexpr double kAnywhere = std::numeric_limits<double>::infinity();
+  const Corridor anywhere({}, std::numeric_limits<double>::infinity());
   Overwriter shapes(out->mutable_shapes());
   const auto add = [&](const Appearance* appearance) {
     if (appearance == nullptr || search.Ignores(appearance->id)) return absl::OkStatus();
@@ -80,12 +78,11 @@ absl::Status Answer(const v1::HitboxesQuery& query, QueryContext& context, v1::H
     for (const Hitbox& hitbox : subject.graph().hitboxes) {
       POSEWIRE_RETURN_IF_ERROR(context.Reserve(HitboxMessageBytes(subject.graph(), hitbox)));
     }
-    search.ForEachHitbox(subject, {}, kAnywhere,
-                         [&](const Hitbox& hitbox, const PlacedShape& placed) {
-                           v1::HitboxShape* shape = shapes.Next();
-                           NameHitbox(appearance->id, subject.graph(), hitbox, shape);
-                           WriteShape(placed, shape);
-                         });
+    search.ForEachHitbox(subject, anywhere, [&](const Hitbox& hitbox, const PlacedShape& placed) {
+      v1::HitboxShape* shape = shapes.Next();
+      NameHitbox(appearance->id, subject.graph(), hitbox, shape);
+      WriteShape(placed, shape);
+    });
     return absl::OkStatus();
   };
   for (const uint64_t id : query.characters())
@@ -107,7 +104,7 @@ absl::Status Answer(const v1::SphereSweepQuery& query, QueryContext& context, v1
 absl::Status Answer(const v1::OverlapQuery& query, QueryContext& context, v1::Hits* out) {
   const Vec3 centre = ToVec3(query.center());
   return FindNearest(
-      query, {centre, centre}, query.radius(), context, out,
+      query, {{centre, centre}, query.radius()}, context, out,
       [&](const PlacedShape& shape) { return OverlapSphere(shape, centre, query.radius()); });
 }
 

@@ -8,15 +8,6 @@
 namespace posewire {
 namespace {
 
-double HitboxRadius(const Frame& frame, const Appearance& appearance,
-                    const CompiledGraph& hitboxes_of) {
-  const CompiledGraph& graph = frame.GraphOf(appearance);
-  // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound
-  // covers that.
-  if (&graph != &hitboxes_of) return std::numeric_limits<double>::infinity();
-  return graph.hitbox_reach.Radius(GrowthOf(graph.poses, frame.RecipeOf(appearance)));
-}
-
 auto FindHit(std::vector<FoundHit>& hits, uint64_t character) {
   return std::lower_bound(hits.begin(), hits.end(), character,
                           [](const FoundHit& hit, uint64_t id) { return hit.character < id; });
@@ -74,14 +65,16 @@ absl::Status HitSearch::Write(bool order_is_tick, v1::Hits* out) {
 }
 
 // A blended bone lies between its two places, so within the larger radius of the blended centre.
-bool HitSearch::MayReach(const Subject& subject, const Segment& segment, double radius) {
-  Vec3 centre = PositionOf(subject.appearance->placement);
-  double reach = HitboxRadius(*subject.instant.frame, *subject.appearance, subject.graph());
-  if (subject.next != nullptr) {
-    centre = Lerp(centre, PositionOf(subject.next->placement), subject.instant.fraction);
-    reach = std::max(reach, HitboxRadius(*subject.instant.next, *subject.next, subject.graph()));
-  }
-  return !(DistanceToSegment(centre, segment) > reach + radius);
+bool HitSearch::MayTouch(const Subject& subject, const Corridor& corridor) {
+  const auto& [frame, next, fraction] = subject.instant;
+  const Vec3 centre = PositionOf(subject.appearance->placement);
+  const float radius = frame->HitboxRadius(*subject.appearance);
+  if (subject.next == nullptr) return corridor.MayTouch(centre, radius);
+  // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound
+  // covers that.
+  if (&next->GraphOf(*subject.next) != &subject.graph()) return true;
+  return corridor.MayTouch(Lerp(centre, PositionOf(subject.next->placement), fraction),
+                           std::max(radius, next->HitboxRadius(*subject.next)));
 }
 
 bool HitSearch::Ignores(const Hitbox& hitbox) const {

@@ -13,28 +13,30 @@ class HitSearch {
  public:
   HitSearch(const v1::Ignore& ignore, QueryContext& context);
 
-  // Calls `visit(subject)` for each character that is not ignored and that may have a hitbox within
-  // `radius` of the segment. Nobody is posed to find out.
+  // Calls `visit(subject)` for each character that is not ignored and that may have a hitbox in the
+  // corridor. Nobody is posed to find out.
   template <typename Visit>
-  void ForEachNear(const Instant& instant, const Segment& segment, double radius, Visit visit) {
+  void ForEachNear(const Instant& instant, const Corridor& corridor, Visit visit) {
     for (const Appearance& appearance : instant.frame->appearances) {
-      if (instant.frame->GraphOf(appearance).hitboxes.empty() || Ignores(appearance.id)) continue;
+      if (instant.frame->GraphOf(appearance).hitboxes.empty()) continue;
       const Subject subject(instant, appearance);
-      if (MayReach(subject, segment, radius)) visit(subject);
+      if (MayTouch(subject, corridor) && !Ignores(appearance.id)) visit(subject);
     }
   }
 
   // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored and
-  // that may lie within `radius` of the segment.
+  // that may touch the corridor.
   template <typename Visit>
-  void ForEachHitbox(const Subject& subject, const Segment& segment, double radius, Visit visit) {
+  void ForEachHitbox(const Subject& subject, const Corridor& corridor, Visit visit) {
     const CompiledGraph& graph = subject.graph();
     BonePoser& poser = context_.scratch.bones;
     poser.Pose(subject, graph.hitbox_bones, v1::SPACE_WORLD);
-    for (size_t i = 0; i < graph.hitboxes.size(); ++i) {
-      const Hitbox& hitbox = graph.hitboxes[i];
-      if (!poser.MayReach(i, hitbox.reach, segment, radius) || Ignores(hitbox)) continue;
-      visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(i).matrix * hitbox.placement});
+    size_t index = 0;
+    for (const Hitbox& hitbox : graph.hitboxes) {
+      if (poser.MayTouch(index, hitbox.reach, corridor) && !Ignores(hitbox)) {
+        visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement});
+      }
+      ++index;
     }
   }
 
@@ -50,7 +52,7 @@ class HitSearch {
   absl::Status Write(bool order_is_tick, v1::Hits* out);
 
  private:
-  static bool MayReach(const Subject& subject, const Segment& segment, double radius);
+  static bool MayTouch(const Subject& subject, const Corridor& corridor);
   bool Ignores(const Hitbox& hitbox) const;
 
   const v1::Ignore& ignore_;

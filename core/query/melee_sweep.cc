@@ -113,16 +113,15 @@ class MeleeSweep {
         std::clamp((from_tick + to_tick) / 2 - query_.rewind_ticks(), earliest_target_tick_,
                    static_cast<double>(history_.newest().tick));
     const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
-    search_.ForEachNear(*history_.Locate(target_tick), from, reach, [&](const Subject& target) {
+    const Corridor path(from, reach);
+    search_.ForEachNear(*history_.Locate(target_tick), path, [&](const Subject& target) {
       const uint64_t id = target.appearance->id;
       if (id == query_.character() || search_.BestOrder(id) <= from_tick) return;
-      search_.ForEachHitbox(
-          target, from, reach, [&](const Hitbox& hitbox, const PlacedShape& shape) {
-            if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
-              search_.Offer(target, hitbox, touch->contact,
-                            Lerp(from_tick, to_tick, touch->fraction));
-            }
-          });
+      search_.ForEachHitbox(target, path, [&](const Hitbox& hitbox, const PlacedShape& shape) {
+        if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
+          search_.Offer(target, hitbox, touch->contact, Lerp(from_tick, to_tick, touch->fraction));
+        }
+      });
     });
   }
 

@@ -129,7 +129,8 @@ class BatchWriter {
       }
       out += pose_bytes;
     }
-    scratch.bones.poser().Pose({&graph_.poses, bones_, format_, query_.space() == v1::SPACE_LOCAL},
+    scratch.bones.poser().Pose({&graph_.poses, bones_, format_, query_.space() == v1::SPACE_LOCAL,
+                                context_.scratch.batch.size() * pose_bytes},
                                scratch.tasks);
   }
 

@@ -63,7 +63,7 @@ class CommandRunner {
                 StepOutcome& outcome)
       : plan_(plan), updater_(updater), characters_(characters), outcome_(outcome) {}
 
-  // For every kind but a `set` of a character who is there.
+  // For every command that is not plain.
   absl::Status Apply(const v1::Command& command, int index) {
     const Action& action = plan_.actions[index];
     if (action.character == kNone) return WrongRoster(command);
@@ -82,9 +82,6 @@ class CommandRunner {
       case v1::Command::kSwapGraph:
         Retire(character.graph);
         SwapGraph(plan_.graphs[action.names[0]], index + 1, updater_, character);
-        break;
-      case v1::Command::kMove:
-        MoveCharacter(command.move(), character);
         break;
       case v1::Command::kSetMaskWeight:
         character.graph->mask_fades[action.names[1]].Command(
@@ -144,22 +141,63 @@ class CommandRunner {
   bool roster_changed_ = false;
 };
 
+// Whether the command cannot fail, and touches nothing but its own character.
+bool IsPlain(const Action& action) {
+  return action.character != kNone &&
+         (action.kind == v1::Command::kSet || action.kind == v1::Command::kMove);
+}
+
+// The end of the plain commands from `first` on whose characters come in order.
+size_t EndOfPlainRun(std::span<const Action> actions, size_t first) {
+  size_t end = first;
+  for (int last = 0; end < actions.size() && IsPlain(actions[end]); ++end) {
+    if (actions[end].character < last) break;
+    last = actions[end].character;
+  }
+  return end;
+}
+
+void ApplyPlainRun(const Commands& commands, const Plan& plan, size_t first, size_t end,
+                   Executor* executor, std::span<Character> characters) {
+  const std::span<const Action> actions = plan.actions;
+  // One character's commands all go to the part that has the first of them.
+  const auto boundary_from = [&](size_t i) {
+    while (i > first && i < end && actions[i].character == actions[i - 1].character) ++i;
+    return i;
+  };
+  Split(executor, end - first).Run([&](size_t /*part*/, size_t offset, size_t count) {
+    const size_t part_end = boundary_from(first + offset + count);
+    for (size_t i = boundary_from(first + offset); i < part_end; ++i) {
+      Character& character = characters[actions[i].character];
+      if (actions[i].kind == v1::Command::kMove) {
+        MoveCharacter(commands[static_cast<int>(i)].move(), character);
+        continue;
+      }
+      const auto [list, from, to] = actions[i].names;
+      for (const auto [value, number] : plan.assignments[list].subspan(from, to - from)) {
+        character.values[value] = number;
+      }
+    }
+  });
+}
+
 }  // namespace
 
-void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
+void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater, Executor* executor,
                    std::vector<Character>& characters, StepOutcome& outcome) {
   CommandRunner runner(plan, updater, characters, outcome);
-  for (int i = 0; i < commands.size(); ++i) {
-    const Action& action = plan.actions[i];
-    if (action.kind == v1::Command::kSet && action.character != kNone) {
-      for (int entry = action.names[0]; entry < action.names[1]; ++entry) {
-        const auto [value, number] = plan.assignments[entry];
-        characters[action.character].values[value] = number;
-      }
-    } else if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
+  for (int i = 0; i < commands.size();) {
+    if (IsPlain(plan.actions[i])) {
+      const size_t end = EndOfPlainRun(plan.actions, i);
+      ApplyPlainRun(commands, plan, i, end, executor, characters);
+      i = static_cast<int>(end);
+      continue;
+    }
+    if (const absl::Status status = runner.Apply(commands[i], i); !status.ok()) {
       outcome.command_errors.push_back(ToError(Within(ItemPath("commands", i), status)));
       outcome.command_errors.back().set_command_index(i);
     }
+    ++i;
   }
   runner.SettleRoster();
 }

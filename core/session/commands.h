@@ -16,8 +16,9 @@ struct StepOutcome {
 };
 
 // Carries out a plan that was made for these commands and characters, which it leaves in order of
-// id. Nothing in it can fail but single commands, which it reports in `outcome`.
-void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater,
+// id. Nothing in it can fail but single commands, which it reports in `outcome`. `executor` may be
+// null.
+void ApplyCommands(const Commands& commands, const Plan& plan, Updater& updater, Executor* executor,
                    std::vector<Character>& characters, StepOutcome& outcome);
 
 }  // namespace posewire

@@ -2,17 +2,39 @@
 
 namespace posewire {
 
+inline uint32_t CrowdUpdater::Part::NameGraph(const GraphHandle& graph) {
+  uint32_t index = 0;
+  for (const GraphHandle* known : graphs) {
+    if (*known == graph) return index;
+    ++index;
+  }
+  graphs.push_back(&graph);
+  return index;
+}
+
 void CrowdUpdater::Part::Update(std::span<Character> characters, Time dt, size_t event_allowance,
                                 Frame& frame) {
   updater.events().set_allowance(event_allowance);
   updater.BeginUpdates();
   travels.clear();
-  for (Character& character : characters) {
-    const Updater::Result result = updater.Update(character, dt, frame.recipes);
-    frame.Add(character.id, character.graph, ToPlacement(character.position, character.rotation),
-              result.recipe, character.this_step.jumps);
+  graphs.clear();
+  for (size_t index = first, end = first + count; index < end; ++index) {
+    Character& character = characters[index];
+    const Updater::Result result = updater.Update(character, dt, frame.PageOf(index));
+    frame.Set(index, character.id, NameGraph(character.graph),
+              ToPlacement(character.position, character.rotation), result.recipe,
+              character.this_step.jumps);
     character.this_step.Clear();
     if (!character.graph->motion_slots.empty()) travels.push_back({character.id, result.travel});
+  }
+}
+
+void CrowdUpdater::Part::RenumberGraphs(Frame& frame) const {
+  bool same_numbers = true;
+  for (uint32_t i = 0; i < graphs.size(); ++i) same_numbers &= frame.NameGraph(*graphs[i]) == i;
+  if (same_numbers) return;
+  for (Appearance& appearance : std::span(frame.appearances).subspan(first, count)) {
+    appearance.graph = frame.NameGraph(*graphs[appearance.graph]);
   }
 }
 
@@ -21,26 +43,33 @@ void CrowdUpdater::Run(std::span<Character> characters, Time dt, size_t max_even
   const size_t allowance = max_events / std::max<size_t>(characters.size(), 1);
   const Split split(executor, characters.size());
   while (others_.size() + 1 < split.parts()) others_.push_back(std::make_unique<Part>());
+  frame.Resize(characters.size());
   split.Run([&](size_t index, size_t first, size_t count) {
     Part& part = index == 0 ? own_ : *others_[index - 1];
-    part.Update(characters.subspan(first, count), dt, allowance, index == 0 ? frame : part.staging);
+    part.first = first;
+    part.count = count;
+    part.Update(characters, dt, allowance, frame);
   });
 
+  own_.RenumberGraphs(frame);
   EventSink& events = own_.updater.events();
   for (const std::unique_ptr<Part>& part : std::span(others_).first(split.parts() - 1)) {
-    frame.TakeAppearances(part->staging);
+    part->RenumberGraphs(frame);
     own_.travels.insert(own_.travels.end(), part->travels.begin(), part->travels.end());
     events.Append(part->updater.events());
     part->updater.events().Clear();
   }
   events.Sort();
   frame.windows = events.spans();
+  const auto has_hitboxes = [](const GraphHandle& graph) { return !graph->hitboxes.empty(); };
+  // So that a later query allocates nothing.
+  if (std::ranges::any_of(frame.graphs, has_hitboxes))
+    frame.hitbox_radii.reserve(characters.size());
 }
 
 size_t CrowdUpdater::MemoryBytes() const {
   const auto bytes_of = [](const Part& part) {
-    return part.updater.MemoryBytes() + part.travels.capacity() * sizeof(CharacterTravel) +
-           part.staging.MemoryBytes();
+    return part.updater.MemoryBytes() + part.travels.capacity() * sizeof(CharacterTravel);
   };
   size_t bytes = bytes_of(own_);
   for (const std::unique_ptr<Part>& part : others_) bytes += bytes_of(*part);

@@ -24,7 +24,7 @@ class CrowdUpdater {
   Updater& updater() { return own_.updater; }
   const Updater& updater() const { return own_.updater; }
 
-  // Fills the empty frame. The characters get equal shares of `max_events`. `executor` may be null.
+  // Fills a new frame. The characters get equal shares of `max_events`. `executor` may be null.
   void Run(std::span<Character> characters, Time dt, size_t max_events, Executor* executor,
            Frame& frame);
 
@@ -36,11 +36,17 @@ class CrowdUpdater {
  private:
   // What one thread writes. No two share a cache line.
   struct alignas(64) Part {
+    // Updates its run of the characters. Their appearances index its own `graphs`.
     void Update(std::span<Character> characters, Time dt, size_t event_allowance, Frame& frame);
+    uint32_t NameGraph(const GraphHandle& graph);
+    // Makes them index the frame's instead.
+    void RenumberGraphs(Frame& frame) const;
 
+    size_t first = 0;
+    size_t count = 0;
     Updater updater;
     std::vector<CharacterTravel> travels;
-    Frame staging;  // Unused by the first part, which writes the real frame.
+    std::vector<const GraphHandle*> graphs;
   };
 
   Part own_;

@@ -31,7 +31,7 @@ class RecipeReader {
       : names_(names),
         graph_(graph),
         store_(store),
-        first_op_(store.ops.size()),
+        first_op_(store.ops().size()),
         first_capture_(store.captures.size()) {}
 
   absl::StatusOr<Recipe> Read(const StoredAppearance& stored) {
@@ -41,7 +41,7 @@ class RecipeReader {
         return Within(ItemPath("recipe", poses_.size()), status);
       }
     }
-    return Recipe{std::span(store_.ops).subspan(first_op_), store_.captures.data() + first_capture_,
+    return Recipe{store_.ops().subspan(first_op_), store_.captures.data() + first_capture_,
                   static_cast<int>(stored.lod)};
   }
 
@@ -78,15 +78,15 @@ class RecipeReader {
     const auto number = [&](size_t i) { return i < stored.numbers.size() ? stored.numbers[i] : 0; };
     const OpKind kind = stored.form->kind;
     if (kind == OpKind::kSample) {
-      store_.ops.push_back(Op::Sample(subject, stored.time, stored.loop, number(0)));
+      store_.Append(Op::Sample(subject, stored.time, stored.loop, number(0)));
     } else if (kind == OpKind::kControl) {
       for (size_t i = 0; i < stored.numbers.size(); i += 2)
-        store_.ops.push_back(Op::Arguments(number(i), number(i + 1)));
-      store_.ops.push_back(Op::Make(kind, subject, input(0)));
+        store_.Append(Op::Arguments(number(i), number(i + 1)));
+      store_.Append(Op::Make(kind, subject, input(0)));
     } else {
-      store_.ops.push_back(Op::Make(kind, subject, input(0), input(1), number(0)));
+      store_.Append(Op::Make(kind, subject, input(0), input(1), number(0)));
     }
-    const size_t index = store_.ops.size() - first_op_ - 1;
+    const size_t index = store_.ops().size() - first_op_ - 1;
     if (index >= kNoPose) return Damaged("", "is past the most operations that a recipe may have");
     poses_.push_back(index);
     return absl::OkStatus();
@@ -108,9 +108,12 @@ absl::Status LoadAppearance(const StoredAppearance& stored, const StoredNames& n
   POSEWIRE_RETURN_IF_ERROR(CheckStored("lod", stored.lod, 0, source->graph->lod_names.size() - 1));
   POSEWIRE_RETURN_IF_ERROR(
       CheckStoredPlacement(PositionOf(stored.placement), RotationOf(stored.placement)));
+  const size_t index = frame.appearances.size();
+  frame.Resize(index + 1);
   POSEWIRE_ASSIGN_OR_RETURN(const Recipe recipe,
-                            RecipeReader(names, *source, frame.recipes).Read(stored));
-  frame.Add(stored.character, source->graph, stored.placement, recipe, stored.jumps);
+                            RecipeReader(names, *source, frame.PageOf(index)).Read(stored));
+  frame.Set(index, stored.character, frame.NameGraph(source->graph), stored.placement, recipe,
+            stored.jumps);
   for (const StoredWindow& window : stored.windows) {
     POSEWIRE_ASSIGN_OR_RETURN(const int name, source->windows.Find(window.name));
     POSEWIRE_RETURN_IF_ERROR(CheckStored("window_spans", window.from, 0, 1));

@@ -71,12 +71,12 @@ absl::Status CheckSet(const v1::SetParameters& set, const CompiledGraph* graph,
   if (const absl::Status status = CheckKnownFields(set); !status.ok()) return Within("set", status);
   const int count = set.parameters_size();
   if (guesses.size() < static_cast<size_t>(count)) guesses.resize(count);
-  action.names[0] = static_cast<int>(assignments.size());
+  action.names[1] = static_cast<int>(assignments.size());
   for (int i = 0; i < count; ++i) {
     const absl::Status status = CheckValue(set.parameters(i), graph, guesses[i], assignments);
     if (!status.ok()) return WithinParameter(i, status);
   }
-  action.names[1] = static_cast<int>(assignments.size());
+  action.names[2] = static_cast<int>(assignments.size());
   return absl::OkStatus();
 }
 

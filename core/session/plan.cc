@@ -8,30 +8,15 @@
 #include "core/session/parameter_checks.h"
 
 namespace posewire {
+namespace {
 
-absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,
-                            const GraphHandle& own_graph, GraphResolver resolver,
-                            size_t max_characters) {
-  plan_.actions.clear();
-  plan_.assignments.clear();
-  plan_.graphs.assign(1, own_graph);
-  characters_ = characters;
-  max_characters_ = max_characters;
-  last_found_ = 0;
-  population_ = characters.size();
-  next_index_ = static_cast<int>(characters.size());
-  changed_.clear();
-  references_.clear();
-  for (int i = 0; i < commands.size(); ++i) {
-    if (const absl::Status status = CheckOne(commands[i], resolver, plan_.actions.emplace_back());
-        !status.ok()) {
-      return Within(ItemPath("commands", i), status);
-    }
-  }
-  return absl::OkStatus();
+bool ChangesRoster(const v1::Command& command) {
+  return command.has_spawn() || command.has_despawn() || command.has_swap_graph();
 }
 
-inline Planner::Member Planner::Find(uint64_t id) {
+}  // namespace
+
+[[gnu::always_inline]] inline Planner::Member Planner::Find(uint64_t id, Part& part) const {
   if (!changed_.empty()) {
     if (const auto found = changed_.find(id); found != changed_.end()) return found->second;
   }
@@ -39,37 +24,84 @@ inline Planner::Member Planner::Find(uint64_t id) {
   const auto holds = [&](size_t index) {
     return index < characters_.size() && characters_[index].id == id;
   };
-  if (!holds(last_found_) && !holds(++last_found_)) {
-    last_found_ = std::lower_bound(characters_.begin(), characters_.end(), id,
-                                   [](const Character& c, uint64_t i) { return c.id < i; }) -
-                  characters_.begin();
-    if (!holds(last_found_)) return {};
+  size_t& index = part.last_found;
+  if (!holds(index) && !holds(++index)) {
+    index = std::ranges::lower_bound(characters_, id, {}, &Character::id) - characters_.begin();
+    if (!holds(index)) return {};
   }
-  return {static_cast<int>(last_found_), characters_[last_found_].graph.get()};
+  return {static_cast<int>(index), characters_[index].graph.get()};
 }
 
-inline absl::Status Planner::CheckOne(const v1::Command& command, GraphResolver resolver,
-                                      Action& action) {
+[[gnu::always_inline]] inline absl::Status Planner::CheckForMember(const v1::Command& command,
+                                                                   Part& part,
+                                                                   Action& action) const {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(command));
-  action.kind = command.kind_case();
-  if (command.has_spawn() || command.has_despawn() || command.has_swap_graph()) {
-    return CheckRosterChange(command, resolver, action);
+  const Member member = Find(command.character(), part);
+  action = {command.kind_case(), member.index};
+  if (!command.has_set()) return CheckCharacterCommand(command, member.graph, action);
+  action.names[0] = part.index;
+  return CheckSet(command.set(), member.graph, part.parameter_guesses, action, part.assignments);
+}
+
+absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,
+                            const GraphHandle& own_graph, GraphResolver resolver,
+                            size_t max_characters, Executor* executor) {
+  plan_.actions.resize(commands.size());
+  plan_.graphs.assign(1, own_graph);
+  characters_ = characters;
+  max_characters_ = max_characters;
+  population_ = characters.size();
+  next_index_ = static_cast<int>(characters.size());
+  changed_.clear();
+  references_.clear();
+
+  const Split split(executor, commands.size());
+  while (parts_.size() < split.parts()) parts_.push_back({static_cast<int>(parts_.size())});
+  for (Part& part : parts_) part.assignments.clear();
+  const bool ahead = split.parts() > 1;
+  if (ahead) {
+    split.Run([&](size_t part, size_t first, size_t count) {
+      CheckAhead(commands, first, count, parts_[part]);
+    });
   }
-  const Member member = Find(command.character());
-  action.character = member.index;
-  if (command.has_set()) {
-    return CheckSet(command.set(), member.graph, parameter_guesses_, action, plan_.assignments);
+  for (int i = 0; i < commands.size(); ++i) {
+    Action& action = plan_.actions[i];
+    const v1::Command& command = commands[i];
+    if (ahead && action.kind != v1::Command::KIND_NOT_SET &&
+        (changed_.empty() || !changed_.contains(command.character()))) {
+      continue;
+    }
+    const absl::Status status = ChangesRoster(command)
+                                    ? CheckRosterChange(command, resolver, action)
+                                    : CheckForMember(command, parts_.front(), action);
+    if (!status.ok()) return Within(ItemPath("commands", i), status);
   }
-  return CheckCharacterCommand(command, member.graph, action);
+  plan_.assignments.clear();
+  for (const Part& part : parts_) plan_.assignments.emplace_back(part.assignments);
+  return absl::OkStatus();
+}
+
+void Planner::CheckAhead(const Commands& commands, size_t first, size_t count, Part& part) {
+  bool failed = false;
+  for (size_t i = first; i < first + count; ++i) {
+    const v1::Command& command = commands[static_cast<int>(i)];
+    Action& action = plan_.actions[i];
+    action = {};
+    if (failed || ChangesRoster(command)) continue;
+    failed = !CheckForMember(command, part, action).ok();
+    if (failed) action = {};
+  }
 }
 
 absl::Status Planner::CheckRosterChange(const v1::Command& command, GraphResolver resolver,
                                         Action& action) {
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(command));
+  action = {command.kind_case()};
   const uint64_t id = command.character();
   if (command.has_spawn())
     return Within("spawn", CheckSpawn(id, command.spawn(), resolver, action));
 
-  const Member member = Find(id);
+  const Member member = Find(id, parts_.front());
   action.character = member.index;
   if (command.has_despawn()) {
     if (member.index != kNone) --population_;
@@ -89,7 +121,7 @@ absl::Status Planner::CheckSpawn(uint64_t id, const v1::Spawn& spawn, GraphResol
                                  Action& action) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(spawn));
   POSEWIRE_ASSIGN_OR_RETURN(action.names[0], ResolveGraph(spawn.graph(), resolver));
-  if (Find(id).index != kNone) return absl::OkStatus();
+  if (Find(id, parts_.front()).index != kNone) return absl::OkStatus();
   if (++population_ > max_characters_) {
     return PastLimit(kCharactersLimit, max_characters_, "",
                      "the session has no room for another character");

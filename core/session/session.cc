@@ -202,7 +202,7 @@ absl::Status Session::PlanCommands(const Commands& commands,
                                    GraphResolver resolver) {
   POSEWIRE_RETURN_IF_ERROR(
       CheckItemCount("commands", kCommandsLimit, commands.size(), limits_.max_commands));
-  return planner_.Check(commands, characters, graph_, resolver, limits_.max_characters);
+  return planner_.Check(commands, characters, graph_, resolver, limits_.max_characters, executor_);
 }
 
 absl::Status Session::CheckQueryBatch(const Queries& queries,
@@ -222,7 +222,8 @@ void Session::ApplyStep(const v1::StepRequest& request) {
     history_.RewindTo(request.rollback_to());
     characters_ = history_.newest().characters;
   }
-  ApplyCommands(request.commands(), planner_.plan(), crowd_.updater(), characters_, outcome_);
+  ApplyCommands(request.commands(), planner_.plan(), crowd_.updater(), executor_, characters_,
+                outcome_);
 
   const Time dt = FromSeconds(request.dt());
   Frame& frame = history_.Push(dt);

@@ -1,1 +1,1 @@
-posewire_library(core_base Threads::Threads)
+posewire_library(core_base absl::inlined_vector Threads::Threads)

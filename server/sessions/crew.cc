@@ -1,6 +1,7 @@
 #include "server/sessions/crew.h"
 
 #include <algorithm>
+#include <chrono>
 #include <system_error>
 #include <utility>
 
@@ -9,6 +10,18 @@ namespace {
 
 // A thread that wakes late, or shares its core, then simply takes fewer parts.
 constexpr int kPartsPerThread = 4;
+
+// Waits without the lock, for about as long as sleeping and waking again would take. A step's
+// stages follow one another more closely than that.
+template <typename Condition>
+void WaitAwake(std::unique_lock<std::mutex>& lock, const Condition& met) {
+  constexpr std::chrono::microseconds kLongestWait(100);
+  if (met()) return;
+  lock.unlock();
+  const auto until = std::chrono::steady_clock::now() + kLongestWait;
+  while (!met() && std::chrono::steady_clock::now() < until) std::this_thread::yield();
+  lock.lock();
+}
 
 }  // namespace
 
@@ -29,39 +42,58 @@ int Crew::width() const {
 
 void Crew::Run(int parts, absl::FunctionRef<void(int)> job) {
   if (parts < 1) return;
-  Task task{.job = job, .parts = parts};
+  Task task{.job = job, .unbegun = parts, .unended = parts};
   std::unique_lock lock(mutex_);
-  const int helpers = std::clamp(width() / kPartsPerThread, 1, parts) - 1;
-  Hire(busy_helpers_ + helpers);
+  const int threads = std::clamp(width() / kPartsPerThread, 1, parts);
+  for (int i = 0; i < threads; ++i) {
+    task.shares.push_back({parts * i / threads, parts * (i + 1) / threads});
+  }
+  Hire(busy_helpers_ + threads - 1);
   open_.push_back(&task);
-  for (int i = 0; i < helpers; ++i) task_opened_.notify_one();
-  while (task.begun < parts) RunPart(task, lock);
-  task_ended_.wait(lock, [&] { return task.ended == parts; });
+  some_open_ = true;
+  for (int i = 1; i < threads; ++i) task_opened_.notify_one();
+  while (task.unbegun > 0) RunPart(task, 0, lock);
+  const auto ended = [&task] { return task.unended == 0; };
+  WaitAwake(lock, ended);
+  task_ended_.wait(lock, ended);
+}
+
+int Crew::Task::TakePart(size_t thread) {
+  --unbegun;
+  if (Share& own = shares[thread % shares.size()]; own.first < own.end) return own.first++;
+  const auto size_of = [](const Share& share) { return share.end - share.first; };
+  return --std::ranges::max_element(shares, {}, size_of)->end;
 }
 
 void Crew::Hire(int helpers) {
   try {
-    while (std::cmp_less(helpers_.size(), helpers)) helpers_.emplace_back(&Crew::Help, this);
+    while (std::cmp_less(helpers_.size(), helpers)) {
+      helpers_.emplace_back(&Crew::Help, this, helpers_.size() + 1);
+    }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the caller does more parts.
   }
 }
 
-void Crew::RunPart(Task& task, std::unique_lock<std::mutex>& lock) noexcept {
-  const int part = task.begun++;
-  if (task.begun == task.parts) std::erase(open_, &task);
+void Crew::RunPart(Task& task, size_t thread, std::unique_lock<std::mutex>& lock) noexcept {
+  const int part = task.TakePart(thread);
+  if (task.unbegun == 0) {
+    std::erase(open_, &task);
+    some_open_ = !open_.empty();
+  }
   lock.unlock();
   task.job(part);
   lock.lock();
-  if (++task.ended == task.parts) task_ended_.notify_all();
+  if (--task.unended == 0) task_ended_.notify_all();
 }
 
-void Crew::Help() {
+void Crew::Help(size_t thread) {
   std::unique_lock lock(mutex_);
   while (true) {
+    WaitAwake(lock, [this] { return some_open_.load(); });
     task_opened_.wait(lock, [this] { return stopping_ || !open_.empty(); });
     if (stopping_) return;
     ++busy_helpers_;
-    RunPart(*open_.front(), lock);
+    RunPart(*open_.front(), thread, lock);
     --busy_helpers_;
   }
 }

@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "core/base/executor.h"
 
 namespace posewire {
@@ -27,18 +28,29 @@ class Crew final : public Executor {
   void Run(int parts, absl::FunctionRef<void(int)> job) override;
 
  private:
+  // Each thread starts on its own share of the parts, the same at every call, so that characters
+  // stay in one core's cache.
   struct Task {
+    // The parts of it that have not begun.
+    struct Share {
+      int first = 0;
+      int end = 0;
+    };
+
+    // The first part of the thread's share, or else the last of the largest.
+    int TakePart(size_t thread);
+
     absl::FunctionRef<void(int)> job;
-    int parts = 0;
-    int begun = 0;
-    int ended = 0;
+    absl::InlinedVector<Share, 16> shares;
+    int unbegun = 0;
+    std::atomic<int> unended = 0;
   };
 
-  // These need `mutex_` held.
+  // These need `mutex_` held. The caller is thread 0, and helpers follow.
   void Hire(int helpers);
-  void RunPart(Task& task, std::unique_lock<std::mutex>& lock) noexcept;
+  void RunPart(Task& task, size_t thread, std::unique_lock<std::mutex>& lock) noexcept;
 
-  void Help();
+  void Help(size_t thread);
 
   const int threads_;
   const std::atomic<int>& running_jobs_;
@@ -46,8 +58,9 @@ class Crew final : public Executor {
   std::mutex mutex_;
   std::condition_variable task_opened_;
   std::condition_variable task_ended_;
-  // Those with parts that have not begun.
+  // Those with parts that have not begun, and whether there are any.
   std::vector<Task*> open_;
+  std::atomic<bool> some_open_ = false;
   std::vector<std::thread> helpers_;
   bool stopping_ = false;
 };

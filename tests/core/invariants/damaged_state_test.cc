@@ -81,7 +81,8 @@ std::string Damage(Random& random, Message& message) {
   const auto& type = *message.GetDescriptor();
   const FieldDescriptor& field = *type.field(random.Int(0, type.field_count() - 1));
   const int size = field.is_repeated() ? reflection.FieldSize(message, &field) : 1;
-  if (size == 0) return Damage(random, message);
+  // A message may hold nothing but empty lists.
+  if (size == 0) return random.Chance(0.02) ? "nothing" : Damage(random, message);
   if (field.is_repeated() && random.Chance(0.1)) {
     reflection.SwapElements(&message, &field, random.Int(0, size - 1), size - 1);
     if (random.Chance(0.5)) reflection.RemoveLast(&message, &field);

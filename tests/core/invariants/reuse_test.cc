@@ -1,30 +1,11 @@
 // Lending a session threads, reusing a reply and saving in the background change no bit.
 #include <future>
-#include <thread>
 
+#include "tests/core/invariants/threads.h"
 #include "tests/support/random_match.h"
 
 namespace posewire::test {
 namespace {
-
-// Runs the parts at once, and the first on the caller's thread.
-class Threads final : public Executor {
- public:
-  explicit Threads(int width) : width_(width) {}
-
-  int width() const override { return width_; }
-  void Run(int parts, absl::FunctionRef<void(int)> job) override {
-    std::vector<std::jthread> threads;
-    for (int part = 1; part < parts; ++part) threads.emplace_back(job, part);
-    job(0);
-    most_parts = std::max(most_parts, parts);
-  }
-
-  int most_parts = 0;
-
- private:
-  int width_;
-};
 
 // The step, with every command given to many more characters too.
 v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {

@@ -179,7 +179,10 @@ void DigestPoses(const PoseAssets& assets, Inputs& inputs, Digest& digest) {
                        placement,
                        reinterpret_cast<std::byte*>(&floats[i * pose_floats])});
     }
-    const PoseRequest request{&assets, bones, format, format == BoneFormat::kLocal};
+    // Two of the formats are written as the largest crowds are.
+    const bool huge = format == BoneFormat::kRigid || format == BoneFormat::kWhole;
+    const PoseRequest request{&assets, bones, format, format == BoneFormat::kLocal,
+                              huge ? SIZE_MAX : 0};
     poser.Pose(request, std::span(tasks).first(1));
     poser.Pose(request, std::span(tasks).subspan(1));
     digest.Add(std::span<const float>(floats));

@@ -12,7 +12,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "e8d254d17dbcf055";
+inline constexpr char kLongScenarioHash[] = "5d6992d7856508a2";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",

@@ -1,5 +1,6 @@
 #include "server/sessions/crew.h"
 
+#include <array>
 #include <latch>
 
 #include "gmock/gmock.h"
@@ -38,6 +39,21 @@ TEST(Crew, RunsPartsAtOnceAndNeverMakesAnotherCallerWaitForThem) {
   crew.Run(2, [&](int) { ++parts; });
   EXPECT_EQ(parts, 2);
   released.count_down();
+}
+
+TEST(Crew, StartsEachThreadOnItsOwnShare) {
+  const std::atomic<int> running_jobs = 0;
+  Crew crew(2, running_jobs);
+  const std::thread::id caller = std::this_thread::get_id();
+  std::latch both_running(2);
+  std::array<int, 2> first_parts = {-1, -1};
+  crew.Run(8, [&](int part) {
+    int& first = first_parts[std::this_thread::get_id() == caller ? 0 : 1];
+    if (first >= 0) return;
+    first = part;
+    both_running.arrive_and_wait();
+  });
+  EXPECT_THAT(first_parts, testing::ElementsAre(0, 4));
 }
 
 TEST(Crew, OffersOnlyTheCoresThatOtherJobsLeave) {
