@@ -13,6 +13,7 @@
 #include "client/import/units.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
+#include "core/rig/compound_scale.h"
 
 namespace posewire {
 namespace {
@@ -78,7 +79,12 @@ class RigImporter {
 
   absl::Status Add(const std::filesystem::path& path, const ImportOptions& options) {
     POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path, options));
-    if (!first()) POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
+    if (!first()) {
+      POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
+      // That may have scaled its keys, and their bones are now the skeleton's.
+      scene.nodes = skeleton_.nodes;
+      POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
+    }
     for (v1::Clip& clip : scene.clips) *result_.rig.add_clips() = std::move(clip);
     for (const std::string& warning : scene.warnings) {
       result_.warnings.push_back(absl::StrCat(path.string(), ": ", warning));
@@ -150,7 +156,11 @@ absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> fi
       return InAsset(files[i], status);
     }
   }
-  return std::move(importer).Finish();
+  ImportedRig imported = std::move(importer).Finish();
+  if (const absl::Status status = CheckCompoundScale(imported.rig); !status.ok()) {
+    return InAsset(files[0], BadAsset(ToError(status).message()));
+  }
+  return imported;
 }
 
 bool IsGltfPath(const std::filesystem::path& path) {

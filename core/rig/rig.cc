@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
+#include "core/rig/compound_scale.h"
 #include "core/rig/keys.h"
 
 namespace posewire {
@@ -110,6 +111,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Load(const v1::Rig& message, std
         Within(ItemPath("clips", i), LoadClip(message.clips(i), message.bones_size(),
                                               rig->clip_names_, rig->clips_.emplace_back())));
   }
+  POSEWIRE_RETURN_IF_ERROR(CheckCompoundScale(message));
   return rig;
 }
 
