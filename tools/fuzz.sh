@@ -15,7 +15,9 @@ fuzz_one() {
     [[ -f $regression ]] || continue
     "$program" --from-text "$regression" >"$folder/corpus/${regression##*/}" || return
   done
-  if TMPDIR=${scratch:?} UBSAN_OPTIONS=print_stacktrace=1 "$program" "$folder/corpus" \
+  # Short stacks for allocations make it faster; a finding that is run again has whole ones.
+  if TMPDIR=${scratch:?} ASAN_OPTIONS=malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1 \
+    "$program" "$folder/corpus" \
     "-max_total_time=$seconds" -max_len=200000 -timeout=60 -rss_limit_mb=4096 \
     "-artifact_prefix=$folder/" >"$folder/log" 2>&1; then
     awk -v target="$target" \

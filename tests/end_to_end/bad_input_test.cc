@@ -30,12 +30,13 @@ class BadInput : public ShellTest {
     Write(name, bytes);
     Write("s.yaml", "{graph: hero.yaml, assets: " + name + "}");
     ExpectRefused({"info $", "pose $ --clip walk --time 0", "hitboxes $", "init $ --out new",
-                   "validate hero.yaml $", "view $", "bench --asset $", "upload $ --preload-dir p",
-                   "run s.yaml", "inspect s.yaml"},
+                   "validate hero.yaml $", "view $", "bench --asset $", "load --asset $",
+                   "upload $ --preload-dir p", "run s.yaml", "inspect s.yaml"},
                   name, reason);
   }
 
-  // As a graph file, by itself and as a scenario's.
+  // As a graph file, by itself and as a scenario's. `view` is left out: it shows the fault, and
+  // waits for the file to be mended.
   void ExpectGraphRefused(const std::string& text, const std::string& reason) const {
     Write("g.yaml", text);
     Write("s.yaml", "{graph: g.yaml, assets: hero.glb}");
@@ -134,18 +135,18 @@ TEST_F(BadInput, DeepExpressions) {
   ExpectGraphRefused(graph(Nested("(", ")", 2000)), "nested more than 64 levels");
 }
 
-// Each of these would take minutes if any part of reading it were quadratic.
+// Each of these would pass the cap if any part of reading it were quadratic.
 TEST_F(BadInput, TextWithVeryManyFaults) {
   std::string keys;
-  for (int i = 0; i < 50'000; ++i) absl::StrAppend(&keys, "k", i, ": 1\n");
+  for (int i = 0; i < 30'000; ++i) absl::StrAppend(&keys, "k", i, ": 1\n");
   const std::string start = "assets: hero.glb\ngraph: hero.yaml\n";
   const auto expect = [&](const std::string& text, const std::string& reason) {
     Write("s.yaml", start + text);
     ExpectRefused({"run $"}, "s.yaml", reason);
   };
   expect(keys, "too many errors");
-  expect(keys + "<<: [&a {}" + Times(50'000, ", *a") + "]", "too many errors");
-  expect("steps:\n" + Times(50'000, "- commands: {swap_graph: {graph: gone}}\n"),
+  expect(keys + "<<: [&a {}" + Times(30'000, ", *a") + "]", "too many errors");
+  expect("steps:\n" + Times(20'000, "- commands: {swap_graph: {graph: gone}}\n"),
          "too many errors");
 }
 

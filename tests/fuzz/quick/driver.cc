@@ -1,5 +1,7 @@
-// A target's short test: its seeds, the regression inputs in the folder given, and a fixed series
-// of mutations.
+// A target's short test: the regression inputs in a folder, its seeds, and a fixed series of
+// mutations. A longer series checks the promises many times as fast as under sanitizers.
+//
+//   PROGRAM FOLDER [RUNS SEED]
 
 #include <filesystem>
 #include <iostream>
@@ -33,11 +35,10 @@ void RunRegressions(Target& target, const std::filesystem::path& folder) {
   }
 }
 
-void RunMutations(Target& target) {
+void RunMutations(Target& target, int runs, uint64_t series) {
   const std::vector<std::string> seeds = target.Seeds();
   for (const std::string& seed : seeds) Require(RunOrShow(target, seed), "a seed is accepted");
-  Dice dice(1);
-  const int runs = target.quick_runs();
+  Dice dice(series);
   int accepted = 0;
   std::string input;
   for (int run = 0; run < runs; ++run) {
@@ -58,7 +59,8 @@ int main(int argc, char** argv) try {
   google::protobuf::SetLogHandler(nullptr);
   const auto target = posewire::fuzz::MakeTarget();
   if (argc > 1) posewire::fuzz::RunRegressions(*target, argv[1]);
-  posewire::fuzz::RunMutations(*target);
+  posewire::fuzz::RunMutations(*target, argc > 3 ? std::stoi(argv[2]) : target->quick_runs(),
+                               argc > 3 ? std::stoull(argv[3]) : 1);
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
