@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "core/base/status.h"
-#include "prometheus/gauge.h"
 #include "server/access/tokens_file.h"
 #include "server/rpc/peers.h"
 #include "server/rpc/route.h"
+#include "server/telemetry/families.h"
 #include "server/telemetry/log.h"
 
 namespace posewire {
@@ -84,10 +84,7 @@ absl::Status Guard::OpenTls() {
 
 void Guard::AddGauges(Telemetry& telemetry) const {
   const Parts& parts = *parts_;
-  auto& limits = prometheus::BuildGauge()
-                     .Name("posewire_limit")
-                     .Help("The value of each limit.")
-                     .Register(telemetry.registry());
+  auto& limits = Gauges(telemetry.registry(), "posewire_limit", "The value of each limit.");
   for (const LimitSpec& spec : AllLimits()) {
     limits.Add({{"limit", std::string(spec.id.name)}})
         .Set(static_cast<double>(parts.quota.limits().*spec.member));

@@ -4,11 +4,9 @@
 #include <mutex>
 #include <utility>
 
-#include "core/base/status.h"
-#include "prometheus/counter.h"
-#include "prometheus/gauge.h"
-#include "prometheus/histogram.h"
+#include "core/base/outcome.h"
 #include "server/store/failures.h"
+#include "server/telemetry/families.h"
 #include "server/telemetry/log.h"
 
 namespace posewire {
@@ -18,18 +16,12 @@ class MeteredStore final : public Store {
  public:
   MeteredStore(std::unique_ptr<Store> store, prometheus::Registry& registry)
       : store_(std::move(store)),
-        durations_(prometheus::BuildHistogram()
-                       .Name("posewire_store_operation_duration_seconds")
-                       .Help("Time that a call to the store takes.")
-                       .Register(registry)),
-        errors_(prometheus::BuildCounter()
-                    .Name("posewire_store_errors_total")
-                    .Help("Calls that failed through the store's fault, by reason.")
-                    .Register(registry)),
-        up_(prometheus::BuildGauge()
-                .Name("posewire_store_up")
-                .Help("Whether the store answered the last call. A full one still does.")
-                .Register(registry)
+        durations_(Histograms(registry, "posewire_store_operation_duration_seconds",
+                              "Time that a call to the store takes.")),
+        errors_(Counters(registry, "posewire_store_errors_total",
+                         "Calls that failed through the store's fault, by reason.")),
+        up_(Gauges(registry, "posewire_store_up",
+                   "Whether the store answered the last call. A full one still does.")
                 .Add({}, 1)) {
     // Prometheus sees no rise in a series that first appears at 1.
     for (const char* reason :
@@ -85,17 +77,11 @@ class MeteredStore final : public Store {
   // An outage fails several calls a second.
   static constexpr std::chrono::seconds kBetweenLogEntries{10};
 
-  static absl::Status StatusOf(const absl::Status& status) { return status; }
-  template <typename Value>
-  static const absl::Status& StatusOf(const absl::StatusOr<Value>& result) {
-    return result.status();
-  }
-
   template <typename Call>
   std::invoke_result_t<Call> Meter(const char* operation, const Call& call) {
     const Clock::time_point began = Clock::now();
     auto result = call();
-    Record(operation, Clock::now() - began, StatusOf(result));
+    Record(operation, Clock::now() - began, StatusIn(result));
     return result;
   }
 

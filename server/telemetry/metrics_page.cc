@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <ctime>
 #include <exception>
 #include <fstream>
 #include <future>
@@ -49,9 +48,9 @@ size_t ResidentBytes() {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-MetricFamily ProcessorTime() {
+MetricFamily ProcessorTime(double seconds) {
   ClientMetric metric;
-  metric.counter.value = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  metric.counter.value = seconds;
   return {"process_cpu_seconds_total",
           "User and system processor time.",
           prometheus::MetricType::Counter,
@@ -100,7 +99,7 @@ class Scrape final : public prometheus::Collectable {
          Gauge("posewire_build_info", "Always 1; the labels describe the server.",
                {Reading(1, {{"simd", server.simd()}, {"version", server.version()}})}),
          Gauge("process_resident_memory_bytes", "Resident memory.", {Reading(ResidentBytes())}),
-         ProcessorTime()});
+         ProcessorTime(server.cpu_seconds())});
     return families;
   }
 

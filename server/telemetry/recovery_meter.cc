@@ -1,39 +1,30 @@
 #include "server/telemetry/recovery_meter.h"
 
+#include "server/telemetry/families.h"
 #include "server/telemetry/log.h"
 
 namespace posewire {
-namespace {
-
-prometheus::Family<prometheus::Counter>& RecoveryCounters(prometheus::Registry& registry,
-                                                          const char* name, const char* help) {
-  return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
-}
-
-}  // namespace
 
 RecoveryMeter::RecoveryMeter(prometheus::Registry& registry)
-    : durations_(prometheus::BuildHistogram()
-                     .Name("posewire_checkpoint_duration_seconds")
-                     .Help("Time from copying a session to the store's answer.")
-                     .Register(registry)
+    : durations_(Histograms(registry, "posewire_checkpoint_duration_seconds",
+                            "Time from copying a session to the store's answer.")
                      .Add({}, prometheus::Histogram::BucketBoundaries{0.001, 0.0025, 0.005, 0.01,
                                                                       0.025, 0.05, 0.1, 0.25, 0.5,
                                                                       1, 2.5, 5, 10})),
-      bytes_(RecoveryCounters(registry, "posewire_checkpoint_bytes_total",
-                              "Bytes of checkpoints that were stored.")
+      bytes_(Counters(registry, "posewire_checkpoint_bytes_total",
+                      "Bytes of checkpoints that were stored.")
                  .Add({})),
-      failures_(RecoveryCounters(registry, "posewire_checkpoint_failures_total",
-                                 "Checkpoints that could not be stored.")
+      failures_(Counters(registry, "posewire_checkpoint_failures_total",
+                         "Checkpoints that could not be stored.")
                     .Add({})) {
-  auto& recoveries = RecoveryCounters(registry, "posewire_recoveries_total",
-                                      "Sessions loaded from the store, by how they were left.");
-  auto& released = RecoveryCounters(registry, "posewire_sessions_released_total",
-                                    "Sessions that this server handed over.");
-  auto& fenced = RecoveryCounters(registry, "posewire_sessions_fenced_total",
-                                  "Sessions dropped because another server had taken them.");
-  auto& expired = RecoveryCounters(registry, "posewire_sessions_expired_total",
-                                   "Abandoned sessions that were deleted, by where they were.");
+  auto& recoveries = Counters(registry, "posewire_recoveries_total",
+                              "Sessions loaded from the store, by how they were left.");
+  auto& released = Counters(registry, "posewire_sessions_released_total",
+                            "Sessions that this server handed over.");
+  auto& fenced = Counters(registry, "posewire_sessions_fenced_total",
+                          "Sessions dropped because another server had taken them.");
+  auto& expired = Counters(registry, "posewire_sessions_expired_total",
+                           "Abandoned sessions that were deleted, by where they were.");
   failed_recoveries_ = &recoveries.Add({{"kind", "failed"}});
   changes_ = {
       {CustodyChange::kTakenOver, {&recoveries.Add({{"kind", "handover"}}), "session taken over"}},

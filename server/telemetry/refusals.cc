@@ -1,22 +1,19 @@
 #include "server/telemetry/refusals.h"
 
 #include "server/limits/limits.h"
+#include "server/telemetry/families.h"
 
 namespace posewire {
 
 Refusals::Refusals(prometheus::Registry& registry) {
-  auto& limits = prometheus::BuildCounter()
-                     .Name("posewire_limit_refusals_total")
-                     .Help("Calls, queries and steps' events that a limit turned away.")
-                     .Register(registry);
+  auto& limits = Counters(registry, "posewire_limit_refusals_total",
+                          "Calls, queries and steps' events that a limit turned away.");
   for (const LimitSpec& spec : AllLimits()) {
     const std::string name(spec.id.name);
     by_limit_[name] = &limits.Add({{"limit", name}});
   }
-  auto& denials = prometheus::BuildCounter()
-                      .Name("posewire_access_denied_total")
-                      .Help("Calls that were refused for their token.")
-                      .Register(registry);
+  auto& denials = Counters(registry, "posewire_access_denied_total",
+                           "Calls that were refused for their token.");
   for (const char* reason : {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "NOT_PERMITTED"}) {
     by_denial_[reason] = &denials.Add({{"reason", reason}});
   }

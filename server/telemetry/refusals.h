@@ -26,10 +26,10 @@ class Refusals {
   bool IsNews(const v1::Error& error);
 
  private:
-  using Counters = std::map<std::string, prometheus::Counter*, std::less<>>;
+  using CountersByLabel = std::map<std::string, prometheus::Counter*, std::less<>>;
 
-  Counters by_limit_;
-  Counters by_denial_;
+  CountersByLabel by_limit_;
+  CountersByLabel by_denial_;
   std::mutex mutex_;
   std::map<std::string, std::chrono::steady_clock::time_point> quiet_until_;
 };

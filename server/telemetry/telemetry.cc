@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "server/telemetry/families.h"
 #include "server/telemetry/log.h"
 
 namespace posewire {
@@ -14,16 +15,6 @@ prometheus::Histogram::BucketBoundaries LatencyBuckets() {
 }
 
 double InSeconds(int64_t ns) { return static_cast<double>(ns) * 1e-9; }
-
-prometheus::Family<prometheus::Histogram>& Histograms(prometheus::Registry& registry,
-                                                      const char* name, const char* help) {
-  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry);
-}
-
-prometheus::Family<prometheus::Counter>& Counters(prometheus::Registry& registry, const char* name,
-                                                  const char* help) {
-  return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
-}
 
 // Whether the operator should look, and not only the caller.
 bool ConcernsOperator(absl::StatusCode code) {
