@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "tests/support_server/match.h"
+#include "tests/support_engine/requests.h"
 
 namespace posewire {
 namespace {
@@ -23,17 +23,6 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 }
 
 }  // namespace
-
-ScratchDirectory::ScratchDirectory() {
-  std::string pattern = std::filesystem::temp_directory_path() / "posewire-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) std::abort();
-  path_ = pattern;
-}
-
-ScratchDirectory::~ScratchDirectory() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 ChildProcess::ChildProcess(std::vector<std::string> words, std::vector<std::string> variables,
                            std::filesystem::path log)

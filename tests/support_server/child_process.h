@@ -1,4 +1,4 @@
-// A program that a test runs, and the folder for its files.
+// A program that a test runs.
 #pragma once
 
 #include <sys/types.h>
@@ -8,21 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "tests/support_engine/scratch.h"
+
 namespace posewire {
-
-// A new, empty directory that is removed with this object.
-class ScratchDirectory {
- public:
-  ScratchDirectory();
-  ~ScratchDirectory();
-  ScratchDirectory(const ScratchDirectory&) = delete;
-  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 // Killed when destroyed, and when the thread that started it ends.
 class ChildProcess {

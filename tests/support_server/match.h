@@ -1,70 +1,23 @@
-// A small rig and graph, and a session of them that tests drive through any client in YAML.
+// A session of walkers that tests drive through any client in YAML.
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "core/base/status.h"
 #include "gmock/gmock.h"
 #include "posewire/client.h"
+#include "tests/support_engine/requests.h"
+#include "tests/support_engine/scratch.h"
+#include "tests/support_engine/walker.h"
 
 namespace posewire::test {
-
-// The value; a failure throws, which fails the test with the reason.
-template <typename Value>
-Value Must(absl::StatusOr<Value> result) {
-  if (!result.ok()) throw std::runtime_error(result.status().ToString());
-  return *std::move(result);
-}
-void Must(const absl::Status& status);
-
-void ParseRequestYaml(const std::string& yaml, google::protobuf::Message* message);
-
-// Converts to whichever message is wanted: `client.GetRig(Yaml("{rig: hero}"))`.
-class Yaml {
- public:
-  explicit Yaml(std::string text) : text_(std::move(text)) {}
-
-  template <std::derived_from<google::protobuf::Message> Message>
-  operator Message() const {  // NOLINT(google-explicit-constructor)
-    Message message;
-    ParseRequestYaml(text_, &message);
-    return message;
-  }
-
- private:
-  std::string text_;
-};
-
-// A failure as "CODE REASON field: message", for matching; "OK" otherwise.
-std::string Outcome(const absl::Status& status);
-template <typename Value>
-std::string Outcome(const absl::StatusOr<Value>& result) {
-  return Outcome(result.status());
-}
-
-// root > spine > head, and spine > arm. The clip `idle` is still, `walk` carries the root 2 m along
-// Z in its second, and `wave` turns the arm. `padding` adds about as many bytes in a clip of its
-// own.
-v1::Rig WalkerRig(int padding = 0);
-
-// Blends idle to walk by `speed`; the walk runs at `rate` and has the notify `step` twice a pass.
-// It has the montage `wave`, the hitbox `head`, and the LOD `far`, which drops the arm.
-v1::Graph WalkerGraph(const std::string& rate = "1");
 
 // Names both `name`.
 v1::GraphInfo UploadWalker(Client& client, const std::string& name = "walker",
                            const std::string& rate = "1", int padding = 0);
-
-// Polls for up to 30 s.
-bool Eventually(const std::function<bool()>& condition);
-
-void WriteFile(const std::filesystem::path& path, const std::string& bytes);
-std::string ReadFile(const std::filesystem::path& path);
 
 // One session of a client.
 class Match {
@@ -95,9 +48,6 @@ class Match {
   Client* client_;
   std::string name_;
 };
-
-// Commands that spawn characters `first` to `last`, walking.
-std::string Walkers(int first, int last);
 
 std::string DownloadRecording(Client& client, const std::string& name);
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tests/support_server/match.h"
+#include "tests/support_engine/requests.h"
 
 namespace posewire {
 namespace {
@@ -23,8 +23,9 @@ std::optional<std::string> LoggedValue(const std::string& log, const std::string
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Start(
-    const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
-  auto server = std::make_unique<ServerProcess>(arguments, environment);
+    const std::vector<std::string>& arguments, const std::vector<std::string>& environment,
+    const std::string& program) {
+  auto server = std::make_unique<ServerProcess>(arguments, environment, program);
   Eventually([&] {
     return LoggedValue(server->Log(), "metrics_address") || server->process_->HasEnded();
   });
@@ -36,8 +37,9 @@ absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Start(
 }
 
 ServerProcess::ServerProcess(const std::vector<std::string>& arguments,
-                             const std::vector<std::string>& environment) {
-  std::vector<std::string> words = {POSEWIRE_SERVER_PROGRAM};
+                             const std::vector<std::string>& environment,
+                             const std::string& program) {
+  std::vector<std::string> words = {program.empty() ? POSEWIRE_SERVER_PROGRAM : program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   // Of two variables with one name the first counts, and a flag beats both.
   std::vector<std::string> variables = environment;

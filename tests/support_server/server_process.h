@@ -16,13 +16,15 @@ class ServerProcess {
  public:
   // Starts it and waits until it serves. It listens on free ports and has a scratch data directory,
   // unless `arguments` or `environment` (as NAME=VALUE) say otherwise. A failure holds its log.
+  // `program` is by default the one that was built.
   static absl::StatusOr<std::unique_ptr<ServerProcess>> Start(
       const std::vector<std::string>& arguments = {},
-      const std::vector<std::string>& environment = {});
+      const std::vector<std::string>& environment = {}, const std::string& program = "");
 
   // The same without waiting, for a server that is expected to refuse.
   explicit ServerProcess(const std::vector<std::string>& arguments,
-                         const std::vector<std::string>& environment = {});
+                         const std::vector<std::string>& environment = {},
+                         const std::string& program = "");
 
   // HOST:PORT.
   const std::string& address() const { return address_; }

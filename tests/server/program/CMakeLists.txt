@@ -1,4 +1,2 @@
-find_package(CURL REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-posewire_test(server_store tests_support_server tests_support_services CURL::libcurl
-  nlohmann_json::nlohmann_json)
+posewire_test(server_store tests_support_server tests_support_services nlohmann_json::nlohmann_json)

@@ -1,6 +1,4 @@
 // posewire-server as an operator meets it.
-#include <curl/curl.h>
-
 #include <algorithm>
 #include <csignal>
 #include <nlohmann/json.hpp>
@@ -10,6 +8,7 @@
 #include "server/archive/replay.h"
 #include "server/engine/preload.h"
 #include "tests/support_server/match.h"
+#include "tests/support_server/metrics.h"
 #include "tests/support_server/server_process.h"
 
 namespace posewire::test {
@@ -19,29 +18,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-std::string Scrape(const ServerProcess& server) {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(),
-                                                                 curl_easy_cleanup);
-  std::string page;
-  const curl_write_callback append = [](char* data, size_t, size_t count, void* out) {
-    static_cast<std::string*>(out)->append(data, count);
-    return count;
-  };
-  curl_easy_setopt(curl.get(), CURLOPT_URL,
-                   ("http://" + server.metrics_address() + "/metrics").c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_NOPROXY, "*");
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &page);
-  EXPECT_EQ(curl_easy_perform(curl.get()), CURLE_OK);
-  return page;
-}
-
-// -1 if the page has no such series.
-double Sample(const std::string& page, const std::string& series) {
-  const size_t line = page.find("\n" + series + " ");
-  return line == std::string::npos ? -1 : std::stod(page.substr(line + series.size() + 2, 32));
-}
 
 TEST(Program, WrongUsageExitsWithTwoAndSaysWhy) {
   for (const std::vector<std::string>& arguments :
