@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/names.h"
+#include "core/base/outcome.h"
 #include "core/base/status.h"
+#include "server/engine/elsewhere.h"
 
 namespace posewire {
 
@@ -86,7 +87,7 @@ absl::Status CheckpointWriter::Renew(std::span<const Hosted> sessions) {
     if (outcomes[i].ok()) continue;
     if (IsLeaseLost(outcomes[i])) {
       Settle(sessions[i], writes[i].lease, outcomes[i]);
-    } else if (ToError(outcomes[i]).reason() == "CHECKPOINT_NEEDED") {
+    } else if (HasReason(outcomes[i], "CHECKPOINT_NEEDED")) {
       sessions[i]->stored().Hurry();
     } else {
       trouble.Update(outcomes[i]);
@@ -116,10 +117,19 @@ void CheckpointWriter::SettleLocked(const Hosted& session, const Lease& lease,
     return;
   }
   // The new owner may be writing the same file by now.
-  session->Close(Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
-                         "another server has taken session " + Quoted(name) + "; try again"),
+  session->Close(SessionMoved(name, "has been taken by another server"),
                  /*finish_recording=*/false);
   host_.Tell(name, CustodyChange::kFenced);
+}
+
+absl::Status CheckpointWriter::DeleteLocked(const Hosted& session) {
+  if (host_.store != nullptr) {
+    absl::Status status = host_.store->DeleteSession(session->name(), session->incarnation());
+    if (!status.ok() && !absl::IsNotFound(status)) return status;
+  }
+  table_.Remove(session->name());
+  session->Close(absl::OkStatus());
+  return absl::OkStatus();
 }
 
 std::chrono::milliseconds CheckpointWriter::lifetime() const {

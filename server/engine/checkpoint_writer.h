@@ -14,7 +14,7 @@ namespace posewire {
 // Whether a write was refused because the session has been claimed or removed.
 bool IsLeaseLost(const absl::Status& outcome);
 
-// Thread-safe. The host must have a store.
+// Thread-safe. Only DeleteLocked() works without a store.
 class CheckpointWriter {
  public:
   enum class Purpose : uint8_t {
@@ -45,6 +45,10 @@ class CheckpointWriter {
   // needs the name's lock, which the first takes.
   void Settle(const Hosted& session, const Lease& lease, const absl::Status& outcome);
   void SettleLocked(const Hosted& session, const Lease& lease, const absl::Status& outcome);
+
+  // Removes the session from the store, if there is one, and then from this server. Needs the
+  // name's lock.
+  absl::Status DeleteLocked(const Hosted& session);
 
   // How long the store keeps a session after a write.
   std::chrono::milliseconds lifetime() const;

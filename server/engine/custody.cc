@@ -108,12 +108,7 @@ absl::Status Custody::Delete(const std::string& name) {
     if (const std::string owner = LiveOwnerOf(found); !owner.empty()) return Elsewhere(owner);
     POSEWIRE_RETURN_IF_ERROR(host_.store->DeleteSession(name, found.lease.incarnation));
   } else {
-    if (host_.store != nullptr) {
-      absl::Status status = host_.store->DeleteSession(name, session->incarnation());
-      if (!status.ok() && !absl::IsNotFound(status)) return status;
-    }
-    table_.Remove(name);
-    session->Close(absl::OkStatus());
+    POSEWIRE_RETURN_IF_ERROR(writer_.DeleteLocked(session));
   }
   host_.Tell(name, "session deleted");
   return absl::OkStatus();
@@ -190,8 +185,7 @@ absl::StatusOr<Hosted> Custody::Fetch(const std::string& name, bool force) {
   // Another server was quicker.
   POSEWIRE_ASSIGN_OR_RETURN(const StoredSession taken, LookUp(name));
   if (const std::string owner = LiveOwnerOf(taken); !owner.empty()) return Elsewhere(owner);
-  return Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
-                 "session " + Quoted(name) + " is changing hands; try again");
+  return SessionMoved(name, "is changing hands");
 }
 
 }  // namespace posewire

@@ -186,8 +186,7 @@ absl::Status Custody::Release(const v1::ReleaseSessionRequest& request) {
     return written.outcome.status();
   }
   table_.Remove(name);
-  session->Close(Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
-                         "session " + Quoted(name) + " has been handed over; try again"));
+  session->Close(SessionMoved(name, "has been handed over"));
   host_.Tell(name, CustodyChange::kReleased);
   return absl::OkStatus();
 }
@@ -198,6 +197,8 @@ void Custody::Drain() {
   draining_ = true;
   keeper_.StopCheckpoints();
   const absl::Status stopping = CheckNotDraining();
+  // A session that is being made or loaded is not yet in the table.
+  table_.AwaitNameLocks();
   const std::vector<Hosted> all = table_.All();
   for (std::span<const Hosted> left = all; !left.empty();) {
     const std::span<const Hosted> some = left.first(std::min(left.size(), kSessionsPerTrip));

@@ -1,4 +1,4 @@
-// How an engine says that another replica has a session.
+// How an engine says that a session is, or is going, elsewhere.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/cord.h"
+#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -24,6 +25,12 @@ inline absl::Status Elsewhere(const std::string& owner) {
 inline std::optional<std::string> OwnerIn(const absl::Status& status) {
   const auto owner = status.GetPayload(kOwnerPayload);
   return owner ? std::optional(std::string(*owner)) : std::nullopt;
+}
+
+// For a session whose next owner is not known. `what` is a phrase such as "is changing hands".
+inline absl::Status SessionMoved(const std::string& session, const std::string& what) {
+  return Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
+                 "session " + Quoted(session) + " " + what + "; try again");
 }
 
 }  // namespace posewire

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/base/names.h"
+#include "core/base/outcome.h"
 #include "core/base/status.h"
 #include "core/pose/simd.h"
 #include "server/archive/framing.h"
@@ -20,7 +21,7 @@ namespace {
 // SESSION_EXISTS is about the field that gave the name.
 absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
                                           absl::StatusOr<v1::SessionInfo> created) {
-  if (created.ok() || ToError(created.status()).reason() != "SESSION_EXISTS") return created;
+  if (!HasReason(created.status(), "SESSION_EXISTS")) return created;
   return Within(field, created.status());
 }
 

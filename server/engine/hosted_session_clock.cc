@@ -83,6 +83,7 @@ void HostedSession::Tick(uint64_t clock_run, Clock::time_point due) {
   if (const absl::Status status = ApplyQueued(); !status.ok()) {
     if (host_.observer != nullptr) host_.observer->OnSessionFault(name_, "clock stopped", status);
     StartClock(0);
+    stored_.Hurry();
     PublishSettings();
     return;
   }

@@ -1,9 +1,9 @@
 // The part of HostedSession that deals with its writer and its checkpoints.
 #include <utility>
 
-#include "core/base/names.h"
 #include "core/base/status.h"
 #include "server/archive/snapshot.h"
+#include "server/engine/elsewhere.h"
 #include "server/engine/hosted_session.h"
 
 namespace posewire {
@@ -78,8 +78,7 @@ void HostedSession::Seal(bool sealed) {
   SetAtRest(sealed);
   refusal_ = absl::OkStatus();
   if (sealed) {
-    refusal_ = Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
-                       "session " + Quoted(name_) + " is being handed over; try again");
+    refusal_ = SessionMoved(name_, "is being handed over");
   }
   StartClock(tick_rate_);
 }

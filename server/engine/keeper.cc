@@ -108,8 +108,10 @@ void Keeper::RunCheckpoints() {
 
 void Keeper::RunLeases() {
   const Clock::duration lease = host_.recovery.lease;
-  while (Rest(lease / kRenewalsPerLease, stop_leases_)) {
-    ExpireIdle(table_.All());
+  const Clock::duration period = lease / kRenewalsPerLease;
+  while (Rest(period, stop_leases_)) {
+    // Each expiry waits for the store, and the other sessions' leases must not lapse meanwhile.
+    ExpireIdle(table_.All(), Clock::now() + period);
     if (host_.store == nullptr) continue;
     const Clock::time_point start = Clock::now();
     absl::Status status = RenewLeases(table_.All());
@@ -121,24 +123,19 @@ void Keeper::RunLeases() {
   }
 }
 
-void Keeper::ExpireIdle(const std::vector<Hosted>& sessions) {
+void Keeper::ExpireIdle(const std::vector<Hosted>& sessions, Clock::time_point deadline) {
   const auto expiry = host_.recovery.session_expiry;
   if (expiry.count() == 0) return;
   for (const Hosted& session : sessions) {
-    if (session->IdleTime(Clock::now()) < expiry) continue;
+    const Clock::time_point now = Clock::now();
+    if (session->IdleTime(now) < expiry || now > deadline) continue;
     // Another server may have taken it while this one was paused or cut off.
     if (shared_ && !writer_.Renew({&session, 1}).ok()) return;
     const SessionTable::NameLock lock(table_, session->name());
     if (table_.Find(session->name()) != session || session->IdleTime(Clock::now()) < expiry) {
       continue;
     }
-    if (host_.store != nullptr) {
-      const absl::Status status =
-          host_.store->DeleteSession(session->name(), session->incarnation());
-      if (!status.ok() && !absl::IsNotFound(status)) return;
-    }
-    table_.Remove(session->name());
-    session->Close(absl::OkStatus());
+    if (!writer_.DeleteLocked(session).ok()) return;
     host_.Tell(session->name(), CustodyChange::kExpired);
   }
 }

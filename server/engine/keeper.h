@@ -39,7 +39,8 @@ class Keeper {
   bool Rest(Clock::duration time, const bool& stop);
   void RunCheckpoints();
   void RunLeases();
-  void ExpireIdle(const std::vector<Hosted>& sessions);
+  // Leaves those that it has not reached by `deadline` for the next time.
+  void ExpireIdle(const std::vector<Hosted>& sessions, Clock::time_point deadline);
   absl::Status RenewLeases(const std::vector<Hosted>& sessions);
   absl::Status ExpireOrphans();
 

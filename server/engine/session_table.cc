@@ -34,11 +34,6 @@ std::vector<Hosted> SessionTable::All() const {
   return all;
 }
 
-size_t SessionTable::size() const {
-  const std::shared_lock lock(mutex_);
-  return sessions_.size();
-}
-
 absl::StatusOr<v1::ListSessionsResponse> SessionTable::List(
     const v1::ListSessionsRequest& request) const {
   const std::shared_lock lock(mutex_);
@@ -63,6 +58,14 @@ absl::Status SessionTable::NotFound(const std::string& name) const {
   }
   return Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
                  UnknownName("session", name, names));
+}
+
+void SessionTable::AwaitNameLocks() {
+  std::unique_lock lock(names_mutex_);
+  const std::set<std::string> locked = locked_names_;
+  for (const std::string& name : locked) {
+    name_unlocked_.wait(lock, [&] { return !locked_names_.contains(name); });
+  }
 }
 
 void SessionTable::Insert(const Hosted& session) {

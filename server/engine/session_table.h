@@ -37,11 +37,13 @@ class SessionTable {
   // Null if it is not here.
   Hosted Find(const std::string& name) const;
   std::vector<Hosted> All() const;
-  size_t size() const;
   absl::StatusOr<v1::ListSessionsResponse> List(const v1::ListSessionsRequest& request) const;
 
   // SESSION_NOT_FOUND, suggesting the nearest name here.
   absl::Status NotFound(const std::string& name) const;
+
+  // Returns once each name that is locked now has been free for a moment.
+  void AwaitNameLocks();
 
   // These need the name's lock.
   void Insert(const Hosted& session);

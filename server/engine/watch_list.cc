@@ -13,7 +13,7 @@ absl::Status WatchList::Add(const v1::WatchRequest& request,
   POSEWIRE_RETURN_IF_ERROR(feed.Check(session));
   POSEWIRE_RETURN_IF_ERROR(feed.Compose(session, &first));
   watcher->Offer(std::move(first));
-  seats_.push_back({watcher, std::move(feed)});
+  seats_.emplace(watcher.get(), Seat{watcher, std::move(feed)});
   return absl::OkStatus();
 }
 
@@ -27,29 +27,29 @@ void WatchList::NoteStep(const v1::StepResponse& reply,
     *step->mutable_events() = reply.events();
     step->mutable_failed_commands()->Add(failed.begin(), failed.end());
   }
-  for (Seat& seat : seats_) {
+  for (auto& [address, seat] : seats_) {
     seat.feed.NoteStep(step, reply.dropped_events());
     if (const auto watcher = seat.watcher.lock()) watcher->Notify();
   }
 }
 
 void WatchList::NoteRewind(uint64_t tick) {
-  for (Seat& seat : seats_) {
+  for (auto& [address, seat] : seats_) {
     seat.feed.NoteRewind(tick);
     if (const auto watcher = seat.watcher.lock()) watcher->Notify();
   }
 }
 
 void WatchList::Compose(Watcher& watcher, Session& session) {
-  for (Seat& seat : seats_) {
-    if (seat.watcher.lock().get() == &watcher) Serve(seat.feed, watcher, session);
+  if (const auto seat = seats_.find(&watcher); seat != seats_.end()) {
+    Serve(seat->second.feed, watcher, session);
   }
 }
 
 std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(Session& session,
                                                          const absl::Status& status) {
   std::vector<std::shared_ptr<Watcher>> watchers;
-  for (Seat& seat : seats_) {
+  for (auto& [address, seat] : seats_) {
     auto watcher = seat.watcher.lock();
     if (watcher == nullptr || watcher->ended()) continue;
     if (watcher->has_news()) Serve(seat.feed, *watcher, session);
@@ -61,8 +61,8 @@ std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(Session& session,
 }
 
 size_t WatchList::Count() {
-  seats_.remove_if([](const Seat& seat) {
-    const auto watcher = seat.watcher.lock();
+  std::erase_if(seats_, [](const auto& seat) {
+    const auto watcher = seat.second.watcher.lock();
     return watcher == nullptr || watcher->ended();
   });
   return seats_.size();

@@ -1,8 +1,8 @@
 // Everyone who watches one session.
 #pragma once
 
-#include <list>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -16,7 +16,8 @@ namespace posewire {
 // Not thread-safe: the session's lock guards it.
 class WatchList {
  public:
-  // Checks the request, and offers the watcher its first message.
+  // Checks the request, and offers the watcher its first message. It must come from
+  // std::make_shared.
   absl::Status Add(const v1::WatchRequest& request, const std::shared_ptr<Watcher>& watcher,
                    Session& session);
 
@@ -41,7 +42,8 @@ class WatchList {
 
   static void Serve(WatchFeed& feed, Watcher& watcher, Session& session);
 
-  std::list<Seat> seats_;
+  // A seat's weak pointer keeps the address from going to another watcher.
+  std::unordered_map<const Watcher*, Seat> seats_;
 };
 
 }  // namespace posewire

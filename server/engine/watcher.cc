@@ -25,6 +25,7 @@ void Watcher::Cancel() {
     const std::lock_guard lock(mutex_);
     offered_.clear();
     end_ = absl::OkStatus();
+    if (alarm_) host_.alarms.Cancel(*alarm_);
   }
   Flush();
 }
@@ -85,7 +86,7 @@ void Watcher::ScheduleIfDue() {
     PostCompose();
     return;
   }
-  host_.alarms.At(next_slot_, [weak = weak_from_this()] {
+  alarm_ = host_.alarms.At(next_slot_, [weak = weak_from_this()] {
     if (const auto self = weak.lock()) self->PostCompose();
   });
 }

@@ -66,6 +66,8 @@ class Watcher : public std::enable_shared_from_this<Watcher> {
   bool has_news_ = false;
   bool scheduled_ = false;
   Alarms::Clock::time_point next_slot_;
+  // The last that it set, which may be as much as 100 s away.
+  std::optional<Alarms::Id> alarm_;
 };
 
 }  // namespace posewire

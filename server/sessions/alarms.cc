@@ -4,12 +4,18 @@
 
 namespace posewire {
 
-void Alarms::At(Clock::time_point time, std::function<void()> ring) {
+Alarms::Id Alarms::At(Clock::time_point time, std::function<void()> ring) {
   const std::lock_guard lock(mutex_);
-  if (stopping_) return;
+  if (stopping_) return {};
   if (!thread_.joinable()) thread_ = std::thread(&Alarms::Run, this);
-  const auto alarm = alarms_.emplace(time, std::move(ring));
+  const auto alarm = alarms_.emplace(Id(time, ++ever_set_), std::move(ring)).first;
   if (alarm == alarms_.begin()) changed_.notify_one();
+  return alarm->first;
+}
+
+void Alarms::Cancel(const Id& alarm) {
+  const std::lock_guard lock(mutex_);
+  alarms_.erase(alarm);
 }
 
 void Alarms::Stop() {
@@ -21,12 +27,17 @@ void Alarms::Stop() {
   if (thread_.joinable()) thread_.join();
 }
 
+size_t Alarms::waiting_count() const {
+  const std::lock_guard lock(mutex_);
+  return alarms_.size();
+}
+
 void Alarms::Run() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     if (alarms_.empty()) {
       changed_.wait(lock);
-    } else if (const Clock::time_point next = alarms_.begin()->first; next > Clock::now()) {
+    } else if (const auto next = alarms_.begin()->first.first; next > Clock::now()) {
       changed_.wait_until(lock, next);
     } else {
       auto alarm = alarms_.extract(alarms_.begin());

@@ -3,10 +3,12 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace posewire {
 
@@ -15,6 +17,8 @@ namespace posewire {
 class Alarms {
  public:
   using Clock = std::chrono::steady_clock;
+  // Its time, and its place among those of the same time.
+  using Id = std::pair<Clock::time_point, uint64_t>;
 
   Alarms() = default;
   ~Alarms() { Stop(); }
@@ -22,17 +26,23 @@ class Alarms {
   Alarms& operator=(const Alarms&) = delete;
 
   // Calls `ring` once, no sooner than `time`.
-  void At(Clock::time_point time, std::function<void()> ring);
+  Id At(Clock::time_point time, std::function<void()> ring);
+
+  // Forgets the alarm, unless it has begun to ring.
+  void Cancel(const Id& alarm);
 
   // Once this returns, none rings.
   void Stop();
 
+  size_t waiting_count() const;
+
  private:
   void Run();
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::multimap<Clock::time_point, std::function<void()>> alarms_;
+  std::map<Id, std::function<void()>> alarms_;
+  uint64_t ever_set_ = 0;
   bool stopping_ = false;
   std::thread thread_;
 };

@@ -11,8 +11,6 @@ namespace posewire {
 namespace {
 
 constexpr auto kLongestHoldUp = std::chrono::milliseconds(1);
-// Added threads leave one at a time, this far apart.
-constexpr auto kRetirementInterval = std::chrono::seconds(5);
 
 WorkerOptions WithDefaults(WorkerOptions options) {
   if (options.threads <= 0) {
@@ -23,15 +21,6 @@ WorkerOptions WithDefaults(WorkerOptions options) {
 }
 
 }  // namespace
-
-Workers::Job Workers::Lane::Take() {
-  const bool background = !background_jobs.empty() && (background_is_due || jobs.empty());
-  background_is_due = !background;
-  std::list<Job>& queue = background ? background_jobs : jobs;
-  Job job = std::move(queue.front());
-  queue.pop_front();
-  return job;
-}
 
 Workers::Workers(const WorkerOptions& options)
     : options_(WithDefaults(options)), crew_(options_.threads_per_step, running_) {}
@@ -103,7 +92,7 @@ size_t Workers::thread_count() const {
 
 size_t Workers::waiting_count() const {
   const std::lock_guard lock(mutex_);
-  return waiting_;
+  return waiting_ + waiting_in_background_;
 }
 
 void Workers::Enqueue(const std::string& session, Job job, bool background) {
@@ -115,7 +104,7 @@ void Workers::Enqueue(const std::string& session, Job job, bool background) {
     CallForThread();
   }
   (background ? lane->background_jobs : lane->jobs).push_back(std::move(job));
-  ++waiting_;
+  ++(background ? waiting_in_background_ : waiting_);
 }
 
 void Workers::CallForThread() {
@@ -140,11 +129,21 @@ void Workers::AddThread() {
   }
 }
 
+Workers::Job Workers::TakeFrom(Lane& lane) {
+  const bool background =
+      !lane.background_jobs.empty() && (lane.background_is_due || lane.jobs.empty());
+  lane.background_is_due = !background;
+  std::list<Job>& queue = background ? lane.background_jobs : lane.jobs;
+  Job job = std::move(queue.front());
+  queue.pop_front();
+  --(background ? waiting_in_background_ : waiting_);
+  return job;
+}
+
 void Workers::RunNext(std::unique_lock<std::mutex>& lock) {
   std::shared_ptr<Lane> lane = std::move(ready_.front());
   ready_.pop_front();
-  Job job = lane->Take();
-  --waiting_;
+  Job job = TakeFrom(*lane);
   --idle_;
   ++started_;
   ++running_;
@@ -166,17 +165,32 @@ bool Workers::EndTurn(std::shared_ptr<Lane> lane) {
   return true;
 }
 
+bool Workers::HasAddedThreads() const {
+  return std::cmp_greater(threads_.size(), options_.threads);
+}
+
+bool Workers::AwaitJob(std::unique_lock<std::mutex>& lock) {
+  while (ready_.empty()) {
+    if (stopping_) return false;
+    if (!HasAddedThreads() || idle_ == 1) {
+      work_arrived_.wait(lock);
+    } else if (const Clock::time_point due = retire_after_; Clock::now() < due) {
+      work_arrived_.wait_until(lock, due);
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
 void Workers::Work(Threads::iterator self) {
   std::unique_lock lock(mutex_);
-  while (true) {
-    work_arrived_.wait(lock, [this] { return stopping_ || !ready_.empty(); });
-    if (ready_.empty()) return;
-    RunNext(lock);
-    const bool spare = std::cmp_greater(threads_.size(), options_.threads) && idle_ > 1;
-    if (spare && ready_.empty() && !stopping_ && Clock::now() > retire_after_) break;
-  }
+  while (AwaitJob(lock)) RunNext(lock);
+  if (stopping_) return;
   --idle_;
-  retire_after_ = Clock::now() + kRetirementInterval;
+  retire_after_ = Clock::now() + options_.retirement_interval;
+  // The next to go may be waiting without a time limit.
+  work_arrived_.notify_one();
   // Each retiring thread joins the one before it, and Stop() the last.
   Threads earlier = std::exchange(retired_, {});
   retired_.splice(retired_.end(), threads_, self);
@@ -194,7 +208,7 @@ void Workers::Supervise() {
     if (supervising_ && started_ == started_before &&
         std::cmp_less(threads_.size(), options_.max_threads)) {
       AddThread();
-      retire_after_ = Clock::now() + kRetirementInterval;
+      retire_after_ = Clock::now() + options_.retirement_interval;
     }
   }
 }

@@ -25,7 +25,9 @@ struct WorkerOptions {
   int threads = 0;
   // The most there may be while long jobs hold the others.
   int max_threads = 256;
-  // Jobs that may wait for one session, and in all.
+  // Added threads leave one at a time, this far apart.
+  std::chrono::milliseconds retirement_interval = std::chrono::seconds(5);
+  // Jobs that may wait for one session, and in all. Background jobs do not count.
   size_t max_waiting_per_session = 1024;
   size_t max_waiting = 65'536;
   // The most that one step may be spread over, its own included. 0 stands for `threads`.
@@ -78,17 +80,19 @@ class Workers {
     std::list<Job> jobs;
     std::list<Job> background_jobs;
     bool background_is_due = false;
-
-    Job Take();
   };
 
   // These need `mutex_` held.
   void Enqueue(const std::string& session, Job job, bool background);
   void CallForThread();
   void AddThread();
+  Job TakeFrom(Lane& lane);
   void RunNext(std::unique_lock<std::mutex>& lock);
   // Whether the lane has more jobs, and so is ready again.
   bool EndTurn(std::shared_ptr<Lane> lane);
+  bool HasAddedThreads() const;
+  // False if the caller's thread is to end instead.
+  bool AwaitJob(std::unique_lock<std::mutex>& lock);
 
   void Work(Threads::iterator self);
   void Supervise();
@@ -103,6 +107,7 @@ class Workers {
   std::unordered_map<std::string, std::shared_ptr<Lane>> lanes_;
   std::deque<std::shared_ptr<Lane>> ready_;
   size_t waiting_ = 0;
+  size_t waiting_in_background_ = 0;
   size_t idle_ = 0;
   uint64_t started_ = 0;
   bool supervising_ = false;

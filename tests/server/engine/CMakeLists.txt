@@ -1,1 +1,1 @@
-posewire_test(server_engine tests_support_server)
+posewire_test(server_engine tests_support_engine)

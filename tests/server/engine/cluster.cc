@@ -16,53 +16,61 @@ class StoreLine final : public Store {
     outage_ = failure;
   }
 
+  void BeforeCalls(std::function<void(std::string_view)> hook) {
+    const std::lock_guard lock(mutex_);
+    hook_ = std::move(hook);
+  }
+
   std::string Describe() const override { return store_.Describe(); }
   bool IsShared() const override { return true; }
   absl::StatusOr<std::optional<LibraryIndex>> ReadLibrary(uint64_t known_revision) override {
-    return Pass(&Store::ReadLibrary, known_revision);
+    return Pass(__func__, &Store::ReadLibrary, known_revision);
   }
   absl::StatusOr<uint64_t> ChangeLibrary(const LibraryChange& change) override {
-    return Pass(&Store::ChangeLibrary, change);
+    return Pass(__func__, &Store::ChangeLibrary, change);
   }
   absl::StatusOr<std::string> ReadContent(const std::string& id) override {
-    return Pass(&Store::ReadContent, id);
+    return Pass(__func__, &Store::ReadContent, id);
   }
   absl::StatusOr<Lease> CreateSession(const SessionWrite& first) override {
-    return Pass(&Store::CreateSession, first);
+    return Pass(__func__, &Store::CreateSession, first);
   }
   absl::StatusOr<StoredSession> ClaimSession(const SessionClaim& claim) override {
-    return Pass(&Store::ClaimSession, claim);
+    return Pass(__func__, &Store::ClaimSession, claim);
   }
   absl::StatusOr<std::vector<absl::Status>> WriteSessions(
       std::span<const SessionWrite> writes) override {
-    return Pass(&Store::WriteSessions, writes);
+    return Pass(__func__, &Store::WriteSessions, writes);
   }
   absl::StatusOr<StoredSession> FindSession(const std::string& name) override {
-    return Pass(&Store::FindSession, name);
+    return Pass(__func__, &Store::FindSession, name);
   }
   absl::StatusOr<std::vector<StoredSession>> ListSessions(const std::string& after,
                                                           size_t limit) override {
-    return Pass(&Store::ListSessions, after, limit);
+    return Pass(__func__, &Store::ListSessions, after, limit);
   }
   absl::Status DeleteSession(const std::string& name, uint64_t if_incarnation) override {
-    return Pass(&Store::DeleteSession, name, if_incarnation);
+    return Pass(__func__, &Store::DeleteSession, name, if_incarnation);
   }
   absl::StatusOr<std::vector<std::string>> ExpireSessions(size_t limit) override {
-    return Pass(&Store::ExpireSessions, limit);
+    return Pass(__func__, &Store::ExpireSessions, limit);
   }
 
  private:
   // The lock lasts for the call, so nothing lands once Fail() has returned.
   template <typename Result, typename... Parameters, typename... Arguments>
-  Result Pass(Result (Store::*method)(Parameters...), const Arguments&... arguments) {
+  Result Pass(std::string_view name, Result (Store::*method)(Parameters...),
+              const Arguments&... arguments) {
     const std::lock_guard lock(mutex_);
     POSEWIRE_RETURN_IF_ERROR(outage_);
+    if (hook_) hook_(name);
     return (store_.*method)(arguments...);
   }
 
   Store& store_;
   std::mutex mutex_;
   absl::Status outage_;
+  std::function<void(std::string_view)> hook_;
 };
 
 Replica::Replica(Store& store, const std::string& address, const std::filesystem::path& data_dir,
@@ -82,6 +90,10 @@ void Replica::FailStore(const absl::Status& failure) { line_->Fail(failure); }
 
 void Replica::CutOff() {
   FailStore(Failure(absl::StatusCode::kUnavailable, "STORE_UNAVAILABLE", "", "cut off"));
+}
+
+void Replica::BeforeStoreCalls(std::function<void(std::string_view)> hook) {
+  line_->BeforeCalls(std::move(hook));
 }
 
 void Replica::Crash() {

@@ -3,14 +3,17 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "gtest/gtest.h"
+#include "gmock/gmock.h"
 #include "server/engine/engine.h"
-#include "tests/support_server/match.h"
-#include "tests/support_server/server_process.h"
+#include "tests/support_engine/requests.h"
+#include "tests/support_engine/scratch.h"
+#include "tests/support_engine/walker.h"
 
 namespace posewire::test {
 
@@ -27,6 +30,8 @@ class Replica final : private RecoveryObserver {
   // While it is not OK, every call to the store fails with it.
   void FailStore(const absl::Status& failure);
   void CutOff();
+  // Is told the name of each method of the store that is about to be called, one at a time.
+  void BeforeStoreCalls(std::function<void(std::string_view)> hook);
   // It ends without a word to the store.
   void Crash();
 

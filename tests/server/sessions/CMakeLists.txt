@@ -1,1 +1,1 @@
-posewire_test(server_sessions)
+posewire_test(server_sessions tests_support_engine)

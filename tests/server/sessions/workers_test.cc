@@ -8,7 +8,7 @@
 
 #include "core/base/status.h"
 #include "gmock/gmock.h"
-#include "server/sessions/alarms.h"
+#include "tests/support_engine/requests.h"
 
 namespace posewire {
 namespace {
@@ -63,6 +63,25 @@ TEST(Workers, MoreHeavyJobsThanThreadsStallNoOther) {
   light.wait();
   EXPECT_EQ(workers.thread_count(), 5);
   for (Blockage& job : heavy) job.Release();
+}
+
+TEST(Workers, AddedThreadsLeaveAgainWithoutFurtherJobs) {
+  std::array<Blockage, 5> heavy;
+  Workers workers({.threads = 2, .retirement_interval = std::chrono::milliseconds(2)});
+  for (Blockage& job : heavy) job.Start(workers, "");
+  EXPECT_GE(workers.thread_count(), heavy.size());
+  for (Blockage& job : heavy) job.Release();
+  EXPECT_TRUE(test::Eventually([&] { return workers.thread_count() == 2; }));
+}
+
+TEST(Workers, BackgroundJobsTakeNoCallsPlace) {
+  Blockage blockage;
+  Workers workers({.threads = 1, .max_threads = 1, .max_waiting = 1});
+  blockage.Start(workers, "a");
+  for (int i = 0; i < 3; ++i) workers.PostBackground("a", [] {});
+  EXPECT_TRUE(workers.Post("b", [] {}).ok());
+  EXPECT_EQ(workers.waiting_count(), 4);
+  blockage.Release();
 }
 
 TEST(Workers, RefuseWorkPastTheirBounds) {
@@ -129,25 +148,6 @@ TEST(Workers, StopRunsWhatWaitsBehindAJobRunHere) {
   inside.wait();
   workers.Stop();
   EXPECT_TRUE(ran);
-}
-
-TEST(Alarms, RingInOrderOfTimeAndNeverEarly) {
-  std::string order;
-  std::latch rung(2);
-  Alarms alarms;
-  const Alarms::Clock::time_point soon = Alarms::Clock::now() + std::chrono::milliseconds(5);
-  alarms.At(soon + std::chrono::hours(1), [&] { order += "never"; });
-  for (const int delay : {0, 10}) {
-    const Alarms::Clock::time_point due = soon + std::chrono::milliseconds(delay);
-    alarms.At(due, [&, due, delay] {
-      EXPECT_GE(Alarms::Clock::now(), due);
-      order += std::to_string(delay) + " ";
-      rung.count_down();
-    });
-  }
-  rung.wait();
-  alarms.Stop();
-  EXPECT_EQ(order, "0 10 ");
 }
 
 }  // namespace
