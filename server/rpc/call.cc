@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/names.h"
+#include "core/base/outcome.h"
 #include "core/base/status.h"
 #include "server/engine/elsewhere.h"
 #include "server/rpc/codec.h"
@@ -24,10 +25,10 @@ constexpr int kLooseJobsAtOnce = 8;
 // Beside work that takes longer, waking a worker for it costs little.
 constexpr int64_t kLongestBriefWorkNs = 250'000;
 
-google::protobuf::ArenaOptions ArenaOver(std::vector<char>& first_block) {
+google::protobuf::ArenaOptions ArenaOver(char* first_block, size_t size) {
   google::protobuf::ArenaOptions options;
-  options.initial_block = first_block.data();
-  options.initial_block_size = first_block.size();
+  options.initial_block = first_block;
+  options.initial_block_size = size;
   options.start_block_size = 4 << 10;
   options.max_block_size = 256 << 10;
   return options;
@@ -46,8 +47,8 @@ Call::Call(const Route& route, grpc::GenericCallbackServerContext& context, size
       context_(context),
       peer_(context.peer()),
       authorization_(HeaderOf(context, "authorization")),
-      first_block_(reused_bytes),
-      arena_(ArenaOver(first_block_)),
+      first_block_(new char[reused_bytes]),
+      arena_(ArenaOver(first_block_.get(), reused_bytes)),
       ticket_(route.host.traffic, [this](const absl::Status& why) {
         route_.meter.ObserveOutcome(why, peer_, "");
         context_.TryCancel();
@@ -83,9 +84,9 @@ void Call::End(const absl::Status& status) {
     Finish(grpc::Status::OK);
     return;
   }
-  Report(status);
+  route_.meter.ObserveOutcome(status, peer_, pass_.holder ? pass_.holder->name : "");
   // The usual message suggests other sessions' names.
-  const bool discreet = pass_.watch && ToError(status).reason() == "SESSION_NOT_FOUND";
+  const bool discreet = pass_.watch && HasReason(status, "SESSION_NOT_FOUND");
   Finish(ToGrpcStatus(discreet ? Failure(status.code(), "SESSION_NOT_FOUND", "session",
                                          "no session " + Quoted(pass_.watch->session))
                                : status));
@@ -115,8 +116,6 @@ absl::Status Call::CheckStillWanted() {
 }
 
 void Call::ObserveDuration() const { route_.meter.ObserveDuration(NanosecondsNow() - arrival_ns_); }
-
-Arrival Call::arrival() const { return {pass_, NanosecondsNow() - arrival_ns_}; }
 
 void Call::OnReadDone(bool ok) {
   arrival_ns_ = NanosecondsNow();
@@ -170,8 +169,9 @@ void Call::Parse() {
   absl::Status status;
   if (incoming_.Length() > kLargestParsedUnseen) {
     status = CheckStillWanted();
-    if (status.ok())
+    if (status.ok()) {
       status = ticket_.HoldRequest(ParsedSize(*route_.method.input_type(), incoming_));
+    }
   }
   google::protobuf::Message* request = route_.request_type.New(&arena_);
   if (status.ok()) status = ParseRequest(&incoming_, request);
@@ -185,32 +185,39 @@ void Call::Parse() {
     return;
   }
   if (!route_.takes_sessions_turn) session.clear();
-  const auto run = [this, request] { Run(*request); };
-  // gRPC has at least two threads, and this takes at most one of them.
-  if (work_is_brief_ && route_.host.workers.TryRunHere(session, run)) return;
-  Post(session, run);
+  // gRPC has at least two threads, and this takes at most one of them. The reply goes out after the
+  // turn, so that neither this call's next request nor another's finds the turn still taken.
+  if (work_is_brief_ && route_.host.workers.TryRunHere(session, [&] { status = Run(*request); })) {
+    Conclude(status);
+  } else {
+    Post(session, [this, request] { Conclude(Run(*request)); });
+  }
 }
 
-void Call::Run(const google::protobuf::Message& request) {
+absl::Status Call::Run(const google::protobuf::Message& request) {
   absl::Status status = CheckStillWanted();
   if (status.ok()) status = ticket_.CheckRoomForReply();
-  const int64_t start = NanosecondsNow();
+  work_start_ns_ = NanosecondsNow();
   if (status.ok()) status = Work(request);
-  work_is_brief_ = NanosecondsNow() - start < kLongestBriefWorkNs;
+  work_is_brief_ = NanosecondsNow() - work_start_ns_ < kLongestBriefWorkNs;
   arena_.Reset();
-  if (status.ok()) {
+  return status;
+}
+
+void Call::Conclude(const absl::Status& outcome) {
+  if (outcome.ok()) {
     first_request_.Clear();
     ticket_.Release();
     Proceed();
     return;
   }
-  const std::optional<std::string> owner = OwnerIn(status);
+  const std::optional<std::string> owner = OwnerIn(outcome);
   if (owner && first_request_.Valid() && HeaderOf(context_, Relay::kMark).empty()) {
     route_.meter.ObserveForwarding();
     relay_ = std::make_unique<Relay>(*this, *owner);
     relay_->Start();
   } else {
-    Fail(status);
+    Fail(outcome);
   }
 }
 
@@ -222,10 +229,6 @@ void Call::Fail(const absl::Status& status) {
   ticket_.Release();
   ObserveDuration();
   End(status);
-}
-
-void Call::Report(const absl::Status& status) const {
-  route_.meter.ObserveOutcome(status, peer_, pass_.holder ? pass_.holder->name : "");
 }
 
 }  // namespace posewire

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "google/protobuf/arena.h"
 #include "grpcpp/generic/async_generic_service.h"
@@ -30,7 +29,7 @@ class Call : public grpc::ServerGenericBidiReactor {
   Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes = 0);
 
   // Runs in its session's turn. A failure ends the call; otherwise Proceed() follows, with the
-  // request gone.
+  // request gone and perhaps after the turn.
   virtual absl::Status Work(const google::protobuf::Message& request) = 0;
   virtual void Proceed() = 0;
   // The client has sent all its requests, or has gone.
@@ -50,7 +49,8 @@ class Call : public grpc::ServerGenericBidiReactor {
 
   // Counts the time since the last request came.
   void ObserveDuration() const;
-  Arrival arrival() const;
+  // Of the request that is being worked on.
+  Arrival arrival() const { return {pass_, work_start_ns_ - arrival_ns_}; }
 
   const Route& route() const { return route_; }
   grpc::ByteBuffer* reply() { return &reply_; }
@@ -65,9 +65,9 @@ class Call : public grpc::ServerGenericBidiReactor {
   absl::Status HoldRequest();
   void Parse();
   void Dispatch();
-  void Run(const google::protobuf::Message& request);
+  absl::Status Run(const google::protobuf::Message& request);
+  void Conclude(const absl::Status& outcome);
   void Fail(const absl::Status& status);
-  void Report(const absl::Status& status) const;
 
   const Route& route_;
   grpc::GenericCallbackServerContext& context_;
@@ -82,9 +82,11 @@ class Call : public grpc::ServerGenericBidiReactor {
   // Kept until it is known not to be for another replica.
   grpc::ByteBuffer first_request_;
   std::unique_ptr<Relay> relay_;
-  std::vector<char> first_block_;
+  // Left unwritten, so that an idle stream holds only the pages that it has used.
+  std::unique_ptr<char[]> first_block_;
   google::protobuf::Arena arena_;
   int64_t arrival_ns_ = 0;
+  int64_t work_start_ns_ = 0;
   // Last, because until it is destroyed other threads may shed the call through it.
   Traffic::Ticket ticket_;
 };

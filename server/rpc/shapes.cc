@@ -53,12 +53,15 @@ class UploadCall final : public Call {
 
  private:
   absl::Status Work(const Message& request) override {
-    const auto& chunk = dynamic_cast<const v1::Chunk&>(request.GetReflection()->GetMessage(
-        request, request.GetDescriptor()->FindFieldByName("chunk")));
+    const auto* field = request.GetDescriptor()->FindFieldByName("chunk");
+    const auto& chunk =
+        dynamic_cast<const v1::Chunk&>(request.GetReflection()->GetMessage(request, field));
     if (first_ == nullptr) {
       POSEWIRE_RETURN_IF_ERROR(CheckRoom(chunk.total_size()));
       first_.reset(request.New());
       first_->CopyFrom(request);
+      // No limit would count this second copy of the data.
+      first_->GetReflection()->ClearField(first_.get(), field);
     }
     // Only what has come is reserved, so an announcement alone holds nothing.
     POSEWIRE_RETURN_IF_ERROR(route().host.quota.ReserveMemory(
