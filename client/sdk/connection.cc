@@ -1,6 +1,5 @@
 #include "client/sdk/connection.h"
 
-#include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
@@ -8,35 +7,17 @@
 #include <utility>
 
 #include "client/sdk/credentials.h"
+#include "core/base/outcome.h"
 #include "google/protobuf/empty.pb.h"
 #include "google/protobuf/wrappers.pb.h"
+#include "server/wire/channel.h"
 #include "server/wire/status.h"
 
 namespace posewire {
 namespace {
 
-// Without credentials, every call on it fails.
-std::shared_ptr<grpc::Channel> OpenChannel(
-    const std::string& address, const RemoteOptions& options,
-    const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(-1);
-  // Despite its name, this is how long an attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
-                   static_cast<int>(options.connect_timeout.count()));
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 250);
-  // Between calls gRPC reads the socket only every 5 s, so a ping's answer may lie there that long.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 2000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 7000);
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // Otherwise a new client would inherit an older one's wait before connecting again.
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // An http_proxy that is set for downloads would get even calls to this machine.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
-  return grpc::CreateCustomChannel(address, credentials, arguments);
-}
+// Many sessions hear at once that their server is stopping, and one new connection serves them all.
+constexpr auto kShortestLineLife = std::chrono::milliseconds(100);
 
 // The end of gRPC's account of a failure to connect, such as "Connection refused".
 std::string LastCause(const std::string& message) {
@@ -50,8 +31,12 @@ Connection::Connection(std::string address, const RemoteOptions& options)
     : address_(std::move(address)),
       options_(options),
       credentials_(CredentialsFor(options)),
-      channel_(OpenChannel(address_, options, credentials_.value_or(nullptr))),
-      stub_(channel_) {}
+      line_(NewLine()) {}
+
+std::shared_ptr<Connection::Line> Connection::line() const {
+  const std::lock_guard lock(mutex_);
+  return line_;
+}
 
 void Connection::Authorize(grpc::ClientContext& context) const {
   if (options_.token.empty() || !credentials_.ok()) return;
@@ -65,6 +50,7 @@ absl::Status Connection::Explain(const grpc::Status& status) {
   // A server that stops cancels the calls that it has not answered.
   if (own && code != absl::StatusCode::kCancelled) {
     expects_server_ = true;
+    if (HasReason(*own, "SHUTTING_DOWN")) Redial();
     return *own;
   }
   // A proxy that loses its server resets the streams, or ends them without a status.
@@ -94,7 +80,8 @@ absl::Status Connection::CheckHealth() {
   grpc::CompletionQueue queue;
   grpc::Status status;
   const auto call =
-      grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value>(channel_)
+      grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value>(
+          line()->channel)
           .PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check", whole_server, &queue);
   call->StartCall();
   call->Finish(&state, &status, &status);
@@ -105,6 +92,24 @@ absl::Status Connection::CheckHealth() {
   if (state.value() == kServing) return absl::OkStatus();
   return Failure(absl::StatusCode::kUnavailable, "NOT_SERVING", "",
                  "the server at " + address_ + " is not serving");
+}
+
+std::shared_ptr<Connection::Line> Connection::NewLine() const {
+  using std::chrono::milliseconds;
+  // Between calls gRPC reads the socket only every 5 s, so a ping's answer may lie there that long.
+  return std::make_shared<Line>(OpenChannel(address_, credentials_.value_or(nullptr),
+                                            {.connect_timeout = options_.connect_timeout,
+                                             .longest_back_off = milliseconds(250),
+                                             .ping_after = milliseconds(2000),
+                                             .ping_timeout = milliseconds(7000),
+                                             .tls_name = options_.tls_server_name}));
+}
+
+// A server keeps its connections until it has handed over its last session. Behind a balancer of
+// connections, such as a Kubernetes Service, only a new one reaches another server before then.
+void Connection::Redial() {
+  const std::lock_guard lock(mutex_);
+  if (std::chrono::steady_clock::now() - line_->opened >= kShortestLineLife) line_ = NewLine();
 }
 
 absl::Status Connection::CutOff() const {

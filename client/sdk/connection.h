@@ -1,12 +1,14 @@
-// The remote client's line to a server, with the shapes of call that it makes.
+// The remote client's way to a server, with the shapes of call that it makes.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/base/status.h"
 #include "grpcpp/security/credentials.h"
@@ -23,16 +25,26 @@ class Connection {
   template <typename Request, typename Reply>
   using Unary = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
 
+  // A call keeps the channel that it began on alive by itself.
+  struct Line {
+    explicit Line(std::shared_ptr<grpc::Channel> to) : channel(std::move(to)), stub(channel) {}
+
+    std::shared_ptr<grpc::Channel> channel;
+    Stub stub;
+    std::chrono::steady_clock::time_point opened = std::chrono::steady_clock::now();
+  };
+
   Connection(std::string address, const RemoteOptions& options);
 
   const RemoteOptions& options() const { return options_; }
-  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
-  Stub& stub() { return stub_; }
+  // Where new calls go.
+  std::shared_ptr<Line> line() const;
 
   // Every call's context must pass through this.
   void Authorize(grpc::ClientContext& context) const;
 
-  // The server's own failure, or else one that names the address.
+  // The server's own failure, or else one that names the address. Once the server says that it is
+  // stopping, later calls go on a new line.
   absl::Status Explain(const grpc::Status& status);
 
   // Whether a server has answered, and has not since been given up on. Only then is it waited for.
@@ -48,7 +60,7 @@ class Connection {
     Authorize(context);
     if (timeout) context.set_deadline(std::chrono::system_clock::now() + *timeout);
     Reply reply;
-    POSEWIRE_RETURN_IF_ERROR(Explain((stub_.*method)(&context, request, &reply)));
+    POSEWIRE_RETURN_IF_ERROR(Explain((line()->stub.*method)(&context, request, &reply)));
     return reply;
   }
 
@@ -60,7 +72,7 @@ class Connection {
     grpc::ClientContext context;
     Authorize(context);
     Reply reply;
-    const auto writer = (stub_.*method)(&context, &reply);
+    const auto writer = (line()->stub.*method)(&context, &reply);
     message.mutable_chunk()->set_total_size(bytes.size());
     for (size_t sent = 0; message.has_chunk() || sent < bytes.size(); message.Clear()) {
       const std::string_view piece = bytes.substr(sent, kChunkSize);
@@ -80,7 +92,7 @@ class Connection {
                        const Request& request, const ChunkSink& sink) {
     grpc::ClientContext context;
     Authorize(context);
-    const auto reader = (stub_.*method)(&context, request);
+    const auto reader = (line()->stub.*method)(&context, request);
     std::optional<uint64_t> total;
     uint64_t received = 0;
     for (Reply reply; reader->Read(&reply);) {
@@ -100,11 +112,14 @@ class Connection {
   absl::Status CutOff() const;
 
  private:
+  std::shared_ptr<Line> NewLine() const;
+  void Redial();
+
   std::string address_;
   RemoteOptions options_;
   absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> credentials_;
-  std::shared_ptr<grpc::Channel> channel_;
-  Stub stub_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<Line> line_;
   std::atomic<bool> expects_server_ = false;
 };
 

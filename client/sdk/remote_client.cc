@@ -1,15 +1,13 @@
 #include <algorithm>
-#include <mutex>
 #include <optional>
 #include <random>
-#include <unordered_map>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "client/sdk/connection.h"
 #include "client/sdk/remote_watch.h"
 #include "client/sdk/retry.h"
-#include "client/sdk/session_writer.h"
+#include "client/sdk/writer_table.h"
 #include "posewire/client.h"
 
 namespace posewire {
@@ -30,13 +28,6 @@ class RemoteClient final : public Client {
  public:
   RemoteClient(const std::string& address, const RemoteOptions& options)
       : server_(address, options) {}
-
-  ~RemoteClient() override {
-    for (const auto& [session, writer] : writers_) {
-      // One wait for a server or a store that is away is enough.
-      if (!server_.expects_server() || absl::IsUnavailable(writer->Finish())) break;
-    }
-  }
 
   absl::Status CheckHealth() override { return server_.CheckHealth(); }
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override {
@@ -105,7 +96,7 @@ class RemoteClient final : public Client {
   }
   absl::Status DeleteSession(const v1::DeleteSessionRequest& request) override {
     absl::Status status = Remove(&Stub::DeleteSession, request);
-    if (status.ok() || absl::IsNotFound(status)) ForgetWriter(request.session());
+    if (status.ok() || absl::IsNotFound(status)) writers_.Forget(request.session());
     return status;
   }
   absl::StatusOr<v1::CheckpointSessionResponse> CheckpointSession(
@@ -124,8 +115,8 @@ class RemoteClient final : public Client {
   }
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {
-    absl::Status status = WriterOf(request.session())->Step(request, reply);
-    if (HasReason(status, "SESSION_NOT_FOUND")) ForgetWriter(request.session());
+    absl::Status status = writers_.Use(request.session())->Step(request, reply);
+    if (HasReason(status, "SESSION_NOT_FOUND")) writers_.Forget(request.session());
     return status;
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {
@@ -137,7 +128,7 @@ class RemoteClient final : public Client {
 
   absl::StatusOr<v1::SessionInfo> SetClock(const v1::SetClockRequest& request) override {
     absl::StatusOr<v1::SessionInfo> info = CallCaughtUp(&Stub::SetClock, request);
-    if (info.ok() && info->tick_rate() > 0) ForgetWriter(request.session());
+    if (info.ok() && info->tick_rate() > 0) writers_.Forget(request.session());
     return info;
   }
   absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(
@@ -146,7 +137,7 @@ class RemoteClient final : public Client {
   }
   std::unique_ptr<WatchStream> Watch(const v1::WatchRequest& request) override {
     return NewRemoteWatch(server_, request, [this, session = request.session()](Retry& retry) {
-      if (const auto writer = FindWriter(session)) writer->CatchUp(retry).IgnoreError();
+      if (const auto writer = writers_.Find(session)) writer->CatchUp(retry).IgnoreError();
     });
   }
 
@@ -164,9 +155,15 @@ class RemoteClient final : public Client {
   absl::StatusOr<v1::SessionInfo> RestoreSnapshot(const v1::RestoreSnapshotRequest& request,
                                                   std::string_view snapshot) override {
     const v1::RestoreSnapshotRequest first = WithRequestId(request);
-    return BeginRun(Retry(server_, request.session()).Run([&] {
+    absl::StatusOr<v1::SessionInfo> restored = Retry(server_, request.session()).Run([&] {
       return server_.Send(&Stub::RestoreSnapshot, first, snapshot, nullptr);
-    }));
+    });
+    // A session that is past its first epoch was replaced, not made, and has no run to resume.
+    if (restored.ok() && request.replace() && restored->epoch() > 1) {
+      writers_.Forget(restored->name());
+      return restored;
+    }
+    return BeginRun(std::move(restored));
   }
 
   absl::StatusOr<v1::RecordingInfo> StartRecording(
@@ -229,7 +226,7 @@ class RemoteClient final : public Client {
   // For a call that must see this client's own steps. `attempt` takes the last one's number.
   template <typename Attempt>
   std::invoke_result_t<Attempt, uint64_t> CaughtUp(const std::string& session, Attempt attempt) {
-    const std::shared_ptr<SessionWriter> writer = FindWriter(session);
+    const std::shared_ptr<SessionWriter> writer = writers_.Find(session);
     Retry retry(server_, session);
     return retry.Run([&] {
       auto result = attempt(writer ? writer->sequence() : 0);
@@ -259,33 +256,12 @@ class RemoteClient final : public Client {
   }
 
   absl::StatusOr<v1::SessionInfo> BeginRun(absl::StatusOr<v1::SessionInfo> made) {
-    if (made.ok()) WriterOf(made->name())->Begin(*made);
+    if (made.ok()) writers_.Use(made->name())->Begin(*made);
     return made;
   }
 
-  std::shared_ptr<SessionWriter> FindWriter(const std::string& session) {
-    const std::lock_guard lock(mutex_);
-    const auto entry = writers_.find(session);
-    return entry == writers_.end() ? nullptr : entry->second;
-  }
-
-  std::shared_ptr<SessionWriter> WriterOf(const std::string& session) {
-    const std::lock_guard lock(mutex_);
-    std::shared_ptr<SessionWriter>& writer = writers_[session];
-    if (writer == nullptr) writer = std::make_shared<SessionWriter>(server_, session);
-    return writer;
-  }
-
-  void ForgetWriter(const std::string& session) {
-    // Its stream is closed after the lock is let go.
-    const std::shared_ptr<SessionWriter> last_use = FindWriter(session);
-    const std::lock_guard lock(mutex_);
-    writers_.erase(session);
-  }
-
   Connection server_;
-  std::mutex mutex_;
-  std::unordered_map<std::string, std::shared_ptr<SessionWriter>> writers_;
+  WriterTable writers_{server_};
 };
 
 }  // namespace

@@ -53,11 +53,13 @@ class RemoteWatch final : public WatchStream {
   };
 
   void Open() {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     context_ = std::make_unique<grpc::ClientContext>();
     connection_.Authorize(*context_);
     if (cancelled_) context_->TryCancel();
-    reader_ = connection_.stub().Watch(context_.get(), request_);
+    // Starting a call waits for the connection, and Cancel() must be able to end that wait.
+    lock.unlock();
+    reader_ = connection_.line()->stub.Watch(context_.get(), request_);
   }
 
   absl::StatusOr<bool> Read(v1::WatchResponse* update) {

@@ -11,14 +11,10 @@ namespace {
 
 // Without a thread that waits on it, gRPC takes up to 5 s to notice that it has connected.
 void LetConnect(Connection& connection, std::chrono::milliseconds patience) {
-  connection.channel()->WaitForConnected(std::chrono::system_clock::now() + patience);
+  connection.line()->channel->WaitForConnected(std::chrono::system_clock::now() + patience);
 }
 
 }  // namespace
-
-bool HasReason(const absl::Status& status, std::string_view reason) {
-  return !status.ok() && ToError(status).reason() == reason;
-}
 
 bool Retry::Again(const absl::Status& outcome) {
   if (!absl::IsUnavailable(outcome)) return false;

@@ -8,16 +8,9 @@
 
 #include "absl/status/statusor.h"
 #include "client/sdk/connection.h"
+#include "core/base/outcome.h"
 
 namespace posewire {
-
-bool HasReason(const absl::Status& status, std::string_view reason);
-
-inline absl::Status StatusIn(const absl::Status& status) { return status; }
-template <typename Value>
-const absl::Status& StatusIn(const absl::StatusOr<Value>& result) {
-  return result.status();
-}
 
 // For one call, on one thread. It must not outlive the session's name.
 class Retry {

@@ -123,6 +123,17 @@ absl::Status SessionWriter::Finish() {
   return detach();
 }
 
+bool SessionWriter::Retire() {
+  // Only this writer would know a repeat of such a step for what it is.
+  if (const std::lock_guard lock(mutex_); run_ && (run_->unanswered || run_->applied_unseen)) {
+    return false;
+  }
+  const absl::Status status = Finish();
+  return status.ok() || absl::IsNotFound(status) || absl::IsAborted(status) ||
+         HasReason(status, "NO_STORE") || HasReason(status, "CLOCK_RUNNING") ||
+         absl::IsDataLoss(status);
+}
+
 absl::Status SessionWriter::Send(const grpc::Slice& request, uint64_t sequence, Run& run,
                                  v1::StepResponse* reply) {
   const uint64_t next = run.log.last() + 1;
@@ -133,8 +144,9 @@ absl::Status SessionWriter::Send(const grpc::Slice& request, uint64_t sequence, 
   }
   const bool sent = stream_->Write(request, sequence, epoch_);
   if (absl::Status status = stream_->Read(reply); !status.ok()) {
-    if (sent && sequence == next && HasReason(status, "SERVER_UNREACHABLE"))
+    if (sent && sequence == next && HasReason(status, "SERVER_UNREACHABLE")) {
       run.unanswered = request;
+    }
     return status;
   }
   run.in_doubt = false;

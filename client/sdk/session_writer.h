@@ -36,6 +36,9 @@ class SessionWriter {
   // that is away.
   absl::Status Finish();
 
+  // Finishes, and says whether a new writer could now take its place with nothing lost.
+  bool Retire();
+
  private:
   // Steps that nobody else has come between.
   struct Run {

@@ -19,7 +19,7 @@ StepStream::StepStream(Connection& connection) : connection_(connection) {
   connection.Authorize(context_);
   // gRPC may keep a pointer to it.
   static const std::string kMethod = "/posewire.v1.PosewireService/StepStream";
-  call_ = grpc::TemplatedGenericStub<grpc::ByteBuffer, v1::StepResponse>(connection.channel())
+  call_ = grpc::TemplatedGenericStub<grpc::ByteBuffer, v1::StepResponse>(connection.line()->channel)
               .PrepareCall(&context_, kMethod, &queue_);
   call_->StartCall(this);
   Await();
