@@ -109,17 +109,18 @@ std::string RedisProcess::Command(const std::vector<std::string>& arguments) con
   return reply;
 }
 
-std::unique_ptr<ProxyProcess> ProxyProcess::Start(const std::vector<std::string>& replicas) {
+std::unique_ptr<ProxyProcess> ProxyProcess::Start(const std::vector<std::string>& replicas,
+                                                  std::vector<std::string> variables) {
   auto proxy = std::make_unique<ProxyProcess>();
   const int port = FreePort();
   proxy->address_ = absl::StrCat("127.0.0.1:", port);
+  variables.insert(variables.end(), {"POSEWIRE_PROXY_LISTEN=" + proxy->address_,
+                                     "POSEWIRE_REPLICA_1=" + replicas.at(0),
+                                     "POSEWIRE_REPLICA_2=" + replicas.at(1)});
   proxy->process_ = std::make_unique<ChildProcess>(
       std::vector<std::string>{FindProgram("haproxy"), "-db", "-f",
                                std::string(POSEWIRE_DEPLOY_DIR) + "/haproxy/haproxy.cfg"},
-      std::vector<std::string>{"POSEWIRE_PROXY_LISTEN=" + proxy->address_,
-                               "POSEWIRE_REPLICA_1=" + replicas.at(0),
-                               "POSEWIRE_REPLICA_2=" + replicas.at(1)},
-      proxy->scratch_.path() / "log");
+      variables, proxy->scratch_.path() / "log");
   AwaitStart(*proxy->process_, [&] { return TryPort(port, connect); });
   return proxy;
 }

@@ -45,8 +45,10 @@ class RedisProcess {
 
 class ProxyProcess {
  public:
-  // Takes the HOST:PORT of two replicas, which need not be running.
-  static std::unique_ptr<ProxyProcess> Start(const std::vector<std::string>& replicas);
+  // Takes the HOST:PORT of two replicas, which need not be running, and further variables as
+  // NAME=VALUE.
+  static std::unique_ptr<ProxyProcess> Start(const std::vector<std::string>& replicas,
+                                             std::vector<std::string> variables = {});
 
   // HOST:PORT.
   const std::string& address() const { return address_; }

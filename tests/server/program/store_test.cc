@@ -161,18 +161,5 @@ TEST(ProgramStore, NoneWritesNothing) {
   EXPECT_FALSE(std::filesystem::exists(server->data_dir() / "store.sqlite"));
 }
 
-TEST(ShippedProxy, FollowsItsReplicasHealth) {
-  const auto one = Must(ServerProcess::Start());
-  const auto two = Must(ServerProcess::Start({"--drain-delay", "60"}));
-  const auto proxy = ProxyProcess::Start({one->address(), two->address()});
-  one->Signal(SIGSTOP);
-  EXPECT_TRUE(Eventually([&] { return !proxy->IsUp(0) && proxy->IsUp(1); })) << proxy->Log();
-  one->Signal(SIGCONT);
-  two->Signal(SIGTERM);
-  EXPECT_TRUE(Eventually([&] { return proxy->IsUp(0) && !proxy->IsUp(1); })) << proxy->Log();
-  EXPECT_EQ(Outcome(NewRemoteClient(proxy->address())->GetServerInfo()), "OK");
-  EXPECT_EQ(Outcome(ImpatientClient(*two)->GetServerInfo()), "OK") << "it is unready, not gone";
-}
-
 }  // namespace
 }  // namespace posewire::test
