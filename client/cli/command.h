@@ -13,6 +13,8 @@
 
 namespace posewire::cli {
 
+class Arguments;
+
 struct Flag {
   enum class Count : uint8_t { kAtMostOne, kOne, kAny, kAtLeastOne };
   enum class Type : uint8_t { kText, kNumber, kWhole };
@@ -28,6 +30,8 @@ struct Flag {
   std::vector<std::string> choices;
   // A further test of each value, whose failure is wrong usage.
   absl::Status (*check)(const std::string& value) = nullptr;
+  // For --server: whether a run with these arguments calls a server. If null, every run does.
+  bool (*calls_server)(const Arguments&) = nullptr;
 };
 
 // The values given, already checked against their flags' counts, types and choices.

@@ -45,7 +45,8 @@ absl::Status ApplySimd(const Arguments& arguments) {
 Flag OptionalServerFlag() {
   return {.name = "--server",
           .value = "HOST:PORT",
-          .help = "Work on this server, and leave nothing on it. Default: in this process"};
+          .help = "Work on this server, and leave nothing on it. Default: in this process",
+          .calls_server = [](const Arguments& arguments) { return arguments.Has("--server"); }};
 }
 
 absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments) {
@@ -63,10 +64,11 @@ absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments) {
   return client;
 }
 
-Flag ServerFlag() {
+Flag ServerFlag(bool (*calls_server)(const Arguments&)) {
   return {.name = "--server",
           .value = "HOST:PORT",
-          .help = std::string("The server. Default: $POSEWIRE_SERVER, or ") + kDefaultServer};
+          .help = std::string("The server. Default: $POSEWIRE_SERVER, or ") + kDefaultServer,
+          .calls_server = calls_server};
 }
 
 std::string ServerAddress(const Arguments& arguments) {
@@ -93,10 +95,9 @@ absl::Status ReadConnection(const Command& command, Arguments& arguments) {
   if (const double wait = arguments.Number("--wait").value_or(0); wait < 0 || wait > kLongestWait) {
     return WrongUsage("--wait: must be from 0 to 86400 seconds");
   }
-  const bool in_process =
-      !arguments.Has("--server") &&
-      std::ranges::count(command.flags, OptionalServerFlag().help, &Flag::help) > 0;
-  if (in_process || ConnectionFlags(command).empty()) return absl::OkStatus();
+  const auto server = std::ranges::find(command.flags, "--server", &Flag::name);
+  if (server == command.flags.end()) return absl::OkStatus();
+  if (server->calls_server != nullptr && !server->calls_server(arguments)) return absl::OkStatus();
   return ReadCredentials(arguments);
 }
 

@@ -23,7 +23,7 @@ Flag OptionalServerFlag();
 absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments);
 
 // For commands about a server: the one of --server, of POSEWIRE_SERVER, or on this machine.
-Flag ServerFlag();
+Flag ServerFlag(bool (*calls_server)(const Arguments&) = nullptr);
 std::string ServerAddress(const Arguments& arguments);
 std::unique_ptr<Client> OpenServer(const Arguments& arguments);
 

@@ -58,6 +58,10 @@ absl::Status InspectSnapshot(const Arguments& arguments) {
   return PrintInspection(arguments, *client, session.name());
 }
 
+bool InspectsOnServer(const Arguments& arguments) {
+  return arguments.Has("--server") || arguments.Has("--session");
+}
+
 absl::Status RunInspect(const Arguments& arguments) {
   int subjects = 0;
   for (const char* flag : {"SCENARIO", "--session", "--snapshot"})
@@ -67,8 +71,11 @@ absl::Status RunInspect(const Arguments& arguments) {
   if (arguments.Has("--tick")) {
     return WrongUsage("--tick is for a scenario; a session is shown as of its latest tick");
   }
-  if (arguments.Has("--snapshot")) return InspectSnapshot(arguments);
-  return PrintInspection(arguments, *OpenServer(arguments), arguments.Text("--session"));
+  if (arguments.Has("--session")) {
+    return PrintInspection(arguments, *OpenServer(arguments), arguments.Text("--session"));
+  }
+  if (arguments.Has("--server")) return WrongUsage("--snapshot takes no --server");
+  return InspectSnapshot(arguments);
 }
 
 }  // namespace
@@ -80,20 +87,24 @@ Command InspectCommand() {
       .details =
           "It also shows parameters, variables, montages, pending blends, why a mask is off, "
           "and the operations that make the pose.",
-      .flags = {{"SCENARIO", "", "A scenario to play"},
-                {"--tick", "TICK", "Where to stop it. Default: at its end", Flag::Count::kAtMostOne,
-                 Flag::Type::kWhole},
-                {"--session", "NAME", "Instead, a live session on a server"},
-                {"--snapshot", "FILE", "Instead, a saved session"},
-                {"--character", "ID", "Default: the one with the lowest id",
-                 Flag::Count::kAtMostOne, Flag::Type::kWhole},
-                {"--cost", "", "Also measure the time that each node takes"},
-                UnitFlag(),
-                UpAxisFlag(),
-                ImportClipFlag(),
-                {"--server", "HOST:PORT",
-                 "Default: this process for a scenario; for a session, as for `posewire sessions`"},
-                JsonFlag()},
+      .flags =
+          {{"SCENARIO", "", "A scenario to play"},
+           {"--tick", "TICK", "Where to stop it. Default: at its end", Flag::Count::kAtMostOne,
+            Flag::Type::kWhole},
+           {"--session", "NAME", "Instead, a live session on a server"},
+           {"--snapshot", "FILE", "Instead, a saved session"},
+           {"--character", "ID", "Default: the one with the lowest id", Flag::Count::kAtMostOne,
+            Flag::Type::kWhole},
+           {"--cost", "", "Also measure the time that each node takes"},
+           UnitFlag(),
+           UpAxisFlag(),
+           ImportClipFlag(),
+           {.name = "--server",
+            .value = "HOST:PORT",
+            .help =
+                "Default: this process for a scenario; for a session, as for `posewire sessions`",
+            .calls_server = InspectsOnServer},
+           JsonFlag()},
       .examples = {"inspect duel.yaml --tick 45", "inspect --session match --character 2 --cost"},
       .run = RunInspect};
 }

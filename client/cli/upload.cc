@@ -106,7 +106,8 @@ Command UploadCommand() {
                 UnitFlag(),
                 UpAxisFlag(),
                 ImportClipFlag(),
-                ServerFlag(),
+                ServerFlag(
+                    [](const Arguments& arguments) { return !arguments.Has("--preload-dir"); }),
                 JsonFlag()},
       .examples = {"upload hero.glb hero.yaml",
                    "upload hero.glb hero.yaml --name demo --preload-dir preload"},

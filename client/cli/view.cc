@@ -73,26 +73,27 @@ absl::Status RunView(const Arguments& arguments) {
 }  // namespace
 
 Command ViewCommand() {
-  return {.name = "view",
-          .summary = "Show a graph, a character or a live match in the browser",
-          .details =
-              "It serves a page on loopback until you interrupt it. Files reload when you save "
-              "them. A graph that is named alone takes its assets from its folder. A match is "
-              "only ever read.",
-          .flags = {{"FILE", "",
-                     "A graph and its assets, a scenario, or assets alone. For a match, the assets "
-                     "whose meshes its characters wear",
-                     Flag::Count::kAny},
-                    {"--session", "NAME", "Watch this session of a server"},
-                    ServerFlag(),
-                    {"--port", "PORT", "The page's port on 127.0.0.1. Default: any free one",
-                     Flag::Count::kAtMostOne, Flag::Type::kWhole},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    ImportClipFlag()},
-          .examples = {"view hero.yaml", "view knight.glb", "view duel.yaml --port 8080",
-                       "view --server localhost:50051 --session match hero.glb"},
-          .run = RunView};
+  return {
+      .name = "view",
+      .summary = "Show a graph, a character or a live match in the browser",
+      .details =
+          "It serves a page on loopback until you interrupt it. Files reload when you save "
+          "them. A graph that is named alone takes its assets from its folder. A match is "
+          "only ever read.",
+      .flags = {{"FILE", "",
+                 "A graph and its assets, a scenario, or assets alone. For a match, the assets "
+                 "whose meshes its characters wear",
+                 Flag::Count::kAny},
+                {"--session", "NAME", "Watch this session of a server"},
+                ServerFlag([](const Arguments& arguments) { return arguments.Has("--session"); }),
+                {"--port", "PORT", "The page's port on 127.0.0.1. Default: any free one",
+                 Flag::Count::kAtMostOne, Flag::Type::kWhole},
+                UnitFlag(),
+                UpAxisFlag(),
+                ImportClipFlag()},
+      .examples = {"view hero.yaml", "view knight.glb", "view duel.yaml --port 8080",
+                   "view --server localhost:50051 --session match hero.glb"},
+      .run = RunView};
 }
 
 }  // namespace posewire::cli

@@ -32,13 +32,27 @@ TEST_F(AccessTest, AWriterPlaysAScenarioWithFlagsOrVariables) {
   const std::string expected = Output("posewire run duel.yaml");
   EXPECT_EQ(Output(run + " --tls-ca tls.crt --token-file game.token"), expected);
   EXPECT_EQ(Output("POSEWIRE_TLS_CA=tls.crt POSEWIRE_TOKEN=$(cat game.token) " + run), expected);
-  EXPECT_EQ(Output("POSEWIRE_TOKEN_FILE=absent posewire run duel.yaml"), expected);
 
   EXPECT_THAT(Refusal(run), HasSubstr("may need TLS"));
   EXPECT_THAT(Refusal(run + " --tls-ca tls.crt"), HasSubstr("needs a token"));
   EXPECT_THAT(Refusal(run + " --token-file absent.token"), HasSubstr("cannot read absent.token"));
   EXPECT_THAT(Refusal(run + " --token-file tokens"), HasSubstr("must be one word"));
   EXPECT_THAT(Refusal("POSEWIRE_TLS=maybe " + run, 2), HasSubstr("POSEWIRE_TLS must be"));
+}
+
+TEST_F(AccessTest, OnlyARunThatCallsAServerReadsItsCredentials) {
+  const std::string unreadable = "export POSEWIRE_TOKEN_FILE=absent.token\n";
+  Output(unreadable + R"(
+posewire run duel.yaml --snapshot a.pwsnap
+posewire inspect duel.yaml
+posewire inspect --snapshot a.pwsnap
+posewire upload hero.glb hero.yaml --preload-dir preload)");
+  EXPECT_THAT(Refusal(unreadable + "posewire view gone.glb"), HasSubstr("gone.glb"));
+
+  for (const char* command : {"inspect --session a", "inspect duel.yaml --server $POSEWIRE_SERVER",
+                              "view --session a", "upload hero.glb", "rigs list"}) {
+    EXPECT_THAT(Refusal(unreadable + "posewire " + command), HasSubstr("absent.token")) << command;
+  }
 }
 
 TEST_F(AccessTest, APlayerWatchesItsSessionAndNothingElse) {

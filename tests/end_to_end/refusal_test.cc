@@ -117,6 +117,7 @@ TEST_F(Refusals, WrongUsageIsStatusTwo) {
       {"pose hero.glb --clip walk --clip run --time 0", "--clip"},
       {"validate hero.yaml", "asset"},
       {"inspect", "--session"},
+      {"inspect --snapshot a.pwsnap --server $POSEWIRE_SERVER", "takes no --server"},
   };
   for (const auto& [arguments, words] : cases) {
     EXPECT_THAT(Refusal("posewire " + arguments, 2), HasSubstr(words));
