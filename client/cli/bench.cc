@@ -76,9 +76,8 @@ Command BenchCommand() {
       .name = "bench",
       .summary = "Measure whole steps of a crowd on your own rig",
       .details =
-          "Steps run in this process, on one thread, at 60 Hz with a second of history. The figure "
-          "is "
-          "the median of 41 rounds of CPU time.",
+          "Steps run in this process, at 60 Hz with a second of history. The figure is the "
+          "median of 41 rounds: of CPU time on one thread, and of the wall clock on more.",
       .flags =
           {{"--asset", "FILE", "The rig and its clips. Repeat it for more clips",
             Flag::Count::kAtLeastOne},

@@ -53,6 +53,8 @@ std::optional<uint64_t> Arguments::Whole(const std::string& flag) const {
   return Has(flag) ? std::optional(Wholes(flag).front()) : std::nullopt;
 }
 
+Flag JsonFlag() { return {.name = "--json", .help = "Print JSON, for programs"}; }
+
 absl::Status CheckValue(const Flag& flag, const std::string& value) {
   // As from a shell variable that was never set.
   if (value.empty()) return WrongUsage(flag.name + " is empty");

@@ -72,6 +72,9 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+// What Arguments::json() reads.
+Flag JsonFlag();
+
 // Checks one value against its flag's type and choices.
 absl::Status CheckValue(const Flag& flag, const std::string& value);
 

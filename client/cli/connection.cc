@@ -26,8 +26,6 @@ void TellOfRecovery(const Recovery& recovery) {
 
 }  // namespace
 
-Flag JsonFlag() { return {.name = "--json", .help = "Print JSON, for programs"}; }
-
 Flag SimdFlag() {
   return {.name = "--simd",
           .value = "NAME",
@@ -114,34 +112,5 @@ RemoteOptions ConnectionOptions(const Arguments& arguments) {
 }
 
 Flag SessionArgument() { return {"SESSION", "", "The session's name", Flag::Count::kOne}; }
-
-void PrintList(const Arguments& arguments, const std::string& key, const text::Json& list,
-               const Table& table) {
-  if (arguments.json()) {
-    PrintJson(text::Json::Object().Set(key, list));
-    return;
-  }
-  Print(table.ToString());
-}
-
-absl::Status DeleteEach(const Arguments& arguments, const std::string& noun,
-                        absl::Status (*remove)(Client&, const std::string& name)) {
-  const std::unique_ptr<Client> client = OpenServer(arguments);
-  absl::Status outcome;
-  text::Json deleted = text::Json::List();
-  for (const std::string& name : arguments.Texts("NAME")) {
-    if (const absl::Status status = remove(*client, name); !status.ok()) {
-      Conclude(status);
-      outcome = AlreadyReported();
-      if (absl::IsUnavailable(status)) break;
-    } else if (arguments.json()) {
-      deleted.Add(name);
-    } else {
-      PrintLine("Deleted " + noun + " " + Quoted(name) + ".");
-    }
-  }
-  if (arguments.json()) PrintJson(text::Json::Object().Set("deleted", deleted));
-  return outcome;
-}
 
 }  // namespace posewire::cli

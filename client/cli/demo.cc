@@ -9,6 +9,7 @@
 #include "client/cli/demo_story.h"
 #include "client/cli/inputs.h"
 #include "client/cli/output_file.h"
+#include "client/render/table.h"
 #include "client/text/source_text.h"
 
 namespace posewire::cli {
@@ -16,11 +17,7 @@ namespace {
 
 // A file that someone has edited stays as it is.
 absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    return absl::FailedPreconditionError("cannot make " + folder.string() + ": " + error.message());
-  }
+  POSEWIRE_RETURN_IF_ERROR(MakeFolder(folder));
   for (const DemoFile& file : DemoFiles()) {
     const std::filesystem::path path = folder / file.name;
     const absl::StatusOr<std::string> present = text::ReadBytes(path);

@@ -1,8 +1,8 @@
 #include "server/archive/diff.h"
 
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {

@@ -2,26 +2,22 @@
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "client/cli/holdings.h"
 #include "client/render/table.h"
 #include "client/text/print.h"
 
 namespace posewire::cli {
 namespace {
 
+std::vector<std::string> GraphRow(const v1::GraphInfo& graph) {
+  const v1::RigInfo& rig = graph.rig();
+  return {graph.id(), absl::StrJoin(graph.names(), ", "),
+          rig.names().empty() ? rig.id() : rig.names(0), ByteSize(graph.size())};
+}
+
 absl::Status RunGraphsList(const Arguments& arguments) {
-  Table table({"ID", "NAMES", "RIG", "SIZE"});
-  text::Json list = text::Json::List();
-  POSEWIRE_RETURN_IF_ERROR(
-      ForEachPage(*OpenServer(arguments), &Client::ListGraphs, [&](auto& page) {
-        for (const v1::GraphInfo& graph : page.graphs()) {
-          const v1::RigInfo& rig = graph.rig();
-          list.Add(text::ToJson(graph));
-          table.Add({graph.id(), absl::StrJoin(graph.names(), ", "),
-                     rig.names().empty() ? rig.id() : rig.names(0), ByteSize(graph.size())});
-        }
-      }));
-  PrintList(arguments, "graphs", list, table);
-  return absl::OkStatus();
+  return ListEach(arguments, "graphs", &Client::ListGraphs, &v1::ListGraphsResponse::graphs,
+                  Table({"ID", "NAMES", "RIG", "SIZE"}), GraphRow);
 }
 
 absl::Status RunGraphsGet(const Arguments& arguments) {

@@ -1,9 +1,9 @@
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/hitboxes/fit.h"
 #include "client/text/print.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {

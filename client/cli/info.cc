@@ -1,8 +1,8 @@
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/render/table.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {

@@ -5,7 +5,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/cli/output_file.h"
@@ -65,11 +64,7 @@ bool IsTaken(const std::filesystem::path& path) {
 // None takes its place until all have been written.
 absl::Status WriteTogether(const std::filesystem::path& folder,
                            std::span<const StarterFile> files) {
-  std::error_code error;
-  if (!folder.empty()) std::filesystem::create_directories(folder, error);
-  if (error) {
-    return absl::FailedPreconditionError("cannot make " + folder.string() + ": " + error.message());
-  }
+  POSEWIRE_RETURN_IF_ERROR(MakeFolder(folder));
   DeferInterrupts();
   std::vector<std::unique_ptr<OutputFile>> drafts;
   for (const StarterFile& file : files) {

@@ -6,6 +6,7 @@
 #include "client/cli/inputs.h"
 #include "client/load/demo_asset.h"
 #include "client/load/run.h"
+#include "client/render/table.h"
 #include "client/text/scalars.h"
 #include "core/base/messages.h"
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/render/node_reference.h"
 #include "core/base/names.h"

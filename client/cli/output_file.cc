@@ -56,6 +56,13 @@ absl::Status OutputFile::LastError() const {
   return absl::FailedPreconditionError("cannot write " + path_.string() + ": " + cause);
 }
 
+absl::Status MakeFolder(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (!error) return absl::OkStatus();
+  return absl::FailedPreconditionError("cannot make " + folder.string() + ": " + error.message());
+}
+
 absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view bytes) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, OutputFile::Open(path));
   POSEWIRE_RETURN_IF_ERROR(file->Write(bytes));

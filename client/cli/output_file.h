@@ -34,6 +34,9 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+// With its parents. One that exists is left as it is.
+absl::Status MakeFolder(const std::filesystem::path& folder);
+
 absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace posewire::cli

@@ -1,8 +1,10 @@
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "client/cli/holdings.h"
 #include "client/cli/report.h"
 #include "client/cli/transfers.h"
+#include "client/render/table.h"
 #include "client/text/print.h"
 #include "core/base/names.h"
 
@@ -35,18 +37,14 @@ absl::Status RunRecordingsStop(const Arguments& arguments) {
   return PrintRecording(OpenServer(arguments)->StopRecording(request), arguments.json());
 }
 
+std::vector<std::string> RecordingRow(const v1::RecordingInfo& recording) {
+  return {recording.name(), ByteSize(recording.size()), recording.session()};
+}
+
 absl::Status RunRecordingsList(const Arguments& arguments) {
-  Table table({"NAME", "SIZE", "RECORDING"});
-  text::Json list = text::Json::List();
-  const auto add_page = [&](const v1::ListRecordingsResponse& page) {
-    for (const v1::RecordingInfo& recording : page.recordings()) {
-      list.Add(text::ToJson(recording));
-      table.Add({recording.name(), ByteSize(recording.size()), recording.session()});
-    }
-  };
-  POSEWIRE_RETURN_IF_ERROR(ForEachPage(*OpenServer(arguments), &Client::ListRecordings, add_page));
-  PrintList(arguments, "recordings", list, table);
-  return absl::OkStatus();
+  return ListEach(arguments, "recordings", &Client::ListRecordings,
+                  &v1::ListRecordingsResponse::recordings, Table({"NAME", "SIZE", "RECORDING"}),
+                  RecordingRow);
 }
 
 absl::Status RunRecordingsDownload(const Arguments& arguments) {

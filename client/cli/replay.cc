@@ -4,6 +4,7 @@
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/report.h"
+#include "client/render/table.h"
 #include "core/base/names.h"
 
 namespace posewire::cli {

@@ -1,25 +1,20 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
-#include "client/cli/console.h"
+#include "client/cli/holdings.h"
 #include "client/render/table.h"
-#include "client/text/print.h"
 
 namespace posewire::cli {
 namespace {
 
+std::vector<std::string> RigRow(const v1::RigInfo& rig) {
+  return {rig.id(), absl::StrJoin(rig.names(), ", "), std::to_string(rig.bone_count()),
+          std::to_string(rig.clip_count()), ByteSize(rig.size())};
+}
+
 absl::Status RunRigsList(const Arguments& arguments) {
-  Table table({"ID", "NAMES", "BONES", "CLIPS", "SIZE"});
-  text::Json list = text::Json::List();
-  POSEWIRE_RETURN_IF_ERROR(ForEachPage(*OpenServer(arguments), &Client::ListRigs, [&](auto& page) {
-    for (const v1::RigInfo& rig : page.rigs()) {
-      list.Add(text::ToJson(rig));
-      table.Add({rig.id(), absl::StrJoin(rig.names(), ", "), std::to_string(rig.bone_count()),
-                 std::to_string(rig.clip_count()), ByteSize(rig.size())});
-    }
-  }));
-  PrintList(arguments, "rigs", list, table);
-  return absl::OkStatus();
+  return ListEach(arguments, "rigs", &Client::ListRigs, &v1::ListRigsResponse::rigs,
+                  Table({"ID", "NAMES", "BONES", "CLIPS", "SIZE"}), RigRow);
 }
 
 absl::Status RunRigsDelete(const Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include "client/cli/output_file.h"
 #include "client/cli/report.h"
 #include "client/cli/transfers.h"
+#include "client/render/table.h"
 
 namespace posewire::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "client/cli/holdings.h"
 #include "client/cli/report.h"
 #include "client/render/table.h"
 #include "client/text/print.h"
@@ -21,21 +22,20 @@ absl::Status RunSessionsCreate(const Arguments& arguments) {
   return PrintSession(OpenServer(arguments)->CreateSession(request), arguments.json());
 }
 
+std::vector<std::string> SessionRow(const v1::SessionInfo& session) {
+  return {session.name(),
+          std::to_string(session.tick()),
+          Fixed(session.seconds(), 3),
+          std::to_string(session.character_count()),
+          session.tick_rate() > 0 ? text::ShortestText(session.tick_rate()) + " Hz" : "-",
+          std::to_string(session.watcher_count()),
+          session.graph()};
+}
+
 absl::Status RunSessionsList(const Arguments& arguments) {
-  Table table({"NAME", "TICK", "SECONDS", "CHARACTERS", "CLOCK", "WATCHERS", "GRAPH"});
-  text::Json list = text::Json::List();
-  const auto add_page = [&](const v1::ListSessionsResponse& page) {
-    for (const v1::SessionInfo& session : page.sessions()) {
-      list.Add(text::ToJson(session));
-      table.Add({session.name(), std::to_string(session.tick()), Fixed(session.seconds(), 3),
-                 std::to_string(session.character_count()),
-                 session.tick_rate() > 0 ? text::ShortestText(session.tick_rate()) + " Hz" : "-",
-                 std::to_string(session.watcher_count()), session.graph()});
-    }
-  };
-  POSEWIRE_RETURN_IF_ERROR(ForEachPage(*OpenServer(arguments), &Client::ListSessions, add_page));
-  PrintList(arguments, "sessions", list, table);
-  return absl::OkStatus();
+  return ListEach(arguments, "sessions", &Client::ListSessions, &v1::ListSessionsResponse::sessions,
+                  Table({"NAME", "TICK", "SECONDS", "CHARACTERS", "CLOCK", "WATCHERS", "GRAPH"}),
+                  SessionRow);
 }
 
 absl::Status RunSessionsGet(const Arguments& arguments) {

@@ -1,9 +1,9 @@
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/render/graph_drawing.h"
 #include "client/render/table.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {

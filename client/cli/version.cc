@@ -1,6 +1,5 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
-#include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "core/pose/simd.h"
 #include "core/session/session.h"

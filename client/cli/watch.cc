@@ -6,6 +6,7 @@
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/report.h"
+#include "client/render/table.h"
 #include "client/text/print.h"
 #include "client/text/scalars.h"
 #include "core/base/messages.h"

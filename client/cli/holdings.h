@@ -1,0 +1,48 @@
+// Listing and deleting what a server holds: rigs, graphs, sessions and recordings.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/cli/connection.h"
+#include "client/cli/console.h"
+#include "client/render/table.h"
+#include "client/text/print.h"
+#include "core/base/status.h"
+
+namespace posewire::cli {
+
+// Prints the `items` of every page of a list: with --json as `{"key": [...]}`, and otherwise each
+// as a `row` of the table.
+template <typename Request, typename Page, typename Item>
+absl::Status ListEach(const Arguments& arguments, const std::string& key,
+                      absl::StatusOr<Page> (Client::*list)(const Request&),
+                      const google::protobuf::RepeatedPtrField<Item>& (Page::*items)() const,
+                      Table table, std::vector<std::string> (*row)(const Item&)) {
+  const std::unique_ptr<Client> client = OpenServer(arguments);
+  text::Json json = text::Json::List();
+  Request request;
+  request.set_page_size(1000);
+  do {
+    POSEWIRE_ASSIGN_OR_RETURN(const Page page, ((*client).*list)(request));
+    for (const Item& item : (page.*items)()) {
+      json.Add(text::ToJson(item));
+      table.Add(row(item));
+    }
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+
+  if (arguments.json()) {
+    PrintJson(text::Json::Object().Set(key, json));
+  } else {
+    Print(table.ToString());
+  }
+  return absl::OkStatus();
+}
+
+// Calls `remove` with each NAME argument, going on past refusals, and says what became of each.
+absl::Status DeleteEach(const Arguments& arguments, const std::string& noun,
+                        absl::Status (*remove)(Client&, const std::string& name));
+
+}  // namespace posewire::cli
