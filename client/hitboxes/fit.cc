@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "client/hitboxes/bone_fit.h"
 #include "client/hitboxes/rest_skeleton.h"
 #include "client/hitboxes/shapes.h"
 #include "client/import/bones.h"

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/math/transform.h"
-#include "posewire/v1/graph.pb.h"
 #include "posewire/v1/rig.pb.h"
 
 namespace posewire {
@@ -22,8 +21,5 @@ struct RestBone {
 using RestSkeleton = std::vector<RestBone>;
 
 RestSkeleton AtRest(const v1::Rig& rig);
-
-// Capsules along the bones, for a character without a mesh. Only `bone` and the shape are set.
-std::vector<v1::Hitbox> FitToBones(const RestSkeleton& bones);
 
 }  // namespace posewire
