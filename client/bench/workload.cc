@@ -12,11 +12,6 @@
 namespace posewire::bench {
 namespace {
 
-// In [0, 1), the same for the same two numbers.
-double Scatter(uint64_t a, uint64_t b) {
-  return static_cast<double>(HashInteger(a, b) >> 11) * 0x1p-53;
-}
-
 // Real motions, in preference to the single poses that files also hold.
 std::vector<int> LastingClips(const v1::Rig& rig) {
   std::vector<int> clips;
@@ -122,6 +117,10 @@ void AddSet(uint64_t character, const std::string& name, double number, v1::Step
 }
 
 }  // namespace
+
+double Scatter(uint64_t a, uint64_t b) {
+  return static_cast<double>(HashInteger(a, b) >> 11) * 0x1p-53;
+}
 
 absl::StatusOr<Workload> MakeWorkload(const v1::Rig& rig, WorkloadKind kind) {
   const std::vector<int> clips = LastingClips(rig);

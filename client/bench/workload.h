@@ -30,6 +30,9 @@ inline constexpr std::array<const char*, 5> kWorkloadNames = {"clip", "layered",
 inline constexpr double kMaskWeight = 0.7;
 inline constexpr double kAdditiveWeight = 0.5;
 
+// In [0, 1), the same for the same two numbers.
+double Scatter(uint64_t a, uint64_t b);
+
 struct Workload {
   // The first step. It spawns characters 1 to `characters`, and leaves each at its own phase.
   static v1::StepRequest Opening(int characters);

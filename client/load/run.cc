@@ -42,8 +42,7 @@ class LoadTest {
   absl::Status OpenSessions() {
     while (std::cmp_less(fleet_.size(), options_.sessions)) {
       if (options_.stopped()) return absl::CancelledError("stopped before any tick was measured");
-      POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Client> client, options_.connect());
-      const absl::Status opened = fleet_.Add(std::move(client));
+      const absl::Status opened = fleet_.Add(options_.connect());
       if (opened.ok()) continue;
       if (!options_.keep_going || !absl::IsUnavailable(opened)) return opened;
       Note(opened);
@@ -107,7 +106,7 @@ class LoadTest {
 }  // namespace
 
 absl::StatusOr<Outcome> Run(const Script& script, const RunOptions& options) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, options.connect());
+  const std::unique_ptr<Client> client = options.connect();
   LoadTest test(script, options, *client);
   POSEWIRE_RETURN_IF_ERROR(test.OpenSessions());
   return test.Measure();

@@ -31,7 +31,7 @@ struct RunOptions {
   // Waits for a server that is not there yet, and rebuilds sessions that fail.
   bool keep_going = false;
 
-  std::function<absl::StatusOr<std::unique_ptr<Client>>()> connect;
+  std::function<std::unique_ptr<Client>()> connect;
   // Asked a few times a second.
   std::function<bool()> stopped = [] { return false; };
   std::function<void(const Report&)> on_interval = [](const Report&) {};

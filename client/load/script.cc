@@ -15,17 +15,14 @@
 namespace posewire::load {
 namespace {
 
+using bench::Scatter;
+
 constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kShortestLag = 0.02;
 constexpr double kLongestLag = 0.15;
 // In body sizes. With these the players' circles never meet, and about half of the rays hit.
 constexpr double kCircleRadius = 1.5;
 constexpr double kAimError = 0.2;
-
-// In [0, 1), the same for the same two numbers.
-double Draw(uint64_t a, uint64_t b) {
-  return static_cast<double>(HashInteger(a, b) >> 11) * 0x1p-53;
-}
 
 Vec3 OnCircle(double radius, double angle) {
   return {radius * std::cos(angle), 0, -radius * std::sin(angle)};
@@ -178,7 +175,7 @@ absl::Status Script::MeasureBody() {
 }
 
 double Script::Bearing(int player, double tick) const {
-  return kTurn * Draw(player, 0) + (1 + Draw(player, 1)) * tick / rate_;
+  return kTurn * Scatter(player, 0) + (1 + Scatter(player, 1)) * tick / rate_;
 }
 
 Vec3 Script::Place(int player, double tick) const {
@@ -189,10 +186,10 @@ Vec3 Script::Place(int player, double tick) const {
 void Script::Aim(int player, uint64_t tick, v1::RaycastQuery& ray) const {
   const uint64_t shot = HashInteger(tick, player);
   const int target = static_cast<int>((player + 1 + shot % (characters_ - 1)) % characters_);
-  const double lag = Lerp(kShortestLag, kLongestLag, Draw(player, 2));
+  const double lag = Lerp(kShortestLag, kLongestLag, Scatter(player, 2));
   // Nobody is placed before tick 2.
   const double seen = std::max(static_cast<double>(tick) - lag * rate_, 2.0);
-  const Vec3 error{Draw(shot, 0) * 2 - 1, Draw(shot, 1) * 2 - 1, Draw(shot, 2) * 2 - 1};
+  const Vec3 error{Scatter(shot, 0) * 2 - 1, Scatter(shot, 1) * 2 - 1, Scatter(shot, 2) * 2 - 1};
   const Vec3 origin = Place(player, static_cast<double>(tick)) + body_centre_;
   const Vec3 mark = Place(target, seen) + body_centre_ + error * (kAimError * body_size_);
   Write(origin, ray.mutable_origin());

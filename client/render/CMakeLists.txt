@@ -3,8 +3,7 @@ set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/descriptors.inc")
 set(protos "${PROJECT_SOURCE_DIR}/proto")
 set(scenario "${protos}/posewire/scenario/v1/scenario.proto")
-set(imported common graph node query session value)
-list(TRANSFORM imported REPLACE ".+" "${protos}/posewire/v1/\\0.proto")
+file(GLOB imported CONFIGURE_DEPENDS "${protos}/posewire/v1/*.proto")
 add_custom_command(
   OUTPUT "${embedded}"
   BYPRODUCTS "${descriptors}"

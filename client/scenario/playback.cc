@@ -1,14 +1,9 @@
 #include "client/scenario/playback.h"
 
 #include "core/base/status.h"
+#include "core/history/history.h"
 
 namespace posewire {
-namespace {
-
-// No session remembers more ticks than this, so none rolls further back.
-constexpr size_t kTicksTimed = 8193;
-
-}  // namespace
 
 absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged& staged, Loan* loan,
                                          bool record) {
@@ -38,7 +33,8 @@ absl::Status Playback::Step() {
     const Time now = times_[reply_.tick() - 1] + FromSeconds(step.dt());
     times_.erase(times_.lower_bound(reply_.tick()), times_.end());
     times_[reply_.tick()] = now;
-    if (times_.size() > kTicksTimed) times_.erase(times_.begin());
+    // No session rolls back further than it remembers.
+    if (times_.size() > History::kMaxFrames + 1) times_.erase(times_.begin());
   }
   if (last || !status.ok()) {
     ++index_;

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "client/viewer/encode.h"
+#include "core/history/history.h"
 
 namespace posewire::viewer {
 namespace {
 
-// As many ticks as a session can remember.
-constexpr size_t kMostUpdates = 8192;
+constexpr size_t kMostUpdates = History::kMaxFrames;
 constexpr size_t kMostUpdateBytes = size_t{16} << 20U;
 constexpr size_t kMostInspectionBytes = size_t{64} << 20U;
 
