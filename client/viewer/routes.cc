@@ -6,6 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "client/viewer/encode.h"
+#include "client/viewer/graph_json.h"
 #include "client/viewer/page_files.h"
 #include "core/base/status.h"
 
@@ -71,7 +72,7 @@ Answer AnswerGraph(Subject& subject, const HttpRequest& request) {
   v1::GetGraphRequest get;
   POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &get));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, subject.GetGraph(get));
-  return MessageJson(graph);
+  return GraphJson(graph);
 }
 
 void AskAt(double tick, v1::Query& query) {

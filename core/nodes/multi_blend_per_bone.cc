@@ -7,6 +7,7 @@
 #include "core/base/messages.h"
 #include "core/graph/montage_player.h"
 #include "core/graph/update_context.h"
+#include "core/nodes/mask_weights.h"
 #include "core/nodes/nodes.h"
 
 namespace posewire {
@@ -14,29 +15,23 @@ namespace {
 
 using MaskMessage = v1::MultiBlendPerBoneNode;
 
-// The weight of each bone: its parent's, plus the increase of the nearest branch at or above it.
+// Checks the branches, and gives their MaskWeights().
 std::vector<double> ResolveBoneWeights(const std::string& path, const MaskMessage::Mask& mask,
                                        NodeBuilder& builder) {
-  const Skeleton& skeleton = builder.graph().rig().skeleton();
-  std::vector<std::optional<double>> increases(skeleton.size());
+  const Rig& rig = builder.graph().rig();
+  std::vector<bool> starts_branch(rig.skeleton().size());
   for (int i = 0; i < mask.branches_size(); ++i) {
     const MaskMessage::Branch& branch = mask.branches(i);
     const std::string field = ItemPath(path + ".branches", i);
-    const double increase = branch.has_weight_increase() ? branch.weight_increase() : 1;
-    builder.Check(CheckRange("weight_increase", increase, -kLargestCoordinate, kLargestCoordinate),
+    builder.Check(CheckRange("weight_increase", branch.weight_increase(), -kLargestCoordinate,
+                             kLargestCoordinate),
                   field);
     const std::optional<int> bone = builder.Bone(field + ".bone", branch.bone());
     if (!bone) continue;
-    if (increases[*bone]) builder.Fail(field + ".bone", "already starts a branch of this mask");
-    increases[*bone] = increase;
+    if (starts_branch[*bone]) builder.Fail(field + ".bone", "already starts a branch of this mask");
+    starts_branch[*bone] = true;
   }
-  std::vector<double> weights(skeleton.size());
-  for (int bone = 0; bone < skeleton.size(); ++bone) {
-    const int parent = skeleton.parents[bone];
-    if (!increases[bone] && parent != kNoBone) increases[bone] = increases[parent];
-    weights[bone] =
-        ClampWeight((parent == kNoBone ? 0 : weights[parent]) + increases[bone].value_or(0));
-  }
+  std::vector<double> weights = MaskWeights(mask, rig.bone_names(), rig.skeleton().parents);
   if (std::none_of(weights.begin(), weights.end(), IsRelevant)) {
     builder.Warn(path,
                  "this mask covers no bone; give it a branch with a positive weight_increase");

@@ -1,8 +1,8 @@
 // What the panels share.
-import type { Mask } from "./model/graph";
 import type { Player } from "./model/player";
 import type { Session } from "./model/session";
 import type { Shot } from "./model/shots";
+import type { Mask } from "./protocol";
 
 export interface App {
   readonly session: Session;

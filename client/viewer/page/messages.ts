@@ -28,19 +28,12 @@ export interface Parameter {
   trigger?: object;
 }
 
-export interface SourceMask {
-  input: string;
-  branches: { bone: string; weight_increase?: number }[];
-  weight?: Value;
-}
-
 export interface SourceNode {
   id: string;
   blend_space?: { x?: Value; y?: Value; samples: { x: number; y: number }[] };
   aim_offset?: { yaw?: Value; pitch?: Value; samples: { yaw: number; pitch: number }[] };
   select?: { by?: Value; inputs: string[] };
   state_machine?: { states: { nodes: SourceNode[] }[] };
-  multi_blend_per_bone?: { masks: SourceMask[] };
   pose_snapshot?: { name: string };
 }
 
@@ -53,7 +46,7 @@ export interface Montage {
 export interface GraphSource {
   parameters: Parameter[];
   variables: { name: string; expression: string }[];
-  clips: { root_motion?: { bone: string }; notifies: { duration: number }[] }[];
+  clips: { notifies: { duration: number }[] }[];
   montages: Montage[];
   hitboxes: object[];
   lods: { name: string }[];

@@ -31,6 +31,23 @@ export interface Overview {
   skins_revision: number;
 }
 
+export interface Mask {
+  node: string;
+  index: number;
+  input: string;
+  /** The expression that drives it; otherwise commands do. */
+  driver?: string;
+  /** By bone. */
+  weights: number[];
+}
+
+export interface GraphReply {
+  info: GraphInfo;
+  masks: Mask[];
+  /** Of the first clip that has root motion. */
+  root_motion_bone: number | null;
+}
+
 /** Its arrays are 32-bit numbers in base64, as in client/import/mesh.h. */
 export interface SkinMesh {
   name: string;
@@ -123,7 +140,7 @@ async function call<Reply>(name: string, parameters: object, body: object): Prom
 export const api = {
   overview: (): Promise<Overview> => call("overview", {}, {}),
   skins: (): Promise<Skin[]> => call("skins", {}, {}),
-  graph: (graph: string): Promise<GraphInfo> => call("graph", {}, { graph, want_source: true }),
+  graph: (graph: string): Promise<GraphReply> => call("graph", {}, { graph, want_source: true }),
   frame: (request: FrameRequest, queries: Query[]): Promise<Frame> =>
     call("frame", request, { queries }),
   query: (queries: Query[]): Promise<QueryResponse> => call("query", {}, { queries }),

@@ -37,6 +37,42 @@ test("a graph finds its assets by a scenario, by its stem, or because there is o
   assert.equal(await assetsOf("hero.yaml"), "hero.glb");
 });
 
+test("masks and root motion find bones as the engine does, without their namespace", async (t) => {
+  const desk = new Desk(t);
+  desk.save("stick.bvh", stickFigure(1, "Rig:tip").replace("base", "Rig:base"));
+  desk.save(
+    "stick.yaml",
+    `clips: {name: stick, root_motion: {bone: base}}
+nodes:
+  - id: machine
+    state_machine:
+      states:
+        name: only
+        output: layers
+        nodes:
+          - {id: slide, clip: {name: stick}}
+          - id: layers
+            multi_blend_per_bone:
+              source: slide
+              masks:
+                - {input: slide, branches: {bone: base, weight_increase: 0.25}}
+                - {input: slide, branches: {bone: tip}, weight: "1 / 2 + dt()"}
+output: machine
+`,
+  );
+  const viewer = await desk.view("stick.yaml", "stick.bvh");
+  assert.deepEqual((await viewer.call("overview")).problems, []);
+  const { graph } = (await viewer.call("frame?character=1")).shown.inspection;
+  const reply = await viewer.call("graph", { graph, want_source: true });
+  const firstTwo = (mask) => ({ ...mask, weights: mask.weights.slice(0, 2) });
+  assert.equal(reply.info.rig.bones[1].name, "Rig:tip");
+  assert.deepEqual(reply.masks.map(firstTwo), [
+    { node: "layers", index: 0, input: "slide", weights: [0.25, 0.5] },
+    { node: "layers", index: 1, input: "slide", driver: "1 / 2 + dt()", weights: [0, 1] },
+  ]);
+  assert.equal(reply.root_motion_bone, 0);
+});
+
 test("a scenario is played as `posewire run` plays it", async (t) => {
   const desk = new Desk(t);
   const viewer = await desk.view("duel.yaml");

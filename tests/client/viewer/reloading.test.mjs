@@ -35,7 +35,7 @@ test("a saved graph keeps the character's state and history, without importing a
 
   const then = (await viewer.call(`frame?character=1&tick=${before.tick}`)).shown;
   assert.deepEqual(then.inspection, before);
-  assert.ok((await viewer.call("graph", { graph: before.graph })).outline);
+  assert.ok((await viewer.call("graph", { graph: before.graph })).info.outline);
 });
 
 test("each kind of fault is placed, and the last good graph stays", async (t) => {
@@ -88,6 +88,6 @@ test("an asset that is exported again is imported again", async (t) => {
   const cut = await after(viewer, () => desk.save("stick.bvh", stickFigure(1).slice(0, 90)));
   assert.match(cut.problems[0].message, /stick.bvh/);
   await after(viewer, () => desk.save("stick.bvh", stickFigure(1, "antenna")));
-  const { rig } = await viewer.call("graph", { graph: (await inspect(viewer)).graph });
-  assert.equal(rig.bones[1].name, "antenna");
+  const { info } = await viewer.call("graph", { graph: (await inspect(viewer)).graph });
+  assert.equal(info.rig.bones[1].name, "antenna");
 });

@@ -1,15 +1,6 @@
 // What the page works out, once, from a compiled graph.
-import type { GraphInfo, SourceMask, SourceNode } from "../messages";
-
-export interface Mask {
-  node: string;
-  index: number;
-  input: string;
-  /** The expression that drives it; otherwise commands do. */
-  driver: string | undefined;
-  /** By bone. */
-  weights: number[];
-}
+import type { GraphInfo, SourceNode } from "../messages";
+import type { GraphReply, Mask } from "../protocol";
 
 function flatten(nodes: SourceNode[]): SourceNode[] {
   return nodes.flatMap((node) => [
@@ -21,6 +12,7 @@ function flatten(nodes: SourceNode[]): SourceNode[] {
 const withoutPrefix = (bone: string): string => bone.replace(/^mixamorig\d*[:_]?/i, "");
 
 export class Graph {
+  readonly info: GraphInfo;
   /** Those within states too. */
   readonly nodes: SourceNode[];
   readonly bones: string[];
@@ -34,7 +26,9 @@ export class Graph {
   readonly body: Set<number>;
   private readonly boneNumbers: Map<string, number>;
 
-  constructor(readonly info: GraphInfo) {
+  constructor({ info, masks, root_motion_bone: moved }: GraphReply) {
+    this.info = info;
+    this.masks = masks;
     this.nodes = flatten(info.source.nodes);
     this.bones = info.rig.bones.map((bone) => bone.name);
     this.parents = info.rig.bones.map((bone) => bone.parent ?? -1);
@@ -42,43 +36,19 @@ export class Graph {
       ...this.bones.map((bone, i) => [withoutPrefix(bone), i] as const),
       ...this.bones.map((bone, i) => [bone, i] as const),
     ]);
-    this.masks = this.nodes.flatMap((node) =>
-      (node.multi_blend_per_bone?.masks ?? []).map((mask, index) => ({
-        node: node.id,
-        index,
-        input: mask.input,
-        driver: mask.weight?.expression,
-        weights: this.weightsOf(mask),
-      })),
-    );
-    const moved = info.source.clips.find((clip) => clip.root_motion)?.root_motion;
-    this.hasRootMotion = moved !== undefined;
+    this.hasRootMotion = moved !== null;
     const named = this.bones.findIndex((bone) => /hips|pelvis/i.test(bone));
     const hips = named < 0 ? this.firstFork() : named;
-    this.root = (moved && this.findBone(moved.bone)) ?? hips ?? 0;
+    this.root = moved ?? hips ?? 0;
     this.body = new Set();
     this.parents.forEach((parent, bone) => {
       if (hips === undefined || bone === hips || this.body.has(parent)) this.body.add(bone);
     });
   }
 
-  /** Mixamo's prefix is optional, as it is in graph files. */
+  /** The bone that a mesh means by the name. Mixamo's prefix differs from download to download. */
   findBone(name: string): number | undefined {
     return this.boneNumbers.get(name) ?? this.boneNumbers.get(withoutPrefix(name));
-  }
-
-  /** A bone's weight is its parent's, plus the increase of the nearest branch at or above it. */
-  private weightsOf(mask: SourceMask): number[] {
-    const increases = new Map(
-      mask.branches.map((branch) => [this.findBone(branch.bone), branch.weight_increase ?? 1]),
-    );
-    const weights: number[] = [];
-    this.parents.forEach((parent, bone) => {
-      const increase = increases.get(bone) ?? increases.get(parent) ?? 0;
-      increases.set(bone, increase);
-      weights.push(Math.min(Math.max((weights[parent] ?? 0) + increase, 0), 1));
-    });
-    return weights;
   }
 
   /** The first bone that carries two limbs. Those above it often stand still. */

@@ -3,8 +3,9 @@ import { type App, paintedMask } from "../app";
 import { button, clamp, h, name, setAttribute, setShare, setText, short } from "../dom";
 import { icon, iconButton } from "../icons";
 import { type Inspection, type Montage, type Parameter, detail } from "../messages";
-import type { Graph, Mask } from "../model/graph";
+import type { Graph } from "../model/graph";
 import { choicesOf, rangeOf } from "../model/ranges";
+import type { Mask } from "../protocol";
 import { type Input, chooser, slider, toggle } from "./inputs";
 
 export type Control = Input<Inspection>;

@@ -2,7 +2,7 @@
 import { type App, type Panel, paintedMask } from "../app";
 import { h, name } from "../dom";
 import { iconButton } from "../icons";
-import type { Mask } from "../model/graph";
+import type { Mask } from "../protocol";
 import { WEIGHT_STOPS, weightColour } from "../scene/colours";
 
 function boneRow(bone: string, weight: number): HTMLElement {
