@@ -5,6 +5,7 @@
 #include <csignal>
 #include <regex>
 
+#include "tests/end_to_end/manual.h"
 #include "tests/end_to_end/shell.h"
 
 namespace posewire {
@@ -41,12 +42,9 @@ class WithServer : public ShellTest {
 
   // The fenced blocks of a language in a page of the manual, joined.
   static std::string Blocks(const std::string& page, const std::string& language) {
-    const std::string text = Contents(std::filesystem::path(POSEWIRE_DOCS_DIR) / page);
-    const std::string fence = "```" + language + "\n";
     std::string blocks;
-    for (size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
-      at += fence.size();
-      blocks += text.substr(at, text.find("```", at) - at);
+    for (const FencedBlock& block : FencedBlocks(page)) {
+      if (block.language == language) blocks += block.text;
     }
     EXPECT_NE(blocks, "");
     return blocks;

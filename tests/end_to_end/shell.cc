@@ -37,8 +37,8 @@ void ShellTest::StartServer(const std::vector<std::string>& arguments) {
 }
 
 Outcome ShellTest::Run(const std::string& script) const {
-  Write(".script",
-        "export PATH='" POSEWIRE_BIN_DIR "':$PATH POSEWIRE_SERVER=" + address_ + "\n" + script);
+  const std::string preamble = "unset ${!POSEWIRE_*}\nexport PATH='" POSEWIRE_BIN_DIR "':$PATH";
+  Write(".script", preamble + " POSEWIRE_SERVER=" + address_ + "\n" + script);
   const std::string command = "cd '" + folder_.path().string() +
                               "' && exec bash -e -o pipefail .script </dev/null >.out 2>.err";
   const int status = std::system(command.c_str());

@@ -30,7 +30,7 @@ class ShellTest : public testing::Test {
 
   void StartServer(const std::vector<std::string>& arguments = {});
 
-  // Runs it with bash, which stops at the first failure.
+  // Runs it with bash, which stops at the first failure. It inherits no POSEWIRE_ variable.
   Outcome Run(const std::string& script) const;
   // The standard output of a script that must succeed, whole or as lines of JSON.
   std::string Output(const std::string& script) const;

@@ -72,6 +72,17 @@ Strings NodeKinds() {
   return kinds;
 }
 
+v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
+  v1::StepRequest copied = step;
+  for (v1::Command command : step.commands()) {
+    for (uint64_t i = 1; i < copies; ++i) {
+      command.set_character(command.character() + RandomMatch::kCharacters);
+      *copied.add_commands() = command;
+    }
+  }
+  return copied;
+}
+
 v1::StepResponse Play(Stage& stage, const v1::StepRequest& step) {
   return stage.Send(step).value();
 }

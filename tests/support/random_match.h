@@ -51,6 +51,10 @@ class RandomMatch {
 // The names of the fields of `Node.kind`.
 Strings NodeKinds();
 
+// The step, with each character's commands given to `copies` characters in all, whose ids are
+// RandomMatch::kCharacters apart.
+v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies);
+
 // Sends a step that must be accepted, and returns the reply.
 v1::StepResponse Play(Stage& stage, const v1::StepRequest& step);
 

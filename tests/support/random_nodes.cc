@@ -1,6 +1,5 @@
 #include "tests/support/random_nodes.h"
 
-#include <array>
 #include <stdexcept>
 
 namespace posewire::test {
@@ -47,8 +46,8 @@ class NodeMaker {
 
   // Those of kLayering come first.
   static constexpr int kLayeringKinds = 9;
-  static const std::array<Kind, 16>& Kinds() {
-    static const std::array<Kind, 16> kinds{{
+  static const std::vector<Kind>& Kinds() {
+    static const std::vector<Kind> kinds{
         {"clip", &NodeMaker::Clip},
         {"blend", &NodeMaker::Blend},
         {"state_machine", &NodeMaker::StateMachine},
@@ -65,7 +64,7 @@ class NodeMaker {
         {"two_bone_ik", &NodeMaker::TwoBoneIk},
         {"look_at", &NodeMaker::LookAt},
         {"transform_bone", &NodeMaker::TransformBone},
-    }};
+    };
     return kinds;
   }
 

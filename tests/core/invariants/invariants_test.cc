@@ -159,15 +159,8 @@ TEST_P(Invariants, NoBoneSubsetOrBatchSizeChangesABit) {
     Stage few = match.NewStage();
     Stage crowd = match.NewStage();
     for (const v1::StepRequest& step : match.steps()) {
-      v1::StepRequest copied = step;
-      for (v1::Command command : step.commands()) {
-        for (uint64_t i = 1; i < kCopies; ++i) {
-          command.set_character(command.character() + RandomMatch::kCharacters);
-          *copied.add_commands() = command;
-        }
-      }
       Play(few, step);
-      Play(crowd, copied);
+      Play(crowd, ForACrowd(step, kCopies));
 
       RandomText& random = match.random();
       auto query = FromYaml<v1::Query>(

@@ -7,18 +7,6 @@
 namespace posewire::test {
 namespace {
 
-// The step, with every command given to many more characters too.
-v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
-  v1::StepRequest copied = step;
-  for (v1::Command command : step.commands()) {
-    for (uint64_t i = 1; i < copies; ++i) {
-      command.set_character(command.character() + RandomMatch::kCharacters);
-      *copied.add_commands() = command;
-    }
-  }
-  return copied;
-}
-
 class Reuse : public testing::TestWithParam<std::string> {
  protected:
   RandomMatch match{
