@@ -1,6 +1,7 @@
 // A long scenario that uses every kind of node, command and query, and the hash of all its replies.
 //
-// The constants here are a promise: they change only with kBehaviourVersion.
+// The constants change with the scenario or the replies' fields, in a commit that changes nothing
+// else. Any other change to them needs a new kBehaviourVersion.
 #pragma once
 
 #include <functional>
