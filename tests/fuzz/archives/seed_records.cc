@@ -10,13 +10,10 @@ namespace {
 
 void NameGraphsById(const Graphs& by_name, v1::StepRequest& request) {
   for (v1::Command& command : *request.mutable_commands()) {
-    const std::string* name = GraphNamedBy(command);
-    if (name == nullptr) continue;
-    const std::string& id = by_name.at(*name)->id();
-    if (command.has_spawn()) {
-      command.mutable_spawn()->set_graph(id);
-    } else {
-      command.mutable_swap_graph()->set_graph(id);
+    if (!command.spawn().graph().empty()) {
+      command.mutable_spawn()->set_graph(by_name.at(command.spawn().graph())->id());
+    } else if (command.has_swap_graph()) {
+      command.mutable_swap_graph()->set_graph(by_name.at(command.swap_graph().graph())->id());
     }
   }
 }
