@@ -1,11 +1,14 @@
 #include "server/rpc/libraries.h"
 
 #include <grpc/support/log.h>
+#include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <ctime>
 #include <string>
+#include <thread>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -33,9 +36,17 @@ void LogForGrpc(gpr_log_func_args* entry) {
       {{"text", secret ? "(withheld: it may hold a token)" : entry->message}});
 }
 
+// By default glibc makes eight heaps for each core. Work moves from thread to thread, so each heap
+// would in time grow to the largest checkpoint or compile, and keep that memory.
+void KeepOneHeapPerCore() {
+  if (std::getenv("MALLOC_ARENA_MAX") != nullptr) return;
+  mallopt(M_ARENA_MAX, std::max(2, static_cast<int>(std::thread::hardware_concurrency())));
+}
+
 }  // namespace
 
 void TakeOverLibraries() {
+  KeepOneHeapPerCore();
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // Traces dump every byte of a call, tokens included.
   unsetenv("GRPC_TRACE");

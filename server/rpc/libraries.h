@@ -3,8 +3,9 @@
 
 namespace posewire {
 
-// Sends gRPC's and protobuf's own messages to our log, without any that could hold a token, and
-// turns off a debugging aid of Abseil's that costs a tenth of each call. For a program's start.
+// Sends gRPC's and protobuf's own messages to our log, without any that could hold a token, turns
+// off a debugging aid of Abseil's that costs a tenth of each call, and bounds the allocator's
+// heaps. For a program's start.
 void TakeOverLibraries();
 
 }  // namespace posewire
