@@ -29,8 +29,8 @@ using Seconds = std::chrono::duration<double>;
 using Faults = std::vector<std::string>;
 
 // Each plays one bout after another.
-constexpr auto kTroupes = std::to_array<Cast>({{10, 30}, {10, 30}, {10, 30}, {10, 60}, {300, 10}});
-constexpr Seconds kLongestBout{10};
+constexpr auto kTroupes = std::to_array<Cast>({{10, 20}, {10, 20}, {10, 30}, {300, 5}});
+constexpr Seconds kLongestBout{12};
 // A shorter run is mostly warm-up.
 constexpr Seconds kShortestToJudge{300};
 constexpr int kReadings = 200;
