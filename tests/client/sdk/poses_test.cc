@@ -119,7 +119,7 @@ TEST_P(PosesTest, ABatchNamesItsEncodingAndSpace) {
   const v1::PoseBatch asked = Packed("local", "matrices");
   EXPECT_EQ(asked.encoding(), v1::ENCODING_MATRICES);
   EXPECT_EQ(asked.space(), v1::SPACE_LOCAL);
-  const v1::PoseBatch by_default = Packed("SPACE_UNSPECIFIED", "ENCODING_UNSPECIFIED");
+  const v1::PoseBatch by_default = Ask("packed_poses: {}").packed_poses().batches(0);
   EXPECT_EQ(by_default.encoding(), v1::ENCODING_FLOATS);
   EXPECT_EQ(by_default.space(), v1::SPACE_MODEL);
 }
