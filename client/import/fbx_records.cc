@@ -168,9 +168,16 @@ bool EndsBetweenSections(std::string_view text) {
   return kLastHeading.starts_with(line) || std::string_view("Takes:  ").starts_with(line);
 }
 
+// Such as `Connections:`, with neither values nor children.
+bool EndsWithBareName(std::string_view text) {
+  const std::string_view trimmed = text.substr(0, text.find_last_not_of(" \t\n") + 1);
+  const std::string_view line = trimmed.substr(trimmed.rfind('\n') + 1);
+  return line.ends_with(':') && line.find(';') == std::string_view::npos;
+}
+
 // A record is `Name: value, value {children}`, and an array `Name: *count {a: items}`.
 absl::Status ReadText(std::string_view text, FbxRecord& root) {
-  if (EndsBetweenSections(text)) return CutOffFbx();
+  if (EndsBetweenSections(text) || EndsWithBareName(text)) return CutOffFbx();
   std::vector<FbxRecord*> open = {&root};
   FbxRecord* last = &root;
   bool in_array = false;

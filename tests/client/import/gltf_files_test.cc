@@ -121,7 +121,8 @@ TEST_F(GltfFilesTest, RefusesASideFileCutAtAnyPointEvenPastTheKeys) {
 
 TEST_F(GltfFilesTest, ReadsEveryFormOfUriThatTheSpecificationAllows) {
   std::string escaped;
-  for (const unsigned char byte : Data().binary()) absl::StrAppendFormat(&escaped, "%%%02x", byte);
+  const GltfBuilder gltf = Data();
+  for (const unsigned char byte : gltf.binary()) absl::StrAppendFormat(&escaped, "%%%02x", byte);
   ExpectRead("escaped.gltf", Data().Text(Members(), "data:application/gltf-buffer," + escaped));
   ExpectRead("capitals.gltf", Edited(Data().Text(Members()), "data:", " DATA:"));
   Save("a.bin", Data().binary());

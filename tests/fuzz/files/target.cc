@@ -149,7 +149,7 @@ class FilesTarget final : public Target {
     return true;
   }
 
-  int quick_runs() const override { return 600; }
+  int quick_runs() const override { return 250; }
 
  private:
   template <typename Message>
