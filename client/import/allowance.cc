@@ -25,6 +25,8 @@ constexpr double kBaseSeconds = 2;
 constexpr double kSecondsPerByte = 0.5e-6;
 // The part of that time which may pass without progress.
 constexpr double kStalledSecondsPerByte = 0.01e-6;
+// A change of memory that counts as progress. A loop may well add to a list as it goes.
+constexpr int64_t kProgressBytes = int64_t{4} << 20U;
 constexpr double kBaseMemory = 0x1p30;
 constexpr double kMemoryPerByte = 200;
 
@@ -79,8 +81,8 @@ struct Footprint {
   }
 
   bool HasMovedFrom(const Footprint& earlier) const {
-    return std::abs(heap_bytes - earlier.heap_bytes) > (64 << 10) ||
-           pages_touched - earlier.pages_touched > 16;
+    return std::abs(heap_bytes - earlier.heap_bytes) > kProgressBytes ||
+           pages_touched - earlier.pages_touched > kProgressBytes / 4096;
   }
 
   int64_t heap_bytes;

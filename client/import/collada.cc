@@ -8,6 +8,7 @@
 #include "client/import/assimp_file.h"
 #include "client/import/assimp_types.h"
 #include "client/import/collada_clips.h"
+#include "client/import/collada_keys.h"
 #include "client/import/collada_shear.h"
 #include "client/import/cuts.h"
 #include "client/import/file.h"
@@ -22,6 +23,9 @@ constexpr double kLongestFrame = 1.0 / 14;
 
 // assimp's parser recurses.
 constexpr int kDeepestElement = 1000;
+
+// It takes about a second over this many.
+constexpr double kMostAddedKeys = 1e6;
 
 struct DepthCheck : pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& /*node*/) override { return depth() < kDeepestElement; }
@@ -61,6 +65,9 @@ absl::StatusOr<TidyCollada> TidyDae(std::string_view bytes) {
   }
   TidyCollada tidy;
   tidy.clips = RegroupAnimations(root, tidy.warnings);
+  if (KeysAddedForTurns(root) > kMostAddedKeys) {
+    return BadAsset("the file is damaged: its angles make over 250,000 turns between their keys");
+  }
   if (const std::vector<std::string> sheared = NodesAnimatedWithShear(root); !sheared.empty()) {
     tidy.warnings.push_back(
         absl::StrCat("its animations give ", SomeNames(sheared),

@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <map>
 #include <set>
 #include <span>
 
 #include "client/import/collada_clips.h"
+#include "client/import/collada_keys.h"
 #include "client/import/scene.h"
 #include "core/math/portable.h"
 
 namespace posewire {
 namespace {
 
-using ElementsById = std::map<std::string_view, pugi::xml_node>;
 // Enough for any transform element.
 using TransformNumbers = std::array<double, 16>;
 
@@ -37,33 +36,6 @@ struct NumberKeys {
   std::vector<double> times;
   std::vector<double> values;
 };
-
-std::vector<double> NumbersIn(pugi::xml_node element) {
-  std::vector<double> numbers;
-  char* end = nullptr;
-  for (const char* text = element.child_value();; text = end) {
-    const double number = std::strtod(text, &end);
-    if (end == text) return numbers;
-    numbers.push_back(number);
-  }
-}
-
-ElementsById FindById(pugi::xml_node collada, const char* path) {
-  ElementsById elements;
-  for (const pugi::xpath_node& found : collada.select_nodes(path)) {
-    elements.emplace(found.node().attribute("id").value(), found.node());
-  }
-  return elements;
-}
-
-std::vector<double> SamplerInput(pugi::xml_node sampler, const char* semantic,
-                                 const ElementsById& sources) {
-  const std::string_view url =
-      sampler.find_child_by_attribute("input", "semantic", semantic).attribute("source").value();
-  const auto source = sources.find(url.substr(url.starts_with('#') ? 1 : 0));
-  return NumbersIn(source == sources.end() ? pugi::xml_node()
-                                           : source->second.child("float_array"));
-}
 
 // Which number `.Y` or `(1)(2)` selects; the second of those is the row, as assimp reads it.
 size_t SelectedNumber(std::string_view selector) {

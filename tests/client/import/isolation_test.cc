@@ -59,8 +59,7 @@ TEST_F(IsolationTest, ARunawayAllocationIsRefused) {
               AllOf(HasSubstr("more memory"), HasSubstr(kAllowanceVariable)));
 }
 
-TEST_F(IsolationTest, AnEndlessLoopIsRefused) {
-  // assimp splits this turn into steps too small to move its clock on.
+TEST_F(IsolationTest, ATurnThatWouldTakeMillionsOfKeysIsRefused) {
   const std::string endless = R"(<COLLADA version="1.4.1"><library_animations><animation id="a">
       <source id="t"><float_array id="ta" count="2">0 1</float_array><technique_common>
         <accessor source="#ta" count="2"><param name="TIME" type="float"/></accessor></technique_common></source>
@@ -70,7 +69,7 @@ TEST_F(IsolationTest, AnEndlessLoopIsRefused) {
       <channel source="#s" target="n/r.ANGLE"/></animation></library_animations>
       <library_visual_scenes><visual_scene id="scene"><node id="n" name="n"><rotate sid="r">0 0 1 0</rotate></node>
       </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#scene"/></scene></COLLADA>)";
-  EXPECT_THAT(Refusal("a.dae", endless), HasSubstr("than is allowed for its size"));
+  EXPECT_THAT(Refusal("a.dae", endless), HasSubstr("over 250,000 turns"));
 }
 
 TEST_F(IsolationTest, TimeIsLimitedEvenIfTheCallerIgnoresTheSignal) {
