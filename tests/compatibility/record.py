@@ -73,7 +73,7 @@ def record(release: Release) -> None:
         release.write_lines("json-keys.txt", sorted(surface.json_keys(release, server)))
         steps = run("posewire", "run", "scenario.yaml", "--json")
         release.write_lines("scenario.jsonl", steps.splitlines())
-    release.write_lines("flags.txt", sorted(surface.flags()))
+        release.write_lines("flags.txt", sorted(surface.flags(server)))
     release.write_lines("helm-values.txt", sorted(surface.helm_values()))
 
 

@@ -9,10 +9,12 @@ from typing import Any
 import yaml
 
 from caller import Call
-from processes import DEPLOY, ROOT, get, run
+from processes import DEPLOY, ROOT, attempt, get, run
 from programs import Server
 from release import Release
 
+# A flag, what it takes, and its description with any further lines.
+HELP_ENTRY = re.compile(r"^  (?:-\w,)?(--[\w-]+)(?: (\S+))?(.*(?:\n {4}.*)*)", re.MULTILINE)
 LIMIT_DEFAULT = re.compile(r"(posewire-server --max-\S+) default (\d+)")
 
 
@@ -28,21 +30,29 @@ def missing(recorded: list[str], offered: set[str]) -> list[str]:
     return [line for line in recorded if not holds(line)]
 
 
-def flags() -> set[str]:
-    """Commands, flags, their choices and defaults, and variables, as --help gives them."""
-    return {*_flags_of("posewire"), *_flags_of("posewire-server")}
+def flags(server: Server) -> set[str]:
+    """Commands, flags, their choices and defaults, and variables."""
+    return {
+        *_flags_of("posewire"),
+        *_flags_of("posewire-server"),
+        *_choices_in_refusals(server),
+        *(f"posewire ${variable}" for variable in _further_variables(server)),
+    }
 
 
 def _flags_of(*command: str) -> Iterator[str]:
     text, name = run(*command, "--help"), " ".join(command)
     yield name
     yield from (f"{command[0]} ${variable}" for variable in re.findall(r"POSEWIRE_\w+", text))
-    for flag, value in re.findall(r"^  (?:-\w,)?(--[\w-]+)(?: (\S+))?", text, re.MULTILINE):
+    for flag, value, rest in HELP_ENTRY.findall(text):
         yield f"{name} {flag}"
         # Its choices and its default are the CPU's.
         if flag == "--simd":
             continue
-        kind, _, default = value.partition("=")
+        if command[0] == "posewire-server":
+            kind, _, default = value.partition("=")
+        else:
+            kind, default = value, _default_in(" ".join(rest.split()), value)
         if default:
             yield f"{name} {flag} default {default}"
         if "|" in kind or "{" in kind:
@@ -51,6 +61,36 @@ def _flags_of(*command: str) -> Iterator[str]:
     commands = text.partition("\nCommands:\n")[2].partition("\n\n")[0]
     for subcommand in re.findall(r"^  (\S+)", commands, re.MULTILINE):
         yield from _flags_of(*command, subcommand)
+
+
+def _default_in(description: str, takes: str) -> str:
+    """Its numbers, or the one word that it is. Other wording is for people, and may change."""
+    if marked := re.search(r"(\w+) \(the default\)", description):
+        return marked[1] if "|" not in takes or marked[1] in takes.split("|") else ""
+    stated = description.partition("Default: ")[2]
+    return stated if stated.isalpha() else " ".join(re.findall(r"\d[\d.:/]*", stated))
+
+
+def _choices_in_refusals(server: Server) -> Iterator[str]:
+    """Those that help gives only in prose."""
+    for line in ("bench --asset walker.gltf --workload", "load --encoding", "schema"):
+        command, *rest = line.split()
+        name = " ".join(["posewire", command, *rest[-1:]])
+        listed = server.posewire(f"{line} ?").stderr.partition('"?"')[2]
+        yield from (f"{name} takes {choice}" for choice in re.findall(r'"(\w+)"', listed))
+
+
+def _further_variables(server: Server) -> Iterator[str]:
+    """Those that help does not spell out."""
+    assert server.posewire("health").returncode == 0
+    for flag in re.findall(r"^  --(t(?:ls|oken)[\w-]*)", run("posewire", "health", "--help"), re.M):
+        variable = "POSEWIRE_" + flag.upper().replace("-", "_")
+        # A variable that is read makes the check fail.
+        variables = {"POSEWIRE_SERVER": server.address, variable: "absent"}
+        if attempt("posewire", "health", variables=variables).returncode != 0:
+            yield variable
+    # Its effect shows only on a file that takes seconds to read.
+    yield from re.findall(r'"(POSEWIRE_\w+)"', (ROOT / "client/import/allowance.h").read_text())
 
 
 def json_keys(release: Release, server: Server) -> set[str]:

@@ -59,9 +59,9 @@ class Commands(ReleaseTest):
                 self.expect_kept(release, "json-keys.txt", surface.json_keys(release, server))
 
     def test_flags_and_helm_values_are_kept(self) -> None:
-        flags = surface.flags()
         for release in all_releases():
-            self.expect_kept(release, "flags.txt", flags)
+            with new_server(release) as server:
+                self.expect_kept(release, "flags.txt", surface.flags(server))
             self.expect_kept(release, "helm-values.txt", surface.helm_values())
 
 
