@@ -23,8 +23,9 @@ namespace {
 // Sound files take a small part of these. The time is the processor's, so load does not count.
 constexpr double kBaseSeconds = 2;
 constexpr double kSecondsPerByte = 0.5e-6;
-// The part of that time which may pass without progress.
-constexpr double kStalledSecondsPerByte = 0.01e-6;
+// The part of that time which may pass without progress: enough for one pass over the file that
+// fills memory which is already there.
+constexpr double kStalledSecondsPerByte = 0.1e-6;
 // A change of memory that counts as progress. A loop may well add to a list as it goes.
 constexpr int64_t kProgressBytes = int64_t{4} << 20U;
 constexpr double kBaseMemory = 0x1p30;

@@ -96,7 +96,8 @@ TEST_F(BadInput, AnAssetThatCrashesItsReader) {
 }
 
 TEST_F(BadInput, ALargeAssetThatStallsItsReader) {
-  // assimp looks for each key from the start of the list. The comment earns the file 12 s.
+  // assimp looks for each key from the start of the list. The comment takes the file's allowance to
+  // 7 s.
   constexpr int kKeys = 300'000;
   std::string times;
   for (int key = 0; key < kKeys; ++key) absl::StrAppend(&times, key / 100.0, " ");
@@ -113,7 +114,7 @@ TEST_F(BadInput, ALargeAssetThatStallsItsReader) {
       <!--$comment--></COLLADA>)",
                             {{"$count", absl::StrCat(kKeys)},
                              {"$times", times},
-                             {"$comment", Times(2'000'000, "0123456789")}}));
+                             {"$comment", Times(800'000, "0123456789")}}));
   ExpectRefused({"info $"}, "a.dae", "takes more time than is allowed");
 }
 
