@@ -17,6 +17,7 @@ class MessageTarget : public Target {
  public:
   std::vector<std::string> Seeds() final {
     std::vector<std::string> seeds;
+    seeds.reserve(seeds_.size());
     for (const Input& seed : seeds_) seeds.push_back(Encode(seed));
     return seeds;
   }

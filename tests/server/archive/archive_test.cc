@@ -59,8 +59,8 @@ TEST_F(ArchiveTest, AColumnWithAnItemTooFewOrTooManyIsRefused) {
     const auto change = [&](storage::v1::Snapshot& snapshot, bool longer) {
       storage::v1::Appearances& columns =
           *snapshot.mutable_state()->mutable_frames(1)->mutable_appearances();
-      if (!longer && columns.GetReflection()->FieldSize(columns, column) > 0) {
-        columns.GetReflection()->RemoveLast(&columns, column);
+      if (!longer && storage::v1::Appearances::GetReflection()->FieldSize(columns, column) > 0) {
+        storage::v1::Appearances::GetReflection()->RemoveLast(&columns, column);
         return;
       }
       const bool is_bool = column->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_BOOL;

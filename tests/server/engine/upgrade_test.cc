@@ -123,7 +123,7 @@ TEST_F(Upgrade, ASessionWithALaterOptionIsLeftAsItIs) {
   StartMatch()->Drain();
   Rewrite([](auto& /*checkpoint*/, CheckpointSummary& summary) {
     v1::SessionOptions* options = summary.mutable_info()->mutable_options();
-    options->GetReflection()->MutableUnknownFields(options)->AddVarint(1000, 1);
+    v1::SessionOptions::GetReflection()->MutableUnknownFields(options)->AddVarint(1000, 1);
   });
   EXPECT_THAT(Refusal(), AllOf(HasSubstr("FORMAT_TOO_NEW"), HasSubstr("1000 of SessionOptions")));
 }
@@ -132,7 +132,7 @@ TEST_F(Upgrade, ASessionWithALaterKindOfNodeIsLeftAsItIs) {
   StartMatch()->Drain();
   v1::Graph graph = WalkerGraph();
   v1::Node* node = graph.add_nodes();
-  node->GetReflection()->MutableUnknownFields(node)->AddLengthDelimited(1000, "");
+  v1::Node::GetReflection()->MutableUnknownFields(node)->AddLengthDelimited(1000, "");
   const std::string rig = RigId(WalkerRig().SerializeAsString());
   const std::string id = GraphId(rig, graph.SerializeAsString());
   Rewrite([&](auto& /*checkpoint*/, auto& summary) { summary.add_graphs(id); },
