@@ -104,7 +104,7 @@ groups:
   - name: posewire-limits
     rules:
       - alert: PosewireMemoryNearLimit
-        expr: posewire_reserved_memory_bytes / ignoring (limit) posewire_limit{limit="max-memory-bytes"} > 0.9
+        expr: posewire_reserved_memory_bytes / ignoring (limit) posewire_limit_bytes{limit="max-memory-bytes"} > 0.9
         for: 5m
         labels: {severity: ticket}
         annotations:

@@ -175,10 +175,10 @@ tests:
     interval: 1m
     input_series:
       - {series: 'posewire_reserved_memory_bytes{instance="a"}', values: 950x15}
-      - {series: 'posewire_limit{instance="a", limit="max-memory-bytes"}', values: 1000x15}
+      - {series: 'posewire_limit_bytes{instance="a", limit="max-memory-bytes"}', values: 1000x15}
       - {series: 'posewire_reserved_memory_bytes{instance="b"}', values: 850x15}
-      - {series: 'posewire_limit{instance="b", limit="max-memory-bytes"}', values: 1000x15}
-      - {series: 'posewire_limit{instance="b", limit="max-sessions"}', values: 10x15}
+      - {series: 'posewire_limit_bytes{instance="b", limit="max-memory-bytes"}', values: 1000x15}
+      - {series: 'posewire_limit_bytes{instance="b", limit="max-reply-bytes"}', values: 10x15}
       - {series: 'posewire_limit_refusals_total{instance="a", limit="max-sessions"}', values: 0+2x15}
       - {series: 'posewire_limit_refusals_total{instance="b", limit="max-sessions"}', values: 0x10 500x5}
     alert_rule_test:

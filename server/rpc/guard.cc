@@ -84,9 +84,14 @@ absl::Status Guard::OpenTls() {
 
 void Guard::AddGauges(Telemetry& telemetry) const {
   const Parts& parts = *parts_;
-  auto& limits = Gauges(telemetry.registry(), "posewire_limit", "The value of each limit.");
+  prometheus::Registry& registry = telemetry.registry();
+  auto& counts = Gauges(registry, "posewire_limit", "The value of each limit on a count.");
+  auto& sizes = Gauges(registry, "posewire_limit_bytes", "The value of each limit on a size.");
+  auto& times = Gauges(registry, "posewire_limit_seconds", "The value of each limit on a time.");
   for (const LimitSpec& spec : AllLimits()) {
-    limits.Add({{"limit", std::string(spec.id.name)}})
+    auto* family = spec.counts_bytes() ? &sizes : &counts;
+    if (spec.id.name.ends_with("-seconds")) family = &times;
+    family->Add({{"limit", std::string(spec.id.name)}})
         .Set(static_cast<double>(parts.quota.limits().*spec.member));
   }
   telemetry.AddGauge("posewire_reserved_memory_bytes", "What counts against max-memory-bytes.",

@@ -35,7 +35,9 @@ class LimitedServer {
                                testing::EndsWith(limit_ + " is " + std::to_string(value_))));
     EXPECT_EQ(ToError(status).limit(), limit_);
     EXPECT_GE(Refusals(), 1);
-    EXPECT_EQ(Metric("posewire_limit{limit=\"" + limit_ + "\"}"), value_);
+    std::string unit = limit_.ends_with("-bytes") ? "_bytes" : "";
+    if (limit_.ends_with("-seconds")) unit = "_seconds";
+    EXPECT_EQ(Metric("posewire_limit" + unit + "{limit=\"" + limit_ + "\"}"), value_);
   }
   template <typename Value>
   void ExpectRefusal(const absl::StatusOr<Value>& result) const {

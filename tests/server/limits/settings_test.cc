@@ -28,7 +28,7 @@ TEST(LimitSettings, SizesTakeUnitsAndNothingElsePassesForANumber) {
 TEST(LimitSettings, EachIsAVariableTooAndOneOutOfRangeIsWrongUsage) {
   const auto server = Must(ServerProcess::Start({}, {"POSEWIRE_MAX_MEMORY_BYTES=400MiB"}));
   const std::string page = Scrape(*server);
-  EXPECT_EQ(Sample(page, R"(posewire_limit{limit="max-session-memory-bytes"})"), 50 << 20);
+  EXPECT_EQ(Sample(page, R"(posewire_limit_bytes{limit="max-session-memory-bytes"})"), 50 << 20);
   EXPECT_EQ(Sample(page, R"(posewire_limit_refusals_total{limit="max-bones"})"), 0);
 
   ServerProcess refused({"--max-bones", "4097"});
