@@ -164,8 +164,8 @@ absl::StatusOr<SessionWriter::Run*> SessionWriter::Attach(Retry& retry) {
   POSEWIRE_ASSIGN_OR_RETURN(const v1::StepResponse attached, Negotiate(*stream, retry));
   const uint32_t behavior_version = attached.attachment().behavior_version();
   if (run_) {
-    if (run_->behavior_version.value_or(behavior_version) != behavior_version)
-      run_->log.ForgetHashes();
+    // A run that has yet to attach has only its maker's hash, of a version that it was not told.
+    if (run_->behavior_version != behavior_version) run_->log.ForgetHashes();
     run_->behavior_version = behavior_version;
     POSEWIRE_RETURN_IF_ERROR(Resume(*stream, attached, *run_, retry));
   } else {

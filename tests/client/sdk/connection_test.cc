@@ -11,6 +11,22 @@
 namespace posewire::test {
 namespace {
 
+// Serves a test's own service on loopback.
+class StandIn {
+ public:
+  explicit StandIn(grpc::Service& service) {
+    grpc::ServerBuilder builder;
+    builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port_);
+    server_ = builder.RegisterService(&service).BuildAndStart();
+  }
+
+  std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
+
+ private:
+  int port_ = 0;
+  std::unique_ptr<grpc::Server> server_;
+};
+
 // Stands for a balancer of connections: the first leads to a server that has begun to stop, and
 // any other to a healthy one.
 class StoppingBehindABalancer final : public v1::PosewireService::Service {
@@ -28,11 +44,39 @@ class StoppingBehindABalancer final : public v1::PosewireService::Service {
 
 TEST(RemoteConnection, IsLeftForANewOneWhenItsServerIsStopping) {
   StoppingBehindABalancer service;
-  int port = 0;
-  grpc::ServerBuilder builder;
-  builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
-  const std::unique_ptr<grpc::Server> server = builder.RegisterService(&service).BuildAndStart();
-  EXPECT_EQ(Outcome(NewRemoteClient("127.0.0.1:" + std::to_string(port))->GetServerInfo()), "OK");
+  const StandIn server(service);
+  EXPECT_EQ(Outcome(NewRemoteClient(server.address())->GetServerInfo()), "OK");
+}
+
+// A session is made, and its server is replaced by one whose hashes are of a later behaviour.
+class UpgradedBeforeTheFirstStep final : public v1::PosewireService::Service {
+  grpc::Status CreateSession(grpc::ServerContext*, const v1::CreateSessionRequest*,
+                             v1::SessionInfo* made) override {
+    *made = Yaml("{name: match, incarnation: 1, epoch: 1, hash: earlier}");
+    return grpc::Status::OK;
+  }
+
+  grpc::Status StepStream(
+      grpc::ServerContext*,
+      grpc::ServerReaderWriter<v1::StepResponse, v1::StepRequest>* stream) override {
+    for (v1::StepRequest request; stream->Read(&request);) {
+      v1::StepResponse reply = Yaml("{hash: later}");
+      reply.set_sequence(request.sequence());
+      if (request.has_attach()) {
+        reply.mutable_attachment()->set_outcome(v1::ATTACH_OUTCOME_ATTACHED);
+        reply.mutable_attachment()->set_behavior_version(1000);
+      }
+      stream->Write(reply);
+    }
+    return grpc::Status::OK;
+  }
+};
+
+TEST(RemoteConnection, ASessionOutlastsAnUpgradeBeforeItsFirstStep) {
+  UpgradedBeforeTheFirstStep service;
+  const StandIn server(service);
+  const auto client = NewRemoteClient(server.address());
+  EXPECT_EQ(Outcome(Match::Create(*client, "match").TryStep()), "OK");
 }
 
 }  // namespace
