@@ -7,11 +7,13 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "core/session/session.h"
 #include "posewire/v1/watch.pb.h"
+#include "server/engine/watched_poses.h"
 
 namespace posewire {
 
@@ -22,10 +24,7 @@ class WatchFeed {
   // Older steps are forgotten while more events than this wait; the latest step is always kept.
   static constexpr size_t kMaxBacklog = 4096;
 
-  explicit WatchFeed(const v1::WatchRequest& request);
-
-  // Refuses bones and LODs that none of the session's graphs has, even while it has no characters.
-  absl::Status Check(const Session& session) const;
+  explicit WatchFeed(WatchedPoses poses) : poses_(std::move(poses)) {}
 
   // `step` is null if nothing happened in it.
   void NoteStep(const std::shared_ptr<const v1::WatchedStep>& step, uint64_t dropped_events);
@@ -36,13 +35,10 @@ class WatchFeed {
 
  private:
   std::shared_ptr<const v1::WatchedStep> OfInterest(const v1::WatchedStep& step) const;
-  absl::Status AddLayout(Session& session, const v1::PoseBatch& batch,
-                         v1::WatchResponse* update) const;
   void AddComingsAndGoings(v1::WatchResponse* update);
   void AddBacklog(v1::WatchResponse* update);
 
-  // Its characters are in rising order.
-  v1::PackedPosesQuery query_;
+  WatchedPoses poses_;
 
   // As of the last message.
   std::vector<uint64_t> present_;

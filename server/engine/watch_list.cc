@@ -8,9 +8,10 @@ namespace posewire {
 
 absl::Status WatchList::Add(const v1::WatchRequest& request,
                             const std::shared_ptr<Watcher>& watcher, Session& session) {
-  WatchFeed feed(request);
+  WatchedPoses poses(request);
+  POSEWIRE_RETURN_IF_ERROR(poses.Check(session));
+  WatchFeed feed(std::move(poses));
   v1::WatchResponse first;
-  POSEWIRE_RETURN_IF_ERROR(feed.Check(session));
   POSEWIRE_RETURN_IF_ERROR(feed.Compose(session, &first));
   watcher->Offer(std::move(first));
   seats_.emplace(watcher.get(), Seat{watcher, std::move(feed)});

@@ -116,6 +116,56 @@ TEST_P(WatchTest, TellsOfComingGoingAndNewGraphs) {
   EXPECT_EQ(update.layouts(0).graph(), runner);
 }
 
+// Has the bones `hull` and `arm`, and no LOD.
+void UploadCrane(Client& client) {
+  const v1::CreateRigRequest rig = Yaml(
+      "{rig: {bones: [{name: hull}, {name: arm, parent: 0}], clips: {name: idle, duration: 1}}}");
+  v1::CreateGraphRequest graph =
+      Yaml("{name: crane, graph: {nodes: {id: idle, clip: {name: idle}}, output: idle}}");
+  graph.set_rig(Must(client.UploadRig(rig)).id());
+  Must(client.UploadGraph(graph));
+}
+
+TEST_P(WatchTest, ACharacterWithoutTheChosenBonesGivesWhatItHas) {
+  UploadCrane(client());
+  struct Choice {
+    std::string fields;
+    std::string of_crane;
+    int crane_bones;
+    int walker_bones;
+  };
+  for (const Choice& choice :
+       {Choice{"lod: far", "hull arm<0", 2, 3}, Choice{"bones: [head, arm]", "arm", 1, 2},
+        Choice{"bones: [head, spine]", "hull", 1, 2}}) {
+    SCOPED_TRACE(choice.fields);
+    Match match = Match::Create(client(), "match");
+    match.Step(Walkers(1, 1));
+    const auto watch = client().Watch(match.With(choice.fields));
+    NextOf(*watch);
+    match.Step("{character: 2, spawn: {graph: crane}}, " + Walkers(3, 3));
+    const v1::WatchResponse update = NextOf(*watch);
+    ASSERT_EQ(update.poses_size(), 2);
+    EXPECT_THAT(update.poses(0).characters(), ElementsAre(1, 3));
+    EXPECT_EQ(update.poses(0).bone_count(), choice.walker_bones);
+    EXPECT_THAT(update.poses(1).characters(), ElementsAre(2));
+    EXPECT_EQ(update.poses(1).bone_count(), choice.crane_bones);
+    EXPECT_EQ(LayoutText(update.layouts(0)), choice.of_crane);
+    Must(client().DeleteSession(match.With()));
+  }
+}
+
+TEST_P(WatchTest, OutlastsTheOnlyGraphThatHasItsLod) {
+  UploadCrane(client());
+  Must(client().CreateSession(Yaml("{name: match, graph: crane, options: {history: 0.1}}")));
+  Match match(client(), "match");
+  match.Step("{character: 1, spawn: {graph: walker}}, {character: 2, spawn: {}}");
+  const auto watch = client().Watch(match.With("lod: far"));
+  EXPECT_THAT(NextOf(*watch).entered(), ElementsAre(1, 2));
+  match.Step("{character: 1, despawn: {}}");
+  match.Steps(8);
+  EXPECT_GT(ReadUpTo(*watch, 10).messages, 0);
+}
+
 TEST_P(WatchTest, TellsOfRollbacksAndRestores) {
   Match match = Match::Create(client(), "match", "options: {rollback: true}");
   const std::string empty = match.Snapshot();
