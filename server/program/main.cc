@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <string>
@@ -97,7 +98,9 @@ int main(int argc, char** argv) {
   try {
     posewire::Settings settings;
     if (const std::optional<int> status = ReadSettings(argc, argv, settings)) return *status;
-    return posewire::Serve(settings);
+    const int status = posewire::Serve(settings);
+    if (!posewire::FlushLogs()) std::_Exit(status);
+    return status;
   } catch (const std::exception& error) {
     std::cerr << "posewire-server: " << error.what() << '\n';
     return posewire::kRefused;

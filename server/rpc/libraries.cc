@@ -31,9 +31,12 @@ void LogForGrpc(gpr_log_func_args* entry) {
   const std::string lower = absl::AsciiStrToLower(entry->message);
   const bool secret =
       absl::StrContains(lower, "authorization") || absl::StrContains(lower, "bearer");
-  const bool warn = entry->severity == GPR_LOG_SEVERITY_ERROR && IsFirstThisSecond();
+  // It aborts next.
+  const bool fatal = absl::StartsWith(lower, "assertion failed");
+  const bool warn = fatal || (entry->severity == GPR_LOG_SEVERITY_ERROR && IsFirstThisSecond());
   Log(warn ? LogLevel::kWarning : LogLevel::kDebug, "gRPC reports",
       {{"text", secret ? "(withheld: it may hold a token)" : entry->message}});
+  if (fatal) FlushLogs();
 }
 
 // By default glibc makes eight heaps for each core. Work moves from thread to thread, so each heap
@@ -54,8 +57,9 @@ void TakeOverLibraries() {
   // Protobuf's errors are about a caller's bytes, and that caller is told.
   google::protobuf::SetLogHandler(
       [](google::protobuf::LogLevel level, const char*, int, const std::string& text) {
-        Log(level == google::protobuf::LOGLEVEL_FATAL ? LogLevel::kError : LogLevel::kDebug,
-            "protobuf reports", {{"text", text}});
+        const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
+        Log(fatal ? LogLevel::kError : LogLevel::kDebug, "protobuf reports", {{"text", text}});
+        if (fatal) FlushLogs();
       });
 }
 

@@ -16,6 +16,7 @@
 #include "prometheus/exposer.h"
 #include "prometheus/metric_family.h"
 #include "server/engine/engine.h"
+#include "server/telemetry/log.h"
 #include "server/telemetry/telemetry.h"
 
 namespace posewire {
@@ -48,13 +49,10 @@ size_t ResidentBytes() {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-MetricFamily ProcessorTime(double seconds) {
+MetricFamily Counter(const char* name, const char* help, double value) {
   ClientMetric metric;
-  metric.counter.value = seconds;
-  return {"process_cpu_seconds_total",
-          "User and system processor time.",
-          prometheus::MetricType::Counter,
-          {metric}};
+  metric.counter.value = value;
+  return {name, help, prometheus::MetricType::Counter, {metric}};
 }
 
 // Connects, and hangs up.
@@ -99,7 +97,10 @@ class Scrape final : public prometheus::Collectable {
          Gauge("posewire_build_info", "Always 1; the labels describe the server.",
                {Reading(1, {{"simd", server.simd()}, {"version", server.version()}})}),
          Gauge("process_resident_memory_bytes", "Resident memory.", {Reading(ResidentBytes())}),
-         ProcessorTime(server.cpu_seconds())});
+         Counter("posewire_log_entries_dropped_total", "Log entries that were not read in time.",
+                 static_cast<double>(DroppedLogEntries())),
+         Counter("process_cpu_seconds_total", "User and system processor time.",
+                 server.cpu_seconds())});
     return families;
   }
 
@@ -132,9 +133,10 @@ MetricsPage::MetricsPage() = default;
 MetricsPage::~MetricsPage() {
   if (exposer_ == nullptr) return;
   // The HTTP server notices that it is to stop only at a connection, or after up to 2 s, which a
-  // restart would add to every match's pause.
+  // restart would add to every match's pause. Without a thread to spare, it has to be waited out.
   const std::string own_port = std::to_string(port());
-  const auto stopped = std::async(std::launch::async, [this] { exposer_.reset(); });
+  const auto stopped =
+      std::async(std::launch::async | std::launch::deferred, [this] { exposer_.reset(); });
   while (stopped.wait_for(std::chrono::milliseconds(10)) == std::future_status::timeout) {
     Knock(host_, own_port);
   }

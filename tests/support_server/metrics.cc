@@ -8,7 +8,7 @@
 
 namespace posewire::test {
 
-std::string Scrape(const ServerProcess& server) {
+std::string Scrape(const std::string& address) {
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(),
                                                                  curl_easy_cleanup);
   std::string page;
@@ -16,8 +16,7 @@ std::string Scrape(const ServerProcess& server) {
     static_cast<std::string*>(out)->append(data, count);
     return count;
   };
-  curl_easy_setopt(curl.get(), CURLOPT_URL,
-                   ("http://" + server.metrics_address() + "/metrics").c_str());
+  curl_easy_setopt(curl.get(), CURLOPT_URL, ("http://" + address + "/metrics").c_str());
   curl_easy_setopt(curl.get(), CURLOPT_NOPROXY, "*");
   curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
   curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &page);

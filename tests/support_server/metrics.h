@@ -7,7 +7,8 @@
 
 namespace posewire::test {
 
-std::string Scrape(const ServerProcess& server);
+std::string Scrape(const std::string& address);
+inline std::string Scrape(const ServerProcess& server) { return Scrape(server.metrics_address()); }
 
 // -1 if the page has no such series.
 double Sample(const std::string& page, const std::string& series);
