@@ -57,8 +57,9 @@ Outcome DiffSnapshots(const path& left_file, const path& right_file) {
   const uint64_t tick = LastTick(left.state());
   if (auto found = DiffLastTicks(tick, LastTick(right.state()))) return found;
   // Hashes can be compared only within a behaviour version.
-  if (left.hash() == right.hash() || left.behavior_version() != right.behavior_version())
+  if (left.hash() == right.hash() || left.behavior_version() != right.behavior_version()) {
     return std::nullopt;
+  }
   return Divergence{.tick = tick, .field = "hash", .left = left.hash(), .right = right.hash()};
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
+#include "server/sessions/thread.h"
 
 namespace posewire {
 
@@ -61,8 +62,14 @@ struct Spool::Shared {
 
 Spool::Spool(File file, uint64_t max_backlog)
     : shared_(std::make_shared<Shared>(std::move(file))), max_backlog_(max_backlog) {
+  std::thread writer;
+  if (const absl::Status started = StartThread(writer, [shared = shared_] { shared->Run(); });
+      !started.ok()) {
+    shared_->failure = started;
+    return;
+  }
   // Joining it would let a disk that hangs hold up whoever lets go of the spool.
-  std::thread([shared = shared_] { shared->Run(); }).detach();
+  writer.detach();
 }
 
 Spool::~Spool() {

@@ -165,7 +165,7 @@ void CheckpointWriter::Conclude(const Pending& pending, const absl::Status& outc
   response.set_sequence(pending.copy.info.sequence());
   response.set_tick(pending.copy.info.tick());
   response.set_hash(pending.copy.checkpoint.snapshot().hash());
-  written.session->NoteStored(response.sequence(), response.hash());
+  written.session->NoteStored(pending.copy);
   if (observer != nullptr) {
     observer->OnCheckpoint(pending.bytes, Alarms::Clock::now() - pending.start);
   }

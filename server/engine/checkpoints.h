@@ -38,6 +38,8 @@ struct SessionCopy {
   v1::SessionInfo info;
   std::vector<GraphHandle> graphs;
   uint64_t memory_bytes = 0;
+  // How often the session had been replaced.
+  uint64_t replacements = 0;
   // May be null.
   std::shared_ptr<LiveRecording> recording;
 };

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/outcome.h"
 #include "core/base/status.h"
@@ -40,6 +41,11 @@ Engine::Engine(const EngineOptions& options)
 
 Engine::~Engine() { Stop(); }
 
+absl::Status Engine::StartThreads() {
+  POSEWIRE_RETURN_IF_ERROR(host_.workers.Start());
+  return host_.alarms.Start();
+}
+
 v1::ServerInfo Engine::GetServerInfo() {
   static const std::string kInstance = MakeUpName("server");
   v1::ServerInfo info;
@@ -58,7 +64,7 @@ absl::StatusOr<v1::SessionInfo> Engine::CreateSession(const v1::CreateSessionReq
   const std::string name =
       request.name().empty() ? absl::StrFormat("session-%012x", incarnation >> 5U) : request.name();
   POSEWIRE_RETURN_IF_ERROR(CheckName("name", name));
-  POSEWIRE_RETURN_IF_ERROR(CheckTickRate(request.tick_rate()));
+  POSEWIRE_RETURN_IF_ERROR(PrepareClock(request.tick_rate()));
   POSEWIRE_ASSIGN_OR_RETURN(GraphHandle graph, host_.library.FindLatestGraph(request.graph()));
   SessionContents contents{.tick_rate = request.tick_rate()};
   const Limits& limits = host_.quota.limits();
@@ -129,6 +135,7 @@ absl::StatusOr<v1::Inspection> Engine::Inspect(const v1::InspectRequest& request
 
 absl::StatusOr<v1::SessionInfo> Engine::SetClock(const v1::SetClockRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  POSEWIRE_RETURN_IF_ERROR(PrepareClock(request.tick_rate()));
   absl::StatusOr<v1::SessionInfo> info = session->SetClock(request.tick_rate());
   if (info.ok()) StoreNow(session);
   return info;
@@ -143,6 +150,7 @@ absl::StatusOr<v1::QueueCommandsResponse> Engine::QueueCommands(
 
 absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  POSEWIRE_RETURN_IF_ERROR(StartThreads());
   return session->Watch(request);
 }
 
@@ -167,7 +175,7 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
   // Everything is built on the side, so a failure touches no session.
   SessionContents contents{.earlier_behavior_version = EarlierBehaviourOf(snapshot)};
   contents.tick_rate = request.has_tick_rate() ? request.tick_rate() : snapshot.tick_rate();
-  POSEWIRE_RETURN_IF_ERROR(CheckTickRate(contents.tick_rate));
+  POSEWIRE_RETURN_IF_ERROR(PrepareClock(contents.tick_rate));
   UnpackedSources sources(host_.library);
   const Limits& limits = host_.quota.limits();
   POSEWIRE_RETURN_IF_ERROR(
@@ -232,6 +240,12 @@ void Engine::Stop() {
   host_.alarms.Stop();
   host_.workers.Stop();
   Drain();
+}
+
+absl::Status Engine::PrepareClock(double tick_rate) {
+  if (tick_rate == 0) return absl::OkStatus();
+  POSEWIRE_RETURN_IF_ERROR(CheckRange("tick_rate", tick_rate, 1, 1000));
+  return StartThreads();
 }
 
 absl::StatusOr<Hosted> Engine::Find(const std::string& name, uint64_t min_sequence) {

@@ -44,6 +44,7 @@ class Engine {
     std::chrono::nanoseconds checkpoint_age{0};
   };
 
+  // With a store or an expiry it starts threads, and throws std::system_error if it cannot.
   explicit Engine(const EngineOptions& options = {});
   ~Engine();
   Engine(const Engine&) = delete;
@@ -55,6 +56,10 @@ class Engine {
 
   // Where clocks tick and watches are served, and where a server should run calls too.
   Workers& workers() { return host_.workers; }
+
+  // Starts the threads that clocks and watches need, as the first call that asks for either does. A
+  // server calls it at once, since it also runs calls on them and takes up stored clocks.
+  absl::Status StartThreads();
 
   static v1::ServerInfo GetServerInfo();
 
@@ -101,6 +106,8 @@ class Engine {
   void Stop();
 
  private:
+  // Fails unless a clock can run at this rate, or it is 0.
+  absl::Status PrepareClock(double tick_rate);
   absl::StatusOr<Hosted> Find(const std::string& name, uint64_t min_sequence);
   // For a change that no client replays. If the store is away, a later checkpoint will have it.
   void StoreNow(const Hosted& session);

@@ -6,6 +6,7 @@
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "server/archive/snapshot.h"
+#include "server/engine/text_check.h"
 
 namespace posewire {
 
@@ -31,6 +32,7 @@ absl::StatusOr<v1::SessionInfo> HostedSession::Replace(SessionContents contents,
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
   if (continuity_.FindAnswer(request_id) != nullptr) return DescribeFully();
   continuity_.KeepAnswer(request_id, "");
+  ++replacements_;
   TakeContents(std::move(contents));
   if (recording_) AfterRecordingWrite(recording_->writer.WriteState(name_, *session_));
   watches_.NoteRewind(0);
@@ -69,6 +71,7 @@ absl::Status HostedSession::Step(const v1::StepRequest& request, v1::StepRespons
   if (tick_rate_ > 0) return ClockIsRunning();
   const uint64_t sequence = session_->sequence();
   POSEWIRE_RETURN_IF_ERROR(continuity_.AdmitStep(request, sequence));
+  if (recording_) POSEWIRE_RETURN_IF_ERROR(CheckText(request));
   POSEWIRE_RETURN_IF_ERROR(Apply(request, reply));
   if (timings != nullptr) *timings = session_->timings();
   if (session_->sequence() != sequence) watches_.NoteStep(*reply, {});

@@ -25,9 +25,6 @@
 
 namespace posewire {
 
-// Fails unless the rate is 0 or one that the clock can keep.
-absl::Status CheckTickRate(double tick_rate);
-
 // Thread-safe: calls take effect one at a time, and none holds the others up while it waits for a
 // disk. Once it is closed, each fails with the reason.
 class HostedSession : public std::enable_shared_from_this<HostedSession> {
@@ -89,8 +86,8 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   void Seal(bool sealed);
 
   absl::StatusOr<SessionCopy> Copy();
-  // Has the next receipt tell of this checkpoint.
-  void NoteStored(uint64_t sequence, const std::string& hash);
+  // Has the next receipt tell of this checkpoint, unless the session has been replaced since.
+  void NoteStored(const SessionCopy& copy);
 
   // The rest never wait for a step.
   v1::SessionInfo DescribeBriefly();
@@ -156,6 +153,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   // names.
   std::optional<v1::Receipt> news_;
   std::vector<v1::NamedGraph> named_graphs_;
+  uint64_t replacements_ = 0;
   // The ids of the graphs that the last copy had the store keep.
   std::set<std::string> kept_graphs_;
   // The lease's epoch as it was put at rest; 0 if it is not.

@@ -1,10 +1,10 @@
 // The part of HostedSession that steps by the server's own clock.
 #include <utility>
 
-#include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "server/engine/hosted_session.h"
+#include "server/engine/text_check.h"
 
 namespace posewire {
 namespace {
@@ -14,12 +14,7 @@ constexpr auto kLongestCatchUp = std::chrono::milliseconds(250);
 
 }  // namespace
 
-absl::Status CheckTickRate(double tick_rate) {
-  return tick_rate == 0 ? absl::OkStatus() : CheckRange("tick_rate", tick_rate, 1, 1000);
-}
-
 absl::StatusOr<v1::SessionInfo> HostedSession::SetClock(double tick_rate) {
-  POSEWIRE_RETURN_IF_ERROR(CheckTickRate(tick_rate));
   POSEWIRE_ASSIGN_OR_RETURN(const Lock lock, Hold());
   // Queued commands were promised the next tick.
   if (tick_rate == 0 && !queue_.commands().empty()) {
@@ -47,6 +42,7 @@ absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(
                    "a client steps session " + Quoted(name_) +
                        "; send commands with a step, or start the server's clock");
   }
+  POSEWIRE_RETURN_IF_ERROR(CheckText(request.commands()));
   POSEWIRE_RETURN_IF_ERROR(queue_.Add(request.commands(), *session_, host_.library));
   stored_.NoteChange();
   response.set_tick(session_->tick() + 1);

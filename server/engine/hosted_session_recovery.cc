@@ -91,6 +91,7 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
                    .info = DescribeBriefly(),
                    .graphs = session_->graphs(),
                    .memory_bytes = memory_.reserved_bytes(),
+                   .replacements = replacements_,
                    .recording = recording_};
   copy.graphs.insert(copy.graphs.end(), queue_.graphs().begin(), queue_.graphs().end());
   kept_graphs_.clear();
@@ -103,8 +104,9 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
   continuity_.Save(&copy.checkpoint);
   copy.checkpoint.set_at_rest_in_epoch(rest_epoch_);
   copy.checkpoint.set_recording_failure(recording_failure_);
-  if (earlier_behavior_version_)
+  if (earlier_behavior_version_) {
     copy.checkpoint.set_earlier_behavior_version(*earlier_behavior_version_);
+  }
   if (recording_) {
     copy.checkpoint.mutable_recording()->set_name(recording_->name);
     copy.checkpoint.mutable_recording()->set_size(recording_->writer.spool().appended_size());
@@ -113,11 +115,12 @@ absl::StatusOr<SessionCopy> HostedSession::Copy() {
   return copy;
 }
 
-void HostedSession::NoteStored(uint64_t sequence, const std::string& hash) {
+void HostedSession::NoteStored(const SessionCopy& copy) {
   const Lock lock(mutex_);
+  if (copy.replacements != replacements_) return;
   v1::Receipt& news = news_.emplace();
-  news.set_checkpoint_sequence(sequence);
-  news.set_checkpoint_hash(hash);
+  news.set_checkpoint_sequence(copy.info.sequence());
+  news.set_checkpoint_hash(copy.checkpoint.snapshot().hash());
 }
 
 HostedSession::Clock::duration HostedSession::IdleTime(Clock::time_point now) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <span>
+#include <system_error>
 
 #include "core/base/status.h"
+#include "server/sessions/thread.h"
 
 namespace posewire {
 namespace {
@@ -39,8 +41,13 @@ Keeper::Keeper(Host& host, SessionTable& table, CheckpointWriter& writer)
       writer_(writer),
       shared_(host.store != nullptr && host.store->IsShared()) {
   if (host.store != nullptr) checkpoints_ = std::thread([this] { RunCheckpoints(); });
-  if (host.store != nullptr || host.recovery.session_expiry.count() > 0) {
+  if (host.store == nullptr && host.recovery.session_expiry.count() == 0) return;
+  try {
     leases_ = std::thread([this] { RunLeases(); });
+  } catch (const std::system_error&) {
+    // No destructor will run, and a thread that is left unjoined ends the process.
+    Stop();
+    throw;
   }
 }
 
@@ -100,9 +107,15 @@ void Keeper::RunCheckpoints() {
       }
     };
     // One thread keeps up with a few hundred matches, and a large machine runs more.
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(trips.size(), most_threads)) helpers.emplace_back(write);
+    std::vector<std::thread> helpers;
+    while (helpers.size() + 1 < std::min(trips.size(), most_threads)) {
+      // Without it, the others make its trips.
+      StartThread(helpers.emplace_back(), write).IgnoreError();
+    }
     write();
+    for (std::thread& helper : helpers) {
+      if (helper.joinable()) helper.join();
+    }
   }
 }
 

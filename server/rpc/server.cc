@@ -3,9 +3,14 @@
 #include <grpcpp/generic/async_generic_service.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <climits>
+#include <latch>
+#include <system_error>
+#include <thread>
+#include <vector>
 
 #include "core/base/status.h"
 #include "server/engine/engine.h"
@@ -13,6 +18,7 @@
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
 #include "server/rpc/service.h"
+#include "server/sessions/thread.h"
 #include "server/telemetry/log.h"
 #include "server/telemetry/metered_store.h"
 #include "server/telemetry/metrics_page.h"
@@ -38,6 +44,20 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStoreFor(const ServerOptions& options
   if (!store.ok()) return Within("--store", store.status());
   if (*store != nullptr) Log(LogLevel::kInfo, "store opened", {{"store", (*store)->Describe()}});
   return store;
+}
+
+// gRPC hangs or aborts if it cannot start its threads, so this tries as many first.
+absl::Status CheckThreadsForListeners() {
+  // Two of its pools grow with the cores, up to 32.
+  std::vector<std::thread> trials(16 + 2 * std::min(std::thread::hardware_concurrency(), 32U));
+  std::latch all_tried(1);
+  absl::Status status;
+  for (std::thread& trial : trials) status.Update(StartThread(trial, [&] { all_tried.wait(); }));
+  all_tried.count_down();
+  for (std::thread& trial : trials) {
+    if (trial.joinable()) trial.join();
+  }
+  return status;
 }
 
 // `bound` has a numeric host.
@@ -87,13 +107,15 @@ struct Server::Parts {
 Server::Server(const ServerOptions& options, std::unique_ptr<Store> store)
     : parts_(std::make_unique<Parts>(options, std::move(store))) {}
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) try {
   // A busy port or a bad file should not be found only after a long preload.
   const absl::StatusOr<Address> numeric = CheckCanListen(options.listen);
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", numeric.status()));
   POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenStoreFor(options));
   std::unique_ptr<Server> server(new Server(options, std::move(store)));
   Parts& parts = *server->parts_;
+  POSEWIRE_RETURN_IF_ERROR(parts.engine.StartThreads());
+  POSEWIRE_RETURN_IF_ERROR(CheckThreadsForListeners());
   POSEWIRE_ASSIGN_OR_RETURN(parts.guard, Guard::Open(options.access, parts.quota, parts.telemetry));
   for (const std::filesystem::path& directory : options.preload) {
     POSEWIRE_RETURN_IF_ERROR(Within("--preload", Preload(directory, parts.engine)));
@@ -113,6 +135,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   }
   parts.guard->WarnIfExposed({numeric->host, parts.calls->address().port});
   return server;
+} catch (const std::system_error& cause) {
+  if (cause.code() != std::errc::resource_unavailable_try_again) throw;
+  return NoThread(cause);
 }
 
 Server::~Server() {

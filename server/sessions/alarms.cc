@@ -2,12 +2,19 @@
 
 #include <utility>
 
+#include "server/sessions/thread.h"
+
 namespace posewire {
+
+absl::Status Alarms::Start() {
+  const std::lock_guard lock(mutex_);
+  return stopping_ ? absl::OkStatus() : StartThread(thread_, [this] { Run(); });
+}
 
 Alarms::Id Alarms::At(Clock::time_point time, std::function<void()> ring) {
   const std::lock_guard lock(mutex_);
   if (stopping_) return {};
-  if (!thread_.joinable()) thread_ = std::thread(&Alarms::Run, this);
+  StartThread(thread_, [this] { Run(); }).IgnoreError();
   const auto alarm = alarms_.emplace(Id(time, ++ever_set_), std::move(ring)).first;
   if (alarm == alarms_.begin()) changed_.notify_one();
   return alarm->first;

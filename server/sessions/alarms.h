@@ -10,6 +10,8 @@
 #include <thread>
 #include <utility>
 
+#include "absl/status/status.h"
+
 namespace posewire {
 
 // All alarms ring on one thread, which starts when first needed, so they must be brief.
@@ -24,6 +26,9 @@ class Alarms {
   ~Alarms() { Stop(); }
   Alarms(const Alarms&) = delete;
   Alarms& operator=(const Alarms&) = delete;
+
+  // Starts the thread now. Only after this has succeeded is every alarm sure to ring.
+  absl::Status Start();
 
   // Calls `ring` once, no sooner than `time`.
   Id At(Clock::time_point time, std::function<void()> ring);

@@ -1,11 +1,11 @@
 #include "server/sessions/workers.h"
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "core/base/limits.h"
 #include "core/base/status.h"
+#include "server/sessions/thread.h"
 
 namespace posewire {
 namespace {
@@ -24,6 +24,13 @@ WorkerOptions WithDefaults(WorkerOptions options) {
 
 Workers::Workers(const WorkerOptions& options)
     : options_(WithDefaults(options)), crew_(options_.threads_per_step, running_) {}
+
+absl::Status Workers::Start() {
+  const std::lock_guard lock(mutex_);
+  if (stopping_) return absl::OkStatus();
+  if (threads_.empty()) POSEWIRE_RETURN_IF_ERROR(AddThread());
+  return StartThread(supervisor_, [this] { Supervise(); });
+}
 
 absl::Status Workers::Post(const std::string& session, Job job) {
   const std::lock_guard lock(mutex_);
@@ -111,22 +118,23 @@ void Workers::CallForThread() {
   if (ready_.size() <= idle_) {
     work_arrived_.notify_one();
   } else if (std::cmp_less(threads_.size(), options_.threads)) {
-    AddThread();
+    // If the system allows no more, the job waits for one of the others.
+    AddThread().IgnoreError();
   } else if (!std::exchange(supervising_, true)) {
     work_held_up_.notify_one();
   }
-  if (!supervisor_.joinable()) supervisor_ = std::thread(&Workers::Supervise, this);
+  StartThread(supervisor_, [this] { Supervise(); }).IgnoreError();
 }
 
-void Workers::AddThread() {
+absl::Status Workers::AddThread() {
   const auto self = threads_.emplace(threads_.end());
-  try {
-    *self = std::thread(&Workers::Work, this, self);
+  absl::Status started = StartThread(*self, [this, self] { Work(self); });
+  if (started.ok()) {
     ++idle_;
-  } catch (const std::system_error&) {
-    // The system allows no more, so the job waits for one of the others.
+  } else {
     threads_.erase(self);
   }
+  return started;
 }
 
 Workers::Job Workers::TakeFrom(Lane& lane) {
@@ -207,7 +215,7 @@ void Workers::Supervise() {
     supervising_ = ready_.size() > idle_;
     if (supervising_ && started_ == started_before &&
         std::cmp_less(threads_.size(), options_.max_threads)) {
-      AddThread();
+      AddThread().IgnoreError();
       retire_after_ = Clock::now() + options_.retirement_interval;
     }
   }

@@ -46,6 +46,10 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
+  // Starts the fewest threads that it can work with. Only after this has succeeded is every job
+  // sure to run.
+  absl::Status Start();
+
   // Queues a job behind the session's others; with an empty name, behind none. Fails with
   // RESOURCE_EXHAUSTED if too many wait, and UNAVAILABLE once stopped.
   absl::Status Post(const std::string& session, Job job);
@@ -85,7 +89,7 @@ class Workers {
   // These need `mutex_` held.
   void Enqueue(const std::string& session, Job job, bool background);
   void CallForThread();
-  void AddThread();
+  absl::Status AddThread();
   Job TakeFrom(Lane& lane);
   void RunNext(std::unique_lock<std::mutex>& lock);
   // Whether the lane has more jobs, and so is ready again.

@@ -137,8 +137,9 @@ absl::Status RedisConnection::Send(std::span<const std::string> head,
     }
   }
   // hiredis adds the sizes up in an int, and does not check it.
-  if (total > std::numeric_limits<int>::max() - kMostBytesAroundWord)
+  if (total > std::numeric_limits<int>::max() - kMostBytesAroundWord) {
     return TooLargeToStore(place_, "a command must be under 2 GiB");
+  }
   char* text = nullptr;
   const auto size =
       redisFormatCommandArgv(&text, static_cast<int>(words.size()), words.data(), sizes.data());
