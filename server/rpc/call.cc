@@ -106,11 +106,13 @@ void Call::Post(const std::string& session, Workers::Job job) {
 }
 
 absl::Status Call::CheckStillWanted() {
-  if (context_.IsCancelled()) {
-    return context_.deadline() <= std::chrono::system_clock::now()
-               ? absl::DeadlineExceededError("the call's deadline has passed")
-               : absl::CancelledError("the call was cancelled");
+  // gRPC tells of a deadline on another thread, which may be late.
+  using Clock = std::chrono::system_clock;
+  if (const Clock::time_point deadline = context_.deadline();
+      deadline != Clock::time_point::max() && deadline <= Clock::now()) {
+    return absl::DeadlineExceededError("the call's deadline has passed");
   }
+  if (context_.IsCancelled()) return absl::CancelledError("the call was cancelled");
   const Gate& gate = route_.host.gate;
   return gate.IsCurrent(pass_) ? absl::OkStatus() : gate.Admit(authorization_, route_.role, pass_);
 }

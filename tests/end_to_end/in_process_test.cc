@@ -243,7 +243,7 @@ TEST_F(InProcess, EveryNodeKindAndFieldIsDescribed) {
 TEST_F(InProcess, ProgressShowsAtATerminalOnly) {
   // The reader's delay stalls the run once the pipe is full.
   Write("long.yaml", "{assets: hero.glb, graph: hero.yaml, steps: {dt: 0.01, repeat: 9000}}");
-  Write("slow.sh", "posewire run long.yaml --json | { sleep 0.5; cat >/dev/null; }");
+  Write("slow.sh", "posewire run long.yaml --json | { head -c 1; sleep 0.5; cat; } >/dev/null");
   EXPECT_THAT(Output("script -qec 'sh slow.sh' /dev/null"), HasSubstr("Playing: "));
   EXPECT_EQ(Run("sh slow.sh").err, "");
 }

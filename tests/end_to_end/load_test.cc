@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <csignal>
 #include <future>
 #include <sstream>
@@ -9,6 +10,7 @@
 
 #include "tests/end_to_end/shell.h"
 #include "tests/support_server/match.h"
+#include "tests/support_services/services.h"
 
 namespace posewire {
 namespace {
@@ -127,10 +129,14 @@ TEST_F(Load, AFailureEndsTheRunWithItsReport) {
 }
 
 TEST_F(Load, KeepsGoingThroughALostSessionAndAServerThatLostEverything) {
-  StartServer();
+  StartServer({"--listen", "127.0.0.1:" + std::to_string(FreePort())});
   StartEndless("--keep-going");
   EXPECT_TRUE(SeeMore("hits"));
   DeleteItsSession();
+  EXPECT_TRUE(test::Eventually([&] {
+    return std::ranges::any_of(Reports(),
+                               [](const auto& report) { return report.at("failures") > 0; });
+  }));
   EXPECT_TRUE(SeeMore("hits"));
   server().Signal(SIGKILL);
   server().Wait();

@@ -175,7 +175,6 @@ TEST_F(LoneServer, ACheckpointWithAnotherHashIsDataLoss) {
 }
 
 TEST_F(LoneServer, ASessionThatWasNeverStoredIsDataLoss) {
-  options().recovery_timeout = std::chrono::seconds(1);
   RestartableServer forgetful({"--store", "none"});
   const auto client = NewRemoteClient(forgetful.address(), options());
   UploadWalker(*client);

@@ -63,7 +63,8 @@ PacedRun::~PacedRun() {
 
 std::chrono::milliseconds PacedRun::Through(const std::string& name,
                                             const std::function<void()>& disturb) {
-  constexpr int kMostSteps = 300;
+  // However slow the disturbances, seven of them must leave some of the duel to play.
+  constexpr int kMostSteps = 250;
   Advance();
   longest_wait_ = std::chrono::steady_clock::duration::zero();
   allowed_lines_ = lines_ + kMostSteps;

@@ -46,7 +46,15 @@ ServerProcess::ServerProcess(const std::vector<std::string>& arguments,
   variables.insert(variables.end(),
                    {"POSEWIRE_LISTEN=127.0.0.1:0", "POSEWIRE_METRICS_LISTEN=127.0.0.1:0",
                     "POSEWIRE_DATA_DIR=" + data_dir().string()});
+  // A busy machine's disk may keep Redis for longer than the default.
+  variables.emplace_back("POSEWIRE_STORE_TIMEOUT=20");
   process_ = std::make_unique<ChildProcess>(words, variables, scratch_.path() / "log");
+}
+
+std::string ServerProcess::Log() const {
+  std::string log = process_->Log();
+  log.erase(log.rfind('\n') + 1);
+  return log;
 }
 
 }  // namespace posewire

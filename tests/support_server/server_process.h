@@ -31,9 +31,11 @@ class ServerProcess {
   const std::string& metrics_address() const { return metrics_address_; }
   std::filesystem::path data_dir() const { return scratch_.path() / "data"; }
 
+  // Without a line that is still being written.
+  std::string Log() const;
+
   // As in ChildProcess.
   pid_t pid() const { return process_->pid(); }
-  std::string Log() const { return process_->Log(); }
   void Signal(int signal) const { process_->Signal(signal); }
   int Wait() { return process_->Wait(); }
 

@@ -174,7 +174,9 @@ TEST_F(TokensTest, RotationNeedsNoRestartAndReachesOpenStreams) {
   EXPECT_EQ(match.Step().tick(), 2);
 
   WriteFile(file(), absl::StrReplaceAll(ThreeTokens(), {{kWriterToken, next}}));
-  ASSERT_TRUE(Eventually([&] { return !With(kWriterToken)->GetServerInfo().ok(); }));
+  ASSERT_TRUE(Eventually([&] {
+    return !With(kWriterToken)->GetServerInfo().ok() && With(next)->GetServerInfo().ok();
+  }));
   EXPECT_THAT(Outcome(match.TryStep()), StartsWith("UNAUTHENTICATED TOKEN_INVALID"));
   EXPECT_EQ(Must(With(next)->GetSession(match.With())).tick(), 2);
 }

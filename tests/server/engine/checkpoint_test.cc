@@ -234,7 +234,9 @@ TEST_F(Checkpoints, ARecordingThatMovesToAnotherDiskIsInPartsAndSaysSo) {
 TEST_F(Checkpoints, AbandonedSessionsExpireButAWatchedOneDoesNot) {
   options().lease = std::chrono::milliseconds(60);
   options().session_expiry = std::chrono::milliseconds(1500);
-  Replica& a = StartMatch();
+  Replica& a = Start("a");
+  UploadWalkerTo(a, "walker", "1");
+  Must(a->CreateSession(Yaml("{name: match, graph: walker}")));
   auto watcher = Must(a->Watch(Yaml("{session: match}")));
   Must(a->CreateSession(Yaml("{name: clocked, graph: walker, tick_rate: 50}")));
   ASSERT_TRUE(Eventually([&] { return a.Count(CustodyChange::kExpired) == 1; }));

@@ -22,9 +22,12 @@ TEST_F(Expiry, OfManySessionsAtOnceDoesNotHoldUpTheOthersLeases) {
     calls += "delete ";
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   });
-  for (int i = 0; i < kAbandoned; ++i) Must(a->CreateSession(Yaml("{graph: walker}")));
-
-  EXPECT_TRUE(Eventually([&] { return a->Measure().sessions == 0; }));
+  // If this process is held up for long enough, the store lets them go first.
+  EXPECT_TRUE(Eventually([&] {
+    for (int i = 0; i < kAbandoned; ++i) Must(a->CreateSession(Yaml("{graph: walker}")));
+    EXPECT_TRUE(Eventually([&] { return a->Measure().sessions == 0; }));
+    return a.Count(CustodyChange::kExpired) > 1;
+  }));
   a.BeforeStoreCalls(nullptr);
   EXPECT_THAT(calls, testing::HasSubstr("delete round"));
   EXPECT_THAT(calls, testing::Not(testing::HasSubstr("delete delete")));

@@ -1,7 +1,7 @@
 // Sessions that meet a server of another release, or one with lower limits.
 
+#include <atomic>
 #include <functional>
-#include <thread>
 
 #include "server/archive/framing.h"
 #include "server/archive/recording.h"
@@ -40,6 +40,8 @@ class Upgrade : public Cluster {
   std::string Refusal() {
     const uint64_t epoch = Must(store().FindSession("match")).lease.epoch;
     Replica& replica = Start("refuser");
+    // A refusal may say how much memory is taken, which grows until the library has loaded ahead.
+    EXPECT_TRUE(Eventually([&] { return replica->library().Measure().graph_bytes > 0; }));
     std::string outcome = Outcome(replica.Info());
     EXPECT_EQ(Outcome(replica.Attach(epoch + 1)), outcome);
     EXPECT_EQ(Must(replica->ListSessions({})).sessions(0).name(), "match");
@@ -204,8 +206,14 @@ TEST_F(Upgrade, AServerWithoutExpiryKeepsSessionsThatAreOverdue) {
   options().lease = std::chrono::milliseconds(12);
   options().session_expiry = {};
   Replica& b = Start("b");
-  // Time for some fifty rounds of expiry.
-  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  ASSERT_TRUE(Eventually([&] { return Must(store().FindSession("match")).silence.count() > 2; }));
+  // Each round of leases ends in one of these calls.
+  std::atomic<int> rounds = 0;
+  b.BeforeStoreCalls([&](std::string_view method) {
+    if (method == "ListSessions" || method == "ExpireSessions") ++rounds;
+  });
+  EXPECT_TRUE(Eventually([&] { return rounds >= 3; }));
+  b.BeforeStoreCalls(nullptr);
   EXPECT_EQ(Outcome(b.Info()), "OK");
 }
 

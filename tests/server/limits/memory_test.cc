@@ -112,8 +112,10 @@ TEST(MemoryLimits, HistoryThatOutgrowsItsRoomIsRefusedUntilCharactersLeave) {
   Must(StepWith(client, "match", 0, Spawning, 1, 200));
   // No time passes, so no tick leaves the history.
   server.ExpectRefusal(UntilRefused([&](int) { return StepWith(client, "match", 0); }));
-  EXPECT_THAT(server.Metric(R"(posewire_memory_bytes{kind="sessions"})"),
-              testing::AllOf(testing::Gt(1 << 20), testing::Le(4 << 20)));
+  // A scrape that meets a checkpoint gives an earlier reading.
+  const auto held = [&] { return server.Metric(R"(posewire_memory_bytes{kind="sessions"})"); };
+  EXPECT_TRUE(Eventually([&] { return held() > 1 << 20; }));
+  EXPECT_LE(held(), 4 << 20);
   server.ExpectRefusal(StepWith(client, "match", 0, Despawning, 201, 400));
   EXPECT_EQ(Outcome(StepWith(client, "match", 0, Despawning, 1, 100)), "OK");
 }

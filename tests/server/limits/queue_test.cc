@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <future>
+#include <thread>
 
 #include "server/engine/engine.h"
 #include "server/rpc/guard.h"
@@ -86,8 +87,10 @@ TEST_F(QueueTest, AStepThatIsCancelledOrPastItsDeadlineIsNotApplied) {
   HoldUp("a");
   Queue("a").Cancel();
   RawCall& late = Queue("a", {.timeout = std::chrono::seconds(2)});
+  // The server counts from the call's arrival, and gRPC rounds the time up on the way.
+  const auto passed_for_both = std::chrono::steady_clock::now() + std::chrono::milliseconds(2100);
   EXPECT_TRUE(absl::IsDeadlineExceeded(late.Finish()));
-  // The connection keeps order, so after this the server has heard of both.
+  std::this_thread::sleep_until(passed_for_both);
   EXPECT_EQ(Outcome(StepNow("b")), "OK");
   RawCall& patient = Queue("a");
   LetGo();

@@ -65,8 +65,11 @@ TEST(TrafficLimits, AConnectionThatStopsReadingIsRefusedAndOthersAreNot) {
   auto unread = std::make_unique<RawCall>(deaf, "Query");
   unread->Write(BytesOf(request));
   ASSERT_TRUE(Eventually([&] { return server.Metric("posewire_buffered_bytes") > 1 << 20; }));
+  const double unread_bytes = server.Metric("posewire_buffered_bytes");
   server.ExpectRefusal(CallOnce(deaf, "Query", BytesOf(request)));
   EXPECT_EQ(Outcome(server.client().Query(request)), "OK");
+  // The server hears that a reply has been read after its reader has it.
+  ASSERT_TRUE(Eventually([&] { return server.Metric("posewire_buffered_bytes") == unread_bytes; }));
 
   // With more such connections than there is room for, the longest unread go.
   std::deque<RawCall> more;

@@ -119,7 +119,9 @@ TEST(Program, AKilledServerLeavesASoundRecordingAndItsClientNamesIt) {
   UploadWalker(*client);
   Match match = Match::Create(*client, "match", "recording: take");
   const std::string hash = match.Step(Walkers(1, 1)).hash();
-  Must(client->CheckpointSession(match.With()));
+  // It reaches the file without being asked for.
+  const std::filesystem::path take = server->data_dir() / "recordings" / "take.pwrec";
+  ASSERT_TRUE(Eventually([&] { return Replay(take).value_or(ReplaySummary()).hash == hash; }));
 
   server->Signal(SIGKILL);
   server->Wait();
@@ -129,7 +131,7 @@ TEST(Program, AKilledServerLeavesASoundRecordingAndItsClientNamesIt) {
   EXPECT_THAT(Outcome(client->CheckHealth()), dead);
   EXPECT_THAT(Outcome(NewRemoteClient(server->address())->UploadRig({}, nullptr)),
               AllOf(dead, HasSubstr("refused")));
-  EXPECT_EQ(Must(Replay(server->data_dir() / "recordings" / "take.pwrec")).hash, hash);
+  EXPECT_EQ(Must(Replay(take)).hash, hash);
 }
 
 TEST(Program, AFrozenServerDoesNotHangItsClient) {
