@@ -1,12 +1,12 @@
 #include "client/import/allowance.h"
 
 #include <malloc.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -23,9 +23,8 @@ namespace {
 // Sound files take a small part of these. The time is the processor's, so load does not count.
 constexpr double kBaseSeconds = 2;
 constexpr double kSecondsPerByte = 0.5e-6;
-// The part of that time which may pass without progress: enough for one pass over the file that
-// fills memory which is already there.
-constexpr double kStalledSecondsPerByte = 0.1e-6;
+// The part of that time which may pass without progress, whatever the size of the file.
+constexpr double kStalledSeconds = 2;
 // A change of memory that counts as progress. A loop may well add to a list as it goes.
 constexpr int64_t kProgressBytes = int64_t{4} << 20U;
 constexpr double kBaseMemory = 0x1p30;
@@ -35,7 +34,6 @@ struct Allowance {
   // 0 unless it is enforced.
   double factor = 0;
   double address_space = 0;
-  std::atomic<double> stalled_seconds = 0;
   // What the process was given, which it must not exceed.
   rlim_t inherited_space = RLIM_INFINITY;
 };
@@ -95,10 +93,10 @@ struct Footprint {
 [[noreturn]] void EndOnceStalled() {
   Footprint last_progress = Footprint::Now();
   while (true) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
     const Footprint now = Footprint::Now();
     if (now.HasMovedFrom(last_progress) || SecondsLeft() == 0) last_progress = now;
-    if (now.seconds - last_progress.seconds > allowance.stalled_seconds) {
+    if (now.seconds - last_progress.seconds > kStalledSeconds * allowance.factor) {
       kill(getpid(), kOutOfTimeSignal);
     }
   }
@@ -116,6 +114,8 @@ void EnforceAllowance() {
   // Otherwise a reader would catch the exception, and give a reason that means nothing.
   std::set_new_handler([] { _exit(kOutOfMemoryStatus); });
 
+  // Huge pages would hide from the count of faults how much memory is being filled.
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   std::thread(EndOnceStalled).detach();
   rlimit inherited{};
   getrlimit(RLIMIT_AS, &inherited);
@@ -125,16 +125,13 @@ void EnforceAllowance() {
 }
 
 void RenewAllowance() {
-  if (allowance.factor == 0) return;
-  allowance.stalled_seconds = kBaseSeconds * allowance.factor;
-  SetSecondsLeft(kBaseSeconds * allowance.factor);
+  if (allowance.factor > 0) SetSecondsLeft(kBaseSeconds * allowance.factor);
 }
 
 void AllowFor(size_t file_bytes) {
   if (allowance.factor == 0) return;
   const auto bytes = static_cast<double>(file_bytes);
   SetSecondsLeft(SecondsLeft() + bytes * kSecondsPerByte * allowance.factor);
-  allowance.stalled_seconds += bytes * kStalledSecondsPerByte * allowance.factor;
   AddMemory(bytes * kMemoryPerByte);
 }
 
