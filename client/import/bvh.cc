@@ -72,7 +72,7 @@ absl::Status TidyHierarchy(absl::string_view hierarchy, TidyBvh& bvh) {
       continue;
     }
     if (keyword == "{" && ++depth > kDeepestJoint) return BadAsset("its joints nest too deeply");
-    if (keyword == "}") --depth;
+    if (keyword == "}" && --depth < 0) return BadAsset("its HIERARCHY has a } that closes nothing");
     if (keyword == "CHANNELS" && words.size() >= 2) {
       POSEWIRE_RETURN_IF_ERROR(CountChannels(std::span(words).subspan(2), bvh));
     }

@@ -49,28 +49,25 @@ class Workbench final : public Subject {
 
   Moment Now(uint64_t first_update) override {
     const std::lock_guard lock(mutex_);
+    CatchUp();
+    // Tick 0 has nobody in it.
+    const uint64_t oldest = std::max<uint64_t>(rehearsal_->session().oldest_tick(), 1);
     Moment moment{.revision = revision_,
                   .epoch = journal_.epoch(),
-                  .ready = rehearsal_ != nullptr,
+                  .ready = true,
                   .playing = playing_,
                   .speed = speed_,
                   .history = kRehearsalHistory};
-    if (moment.ready) {
-      CatchUp();
-      // Tick 0 has nobody in it.
-      const uint64_t oldest = std::max<uint64_t>(rehearsal_->session().oldest_tick(), 1);
-      moment.oldest_tick = oldest;
-      moment.latest_tick = rehearsal_->session().tick();
-      moment.now = static_cast<double>(moment.latest_tick);
-      if (lead_ > 0 && moment.latest_tick > oldest) moment.now -= lead_ / rehearsal_->last_dt();
-    }
+    moment.oldest_tick = oldest;
+    moment.latest_tick = rehearsal_->session().tick();
+    moment.now = static_cast<double>(moment.latest_tick);
+    if (lead_ > 0 && moment.latest_tick > oldest) moment.now -= lead_ / rehearsal_->last_dt();
     moment.journal = journal_.UpdatesJson(first_update);
     return moment;
   }
 
   absl::StatusOr<v1::QueryResponse> Query(v1::QueryRequest request) override {
     const std::lock_guard lock(mutex_);
-    POSEWIRE_RETURN_IF_ERROR(CheckRunning());
     request.set_session(rehearsal_->session().name());
     return engine_->Query(request);
   }
@@ -78,8 +75,7 @@ class Workbench final : public Subject {
   std::optional<v1::Inspection> Inspect(uint64_t character, uint64_t tick) override {
     const std::lock_guard lock(mutex_);
     std::optional<v1::Inspection> known = journal_.InspectionAt(character, tick);
-    if (rehearsal_ == nullptr || tick < rehearsal_->session().tick() ||
-        (known && known->tick() == tick)) {
+    if (tick < rehearsal_->session().tick() || (known && known->tick() == tick)) {
       return known;
     }
     v1::InspectRequest request;
@@ -97,7 +93,6 @@ class Workbench final : public Subject {
 
   absl::Status Command(const v1::QueueCommandsRequest& request) override {
     const std::lock_guard lock(mutex_);
-    POSEWIRE_RETURN_IF_ERROR(CheckRunning());
     for (const v1::Command& command : request.commands()) rehearsal_->Queue(command);
     if (!playing_) Flush();
     return absl::OkStatus();
@@ -105,7 +100,6 @@ class Workbench final : public Subject {
 
   absl::Status Drive(const Transport& transport) override {
     const std::lock_guard lock(mutex_);
-    POSEWIRE_RETURN_IF_ERROR(CheckRunning());
     if (transport.restart) POSEWIRE_RETURN_IF_ERROR(Restart());
     if (transport.step) rehearsal_->Step();
     speed_ = transport.speed.value_or(speed_);
@@ -117,11 +111,6 @@ class Workbench final : public Subject {
 
  private:
   using Clock = std::chrono::steady_clock;
-
-  absl::Status CheckRunning() const {
-    if (rehearsal_ != nullptr) return absl::OkStatus();
-    return absl::FailedPreconditionError("nothing runs until the files' errors are mended");
-  }
 
   absl::Status Restart() {
     POSEWIRE_ASSIGN_OR_RETURN(rehearsal_, Rehearsal::Start(engine_.get(), production_, &journal_));
@@ -156,7 +145,7 @@ class Workbench final : public Subject {
   uint64_t revision_ = 0;
   Journal journal_;
   std::shared_ptr<const Production> production_;
-  std::unique_ptr<Rehearsal> rehearsal_;
+  std::unique_ptr<Rehearsal> rehearsal_;  // Null only until the first Load().
   bool playing_ = true;
   double speed_ = 1;
   std::optional<Clock::time_point> caught_up_;
@@ -168,10 +157,7 @@ class Workbench final : public Subject {
 
 std::unique_ptr<Subject> OpenWorkbench(SourceOptions options) {
   auto workbench = std::make_unique<Workbench>(std::move(options));
-  if (workbench->Load()) return workbench;
-  for (const Problem& problem : workbench->Describe().problems) {
-    if (!problem.diagnostic.warning && problem.diagnostic.position.line == 0) return nullptr;
-  }
+  if (!workbench->Load()) return nullptr;
   return workbench;
 }
 

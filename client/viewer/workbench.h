@@ -8,8 +8,8 @@
 
 namespace posewire::viewer {
 
-// Time passes only while a page asks for it. Mistakes in the text are shown on the page, to be
-// mended there and then. Any other fault is told of and gives null.
+// Null if the files have errors, which it tells of. Errors of a later save are shown on the page.
+// Time passes only while a page asks for it.
 std::unique_ptr<Subject> OpenWorkbench(SourceOptions options);
 
 }  // namespace posewire::viewer

@@ -31,24 +31,23 @@ class BadInput : public ShellTest {
     Write("s.yaml", "{graph: hero.yaml, assets: " + name + "}");
     ExpectRefused({"info $", "pose $ --clip walk --time 0", "hitboxes $", "init $ --out new",
                    "validate hero.yaml $", "view $", "bench --asset $", "load --asset $",
-                   "upload $ --preload-dir p", "run s.yaml", "inspect s.yaml"},
+                   "upload $ --preload-dir p", "run s.yaml", "inspect s.yaml", "view s.yaml"},
                   name, reason);
   }
 
-  // As a graph file, by itself and as a scenario's. `view` is left out: it shows the fault, and
-  // waits for the file to be mended.
+  // As a graph file, by itself and as a scenario's.
   void ExpectGraphRefused(const std::string& text, const std::string& reason) const {
     Write("g.yaml", text);
     Write("s.yaml", "{graph: g.yaml, assets: hero.glb}");
-    ExpectRefused({"validate $ hero.glb", "upload $ hero.glb --preload-dir p", "run s.yaml",
-                   "inspect s.yaml"},
+    ExpectRefused({"validate $ hero.glb", "upload $ hero.glb --preload-dir p", "view $ hero.glb",
+                   "run s.yaml", "inspect s.yaml"},
                   "g.yaml", reason);
   }
 
   void ExpectScenarioRefused(const std::string& text, const std::string& reason) const {
     Write("s.yaml", text);
-    ExpectRefused({"validate $", "upload $ --preload-dir p", "run $", "inspect $"}, "s.yaml",
-                  reason);
+    ExpectRefused({"validate $", "upload $ --preload-dir p", "run $", "inspect $", "view $"},
+                  "s.yaml", reason);
   }
 
   // Each process may have 4 GiB of address space, and 5 s of the processor, whatever the load.
@@ -83,6 +82,8 @@ TEST_F(BadInput, AssetsOfNestedBrackets) {
                      "nested over 1000 levels");
   ExpectAssetRefused("a.bvh", "HIERARCHY\n" + Nested("JOINT a\n{\n", "}\n") + "MOTION\n",
                      "nest too deeply");
+  ExpectAssetRefused("b.bvh", "HIERARCHY\n" + Times(kBrackets, "}") + Nested("{", "}") + "MOTION\n",
+                     "closes nothing");
   ExpectAssetRefused("a.fbx", Nested("Objects: {\n", "}\n"), "nest too deeply");
 }
 
@@ -96,8 +97,8 @@ TEST_F(BadInput, AnAssetThatCrashesItsReader) {
 }
 
 TEST_F(BadInput, ALargeAssetThatStallsItsReader) {
-  // assimp looks for each key from the start of the list. The comment takes the file's allowance to
-  // 7 s.
+  // assimp looks for each key from the start of the list. The comment makes the file 40 MB,
+  // which is allowed over 20 s.
   constexpr int kKeys = 300'000;
   std::string times;
   for (int key = 0; key < kKeys; ++key) absl::StrAppend(&times, key / 100.0, " ");
@@ -114,7 +115,7 @@ TEST_F(BadInput, ALargeAssetThatStallsItsReader) {
       <!--$comment--></COLLADA>)",
                             {{"$count", absl::StrCat(kKeys)},
                              {"$times", times},
-                             {"$comment", Times(800'000, "0123456789")}}));
+                             {"$comment", Times(3'800'000, "0123456789")}}));
   ExpectRefused({"info $"}, "a.dae", "takes more time than is allowed");
 }
 

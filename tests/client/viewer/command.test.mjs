@@ -98,11 +98,18 @@ test("a command that the engine refuses is reported, and time goes on", async (t
 test("wrong use is refused, with the cause", async (t) => {
   const desk = new Desk(t);
   desk.save("cut.glb", "glTF");
+  desk.save("cut.yaml", "nodes: [");
+  desk.save(
+    "misspelt.yaml",
+    desk.read("hero.yaml").replace("output: empowered", "output: empowerd"),
+  );
   const taken = (await desk.view("hero.glb")).address.split(":")[1];
   for (const [words, status, cause] of [
     [[], 2, /give a graph, a scenario or assets/],
     [["nothing.yaml"], 1, /nothing.yaml/],
     [["cut.glb"], 1, /cut.glb/],
+    [["cut.yaml"], 1, /cut.yaml:1:/],
+    [["misspelt.yaml", "hero.glb"], 1, /misspelt.yaml:\d+:\d+: .*did you mean "empowered"/],
     [["hero.glb", "--port", "70000"], 2, /--port/],
     [["hero.glb", "--port", taken], 1, /cannot listen on 127.0.0.1/],
     [["--server", `127.0.0.1:${taken}`], 2, /--session/],

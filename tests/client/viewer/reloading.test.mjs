@@ -59,16 +59,6 @@ test("each kind of fault is placed, and the last good graph stays", async (t) =>
   assert.deepEqual((await after(viewer, () => desk.save("hero.yaml", good))).problems, []);
 });
 
-test("a graph that is wrong from the start runs once it is mended", async (t) => {
-  const desk = new Desk(t);
-  desk.edit("hero.yaml", "output: empowered", "output: empowerd");
-  const viewer = await desk.view("hero.yaml");
-  assert.equal((await viewer.call("frame")).ready, false);
-  await after(viewer, () => desk.edit("hero.yaml", "empowerd", "empowered"));
-  assert.equal((await inspect(viewer)).output, "empowered");
-  assert.equal((await viewer.call("skins")).length, 1);
-});
-
 test("a scenario starts over only when its steps change", async (t) => {
   const desk = new Desk(t);
   const viewer = await desk.view("duel.yaml");

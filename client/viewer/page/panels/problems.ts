@@ -53,11 +53,11 @@ export class Problems implements Panel {
   }
 
   update(): void {
-    const { overview, frame } = this.app.session;
+    const { overview } = this.app.session;
     if (!overview || overview === this.shown) return;
     this.shown = overview;
     const errors = overview.problems.filter((problem) => !problem.warning).length;
-    const running = frame?.ready ? "The last good graph is still running." : "Save a fix to start.";
+    const running = "The last good graph is still running.";
     const clean = overview.problems.length + overview.notes.length === 0;
     this.element.hidden = errors === 0;
     this.element.classList.toggle("failed", errors > 0);
