@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kWrongUsageReason = "WRONG_USAGE";
 constexpr std::string_view kAlreadyReportedReason = "ALREADY_REPORTED";
+constexpr std::string_view kFoundDifferenceReason = "FOUND_DIFFERENCE";
 
 }  // namespace
 
@@ -84,9 +85,14 @@ absl::Status AlreadyReported() {
   return Failure(absl::StatusCode::kUnknown, kAlreadyReportedReason, "", "");
 }
 
+absl::Status FoundDifference() {
+  return Failure(absl::StatusCode::kUnknown, kFoundDifferenceReason, "", "");
+}
+
 int Conclude(const absl::Status& status) {
   if (status.ok()) return 0;
   const std::string reason = ToError(status).reason();
+  if (reason == kFoundDifferenceReason) return 3;
   if (reason != kAlreadyReportedReason) {
     // The lines about a file start with their places, as editors expect.
     Tell((reason == text::kInvalidFileReason ? "" : "posewire: ") + std::string(status.message()));

@@ -84,6 +84,9 @@ absl::Status WrongUsage(std::string_view message);
 // A failure that ends it with status 1 and no further word: the output has said it all.
 absl::Status AlreadyReported();
 
+// Ends it with status 3 and no further word: the files that were compared are sound, but differ.
+absl::Status FoundDifference();
+
 // Prints a failure on standard error, and gives the program's exit status.
 int Conclude(const absl::Status& status);
 

@@ -27,7 +27,8 @@ absl::Status RunDiff(const Arguments& arguments) {
   } else {
     PrintLine(difference ? "They part at " + Describe(*difference) : "They agree.");
   }
-  return difference ? AlreadyReported() : absl::OkStatus();
+  POSEWIRE_RETURN_IF_ERROR(FlushOutput());
+  return difference ? FoundDifference() : absl::OkStatus();
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ Command DiffCommand() {
           .summary = "Find where two recordings, or two snapshots, first differ",
           .details =
               "It names the tick, the character, the node and the field, and gives both "
-              "values. The exit status is 0 only if they agree.",
+              "values. The exit status is 0 if they agree, 3 if they differ, and 1 if they cannot "
+              "be compared.",
           .flags = {{"LEFT", "", "A recording or a snapshot", Flag::Count::kOne},
                     {"RIGHT", "", "Another of the same kind", Flag::Count::kOne},
                     JsonFlag()},

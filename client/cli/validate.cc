@@ -86,8 +86,10 @@ absl::Status RunValidate(const Arguments& arguments) {
 
 Command ValidateCommand() {
   return {.name = "validate",
-          .summary = "Report every error in a graph or a scenario, or draw the graph",
-          .details = "A scenario's steps are checked by playing them in this process.",
+          .summary = "Report the errors in a graph or a scenario, or draw the graph",
+          .details =
+              "A scenario's steps are checked by playing them in this process. A long report stops "
+              "early, and says so.",
           .flags = {{"FILE", "", "A graph and its assets, in any order; or a scenario",
                      Flag::Count::kAtLeastOne},
                     {.name = "--draw",

@@ -206,8 +206,12 @@ TEST_F(InProcess, ReplayRepeatsARunAndDiffFindsWhereTwoPart) {
   Output("for n in 1 2; do posewire run $n.yaml --record $n.pwrec --snapshot $n.pwsnap; done");
   for (const char* command : {"posewire diff 1.pwrec 2.pwrec", "posewire diff 1.pwsnap 2.pwsnap"}) {
     const Outcome outcome = Run(command);
-    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.status, 3);
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("tick 3, character 5"), HasSubstr("aim_yaw")));
+    EXPECT_EQ(outcome.err, "");
+  }
+  for (const std::string rest : {"gone.pwrec", "hero.glb", "1.pwsnap", "2.pwrec >/dev/full"}) {
+    EXPECT_NE(Refusal("posewire diff 1.pwrec " + rest, 1), "");
   }
 }
 
@@ -241,7 +245,7 @@ TEST_F(InProcess, EveryNodeKindAndFieldIsDescribed) {
 }
 
 TEST_F(InProcess, ProgressShowsAtATerminalOnly) {
-  // The reader's delay stalls the run once the pipe is full.
+  // Once the run has begun, the reader's delay stalls it at a full pipe.
   Write("long.yaml", "{assets: hero.glb, graph: hero.yaml, steps: {dt: 0.01, repeat: 9000}}");
   Write("slow.sh", "posewire run long.yaml --json | { head -c 1; sleep 0.5; cat; } >/dev/null");
   EXPECT_THAT(Output("script -qec 'sh slow.sh' /dev/null"), HasSubstr("Playing: "));

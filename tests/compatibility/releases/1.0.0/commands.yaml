@@ -40,7 +40,7 @@
 - [recordings stop match --json, 0]
 - [recordings list --json, 0]
 - [recordings download take second.pwrec --json, 0]
-- [diff first.pwrec second.pwrec --json, 1]
+- [diff first.pwrec second.pwrec --json, 3]
 - [snapshots save match second.pwsnap --json, 0]
 - [snapshots restore second.pwsnap lobby --replace --tick-rate 0 --json, 0]
 - [sessions clock lobby 30 --json, 0]
