@@ -40,6 +40,11 @@ install(DIRECTORY examples DESTINATION "${posewire_data_dir}" USE_SOURCE_PERMISS
   REGEX "/(build|node_modules|generated|__pycache__)$" EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(CODE "
+  set(doc_dir [[${CMAKE_INSTALL_DOCDIR}]])
+  set(data_dir [[${posewire_data_dir}]])
+  set(include_dir [[${CMAKE_INSTALL_INCLUDEDIR}]])")
+install(SCRIPT cmake/ManualLinks.cmake)
 
 install(EXPORT posewire-targets NAMESPACE posewire:: DESTINATION "${posewire_config_dir}")
 set(config "${PROJECT_BINARY_DIR}/package/posewire-config")

@@ -19,6 +19,15 @@ check_files() {
   done
 }
 
+check_links() {
+  local page target links=0
+  while IFS=: read -r page target; do
+    [[ -e ${page%/*}/${target#](} ]] || fail "$page links to ${target#](}, which is not installed"
+    links=$((links + 1))
+  done < <(grep -rHoP --include '*.md' '\]\((?!\w+:)[^)#]+' "$prefix/share")
+  ((links > 0)) || fail "the manual has no links"
+}
+
 # Each must compile alone and without a warning, and so needs no header that stayed behind.
 check_headers() {
   local header
@@ -76,6 +85,7 @@ check_viewer() {
 }
 
 check_files
+check_links
 serve posewire-server --data-dir data --preload "$share/preload"
 check_demo
 say "The demo runs"
