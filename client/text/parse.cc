@@ -2,7 +2,6 @@
 
 #include "client/text/binder.h"
 #include "client/text/syntax_tree.h"
-#include "core/base/status.h"
 
 namespace posewire::text {
 
@@ -17,12 +16,6 @@ Parsed ParseInto(std::string_view bytes, std::string_view file,
   Binder(&parsed).BindRoot(*std::get<SyntaxRef>(syntax), message);
   SortDiagnostics(&parsed.errors);
   return parsed;
-}
-
-Parsed ParseFile(const std::filesystem::path& path, google::protobuf::Message* message) {
-  const absl::StatusOr<std::string> bytes = ReadBytes(path);
-  if (!bytes.ok()) return {.errors = {{.message = ToError(bytes.status()).message()}}};
-  return ParseInto(*bytes, path.string(), message);
 }
 
 }  // namespace posewire::text

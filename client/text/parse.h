@@ -3,7 +3,6 @@
 
 #include <google/protobuf/message.h>
 
-#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +13,7 @@ namespace posewire::text {
 
 struct Parsed {
   SourceMap source;
-  // Every fault, in file order. If there are any, the message holds only what could be read.
+  // In file order, up to kMostErrors. If there are any, the message holds only what could be read.
   std::vector<Diagnostic> errors;
 
   absl::Status status() const { return Refusal(errors); }
@@ -22,9 +21,6 @@ struct Parsed {
 
 // Fills an empty message from the bytes of a file, which errors call `file`.
 Parsed ParseInto(std::string_view bytes, std::string_view file, google::protobuf::Message* message);
-
-// The same from a path. A file that cannot be read is one more error.
-Parsed ParseFile(const std::filesystem::path& path, google::protobuf::Message* message);
 
 // For text whose source map is not needed: `Parse<v1::Graph>("{nodes: ..., output: idle}")`.
 template <typename Message>

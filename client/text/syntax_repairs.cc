@@ -62,6 +62,17 @@ std::string_view LineAround(std::string_view text, size_t offset) {
   return text.substr(start, text.find('\n', offset) - start);
 }
 
+// The last line of `text` that has more than spaces, opening brackets and a comment; or nothing.
+std::string_view LastLineWithContent(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = LineAround(text, text.size() - 1);
+    const size_t content = line.find_first_not_of(" \t[{");
+    if (content != kNone && line[content] != '#') return line;
+    text = text.substr(0, line.data() - text.data());
+  }
+  return "";
+}
+
 std::string Unclosed(std::string_view text, size_t offset, size_t open_offset, char closer) {
   const std::string opened = std::string(closer == '}' ? "the {" : "the [") + " on line " +
                              std::to_string(PositionOf(text, open_offset).line);
@@ -151,8 +162,8 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
   }
   // The parser often stumbles only on the line after the mistake.
   std::string_view cause = LikelyCause(line);
-  if (cause.empty() && line.data() != text.data()) {
-    cause = LikelyCause(LineAround(text, line.data() - text.data() - 1));
+  if (cause.empty()) {
+    cause = LikelyCause(LastLineWithContent(text.substr(0, line.data() - text.data())));
   }
   if (!cause.empty()) message += " (" + std::string(cause) + ")";
   return error;

@@ -162,10 +162,13 @@ TEST(Parse, ExplainsExpressionsThatYamlMisreads) {
 }
 
 TEST(Parse, ExplainsWhatWasPastedIn) {
-  for (const char* text : {"// mine\n{\"output\": \"a\"}", "{\n// mine\n\"output\": \"a\"}",
-                           "{\"nodes\": [], // mine\n\"output\": \"a\"}"}) {
+  for (const char* text :
+       {"// mine\n{\"output\": \"a\"}", "// mine\n{\n \"output\": \"a\"\n}",
+        "{\n// mine\n\"output\": \"a\"}", "{\"nodes\": [], // mine\n\"output\": \"a\"}"}) {
     EXPECT_THAT(OnlyError<v1::Graph>(text), HasSubstr("comments start with #"));
   }
+  EXPECT_THAT(OnlyError<v1::Graph>("lods: []\noutput:\u00A0idle\n\nnodes: []"),
+              HasSubstr("no-break space"));
   EXPECT_THAT(OnlyError<v1::Graph>("```yaml\noutput: a\n```"), HasSubstr("Markdown"));
   EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n   - id: a\n\t- id: b"), HasSubstr("not tabs"));
 }
