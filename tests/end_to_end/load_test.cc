@@ -1,16 +1,16 @@
 // `posewire load` against a real server.
 
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
-#include <algorithm>
 #include <csignal>
+#include <functional>
 #include <future>
 #include <sstream>
 #include <thread>
 
 #include "tests/end_to_end/shell.h"
 #include "tests/support_server/match.h"
-#include "tests/support_services/services.h"
 
 namespace posewire {
 namespace {
@@ -51,6 +51,26 @@ class Load : public ShellTest {
       }
       return false;
     });
+  }
+
+  int FailuresReported() const {
+    int failures = 0;
+    for (const nlohmann::json& report : Reports()) failures += report.at("failures").get<int>();
+    return failures;
+  }
+
+  // Does the harm, and waits until the run has reported a failure and then played on.
+  bool RecoversFrom(const std::function<void()>& harm) const {
+    const int before = FailuresReported();
+    harm();
+    return test::Eventually([&] { return FailuresReported() > before; }) && SeeMore("hits");
+  }
+
+  // Returns once every thread of the server has stopped.
+  void FreezeServer() const {
+    server().Signal(SIGSTOP);
+    siginfo_t stop{};
+    EXPECT_EQ(waitid(P_PID, server().pid(), &stop, WSTOPPED | WEXITED | WNOWAIT), 0);
   }
 
   Outcome Finish() {
@@ -105,7 +125,7 @@ TEST_F(Load, AFrozenServerShowsInEveryTickThatFellDueMeanwhile) {
   StartServer();
   StartEndless("");
   EXPECT_TRUE(SeeMore("hits"));
-  server().Signal(SIGSTOP);
+  FreezeServer();
   std::this_thread::sleep_for(std::chrono::milliseconds(400));
   server().Signal(SIGCONT);
   EXPECT_TRUE(SeeMore("hits"));
@@ -129,19 +149,15 @@ TEST_F(Load, AFailureEndsTheRunWithItsReport) {
 }
 
 TEST_F(Load, KeepsGoingThroughALostSessionAndAServerThatLostEverything) {
-  StartServer({"--listen", "127.0.0.1:" + std::to_string(FreePort())});
+  StartServer({"--listen", address()});
   StartEndless("--keep-going");
   EXPECT_TRUE(SeeMore("hits"));
-  DeleteItsSession();
-  EXPECT_TRUE(test::Eventually([&] {
-    return std::ranges::any_of(Reports(),
-                               [](const auto& report) { return report.at("failures") > 0; });
+  EXPECT_TRUE(RecoversFrom([&] { DeleteItsSession(); }));
+  EXPECT_TRUE(RecoversFrom([&] {
+    server().Signal(SIGKILL);
+    server().Wait();
+    StartServer({"--listen", address()});
   }));
-  EXPECT_TRUE(SeeMore("hits"));
-  server().Signal(SIGKILL);
-  server().Wait();
-  StartServer({"--listen", address()});
-  EXPECT_TRUE(SeeMore("hits"));
   EXPECT_THAT(Finish().err, HasSubstr("trying again"));
   EXPECT_GE(Reports().back().at("failures"), 2);
 }

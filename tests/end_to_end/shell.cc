@@ -23,6 +23,8 @@ ShellTest::ShellTest() : closed_socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEX
   sockaddr_in loopback{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&loopback);
   socklen_t size = sizeof loopback;
+  const int on = 1;
+  EXPECT_EQ(setsockopt(closed_socket_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on), 0);
   EXPECT_EQ(bind(closed_socket_, generic, size), 0);
   EXPECT_EQ(getsockname(closed_socket_, generic, &size), 0);
   address_ = "127.0.0.1:" + std::to_string(ntohs(loopback.sin_port));

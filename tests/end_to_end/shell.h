@@ -24,7 +24,7 @@ std::string Contents(const std::filesystem::path& path);
 class ShellTest : public testing::Test {
  protected:
   // $POSEWIRE_SERVER is a port that this test holds and that refuses connections, until
-  // StartServer() is called.
+  // StartServer() is called. A server may `--listen` there, and the port stays held if it dies.
   ShellTest();
   ~ShellTest() override;
 

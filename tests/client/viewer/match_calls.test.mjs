@@ -70,6 +70,7 @@ test("a large match is not copied, and is scrubbed by the poses that were watche
 test("it follows a session without history", async (t) => {
   const server = await new Desk(t).serve("--history=0", "--tick-rate=200");
   server.json("sessions", "queue", "match", JSON.stringify(SPAWN));
+  await until("the spawn", () => server.json("sessions", "get", "match").character_count === 1);
   const viewer = await server.view();
   const { shown } = await frameWhere(viewer, "a character", (frame) => frame.shown?.inspection);
   assert.equal(shown.answers.results[0].hitboxes.shapes.length, 14);

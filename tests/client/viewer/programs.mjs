@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -23,6 +25,14 @@ export async function until(what, look) {
     if (seen) return seen;
   }
   assert.fail(`gave up waiting for ${what}`);
+}
+
+/** On a connection of its own: one that was kept may have timed out while `Desk.run` blocked. */
+async function postJson(url, body) {
+  const headers = { "Content-Type": "application/json" };
+  const sent = request(url, { method: "POST", headers, agent: false }).end(JSON.stringify(body));
+  const [response] = await once(sent, "response");
+  return new Response(await buffer(response), { status: response.statusCode });
 }
 
 export class Desk {
@@ -86,12 +96,7 @@ export class Desk {
   async view(...words) {
     const viewer = await this.#start("posewire", ["view", ...words], /http:\/\/(\S+)\/\n/);
     viewer.url = `http://${viewer.address}/`;
-    viewer.post = (path, body = {}) =>
-      fetch(`${viewer.url}api/${path}`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-      });
+    viewer.post = (path, body = {}) => postJson(`${viewer.url}api/${path}`, body);
     viewer.call = async (path, body) => {
       const response = await viewer.post(path, body);
       const reply = await response.json();

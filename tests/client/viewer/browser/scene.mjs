@@ -1,6 +1,6 @@
 // What is drawn in 3D, judged by its pixels.
 import assert from "node:assert/strict";
-import { Desk, stickFigure } from "../programs.mjs";
+import { Desk, stickFigure, until } from "../programs.mjs";
 import { Screen } from "./screen.mjs";
 
 // One pixel of pure magenta.
@@ -60,8 +60,7 @@ export const sceneTests = {
     const front = await screen.pixels("tunic");
     await screen.canvas.hover();
     await page.mouse.wheel(0, 1500);
-    const far = await screen.area("tunic");
-    assert.ok(far < front.length / 2, `${front.length} pixels, then ${far}`);
+    await until("the zoom", async () => (await screen.area("tunic")) < front.length / 2);
     await page.keyboard.press("f");
     assert.ok((await screen.area("tunic")) > front.length * 0.8);
 
@@ -116,7 +115,7 @@ export const sceneTests = {
     desk.save("banner.gltf", banner("a%20dye.png"));
     const screen = await Screen.open(t, browser, await desk.view("banner.gltf"));
     await screen.pause();
-    assert.ok((await screen.area("magenta")) > 10_000);
+    await until("the texture", async () => (await screen.area("magenta")) > 10_000);
     desk.save("banner.gltf", banner("gone.png"));
     await screen.reads(".toast", "No texture could be read for cloth");
   },
