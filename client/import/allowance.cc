@@ -27,6 +27,7 @@ constexpr double kSecondsPerByte = 0.5e-6;
 constexpr double kStalledSeconds = 2;
 // A change of memory that counts as progress. A loop may well add to a list as it goes.
 constexpr int64_t kProgressBytes = int64_t{4} << 20U;
+constexpr int kLargeBlockBytes = 128 * 1024;
 constexpr double kBaseMemory = 0x1p30;
 constexpr double kMemoryPerByte = 200;
 
@@ -114,7 +115,8 @@ void EnforceAllowance() {
   // Otherwise a reader would catch the exception, and give a reason that means nothing.
   std::set_new_handler([] { _exit(kOutOfMemoryStatus); });
 
-  // Huge pages would hide from the count of faults how much memory is being filled.
+  // Filling memory shows as progress only if it faults, so large blocks get fresh, small pages.
+  mallopt(M_MMAP_THRESHOLD, kLargeBlockBytes);
   prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   std::thread(EndOnceStalled).detach();
   rlimit inherited{};
