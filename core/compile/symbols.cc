@@ -121,7 +121,8 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
                   path);
   problems_.Check(CheckVector("vector", message.vector()), path);
 
-  const ParameterShape shape = ShapeOf(message);
+  ParameterShape shape = ShapeOf(message);
+  shape.initial = shape.initial + Vec3{};  // Turns -0 into 0, as `set` does.
   const ValueType type =
       shape.type == ParameterType::kVector ? ValueType::kVector : ValueType::kNumber;
   const bool continuous =

@@ -7,7 +7,9 @@
 namespace posewire {
 
 bool FieldInfo::Allows(double value) const {
-  return value >= spec.least && value <= spec.most && (is_number || value == std::floor(value));
+  // A whole number is stored as an integer, which has no -0.
+  const bool whole = value == 0 ? !std::signbit(value) : value == std::floor(value);
+  return value >= spec.least && value <= spec.most && (is_number || whole);
 }
 
 uint32_t FieldList::Add(FieldName name, bool is_number, const FieldSpec& spec) {

@@ -6,6 +6,9 @@
 namespace posewire {
 namespace {
 
+// Games send -0 by accident, and neither the hash nor a saved whole number could tell it from 0.
+double WithoutNegativeZero(double number) { return number + 0.0; }
+
 // Says what the parameter takes, if the value is not that.
 const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
                    const CompiledGraph& graph) {
@@ -13,8 +16,8 @@ const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
   if (parameter.type == ParameterType::kVector) {
     return value.has_vector() ? nullptr : "a vector such as [0, 1, 0]";
   }
-  const bool fits =
-      value.has_number() && graph.layout.values[parameter.target].Allows(value.number());
+  const bool fits = value.has_number() && graph.layout.values[parameter.target].Allows(
+                                              WithoutNegativeZero(value.number()));
   if (parameter.type == ParameterType::kInt) {
     return fits ? nullptr : "a whole number of at most 32 bits";
   }
@@ -54,29 +57,28 @@ const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
   const Parameter& parameter = graph->parameters[index];
   if (const char* wanted = Misfit(value, parameter, *graph)) return WrongType(value, wanted);
   if (!value.has_vector()) {
-    assignments.push_back({parameter.target, value.boolean() ? 1 : value.number()});
+    assignments.push_back(
+        {parameter.target, value.boolean() ? 1 : WithoutNegativeZero(value.number())});
     return absl::OkStatus();
   }
-  assignments.insert(assignments.end(), {{parameter.target, value.vector().x()},
-                                         {parameter.target + 1, value.vector().y()},
-                                         {parameter.target + 2, value.vector().z()}});
+  assignments.insert(assignments.end(),
+                     {{parameter.target, WithoutNegativeZero(value.vector().x())},
+                      {parameter.target + 1, WithoutNegativeZero(value.vector().y())},
+                      {parameter.target + 2, WithoutNegativeZero(value.vector().z())}});
   return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::Status CheckSet(const v1::SetParameters& set, const CompiledGraph* graph,
-                      std::vector<int>& guesses, Action& action,
-                      std::vector<Assignment>& assignments) {
+                      std::vector<int>& guesses, std::vector<Assignment>& assignments) {
   if (const absl::Status status = CheckKnownFields(set); !status.ok()) return Within("set", status);
   const int count = set.parameters_size();
   if (guesses.size() < static_cast<size_t>(count)) guesses.resize(count);
-  action.names[1] = static_cast<int>(assignments.size());
   for (int i = 0; i < count; ++i) {
     const absl::Status status = CheckValue(set.parameters(i), graph, guesses[i], assignments);
     if (!status.ok()) return WithinParameter(i, status);
   }
-  action.names[2] = static_cast<int>(assignments.size());
   return absl::OkStatus();
 }
 

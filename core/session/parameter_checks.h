@@ -7,11 +7,10 @@
 
 namespace posewire {
 
-// Appends what the command assigns, and gives `action` that range. Without a graph, because the
+// Appends what the command assigns. Without a graph, because the
 // character is missing, it checks only what holds for any graph. Failures have paths within the
 // command. `guesses` may hold anything; keeping it from call to call saves looking names up.
 absl::Status CheckSet(const v1::SetParameters& set, const CompiledGraph* graph,
-                      std::vector<int>& guesses, Action& action,
-                      std::vector<Assignment>& assignments);
+                      std::vector<int>& guesses, std::vector<Assignment>& assignments);
 
 }  // namespace posewire

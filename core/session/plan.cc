@@ -39,8 +39,11 @@ bool ChangesRoster(const v1::Command& command) {
   const Member member = Find(command.character(), part);
   action = {command.kind_case(), member.index};
   if (!command.has_set()) return CheckCharacterCommand(command, member.graph, action);
-  action.names[0] = part.index;
-  return CheckSet(command.set(), member.graph, part.parameter_guesses, action, part.assignments);
+  const int first = static_cast<int>(part.assignments.size());
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckSet(command.set(), member.graph, part.parameter_guesses, part.assignments));
+  action.names = {part.index, first, static_cast<int>(part.assignments.size())};
+  return absl::OkStatus();
 }
 
 absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,

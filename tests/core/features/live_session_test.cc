@@ -118,6 +118,21 @@ constexpr char kMasked[] = R"({parameters: {name: ready, bool: false}, output: l
     {id: layers, multi_blend_per_bone: {source: a, masks: {input: slot, weight: 0.25, can_blend_in: ready,
         branches: {bone: spine}, rules: {first: {node: slot}}}}}]})";
 
+TEST(Parameters, NegativeZeroIsZeroAndSurvivesARestore) {
+  constexpr char kGraph[] = R"({
+    parameters: [{name: flag, bool: true}, {name: count, int: 3}, {name: speed, float: 1},
+                 {name: aim, vector: [1, 1, 1]}, {name: go, trigger: {}}, {name: unset, float: $0}],
+    variables: {name: signed, expression: "1/flag < 0 || 1/count < 0 || 1/go < 0 || 1/unset < 0"},
+    output: a, nodes: {id: a, clip: {name: a}}})";
+  constexpr char kSet[] = "{set: {flag: $0, count: $0, speed: $0, aim: [$0, $0, $0], go: $0}}";
+  Stage plain(Fill(kGraph, {"0.0"}));
+  plain.Step(0.25, Fill(kSet, {"0.0"}));
+  Stage negative(Fill(kGraph, {"-0.0"}));
+  negative.Step(0.25, Fill(kSet, {"-0.0"}));
+  EXPECT_EQ(negative.session().Hash(), plain.session().Hash());
+  EXPECT_EQ(negative.Restore(negative.session().Save())->session().Hash(), plain.session().Hash());
+}
+
 TEST(Inspection, SaysWhyAMaskIsOffAndWhatIsPending) {
   Stage stage(kMasked);
   stage.Step(0.5, "{set_mask_weight: {node: layers, weight: 1, blend_time: 2}}");
