@@ -14,7 +14,9 @@ std::vector<Quat> ModelRotations(const Skeleton& skeleton, std::span<const Trans
   std::vector<Quat> rotations(skeleton.size());
   for (int bone = 0; bone < skeleton.size(); ++bone) {
     const int parent = skeleton.parents[bone];
-    rotations[bone] = (parent == kNoBone ? Quat{} : rotations[parent]) * pose[bone].rotation;
+    const Quat above =
+        parent == kNoBone ? Quat{} : InheritedRotation(rotations[parent], pose[parent].scale);
+    rotations[bone] = above * pose[bone].rotation;
   }
   return rotations;
 }

@@ -66,6 +66,17 @@ inline Quat RotationUnder(const Affine& frame, const Quat& rotation) {
       Quat{inside.x * handedness, inside.y * handedness, inside.z * handedness, rotation.w});
 }
 
+// The rotation that a bone hands on to its children. A scale with one sign unlike the others is a
+// half turn about that axis, apart from perhaps negating all of space, which commutes with any
+// turn.
+inline Quat InheritedRotation(const Quat& rotation, const Vec3& scale) {
+  const bool x = scale.x < 0;
+  const bool y = scale.y < 0;
+  const bool z = scale.z < 0;
+  if (x == y && y == z) return rotation;
+  return rotation * Quat{y == z ? 1.0 : 0.0, x == z ? 1.0 : 0.0, x == y ? 1.0 : 0.0, 0};
+}
+
 // Per component, with the rotation normalised along the shorter arc.
 inline Transform Blend(const Transform& a, const Transform& b, double t) {
   return {Lerp(a.position, b.position, t), Nlerp(a.rotation, b.rotation, t),

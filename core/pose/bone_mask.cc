@@ -6,21 +6,25 @@ namespace {
 // Walks the chain, and gives each model-space bone the local rotation under which it has the model
 // rotation that `combine(bone, source, layer)` returns.
 template <typename Combine>
-void WalkChain(const BoneMask& mask, const PoseBlock* source, const PoseBlock* layer, int slots,
-               std::vector<ChainRotations>& model, PoseBlock* out, Combine combine) {
+void WalkChain(const BoneMask& mask, const ChainPoses& poses, std::vector<ChainRotations>& model,
+               Combine combine) {
   if (model.size() < mask.chain.size()) model.resize(mask.chain.size());
-  for (size_t i = 0; i < mask.chain.size() && mask.chain[i].slot < slots; ++i) {
+  for (size_t i = 0; i < mask.chain.size() && mask.chain[i].slot < poses.extent.slots; ++i) {
     const BoneMask::ChainBone& bone = mask.chain[i];
     const ChainRotations above = bone.parent < 0 ? ChainRotations{} : model[bone.parent];
-    ChainRotations& here = model[i];
-    here.source = above.source * RotationAt(source, bone.slot);
-    here.layer = above.layer * RotationAt(layer, bone.slot);
+    const Quat source = above.source * RotationAt(poses.source, bone.slot);
+    const Quat layer = above.layer * RotationAt(poses.layer, bone.slot);
+    const Quat result = bone.in_model_space ? combine(bone, source, layer)
+                                            : above.result * RotationAt(poses.out, bone.slot);
     if (bone.in_model_space) {
-      here.result = combine(bone, here.source, here.layer);
-      SetRotation(out, bone.slot, Normalized(Inverse(above.result) * here.result));
-    } else {
-      here.result = above.result * RotationAt(out, bone.slot);
+      SetRotation(poses.out, bone.slot, Normalized(Inverse(above.result) * result));
     }
+    const auto inherited = [&](const Quat& rotation, const PoseBlock* pose) {
+      const PoseBlock* const scales = poses.extent.components > kScale ? pose : poses.rest;
+      return InheritedRotation(rotation, VectorAt(scales, bone.slot, kScale));
+    };
+    model[i] = {inherited(source, poses.source), inherited(layer, poses.layer),
+                inherited(result, poses.out)};
   }
 }
 
@@ -47,21 +51,19 @@ BoneMask::BoneMask(const BoneLayout& layout, std::span<const double> bone_weight
   }
 }
 
-void BlendInModelSpace(const BoneMask& mask, const PoseBlock* source, const PoseBlock* layer,
-                       double weight, int slots, std::vector<ChainRotations>& scratch,
-                       PoseBlock* out) {
-  WalkChain(mask, source, layer, slots, scratch, out,
+void BlendInModelSpace(const BoneMask& mask, const ChainPoses& poses, double weight,
+                       std::vector<ChainRotations>& scratch) {
+  WalkChain(mask, poses, scratch,
             [&](const BoneMask::ChainBone& bone, const Quat& from, const Quat& to) {
               return Nlerp(from, to, weight * mask.WeightAt(bone.slot));
             });
 }
 
-void AddInModelSpace(const BoneMask& mask, const PoseBlock* source, const PoseBlock* difference,
-                     double weight, int slots, std::vector<ChainRotations>& scratch,
-                     PoseBlock* out) {
-  WalkChain(mask, source, difference, slots, scratch, out,
+void AddInModelSpace(const BoneMask& mask, const ChainPoses& poses, double weight,
+                     std::vector<ChainRotations>& scratch) {
+  WalkChain(mask, poses, scratch,
             [&](const BoneMask::ChainBone& bone, const Quat& from, const Quat& /*unused*/) {
-              return Nlerp({}, RotationAt(difference, bone.slot), weight) * from;
+              return Nlerp({}, RotationAt(poses.layer, bone.slot), weight) * from;
             });
 }
 

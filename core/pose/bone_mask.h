@@ -28,23 +28,30 @@ struct BoneMask {
   std::vector<ChainBone> chain;       // By slot; empty if nothing is in model space.
 };
 
-// Model-space rotations along a mask's chain, reused from pose to pose.
+// What a bone of a mask's chain hands on to its children, in model space.
 struct ChainRotations {
   Quat source;
   Quat layer;
   Quat result;
 };
 
-// Given `out` as the local blend of `layer` over `source`, redoes the rotations that blend in model
-// space. `out` is neither of the other two.
-void BlendInModelSpace(const BoneMask& mask, const PoseBlock* source, const PoseBlock* layer,
-                       double weight, int slots, std::vector<ChainRotations>& scratch,
-                       PoseBlock* out);
+// The poses of an operation in model space. `out` is none of the others.
+struct ChainPoses {
+  const PoseBlock* source;
+  const PoseBlock* layer;
+  PoseBlock* out;
+  const PoseBlock* rest;  // Has the scales, if the extent does not.
+  PoseExtent extent;
+};
 
-// Given `out` with the rotations of `source`, turns its bones by the model-space rotations in
-// `difference`. `out` is neither of the other two.
-void AddInModelSpace(const BoneMask& mask, const PoseBlock* source, const PoseBlock* difference,
-                     double weight, int slots, std::vector<ChainRotations>& scratch,
-                     PoseBlock* out);
+// Given `out` as the local blend of `layer` over `source`, redoes the rotations that blend in model
+// space.
+void BlendInModelSpace(const BoneMask& mask, const ChainPoses& poses, double weight,
+                       std::vector<ChainRotations>& scratch);
+
+// Given `out` with the rotations of `source`, turns its bones by the model-space differences in
+// `layer`.
+void AddInModelSpace(const BoneMask& mask, const ChainPoses& poses, double weight,
+                     std::vector<ChainRotations>& scratch);
 
 }  // namespace posewire

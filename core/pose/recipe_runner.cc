@@ -148,7 +148,8 @@ void RecipeRunner::MixInModelSpace(const Pass& pass, size_t index, PoseBlock* ou
   out = PlaceResult(index, out);
   pass.kernels.mix(std::span(layers_).first(2), pass.extent, out);
   const auto turn = op.kind() == OpKind::kMask ? BlendInModelSpace : AddInModelSpace;
-  turn(pass.assets.masks[op.subject()], a, b, op.weight(), pass.extent.slots, chain_, out);
+  turn(pass.assets.masks[op.subject()], {a, b, out, pass.assets.rest.data(), pass.extent},
+       op.weight(), chain_);
   Release(op.a());
   Release(op.b());
 }

@@ -1,5 +1,6 @@
 // Additive clips, aim offsets, pose snapshots, curves, sockets and LODs.
 
+#include "core/base/messages.h"
 #include "tests/support/stage.h"
 
 namespace posewire::test {
@@ -66,6 +67,20 @@ TEST(AimOffset, TurnsInModelSpaceWhateverTheSourceLeans) {
   EXPECT_THAT(stage.Model("hips").rotation, IsRotation(Turn(kZ, 90)));
   EXPECT_THAT(stage.Model("spine").rotation, IsRotation(Turn(kY, 30) * Turn(kZ, 90)));
   EXPECT_THAT(stage.Model("chest").rotation, IsRotation(Turn(kY, 60) * Turn(kZ, 90)));
+}
+
+TEST(AimOffset, TurnsInModelSpaceUnderAMirror) {
+  v1::Rig rig = TestRig();
+  Write(Vec3{-1, 1, 1}, rig.mutable_bones(BoneIndex(rig, "hips"))->mutable_scale());
+  Stage stage(Fill(kAim, {"lean"}), rig);
+  const auto spine_to_chest = [&] {
+    return stage.Model("chest").position - stage.Model("spine").position;
+  };
+  stage.Step(0);
+  const Vec3 leaning = spine_to_chest();
+  stage.Step(0, "{set: {yaw: 60}}");
+  // The mirror reverses the sample's turn.
+  EXPECT_THAT(spine_to_chest(), IsNear(Rotate(Turn(kY, -60), leaning)));
 }
 
 TEST(AimOffset, NeedsACentrePose) {

@@ -64,9 +64,25 @@ int Parent(const v1::Rig& rig, int bone) {
   return rig.bones(bone).has_parent() ? static_cast<int>(rig.bones(bone).parent()) : -1;
 }
 
+// The quaternion of the diagonal matrix of a scale's signs, negated if it mirrors.
+Quat TurnOfSigns(const Vec3& scale) {
+  const double mirror = std::copysign(1.0, scale.x * scale.y * scale.z);
+  const double x = std::copysign(1.0, scale.x) * mirror;
+  const double y = std::copysign(1.0, scale.y) * mirror;
+  const double z = std::copysign(1.0, scale.z) * mirror;
+  return {(1 + x - y - z) / 4, (1 - x + y - z) / 4, (1 - x - y + z) / 4, (1 + x + y + z) / 4};
+}
+
+// The model-space rotation of the frame that a bone's local transform is given in.
+Quat FrameAbove(const v1::Rig& rig, const Pose& pose, int bone) {
+  const int parent = Parent(rig, bone);
+  if (parent < 0) return {};
+  const Transform& local = pose[parent].local;
+  return FrameAbove(rig, pose, parent) * local.rotation * TurnOfSigns(local.scale);
+}
+
 Quat ModelRotation(const v1::Rig& rig, const Pose& pose, int bone) {
-  if (bone < 0) return {};
-  return ModelRotation(rig, pose, Parent(rig, bone)) * pose[bone].local.rotation;
+  return FrameAbove(rig, pose, bone) * pose[bone].local.rotation;
 }
 
 double BoneWeight(const v1::Rig& rig, const v1::MultiBlendPerBoneNode::Mask& mask, int bone) {
@@ -163,8 +179,7 @@ Pose Mask(const v1::Rig& rig, const Pose& under, const Pose& over,
     if (own > 0 && NearlyOpposite(from, to)) return {};
     result.push_back(BlendBone(under[i], over[i], weight * own));
     if (!converts) continue;
-    result[i].local.rotation =
-        Inverse(ModelRotation(rig, result, Parent(rig, i))) * Nlerp(from, to, weight * own);
+    result[i].local.rotation = Inverse(FrameAbove(rig, result, i)) * Nlerp(from, to, weight * own);
   }
   return result;
 }

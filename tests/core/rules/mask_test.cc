@@ -1,4 +1,5 @@
 // multi_blend_per_bone: bone weights, rotation modes, commanded fades and rules.
+#include "core/base/messages.h"
 #include "tests/support/stage.h"
 
 namespace posewire::test {
@@ -133,6 +134,19 @@ TEST(MaskRotation, InMeshSpaceALimbThatIsCutOutKeepsTheSourcesFacing) {
   stage.Step(0);
   EXPECT_THAT(stage.Model("arm").rotation, IsRotation(Turn(kZ, 90)));
   EXPECT_THAT(stage.Local("forearm").rotation, IsRotation({}));
+}
+
+TEST(MaskRotation, InMeshSpaceTheLayersFacingHoldsUnderNegativeScales) {
+  for (const Vec3 scale : {Vec3{-1, 1, 1}, {1, -1, 1}, {1, 1, -1}, {-1, -1, 1}, {-1, -1, -1}}) {
+    v1::Rig rig = TestRig();
+    Write(scale, rig.mutable_bones(BoneIndex(rig, "hips"))->mutable_scale());
+    const auto spine_to_hand = [&](const std::string& source) {
+      Stage stage(Layers("{input: twist, branches: {bone: spine}}", source, "mesh_space"), rig);
+      stage.Step(0);
+      return stage.Model("hand").position - stage.Model("spine").position;
+    };
+    EXPECT_THAT(spine_to_hand("lean"), IsNear(spine_to_hand("nothing"))) << VectorText(scale);
+  }
 }
 
 TEST(MaskFade, MovesLinearlyFromWhereItIs) {
