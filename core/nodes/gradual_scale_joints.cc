@@ -42,11 +42,14 @@ class GradualScale final : public PoseControl {
   }
 
  private:
-  // The end is exact, so that a constant segment before the last key does not reach it.
+  // A depth that lands on a key gets that key's very time, or rounding could leave it in a constant
+  // segment before the key.
   double TimeOfDepth(int depth, int end) const {
     if (depth == 0) return 0;
-    const double last_time = curve_.keys.back().time;
-    return depth == end ? last_time : last_time * depth / end;
+    const double time = curve_.keys.back().time * depth / end;
+    const double rounding = std::abs(time) * 0x1p-50;
+    const auto key = std::ranges::lower_bound(curve_.keys, time - rounding, {}, &Curve::Key::time);
+    return key != curve_.keys.end() && key->time <= time + rounding ? key->time : time;
   }
 
   // Calls `visit(depth, factor)` for each depth that is scaled.

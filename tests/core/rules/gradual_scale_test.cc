@@ -49,6 +49,13 @@ void ExpectCurve(const std::string& keys, const std::vector<double>& values) {
   ExpectFactors(Growing("chain_start: spine, curve: {keys: [" + keys + "]}"), values);
 }
 
+TEST(GradualScale, ADepthThatLandsOnAKeyGetsItDespiteRounding) {
+  ExpectFactors(Growing(R"(chain_start: spine, maximum_depth: 3, curve: {keys: [
+      {time: 0, value: 1, interpolation: constant}, {time: 0.1, value: 2, interpolation: constant},
+      {time: 0.2, value: 3, interpolation: constant}, {time: 0.3, value: 4}]})"),
+                {1, 2, 3, 4, 1});
+}
+
 TEST(GradualScale, TheCurveSpansTheDeepestBranch) { ExpectFactors(SpineRamp(), {2, 3, 4, 5, 6}); }
 
 TEST(GradualScale, ASmallerMaximumDepthEndsTheCurveEarly) {
