@@ -21,8 +21,8 @@ double SecondsLeft(const Montage& montage, const PlayingMontage& playing) {
   return ToSeconds(left) / playing.rate;
 }
 
-double WeightOf(const Montage& montage, const PlayingMontage& playing) {
-  if (playing.over) return 0;
+// What its fades leave of it.
+double EnvelopeOf(const Montage& montage, const PlayingMontage& playing) {
   double weight = 1;
   if (montage.blend_in > 0) weight = std::min(weight, Ratio(playing.elapsed, montage.blend_in));
   if (montage.blend_out > 0) {
@@ -33,6 +33,10 @@ double WeightOf(const Montage& montage, const PlayingMontage& playing) {
         std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
   }
   return weight;
+}
+
+double WeightOf(const Montage& montage, const PlayingMontage& playing) {
+  return playing.over ? 0 : EnvelopeOf(montage, playing);
 }
 
 void RunStopFade(PlayingMontage& playing, Time dt) {
@@ -215,6 +219,8 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
 
   Audience audience = AudienceOf(playing);
   audience.to = 0;
+  // One that ends without fading out was heard in full until then.
+  if (!playing.stopped) audience.source.weight = EnvelopeOf(montage, after);
   playing.travel = {};
   WalkSections(montage, playing, distance, [&](const Stretch& stretch) {
     const Time start = playing.cursor.time;

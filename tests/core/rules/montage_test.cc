@@ -79,6 +79,22 @@ TEST_F(Montages, PlayUntilTheirLengthEvenWithoutWeight) {
   EXPECT_FALSE(SoftIsPlaying());
 }
 
+TEST(MontageNotifies, OfTheLastStepWeighWhatTheFadesLeave) {
+  for (const auto& [blend_out, heard] :
+       {std::pair("0", Strings{"begin guard", "end guard", "late"}), {"0.25", Strings{}}}) {
+    Stage stage(Fill(R"(
+      clips: {name: one, notifies: [{name: guard, time: 0.8, duration: 0.05, min_weight: 0.5},
+                                    {name: late, time: 0.9, min_weight: 0.5}]}
+      montages: {name: m, slot: action, clip: one, blend_out: $0}
+      nodes: [{id: base, clip: {name: a}}, {id: action, slot: {source: base}}]
+      output: action)",
+                     {blend_out}));
+    stage.Step(0.75, "{play_montage: {name: m}}");
+    stage.Step(0.5);
+    EXPECT_EQ(stage.Notifies(), heard) << blend_out;
+  }
+}
+
 TEST_F(Montages, ACoveredSourcePauses) {
   stage.Step(0.25);
   Play("hard", 0.5);
