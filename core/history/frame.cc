@@ -5,6 +5,22 @@
 
 namespace posewire {
 
+void Frame::ReserveAs(const Frame& other) {
+  appearances.reserve(other.appearances.size());
+  if (pages_.size() < other.pages_.size()) pages_.resize(other.pages_.size());
+  for (size_t i = 0; i < other.pages_.size(); ++i) {
+    const size_t ops = other.pages_[i].ops().size();
+    if (pages_[i].capacity() < ops) pages_[i].Reserve(ops + ops / 16);
+  }
+}
+
+void Frame::Resize(size_t count) {
+  appearances.resize(count);
+  // A spare page stays, for a crowd whose size hovers about a page's edge.
+  const size_t needed = (count + kPageSize - 1) / kPageSize;
+  pages_.resize(std::clamp(pages_.size(), needed, needed + 1));
+}
+
 uint32_t Frame::NameGraph(const GraphHandle& graph) {
   const size_t index = std::ranges::find(graphs, graph) - graphs.begin();
   if (index == graphs.size()) graphs.push_back(graph);
@@ -17,14 +33,19 @@ const Appearance* Frame::Find(uint64_t id) const {
   return found != appearances.end() && found->id == id ? &*found : nullptr;
 }
 
+void Frame::ReserveHitboxRadii() {
+  const auto has_hitboxes = [](const GraphHandle& graph) { return !graph->hitboxes.empty(); };
+  if (std::ranges::any_of(graphs, has_hitboxes)) hitbox_radii_.reserve(appearances.size());
+}
+
 void Frame::MeasureHitboxRadii() const {
-  hitbox_radii.reserve(appearances.size());
+  hitbox_radii_.reserve(appearances.size());
   for (const Appearance& appearance : appearances) {
     const CompiledGraph& graph = GraphOf(appearance);
     const double radius = graph.hitbox_reach.Radius(GrowthOf(graph.poses, RecipeOf(appearance)));
-    hitbox_radii.push_back(radius < std::numeric_limits<float>::max()
-                               ? static_cast<float>(radius)
-                               : std::numeric_limits<float>::infinity());
+    hitbox_radii_.push_back(radius < std::numeric_limits<float>::max()
+                                ? static_cast<float>(radius)
+                                : std::numeric_limits<float>::infinity());
   }
 }
 
@@ -36,17 +57,17 @@ std::span<const WindowSpan> Frame::WindowsOf(uint64_t id) const {
 }
 
 void Frame::Clear() {
-  for (RecipeStore& page : pages) page.Clear();
+  for (RecipeStore& page : pages_) page.Clear();
   graphs.clear();
   windows.clear();
-  hitbox_radii.clear();
+  hitbox_radii_.clear();
 }
 
 size_t Frame::MemoryBytes() const {
   size_t bytes = sizeof(*this) + appearances.capacity() * sizeof(Appearance) +
-                 windows.capacity() * sizeof(WindowSpan) + hitbox_radii.capacity() * sizeof(float) +
-                 MemoryBytesOf(characters);
-  for (const RecipeStore& page : pages) bytes += page.MemoryBytes();
+                 windows.capacity() * sizeof(WindowSpan) +
+                 hitbox_radii_.capacity() * sizeof(float) + MemoryBytesOf(characters);
+  for (const RecipeStore& page : pages_) bytes += page.MemoryBytes();
   return bytes;
 }
 

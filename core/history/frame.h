@@ -34,18 +34,17 @@ inline Placement ToPlacement(const Vec3& position, const Quat& rotation) {
            static_cast<float>(rotation.z), static_cast<float>(rotation.w)}};
 }
 
-struct Frame {
-  // Appearances to a page. A thread fills whole pages, so no two write to one store.
-  static constexpr size_t kPageSize = Split::kGrain;
+class Frame {
+ public:
+  // Makes room for what `other` holds, and little more: growing by doubling would leave up to half
+  // of every frame unused.
+  void ReserveAs(const Frame& other);
 
   // Makes room for exactly this many appearances. The caller must Set() each, in order of id.
-  void Resize(size_t count) {
-    appearances.resize(count);
-    pages.resize((count + kPageSize - 1) / kPageSize);
-  }
+  void Resize(size_t count);
 
   // Where the recipe of the appearance at that index goes.
-  RecipeStore& PageOf(size_t index) { return pages[index / kPageSize]; }
+  RecipeStore& PageOf(size_t index) { return pages_[index / kPageSize]; }
 
   // `recipe` lies in PageOf(index), and `graph` indexes `graphs`.
   [[gnu::always_inline]] void Set(size_t index, uint64_t id, uint32_t graph,
@@ -80,17 +79,18 @@ struct Frame {
     return *graphs[appearance.graph];
   }
   Recipe RecipeOf(const Appearance& appearance) const {
-    const RecipeStore& page = pages[IndexOf(appearance) / kPageSize];
+    const RecipeStore& page = pages_[IndexOf(appearance) / kPageSize];
     return {page.ops().subspan(appearance.first_op, appearance.op_count),
             page.captures.data() + appearance.first_capture, appearance.lod};
   }
   // Bounds the distance from the character's origin to any point of its hitboxes. It is worked out
   // when first asked for, so only the session's own thread may ask.
   float HitboxRadius(const Appearance& appearance) const {
-    if (hitbox_radii.empty()) MeasureHitboxRadii();
-    return hitbox_radii[IndexOf(appearance)];
+    if (hitbox_radii_.empty()) MeasureHitboxRadii();
+    return hitbox_radii_[IndexOf(appearance)];
   }
-  void MeasureHitboxRadii() const;
+  // Once the frame is filled, so that HitboxRadius() allocates nothing.
+  void ReserveHitboxRadii();
 
   std::span<const WindowSpan> WindowsOf(uint64_t id) const;
 
@@ -101,11 +101,18 @@ struct Frame {
   uint64_t tick = 0;
   Time time = 0;
   std::vector<Appearance> appearances;  // By id.
-  absl::InlinedVector<RecipeStore, 1> pages;
   std::vector<GraphHandle> graphs;
-  std::vector<WindowSpan> windows;          // By character.
-  std::vector<Character> characters;        // Only in a session with rollback.
-  mutable std::vector<float> hitbox_radii;  // As `appearances`, or empty.
+  std::vector<WindowSpan> windows;    // By character.
+  std::vector<Character> characters;  // Only in a session with rollback.
+
+ private:
+  // Appearances to a page. A thread fills whole pages, so no two write to one store.
+  static constexpr size_t kPageSize = Split::kGrain;
+
+  void MeasureHitboxRadii() const;
+
+  absl::InlinedVector<RecipeStore, 1> pages_;
+  mutable std::vector<float> hitbox_radii_;  // As `appearances`, or empty.
 };
 
 // Heap bytes, estimated from the first character so that it costs nothing in a crowd.

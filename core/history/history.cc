@@ -8,7 +8,9 @@
 namespace posewire {
 
 History::History(Time window, uint64_t tick, Time time) : window_(window) {
-  frames_.push_back(std::make_shared<Frame>(Frame{tick, time}));
+  Frame& frame = *frames_.emplace_back(std::make_shared<Frame>());
+  frame.tick = tick;
+  frame.time = time;
 }
 
 Frame& History::Push(Time dt) {
@@ -22,13 +24,7 @@ Frame& History::Push(Time dt) {
   const Frame& last = newest();
   frame->tick = last.tick + 1;
   frame->time = last.time + dt;
-  // Growing by doubling would leave up to half of every frame unused.
-  frame->appearances.reserve(last.appearances.size());
-  frame->pages.resize(last.pages.size());
-  for (size_t i = 0; i < last.pages.size(); ++i) {
-    const size_t ops = last.pages[i].ops().size();
-    if (frame->pages[i].capacity() < ops) frame->pages[i].Reserve(ops + ops / 16);
-  }
+  frame->ReserveAs(last);
   // The list reaches twice the window before Trim() closes its gap.
   if (const size_t room = 2 * frames().size() + 2; frames_.capacity() < room) {
     frames_.reserve(2 * room);

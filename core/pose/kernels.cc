@@ -47,9 +47,9 @@ static void Output(const OutputJob& job) {
 }
 
 static void CopyPastCaches(std::span<const std::byte> from, std::byte* to) {
-  constexpr size_t kLine = 64;
-  const size_t head = std::min(from.size(), (0 - reinterpret_cast<uintptr_t>(to)) % kLine);
-  const size_t tail = from.size() - (from.size() - head) % kLine;
+  const size_t head =
+      std::min(from.size(), (0 - reinterpret_cast<uintptr_t>(to)) % kCacheLineBytes);
+  const size_t tail = from.size() - (from.size() - head) % kCacheLineBytes;
   for (size_t at = head; at < tail; at += kLanes * sizeof(float)) {
     const Floats floats = hn::LoadU(Wide(), reinterpret_cast<const float*>(&from[at]));
     hn::Stream(floats, Wide(), reinterpret_cast<float*>(to + at));

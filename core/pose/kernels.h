@@ -36,6 +36,8 @@ struct OutputLane {
   std::byte* out = nullptr;  // Need not be aligned.
 };
 
+inline constexpr size_t kCacheLineBytes = 64;
+
 // The most characters that any instruction set takes at once.
 inline constexpr int kMaxLanes = 16;
 

@@ -14,12 +14,12 @@ constexpr size_t kSharedCacheBytes = size_t{8} << 20;
 
 // Fetching the memory that a pose will go to while it is being worked out hides the wait.
 void Prefetch(const std::byte* bytes, size_t size) {
-  constexpr size_t kLine = 64;
   constexpr size_t kLinesAtOnce = 4;
-  for (size_t at = 0; at + kLinesAtOnce * kLine <= size; at += kLinesAtOnce * kLine) {
+  for (size_t at = 0; at + kLinesAtOnce * kCacheLineBytes <= size;
+       at += kLinesAtOnce * kCacheLineBytes) {
 #pragma GCC unroll 4
     for (size_t line = 0; line < kLinesAtOnce; ++line) {
-      __builtin_prefetch(bytes + at + line * kLine, /*rw=*/1, /*locality=*/2);
+      __builtin_prefetch(bytes + at + line * kCacheLineBytes, /*rw=*/1, /*locality=*/2);
     }
   }
 }

@@ -67,8 +67,8 @@ class BonePoser {
   Poser poser_;
   // kLocal, kWhole for bones that may be sheared, and otherwise kTransform.
   BoneFormat format_ = BoneFormat::kTransform;
-  size_t bone_floats_ = 0;
-  double fraction_ = 0;  // Of the way to `next_`, which is stale at 0.
+  size_t bone_floats_ = 0;  // Of that format; every hitbox test needs it.
+  double fraction_ = 0;     // Of the way to `next_`, which is stale at 0.
   WholeTick first_;
   WholeTick next_;
 };

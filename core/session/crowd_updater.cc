@@ -61,10 +61,7 @@ void CrowdUpdater::Run(std::span<Character> characters, Time dt, size_t max_even
   }
   events.Sort();
   frame.windows = events.spans();
-  const auto has_hitboxes = [](const GraphHandle& graph) { return !graph->hitboxes.empty(); };
-  // So that a later query allocates nothing.
-  if (std::ranges::any_of(frame.graphs, has_hitboxes))
-    frame.hitbox_radii.reserve(characters.size());
+  frame.ReserveHitboxRadii();
 }
 
 size_t CrowdUpdater::MemoryBytes() const {

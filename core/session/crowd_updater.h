@@ -46,6 +46,7 @@ class CrowdUpdater {
     size_t count = 0;
     Updater updater;
     std::vector<CharacterTravel> travels;
+    // Not copies, for which threads would contend on each graph's reference count.
     std::vector<const GraphHandle*> graphs;
   };
 

@@ -96,6 +96,12 @@ std::vector<v1::StepRequest> Round() {
   return steps;
 }
 
+// Unlike Stage::Step(), this allocates nothing of its own.
+void MustStep(Stage& stage, const v1::StepRequest& step, v1::StepResponse& reply) {
+  const auto no_graph = [](const std::string&) { return absl::NotFoundError(""); };
+  if (!stage.session().Step(step, no_graph, &reply).ok()) std::abort();
+}
+
 TEST(Allocation, AWarmStepMakesNone) {
   Stage stage(kGraph);
   stage.Step(0.1,
@@ -108,8 +114,7 @@ TEST(Allocation, AWarmStepMakesNone) {
     const size_t before = allocations;
     for (v1::StepRequest& step : steps) {
       step.mutable_queries(5)->mutable_raycast()->set_tick(stage.session().tick() + 0.5);
-      const auto no_graph = [](const std::string&) { return absl::NotFoundError(""); };
-      if (!stage.session().Step(step, no_graph, &reply).ok()) std::abort();
+      MustStep(stage, step, reply);
       events += reply.events_size();
     }
     return allocations - before;
@@ -123,6 +128,25 @@ TEST(Allocation, AWarmStepMakesNone) {
   EXPECT_GT(events, 30);
   for (const v1::QueryResult& result : reply.results()) EXPECT_FALSE(result.has_error());
   EXPECT_EQ(reply.results(5).raycast().hits_size(), 5);
+}
+
+// History keeps recipes in pages of 128 characters.
+TEST(Allocation, ACrowdThatHoversAboutAPagesEdgeMakesThemOnlyToSpawn) {
+  Stage stage("{nodes: [{id: walk, clip: {name: walk}}], output: walk}");
+  std::string spawns;
+  for (int id = 1; id <= 128; ++id) spawns += "{character: " + std::to_string(id) + ", spawn: {}},";
+  stage.Step(0.25, spawns);
+  const auto idle = FromYaml<v1::StepRequest>("{dt: 0.25}");
+  v1::StepResponse reply;
+  const auto allocations_after = [&](const std::string& command) {
+    stage.Step(0.25, command);
+    const size_t before = allocations;
+    for (int tick = 0; tick < 12; ++tick) MustStep(stage, idle, reply);
+    return allocations - before;
+  };
+  EXPECT_GT(allocations_after("{character: 129, spawn: {}}"), 0);
+  EXPECT_EQ(allocations_after("{character: 129, despawn: {}}"), 0);
+  EXPECT_EQ(allocations_after("{character: 129, spawn: {}}"), 0);
 }
 
 }  // namespace
