@@ -42,9 +42,7 @@ fuzz() {
     grep -qxF -- "$target" <(fuzz_targets) ||
       fail "no fuzz target \"$target\"; there are: $(fuzz_targets | xargs)"
   done
-  need_build_packages
-  need_packages clang-19 libclang-rt-19-dev llvm-19
-  configure build-fuzz -DPOSEWIRE_FUZZ=ON -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+  configure_fuzz_build
   build_in build-fuzz "${targets[@]/#/tests_fuzz_}"
 
   say "Fuzzing for $seconds s each: ${targets[*]}"
