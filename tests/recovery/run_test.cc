@@ -27,7 +27,7 @@ void ExpectUndisturbedOutput(PacedRun& run) {
 
 TEST(Run, SurvivesTwoKillsOfALoneServer) {
   RestartableServer server;
-  PacedRun run("--record take.pwrec --wait 30 --server " + server.address());
+  PacedRun run("--record take.pwrec --server " + server.address());
   for (const std::string kill : {"the first kill", "the second kill"}) {
     run.Through(kill, [&] { server.Restart(SIGKILL); });
     EXPECT_EQ(server.Metric("posewire_recoveries_total{kind=\"crash\"}"), 1);
@@ -57,7 +57,7 @@ TEST(Run, GivesUpOnceItsWaitIsOver) {
 
 TEST(Run, SurvivesAKillARollingRestartAFreezeAndARedisRestart) {
   Replicas replicas;
-  PacedRun run("--wait 30 --server " + replicas.address());
+  PacedRun run("--server " + replicas.address());
   run.Advance();
 
   int owner = replicas.Owner();
