@@ -18,7 +18,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x273a8db586c6f1d4;
+constexpr uint64_t kCheckedInHash = 0x149a6642954274cc;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;

@@ -13,7 +13,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "5d6992d7856508a2";
+inline constexpr char kLongScenarioHash[] = "7ad0bd19bd6b83b7";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",
