@@ -31,8 +31,8 @@ sanitize_threads() {
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-DNDEBUG -DPOSEWIRE_SANITIZE=thread
   export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tools/tsan-suppressions.txt ${TSAN_OPTIONS:-}"
   run_sanitized build-threads tests_server_sessions tests_server_engine
-  # The core's other tests start no thread.
-  GTEST_FILTER='*Thread*:*LaterSave*:SharedCommands.*' \
+  # These have every use that the core makes of threads, with every kind of node.
+  GTEST_FILTER='*NoThreadCount*:*LaterSave*:SharedCommands.*' \
     run_sanitized build-threads tests_core_invariants
 }
 
