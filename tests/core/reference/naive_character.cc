@@ -82,6 +82,7 @@ Pose Character::Step(const v1::StepRequest& step) {
   }
 
   weights_.clear();
+  stop_durations_.clear();
   for (auto& [id, node] : nodes_) Weight(node, View::kUncovered);
   for (auto& [id, node] : nodes_) {
     node.last_weight = Weight(node, View::kActual);
@@ -205,7 +206,11 @@ void Character::Take(Node& node, const v1::StateMachineNode::Transition& transit
   if (!showing || restart) Restart(node.states[target]);
   node.stack.FadeIn(target, duration);
   if (!transition.stop_montages()) return;
-  for (Play& play : plays_) play.Stop(duration, dt_);
+  stop_durations_.insert(duration);
+  for (Play& play : plays_) {
+    play.Stop(duration, dt_);
+    play.contested |= stop_durations_.size() > 1;
+  }
 }
 
 bool Character::HoldsOneShot(const std::vector<Node*>& nodes) const {

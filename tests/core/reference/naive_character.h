@@ -71,6 +71,7 @@ class Character {
 
   // Of the present step.
   Time dt_ = 0;
+  std::set<Time> stop_durations_;  // Of this step's transitions that stop montages.
   std::map<std::pair<const Node*, View>, double> weights_;
 };
 

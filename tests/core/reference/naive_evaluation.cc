@@ -62,6 +62,7 @@ Pose Character::EvaluateSlot(const Node& node) const {
   double sum = 0;
   for (const Play& play : plays_) {
     if (play.montage->slot() != node.message->id() || play.Weight() == 0) continue;
+    if (play.contested) return {};
     sum += play.Weight();
     mix = Blend(mix, SampleClip(play.montage->clip(), play.time), play.Weight() / sum);
   }

@@ -27,6 +27,9 @@ struct Play {
   Time length = 0;
   Time time = 0;
   std::optional<Ramp> stop;
+  // Transitions of unlike durations stopped it in one step. Its weight then depends on which
+  // machine decided first, which the rules leave open.
+  bool contested = false;
 
   bool playing() const { return time < length && !(stop && stop->arrived()); }
   double Weight() const;
