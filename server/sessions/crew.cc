@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <system_error>
 #include <utility>
+
+#include "server/sessions/thread.h"
 
 namespace posewire {
 namespace {
@@ -66,11 +67,13 @@ int Crew::Task::TakePart(size_t thread) {
 }
 
 void Crew::Hire(int helpers) {
-  try {
-    while (std::cmp_less(helpers_.size(), helpers)) {
-      helpers_.emplace_back(&Crew::Help, this, helpers_.size() + 1);
+  while (std::cmp_less(helpers_.size(), helpers)) {
+    const size_t number = helpers_.size() + 1;
+    if (!StartThread(helpers_.emplace_back(), [this, number] { Help(number); }).ok()) {
+      // The caller does more parts.
+      helpers_.pop_back();
+      return;
     }
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the caller does more parts.
   }
 }
 
