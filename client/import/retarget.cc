@@ -16,10 +16,10 @@ namespace {
 using Matches = std::vector<int>;
 
 // Pairs the bones, not yet matched, whose key is unique on both sides.
-void MatchBy(std::string_view (*key)(std::string_view), const Scene& skeleton, const Scene& source,
+void MatchBy(std::string (*key)(std::string_view), const Scene& skeleton, const Scene& source,
              Matches& matches) {
   std::vector<bool> used(skeleton.nodes.size());
-  std::unordered_map<std::string_view, std::pair<std::vector<int>, std::vector<int>>> groups;
+  std::unordered_map<std::string, std::pair<std::vector<int>, std::vector<int>>> groups;
   for (int bone = 0; bone < std::ssize(matches); ++bone) {
     if (matches[bone] == kNoNode) {
       groups[key(source.nodes[bone].name)].first.push_back(bone);
@@ -39,8 +39,10 @@ void MatchBy(std::string_view (*key)(std::string_view), const Scene& skeleton, c
 
 Matches MatchBones(const Scene& skeleton, const Scene& source) {
   Matches matches(source.nodes.size(), kNoNode);
-  MatchBy([](std::string_view name) { return name; }, skeleton, source, matches);
-  MatchBy(BareBoneName, skeleton, source, matches);
+  MatchBy([](std::string_view name) { return std::string(name); }, skeleton, source, matches);
+  MatchBy(ComposedName, skeleton, source, matches);
+  MatchBy([](std::string_view name) { return ComposedName(BareBoneName(name)); }, skeleton, source,
+          matches);
   return matches;
 }
 

@@ -1,6 +1,10 @@
 #include "core/base/names.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 
 #include "absl/strings/ascii.h"
@@ -15,6 +19,28 @@ namespace {
 constexpr size_t kLongestShown = 120;
 constexpr size_t kCandidatesListed = 8;
 constexpr int kAmbiguous = -1;
+// Composing takes quadratic time in a run of combining marks.
+constexpr size_t kLongestComposed = 1024;
+
+bool IsAscii(std::string_view name) { return std::ranges::all_of(name, absl::ascii_isascii); }
+
+// Some characters look alike or show nothing, so a difference outside ASCII is spelt out.
+std::string HiddenDifference(std::string_view name, std::string_view other) {
+  const auto next = [](std::string_view text) {
+    return text.empty() ? Utf8Character{0, 0} : FirstCharacter(text);
+  };
+  while (!name.empty() && next(name).code && next(name).code == next(other).code) {
+    other.remove_prefix(next(other).size);
+    name.remove_prefix(next(name).size);
+  }
+  const auto ours = static_cast<uint32_t>(next(name).code.value_or(0));
+  const auto theirs = static_cast<uint32_t>(next(other).code.value_or(0));
+  if (std::max(ours, theirs) < 0x80) return "";
+  const auto spelt = [](uint32_t code) {
+    return code == 0 ? "nothing" : absl::StrFormat("U+%04X", code);
+  };
+  return " It has " + spelt(theirs) + " in place of " + spelt(ours) + ".";
+}
 
 // Mixamo numbers its prefix for some characters, and converters drop or replace the colon.
 std::string_view WithoutMixamoPrefix(std::string_view name) {
@@ -89,7 +115,7 @@ std::string UnknownName(std::string_view noun, std::string_view name,
                         std::span<const std::string> candidates) {
   std::string text = "no " + std::string(noun) + " " + Quoted(name);
   if (const std::string* nearest = Nearest(name, candidates)) {
-    return text + "; did you mean " + Quoted(*nearest) + "?";
+    return text + "; did you mean " + Quoted(*nearest) + "?" + HiddenDifference(name, *nearest);
   }
   if (candidates.empty()) return text + "; there are none";
   text += candidates.size() == 1 ? "; there is only " : "; there are ";
@@ -108,32 +134,54 @@ std::string_view BareBoneName(std::string_view name) {
   return WithoutMixamoPrefix(in_namespace ? name.substr(colon + 1) : name);
 }
 
+std::string ComposedName(std::string_view name) {
+  if (name.size() > kLongestComposed || IsAscii(name)) return std::string(name);
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
+                                             std::ssize(name), &bytes, UTF8PROC_COMPOSE);
+  const std::unique_ptr<char, decltype(&std::free)> composed(reinterpret_cast<char*>(bytes),
+                                                             std::free);
+  return size < 0 ? std::string(name) : std::string(composed.get(), size);
+}
+
+bool IsSameName(std::string_view a, std::string_view b) {
+  return a == b || (!IsAscii(a) && !IsAscii(b) && ComposedName(a) == ComposedName(b));
+}
+
 bool NameTable::Add(std::string_view name) {
   if (!indices_.emplace(name, size()).second) return false;
+  if (!IsAscii(name)) AddAlias(name, size(), composed_aliases_);
   names_.emplace_back(name);
   return true;
 }
 
 int NameTable::Intern(std::string_view name) {
-  if (const auto index = Find(name)) return *index;
+  if (const auto exact = indices_.find(name); exact != indices_.end()) return exact->second;
   Add(name);
   return size() - 1;
 }
 
 std::optional<int> NameTable::Find(std::string_view name) const {
   if (const auto exact = indices_.find(name); exact != indices_.end()) return exact->second;
-  if (bare_indices_.empty()) return std::nullopt;
-  const auto bare = bare_indices_.find(WithoutMixamoPrefix(name));
-  if (bare == bare_indices_.end() || bare->second == kAmbiguous) return std::nullopt;
-  return bare->second;
+  if (const std::optional<int> index = FindAlias(name, composed_aliases_)) return index;
+  return FindAlias(WithoutMixamoPrefix(name), bare_aliases_);
 }
 
 void NameTable::AcceptBareBoneNames() {
-  bare_indices_.clear();
-  for (int i = 0; i < size(); ++i) {
-    const auto [entry, added] = bare_indices_.emplace(BareBoneName(names_[i]), i);
-    if (!added) entry->second = kAmbiguous;
-  }
+  bare_aliases_.clear();
+  for (int i = 0; i < size(); ++i) AddAlias(BareBoneName(names_[i]), i, bare_aliases_);
+}
+
+void NameTable::AddAlias(std::string_view alias, int index, Indices& aliases) {
+  const auto [entry, added] = aliases.emplace(ComposedName(alias), index);
+  if (!added) entry->second = kAmbiguous;
+}
+
+std::optional<int> NameTable::FindAlias(std::string_view alias, const Indices& aliases) {
+  if (aliases.empty()) return std::nullopt;
+  const auto found = IsAscii(alias) ? aliases.find(alias) : aliases.find(ComposedName(alias));
+  if (found == aliases.end() || found->second == kAmbiguous) return std::nullopt;
+  return found->second;
 }
 
 }  // namespace posewire

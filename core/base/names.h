@@ -23,6 +23,13 @@ std::string UnknownName(std::string_view noun, std::string_view name,
 // (`mixamorig:Hips`, `mixamorig1:Hips`, `mixamorigHips`, `mixamorig_Hips`).
 std::string_view BareBoneName(std::string_view name);
 
+// The name in Unicode's composed form (NFC), in which a letter and its accent are one character
+// wherever they can be. A name that is not UTF-8, or has over 1,024 bytes, stays as it is.
+std::string ComposedName(std::string_view name);
+
+// Whether the two are equal once they are composed.
+bool IsSameName(std::string_view a, std::string_view b);
+
 // Distinct names, numbered from 0 in the order added.
 class NameTable {
  public:
@@ -32,6 +39,7 @@ class NameTable {
   // The name's number; it is added if new.
   int Intern(std::string_view name);
 
+  // The exact name, or else the only one that IsSameName().
   std::optional<int> Find(std::string_view name) const;
 
   // For a finished table of bones. Where no name matches exactly, Find() will take a bare name that
@@ -49,9 +57,14 @@ class NameTable {
 
   using Indices = std::unordered_map<std::string, int, Hash, std::equal_to<>>;
 
+  // An alias is a composed name. One that two names share finds neither.
+  static void AddAlias(std::string_view alias, int index, Indices& aliases);
+  static std::optional<int> FindAlias(std::string_view alias, const Indices& aliases);
+
   std::vector<std::string> names_;
   Indices indices_;
-  Indices bare_indices_;
+  Indices composed_aliases_;  // Of the names that are not ASCII.
+  Indices bare_aliases_;
 };
 
 }  // namespace posewire
