@@ -95,7 +95,8 @@ absl::Status ReadSocket(const v1::Socket& message, Socket& socket) {
 void CompileBody(const v1::Graph& message, CompiledGraph& graph, Problems& problems) {
   CompileLods(message, graph, problems);
   if (!problems.CheckCount("hitboxes", message.hitboxes_size(), kMostAttachments) ||
-      !problems.CheckCount("sockets", message.sockets_size(), kMostAttachments)) {
+      !problems.CheckCount("sockets", message.sockets_size(), kMostAttachments) ||
+      !problems.CheckCount("tags", message.tags_size(), kMostAttachments)) {
     return;
   }
   const auto bone_of = [&](const std::string& path, const std::string& name) {
@@ -110,7 +111,9 @@ void CompileBody(const v1::Graph& message, CompiledGraph& graph, Problems& probl
                               bone_of(path, source.bone()),
                               {source.tags().begin(), source.tags().end()}});
     problems.Check(ReadShape(source, graph.hitboxes.back()), path);
+    for (const std::string& tag : source.tags()) graph.tag_names.Add(tag);
   }
+  for (const std::string& tag : message.tags()) graph.tag_names.Add(tag);
   for (int i = 0; i < message.sockets_size(); ++i) {
     const v1::Socket& source = message.sockets(i);
     const std::string path = ItemPath("sockets", i);

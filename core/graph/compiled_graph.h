@@ -129,6 +129,7 @@ class CompiledGraph {
   std::vector<Hitbox> hitboxes;
   std::vector<int> hitbox_bones;  // By hitbox.
   Reach hitbox_reach;
+  NameTable tag_names;  // Those of the hitboxes, and those that the graph declares.
   NameTable socket_names;
   std::vector<Socket> sockets;
 

@@ -9,10 +9,18 @@
 namespace posewire {
 namespace {
 
+// Where a bone's floats go on after its transform.
+constexpr int kExtra = FloatsPerBone(BoneFormat::kTransform);
+
 Vec3 Vec3From(const float* f) { return {f[0], f[1], f[2]}; }
 
 Transform TransformFrom(const float* f, const Vec3& origin) {
   return {Vec3From(f) + origin, {f[3], f[4], f[5], f[6]}, Vec3From(f + 7)};
+}
+
+Transform BlendPlacements(const Placement& a, const Placement& b, double fraction) {
+  return Blend(Transform{PositionOf(a), RotationOf(a)}, Transform{PositionOf(b), RotationOf(b)},
+               fraction);
 }
 
 // Of a bone in any of the formats that have a scale.
@@ -41,6 +49,12 @@ void BonePoser::Pose(const Subject& subject, std::span<const int> bones, v1::Spa
   if (bones.empty()) return;
   const Instant& instant = subject.instant;
   fraction_ = subject.next == nullptr ? 0 : instant.fraction;
+  // Blending bones in the world would take them along the chord of a turn, instead of its arc.
+  placement_.reset();
+  if (fraction_ > 0 && space == v1::SPACE_WORLD) {
+    placement_ = BlendPlacements(subject.appearance->placement, subject.next->placement, fraction_);
+    space = v1::SPACE_MODEL;
+  }
   const PoseAssets* const assets = &subject.graph().poses;
   const PoseAssets* const later =
       fraction_ > 0 ? &instant.next->GraphOf(*subject.next).poses : assets;
@@ -59,20 +73,28 @@ void BonePoser::Pose(const Subject& subject, std::span<const int> bones, v1::Spa
 }
 
 BonePose BonePoser::Bone(size_t index) const {
+  if (fraction_ > 0) {
+    BonePose bone = BlendedBone(index);
+    if (!placement_) return bone;
+    bone.matrix = ToAffine(*placement_) * bone.matrix;
+    bone.transform.position = bone.matrix.position;
+    bone.transform.rotation = placement_->rotation * bone.transform.rotation;
+    return bone;
+  }
   const float* const first = &first_.floats[index * bone_floats_];
   const Transform a = TransformFrom(first, first_.origin);
-  constexpr int kExtra = FloatsPerBone(BoneFormat::kTransform);
-  if (fraction_ == 0) {
-    if (format_ != BoneFormat::kWhole) {
-      return {a, format_ == BoneFormat::kLocal ? Vec3From(first + kExtra) : kUnitScale,
-              ToAffine(a)};
-    }
-    const float* const axes = first + kExtra;
-    return {a, kUnitScale, {Vec3From(axes), Vec3From(axes + 3), Vec3From(axes + 6), a.position}};
+  if (format_ != BoneFormat::kWhole) {
+    return {a, format_ == BoneFormat::kLocal ? Vec3From(first + kExtra) : kUnitScale, ToAffine(a)};
   }
+  const float* const axes = first + kExtra;
+  return {a, kUnitScale, {Vec3From(axes), Vec3From(axes + 3), Vec3From(axes + 6), a.position}};
+}
 
+BonePose BonePoser::BlendedBone(size_t index) const {
+  const float* const first = &first_.floats[index * bone_floats_];
   const float* const next = &next_.floats[index * bone_floats_];
-  const Transform b = TransformFrom(next, next_.origin);
+  const Transform a = TransformFrom(first, {});
+  const Transform b = TransformFrom(next, {});
   const Transform blend = Blend(a, b, fraction_);
   if (format_ != BoneFormat::kWhole) {
     return {blend,
@@ -96,8 +118,8 @@ bool BonePoser::MayTouch(size_t index, double radius, const Corridor& corridor) 
   const WholeTick& later = fraction_ == 0 ? first_ : next_;
   const float* const first = &first_.floats[index * bone_floats_];
   const float* const next = &later.floats[index * bone_floats_];
-  const Vec3 centre =
-      Lerp(Vec3From(first) + first_.origin, Vec3From(next) + later.origin, fraction_);
+  Vec3 centre = Lerp(Vec3From(first), Vec3From(next), fraction_) + first_.origin;
+  if (placement_) centre = placement_->position + Rotate(placement_->rotation, centre);
   // The scale gives the axes' lengths. Axes that lean together stretch by up to their diagonal.
   const double lean = format_ == BoneFormat::kWhole ? std::numbers::sqrt3 : 1;
   const double stretch = std::max(LongestAxis(first), LongestAxis(next)) * lean;
@@ -126,10 +148,7 @@ Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
                      static_cast<float>(fraction), reinterpret_cast<std::byte*>(m.data()));
 
   const Placement& start = (earlier != nullptr ? earlier : &appearance)->placement;
-  const Transform placement = Blend(
-      Transform{PositionOf(start), RotationOf(start)},
-      Transform{PositionOf(appearance.placement), RotationOf(appearance.placement)}, fraction);
-  return ToAffine(placement) *
+  return ToAffine(BlendPlacements(start, appearance.placement, fraction)) *
          Affine{Vec3From(m.data()), Vec3From(&m[3]), Vec3From(&m[6]), Vec3From(&m[9])};
 }
 

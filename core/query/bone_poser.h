@@ -60,6 +60,8 @@ class BonePoser {
     Vec3 origin;  // Added in double precision, so that hits stay exact far from the world's.
   };
 
+  // Between the two ticks, in the space that they were posed in.
+  BonePose BlendedBone(size_t index) const;
   // Makes room in `out`, and returns the task that fills it.
   PoseTask TaskFor(const Frame& frame, const Appearance& appearance, size_t bones, v1::Space space,
                    WholeTick& out) const;
@@ -69,6 +71,8 @@ class BonePoser {
   BoneFormat format_ = BoneFormat::kTransform;
   size_t bone_floats_ = 0;  // Of that format; every hitbox test needs it.
   double fraction_ = 0;     // Of the way to `next_`, which is stale at 0.
+  // Between ticks, for world space: where the character stands. Its bones are in model space.
+  std::optional<Transform> placement_;
   WholeTick first_;
   WholeTick next_;
 };

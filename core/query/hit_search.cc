@@ -64,7 +64,8 @@ absl::Status HitSearch::Write(bool order_is_tick, v1::Hits* out) {
   return absl::OkStatus();
 }
 
-// A blended bone lies between its two places, so within the larger radius of the blended centre.
+// A blended bone lies between its two places in model space, so within the larger radius of the
+// blended centre.
 bool HitSearch::MayTouch(const Subject& subject, const Corridor& corridor) {
   const auto& [frame, next, fraction] = subject.instant;
   const Vec3 centre = PositionOf(subject.appearance->placement);
@@ -79,7 +80,7 @@ bool HitSearch::MayTouch(const Subject& subject, const Corridor& corridor) {
 
 bool HitSearch::Ignores(const Hitbox& hitbox) const {
   return std::find_first_of(hitbox.tags.begin(), hitbox.tags.end(), ignore_.tags().begin(),
-                            ignore_.tags().end()) != hitbox.tags.end();
+                            ignore_.tags().end(), IsSameName) != hitbox.tags.end();
 }
 
 size_t HitboxMessageBytes(const CompiledGraph& graph, const Hitbox& hitbox) {

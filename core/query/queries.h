@@ -16,8 +16,9 @@ using QueryResults = google::protobuf::RepeatedPtrField<v1::QueryResult>;
 absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs,
                           const History& history);
 
-// Makes `results` one for each checked query; some may be errors. Those that it holds are written
-// over, and their memory is used again.
-void AnswerQueries(const Queries& queries, QueryContext& context, QueryResults* results);
+// Makes `results` one for each checked query; some may be errors, as for wrong numbers. Those that
+// it holds are written over, and their memory is used again.
+void AnswerQueries(const Queries& queries, const GraphHandle& own_graph, QueryContext& context,
+                   QueryResults* results);
 
 }  // namespace posewire

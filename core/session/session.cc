@@ -256,7 +256,7 @@ void Session::WriteOutcome(v1::StepResponse* reply) const {
 
 void Session::Answer(const Queries& queries, QueryResults* results) {
   QueryContext context{history_, query_scratch_, limits_.max_reply_bytes, executor_, clock_};
-  AnswerQueries(queries, context, results);
+  AnswerQueries(queries, graph_, context, results);
   timings_.pose_ns = context.pose_ns;
 }
 
