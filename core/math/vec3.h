@@ -35,6 +35,9 @@ inline double Dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y +
 inline Vec3 Cross(const Vec3& a, const Vec3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+// The part of `v` at right angles to the unit vector `axis`.
+inline Vec3 Across(const Vec3& v, const Vec3& axis) { return v - axis * Dot(v, axis); }
+
 inline double Length(const Vec3& v) { return std::sqrt(Dot(v, v)); }
 inline double LargestMagnitude(const Vec3& v) {
   return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});

@@ -10,10 +10,17 @@
 namespace posewire {
 namespace {
 
+// The unit vector nearest to `to` that is at most `limit` radians from the unit vector `from`.
+Vec3 WithinCone(const Vec3& from, const Vec3& to, double limit) {
+  if (Dot(from, to) >= Cos(limit)) return to;
+  return from * Cos(limit) + NormalizedOr(Across(to, from), Perpendicular(from)) * Sin(limit);
+}
+
 // Arguments: alpha, target (3), greatest angle in degrees.
 class LookAt final : public PoseControl {
  public:
-  LookAt(int bone, const Vec3& axis) : bone_(bone), axis_(axis) {}
+  // The axes are in the bone's own space.
+  LookAt(int bone, const Vec3& forward, const Vec3& up) : bone_(bone), forward_(forward), up_(up) {}
 
   // Works in the parent's space, where the answer is exact under any scale above the bone.
   void Apply(const ControlArguments& arguments, PoseEditor& pose) const override {
@@ -21,26 +28,39 @@ class LookAt final : public PoseControl {
     const std::optional<Affine> to_parent = Inverse(pose.ParentMatrix(bone_));
     if (!to_parent) return;
     const Transform local = pose.Local(bone_);
-    const Vec3 from = Rotate(local.rotation, NormalizedOr(axis_ * local.scale, axis_));
-    const Vec3 to = NormalizedOr(
-        TransformPoint(*to_parent, VectorArgument(arguments, 1)) - local.position, from);
+    const Vec3 forward = Rotate(local.rotation, NormalizedOr(forward_ * local.scale, forward_));
+    const Vec3 up = NormalizedOr(Across(Rotate(local.rotation, up_ * local.scale), forward),
+                                 Perpendicular(forward));
+    const Vec3 left = Cross(up, forward);
+    const Vec3 target = TransformPoint(*to_parent, VectorArgument(arguments, 1)) - local.position;
+    const Vec3 aim = WithinCone(forward, NormalizedOr(target, forward),
+                                std::clamp<double>(arguments[4], 0, 180) * kRadiansPerDegree);
 
-    const Vec3 normal = Cross(from, to);
-    const double limit = std::clamp<double>(arguments[4], 0, 180) * kRadiansPerDegree;
-    const double angle = std::min(Atan2(Length(normal), Dot(from, to)), limit);
-    const Vec3 axis = Length(normal) > 1e-9 ? normal / Length(normal) : Perpendicular(from);
-    pose.SetRotation(bone_, AboutAxis(axis, angle * arguments[0]) * local.rotation);
+    // Straight up or down, only rounding would decide the yaw.
+    const double level = Length(Across(aim, up));
+    const double yaw = level > 1e-6 ? Atan2(Dot(aim, left), Dot(aim, forward)) : 0;
+    const double pitch = Atan2(Dot(aim, up), level);
+    const double alpha = arguments[0];
+    pose.SetRotation(bone_,
+                     AboutAxis(up, yaw * alpha) * AboutAxis(-left, pitch * alpha) * local.rotation);
   }
 
  private:
   int bone_;
-  Vec3 axis_;
+  Vec3 forward_;
+  Vec3 up_;
 };
 
-Vec3 ForwardAtRest(const Skeleton& skeleton, int bone) {
-  constexpr Vec3 kForward{0, 0, 1};
+// Without `axis`, the bone looks along the model's +Z at rest.
+std::unique_ptr<LookAt> MakeLookAt(const Skeleton& skeleton, int bone, std::optional<Vec3> axis) {
   const Affine to_bone = Inverse(ModelMatrix(skeleton, skeleton.rest, bone)).value_or(Affine{});
-  return NormalizedOr(TransformDirection(to_bone, kForward), kForward);
+  const Vec3 ahead = NormalizedOr(to_bone.z, {0, 0, 1});
+  const Vec3 above = NormalizedOr(to_bone.y, {0, 1, 0});
+  const Vec3 forward = axis.value_or(ahead);
+  // A bone that looks straight up at rest is as one that has pitched there from +Z.
+  const Vec3 up = Across(above, forward);
+  return std::make_unique<LookAt>(bone, forward,
+                                  Length(up) > 1e-3 ? up : ahead * -Dot(forward, above));
 }
 
 }  // namespace
@@ -57,9 +77,8 @@ std::unique_ptr<Node> BuildNode(const v1::LookAtNode& message, NodeBuilder& buil
   }
   if (const std::optional<int> bone = builder.Bone("bone", message.bone())) {
     const Skeleton& skeleton = builder.graph().rig().skeleton();
-    node->Bind(
-        std::make_unique<LookAt>(*bone, message.has_axis() ? axis : ForwardAtRest(skeleton, *bone)),
-        *bone, {}, builder);
+    node->Bind(MakeLookAt(skeleton, *bone, message.has_axis() ? std::optional(axis) : std::nullopt),
+               *bone, {}, builder);
   }
   return node;
 }
