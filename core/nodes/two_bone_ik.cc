@@ -2,20 +2,19 @@
 
 #include <algorithm>
 
+#include "core/geometry/hinge.h"
 #include "core/nodes/nodes.h"
 #include "core/nodes/skeletal_control.h"
 
 namespace posewire {
 namespace {
 
-// A limb as seen from its upper joint.
+// A limb in its upper bone's own space, where the middle joint turns rigidly under any scale.
 struct Limb {
-  Vec3 middle;
-  Vec3 end;
+  Affine frame;  // From there to the space above the limb.
+  Vec3 upper;    // From the upper joint to the middle one.
+  Vec3 lower;    // From there to the end.
 };
-
-// The part of `v` at right angles to the unit vector `axis`.
-Vec3 Across(const Vec3& v, const Vec3& axis) { return v - axis * Dot(v, axis); }
 
 // The rotation that takes the unit vector `from` to `to`, and `from_side` to `to_side`. Each side
 // has unit length and is at right angles to its vector.
@@ -67,60 +66,66 @@ class TwoBoneIk final : public PoseControl {
     const Transform upper = pose.Local(upper_);
     const Transform middle = pose.Local(middle_);
     const Transform end = pose.Local(end_);
-    const Affine upper_frame = ToAffine(upper);
-    const Limb limb{
-        TransformDirection(upper_frame, middle.position),
-        TransformDirection(upper_frame, TransformPoint(ToAffine(middle), end.position))};
-    if (Length(limb.middle) < 1e-9 || Length(limb.end - limb.middle) < 1e-9) return;
+    const Limb limb{ToAffine(upper), middle.position,
+                    TransformDirection(ToAffine(middle), end.position)};
+    if (Length(TransformDirection(limb.frame, limb.upper)) < 1e-9 ||
+        Length(TransformDirection(limb.frame, limb.lower)) < 1e-9) {
+      return;
+    }
 
     const auto from_upper = [&](int first) {
       return TransformPoint(*to_parent, VectorArgument(arguments, first)) - upper.position;
     };
-    const Turns turns = Solve(limb, TransformDirection(upper_frame, rest_hinge_), from_upper(1),
-                              has_pole_ ? std::optional(from_upper(4)) : std::nullopt);
-    const Quat whole = Slerp({}, turns.whole, arguments[0]);
-    const Quat lower = Slerp({}, turns.lower, arguments[0]);
-    pose.SetRotation(upper_, whole * upper.rotation);
-    pose.SetRotation(middle_, RotationUnder(upper_frame, lower) * middle.rotation);
+    const Turns turns =
+        Solve(limb, from_upper(1), has_pole_ ? std::optional(from_upper(4)) : std::nullopt);
+    const Quat upper_rotation = Slerp({}, turns.whole, arguments[0]) * upper.rotation;
+    const Quat middle_rotation = Slerp({}, turns.lower, arguments[0]) * middle.rotation;
+    pose.SetRotation(upper_, upper_rotation);
+    pose.SetRotation(middle_, middle_rotation);
     if (keep_end_rotation_) {
-      const Affine middle_frame = upper_frame * ToAffine(middle);
-      pose.SetRotation(end_, RotationUnder(middle_frame, Inverse(whole * lower)) * end.rotation);
+      const auto above_end = [&](const Quat& first, const Quat& second) {
+        return InheritedRotation(first, upper.scale) * InheritedRotation(second, middle.scale);
+      };
+      pose.SetRotation(end_, Inverse(above_end(upper_rotation, middle_rotation)) *
+                                 above_end(upper.rotation, middle.rotation) * end.rotation);
     }
   }
 
  private:
-  // The lower bone turns about the limb's hinge, and then the whole limb turns.
+  // The lower bone turns about the limb's hinge, in the upper bone's space. Then the whole limb
+  // turns, in the space above it.
   struct Turns {
     Quat lower;
     Quat whole;
   };
 
-  static Turns Solve(const Limb& limb, const Vec3& rest_hinge, const Vec3& target,
-                     const std::optional<Vec3>& pole) {
-    const double upper_length = Length(limb.middle);
-    const double lower_length = Length(limb.end - limb.middle);
-    const Vec3 first = limb.middle / upper_length;
-    const Vec3 second = (limb.end - limb.middle) / lower_length;
+  Turns Solve(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole) const {
+    const double lower_length = Length(limb.lower);
+    const Vec3 first = limb.upper / Length(limb.upper);
+    const Vec3 second = limb.lower / lower_length;
     // A limb that is animated straight has no hinge of its own, and eases over to the rest pose's.
     const Vec3 bent = Cross(first, second);
-    const Vec3 spare = NormalizedOr(Across(rest_hinge, first), Perpendicular(first));
-    const Vec3 hinge = NormalizedOr(bent + spare * std::max(0.0, 1e-3 - Length(bent)), spare);
+    const Vec3 spare = NormalizedOr(Across(rest_hinge_, first), Perpendicular(first));
+    const Vec3 axis = NormalizedOr(bent + spare * std::max(0.0, 1e-3 - Length(bent)), spare);
+    const Vec3 inward = Cross(axis, first);
 
-    // The law of cosines gives the angle at the middle joint.
-    const double cosine = std::clamp(
-        (Dot(target, target) - upper_length * upper_length - lower_length * lower_length) /
-            (2 * upper_length * lower_length),
-        -1.0, 1.0);
-    const Vec3 new_second = first * cosine + Cross(hinge, first) * std::sqrt(1 - cosine * cosine);
-    const Vec3 reach = NormalizedOr(limb.middle + new_second * lower_length, Cross(hinge, first));
+    const auto scaled = [&](const Vec3& v) { return TransformDirection(limb.frame, v); };
+    const Hinge hinge{scaled(limb.upper), scaled(first * lower_length),
+                      scaled(inward * lower_length)};
+    const double cosine = hinge.CosineFor(Length(target));
+    const Vec3 new_second = first * cosine + inward * std::sqrt(1 - cosine * cosine);
 
+    // From here on, in the space above the limb.
+    const Vec3 along = NormalizedOr(hinge.middle, first);
+    const Vec3 normal = NormalizedOr(Cross(along, hinge.sideways), Perpendicular(along));
+    const Vec3 reach = NormalizedOr(hinge.EndAt(cosine), Cross(normal, along));
     const Vec3 aim = NormalizedOr(target, reach);
-    const Vec3 old_reach = NormalizedOr(limb.end, first);
+    const Vec3 old_reach = NormalizedOr(scaled(limb.upper + limb.lower), along);
     const Vec3 animated_bend =
-        NormalizedOr(Cross(aim, Rotate(ShortestArc(old_reach, aim), hinge)), Perpendicular(aim));
+        NormalizedOr(Cross(aim, Rotate(ShortestArc(old_reach, aim), normal)), Perpendicular(aim));
     const Vec3 bend = pole ? BendTowardPole(*pole, aim, animated_bend) : animated_bend;
-    return {FrameRotation(second, NormalizedOr(Across(hinge, second), hinge), new_second, hinge),
-            FrameRotation(reach, Cross(reach, hinge), aim, bend)};
+    return {FrameRotation(second, NormalizedOr(Across(axis, second), axis), new_second, axis),
+            FrameRotation(reach, Cross(reach, normal), aim, bend)};
   }
 
   int end_;
