@@ -22,7 +22,7 @@ constexpr double kPlantedShare = 0.8;
 // The share by which two feet may disagree about the ground's velocity.
 constexpr double kFeetTolerance = 0.2;
 
-// Where a bone is at even times over one pass of a clip, without its last instant.
+// Where a bone is at even times over one lap of a clip, without its last instant.
 using Path = std::vector<Vec3>;
 
 Vec3 OnGround(const Vec3& v) { return {v.x, 0, v.z}; }
@@ -75,13 +75,17 @@ std::optional<int> FindFoot(const Rig& rig, bool left) {
   return std::nullopt;
 }
 
+// A loop does not play what lies before the clip's first key.
+Time LoopLength(const SourceClip& clip) { return clip.length - clip.LoopStart(0, clip.length); }
+
 // With `travel`, that of the whole clip, taken out evenly.
 Path PathOf(const Rig& rig, const SourceClip& clip, int bone, const Vec3& travel) {
-  const double wanted = std::round(ToSeconds(clip.length) * kSamplesPerSecond);
+  const Time lap = LoopLength(clip);
+  const double wanted = std::round(ToSeconds(lap) * kSamplesPerSecond);
   Path path(std::clamp(static_cast<int>(wanted), 2, kMostSamples));
   for (size_t i = 0; i < path.size(); ++i) {
     const double share = static_cast<double>(i) / static_cast<double>(path.size());
-    path[i] = PositionAt(rig, clip, bone, Scaled(clip.length, share)) - travel * share;
+    path[i] = PositionAt(rig, clip, bone, clip.length - lap + Scaled(lap, share)) - travel * share;
   }
   return path;
 }
@@ -166,7 +170,7 @@ std::vector<Footfall> Footfalls(const std::array<Path, 2>& feet, const Vec3& ahe
 
 Stride MeasureStride(const Rig& rig, const Body& body, const SourceClip& clip) {
   if (clip.length == 0) return {};
-  const double seconds = ToSeconds(clip.length);
+  const double seconds = ToSeconds(LoopLength(clip));
   const std::vector<Vec3> moved = Displacements(rig, clip);
   Stride stride{.travel_bone = TravelBone(rig.skeleton(), body, moved)};
   const Vec3 travel = stride.travel_bone ? OnGround(moved[*stride.travel_bone]) : Vec3{};
@@ -193,6 +197,7 @@ Stride MeasureStride(const Rig& rig, const Body& body, const SourceClip& clip) {
     }
   }
   stride.footfalls = Footfalls(feet, velocity / Length(velocity), body, seconds_per_sample);
+  for (Footfall& footfall : stride.footfalls) footfall.seconds += ToSeconds(clip.length) - seconds;
   if (!stride.footfalls.empty()) stride.speed = Length(velocity);
   return stride;
 }

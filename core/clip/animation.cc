@@ -3,18 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/math/orientation.h"
-
 namespace posewire {
 namespace {
-
-Quat ModelOrientation(const Skeleton& skeleton, std::span<const Transform> pose, int bone) {
-  Orientation orientation;
-  for (; bone != kNoBone; bone = skeleton.parents[bone]) {
-    orientation = OrientationOf(pose[bone]) * orientation;
-  }
-  return orientation.rotation;
-}
 
 double ScaleRatio(double scale, double reference) {
   return std::abs(reference) > 1e-9 ? scale / reference : 1;
@@ -32,6 +22,7 @@ Transform DifferenceOf(const Transform& bone, const Transform& reference) {
 
 Animation WholeAnimation(const Skeleton& skeleton, const SourceClip& clip) {
   return {.length = clip.length,
+          .loop_start = clip.LoopStart(0, clip.length),
           .breaks = clip.Breaks(),
           .sample = [&skeleton, &clip, noise = ScaleNoise(skeleton)](Time time) {
             AnimationFrame frame{std::vector<Transform>(skeleton.size())};
@@ -44,34 +35,16 @@ Animation WholeAnimation(const Skeleton& skeleton, const SourceClip& clip) {
           }};
 }
 
-Animation WithoutTravel(const Skeleton& skeleton, Animation animation, int bone, bool turn) {
-  const AnimationFrame first = animation.sample(0);
-  const Vec3 start = ModelMatrix(skeleton, first.pose, bone).position;
-  const Quat start_rotation = ModelOrientation(skeleton, first.pose, bone);
-
-  animation.travels = true;
-  animation.sample = [=, &skeleton, whole = std::move(animation.sample)](Time time) {
-    AnimationFrame frame = whole(time);
-    const Affine parent = ModelMatrix(skeleton, frame.pose, skeleton.parents[bone]);
-    const Vec3 position = TransformPoint(parent, frame.pose[bone].position);
-    const Quat change =
-        turn ? ModelOrientation(skeleton, frame.pose, bone) * Inverse(start_rotation) : Quat{};
-    frame.ground = WithUnitTurn(Motion{position.x, position.z, change.y, change.w});
-    if (const std::optional<Affine> to_parent = Inverse(parent)) {
-      Transform& local = frame.pose[bone];
-      local.position = TransformPoint(*to_parent, {start.x, position.y, start.z});
-      local.rotation = RotationUnder(parent, Inverse(frame.ground.rotation())) * local.rotation;
-    }
-    return frame;
-  };
-  return animation;
-}
-
 Animation Difference(Animation animation, Animation reference, std::optional<Time> frame) {
-  const double stretch = animation.length > 0 ? Ratio(reference.length, animation.length) : 0;
+  const Time start = animation.loop_start;
+  const Time reference_start = reference.loop_start;
+  const double stretch = animation.length > 0
+                             ? Ratio(reference.length - reference_start, animation.length - start)
+                             : 0;
   if (!frame && stretch > 0) {
     for (const Time time : reference.breaks) {
-      animation.breaks.push_back(std::min(Scaled(time, 1 / stretch), animation.length));
+      animation.breaks.push_back(
+          std::clamp(start + Scaled(time - reference_start, 1 / stretch), start, animation.length));
     }
     std::sort(animation.breaks.begin(), animation.breaks.end());
     animation.breaks.erase(std::unique(animation.breaks.begin(), animation.breaks.end()),
@@ -81,7 +54,8 @@ Animation Difference(Animation animation, Animation reference, std::optional<Tim
   animation.sample = [=, whole = std::move(animation.sample),
                       base = std::move(reference.sample)](Time time) {
     AnimationFrame result = whole(time);
-    const AnimationFrame from = base(frame.value_or(Scaled(time, stretch)));
+    const AnimationFrame from =
+        base(frame.value_or(reference_start + Scaled(std::max<Time>(time - start, 0), stretch)));
     for (size_t bone = 0; bone < result.pose.size(); ++bone) {
       result.pose[bone] = DifferenceOf(result.pose[bone], from.pose[bone]);
     }

@@ -1,5 +1,5 @@
-// What a graph makes of a source clip before it is packed: the clip itself, the clip with its
-// travel taken out, or its difference from a reference.
+// What a graph makes of a source clip before it is packed: the clip itself, or its difference from
+// a reference. root_motion.h takes its travel out.
 #pragma once
 
 #include <functional>
@@ -20,6 +20,7 @@ struct AnimationFrame {
 // An exact function of time. It refers to the skeleton and clips that it was made from.
 struct Animation {
   Time length = 0;
+  Time loop_start = 0;       // As SourceClip::LoopStart().
   std::vector<Time> breaks;  // As SourceClip::Breaks().
   std::function<AnimationFrame(Time)> sample;
   bool travels = false;   // Whether frames have a `ground`.
@@ -28,10 +29,7 @@ struct Animation {
 
 Animation WholeAnimation(const Skeleton& skeleton, const SourceClip& clip);
 
-// Takes `bone`'s travel over the ground out of the pose, and with `turn` its change of heading.
-Animation WithoutTravel(const Skeleton& skeleton, Animation animation, int bone, bool turn);
-
-// The difference of each bone from `reference`: at `frame`, or else stretched to the same length.
+// The difference of each bone from `reference`: at `frame`, or else stretched to the same loop.
 Animation Difference(Animation animation, Animation reference, std::optional<Time> frame);
 
 // One still difference between two poses, with rotations taken in model space.

@@ -23,11 +23,10 @@ ScaleKind ScaleKindOf(const Vec3& scale, bool is_leaf) {
 
 Motion PackedClip::Travel(Time time, Time advance, bool loop) const {
   if (length == 0 || advance == 0) return {};
-  const Time end =
-      loop ? Wrapped(time + advance, length) : std::clamp<Time>(time + advance, 0, length);
+  const Time end = loop ? InLoop(time + advance) : std::clamp<Time>(time + advance, 0, length);
   Motion travel = Inverse(TravelUntil(*this, time));
   if (loop && end != time + advance) {
-    const int64_t wraps = (time + advance - end) / length;
+    const int64_t wraps = (time + advance - end) / (length - loop_start);
     const Motion lap = TravelUntil(*this, length);
     travel = travel * (wraps > 0 ? Repeated(lap, wraps) : Repeated(Inverse(lap), -wraps));
   }

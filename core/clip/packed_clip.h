@@ -66,9 +66,15 @@ struct PackedClip {
   // that it starts from. Needs `ground`.
   Motion Travel(Time time, Time advance, bool loop) const;
 
+  // Any time as one of the loop's, which runs from `loop_start` to just before `length`.
+  Time InLoop(Time time) const {
+    return length > 0 ? loop_start + Wrapped(time - loop_start, length - loop_start) : 0;
+  }
+
   size_t MemoryBytes() const;
 
   Time length = 0;
+  Time loop_start = 0;
   Timeline timeline;
   uint32_t frame_bytes = 0;
   std::vector<std::byte> keys;

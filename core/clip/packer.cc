@@ -130,6 +130,7 @@ std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& l
 
   PackedClip clip;
   clip.length = animation.length;
+  clip.loop_start = animation.loop_start;
   clip.additive = animation.additive;
   clip.timeline = Timeline(std::move(chooser.times()));
   clip.ground = std::move(chooser.ground());

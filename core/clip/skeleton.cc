@@ -2,12 +2,31 @@
 
 #include <algorithm>
 
+#include "core/math/orientation.h"
+
 namespace posewire {
 
 Affine ModelMatrix(const Skeleton& skeleton, std::span<const Transform> pose, int bone) {
   Affine matrix;
   for (; bone != kNoBone; bone = skeleton.parents[bone]) matrix = ToAffine(pose[bone]) * matrix;
   return matrix;
+}
+
+std::vector<Affine> ModelMatrices(const Skeleton& skeleton, std::span<const Transform> pose) {
+  std::vector<Affine> matrices(skeleton.size());
+  for (int bone = 0; bone < skeleton.size(); ++bone) {
+    const int parent = skeleton.parents[bone];
+    matrices[bone] = (parent == kNoBone ? Affine{} : matrices[parent]) * ToAffine(pose[bone]);
+  }
+  return matrices;
+}
+
+Quat ModelOrientation(const Skeleton& skeleton, std::span<const Transform> pose, int bone) {
+  Orientation orientation;
+  for (; bone != kNoBone; bone = skeleton.parents[bone]) {
+    orientation = OrientationOf(pose[bone]) * orientation;
+  }
+  return orientation.rotation;
 }
 
 std::vector<Quat> ModelRotations(const Skeleton& skeleton, std::span<const Transform> pose) {

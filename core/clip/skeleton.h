@@ -21,6 +21,12 @@ struct Skeleton {
 // A bone's model-space matrix in the local pose `pose`; the identity for kNoBone.
 Affine ModelMatrix(const Skeleton& skeleton, std::span<const Transform> pose, int bone);
 
+// The same for every bone.
+std::vector<Affine> ModelMatrices(const Skeleton& skeleton, std::span<const Transform> pose);
+
+// A bone's model-space rotation, with any mirror taken out across X.
+Quat ModelOrientation(const Skeleton& skeleton, std::span<const Transform> pose, int bone);
+
 // Each bone's rotation times those of its ancestors.
 std::vector<Quat> ModelRotations(const Skeleton& skeleton, std::span<const Transform> pose);
 

@@ -73,6 +73,15 @@ void SourceClip::Sample(const Skeleton& skeleton, Time time, std::span<Transform
   }
 }
 
+Time SourceClip::LoopStart(Time start, Time span) const {
+  Time first = length;
+  for (const Track& track : tracks) first = std::min(first, track.times.front());
+  for (const SourceCurve& curve : curves) {
+    first = std::min(first, FromSeconds(curve.curve.keys.front().time));
+  }
+  return first > start && start + span - first >= kSecond / 1000 ? first - start : 0;
+}
+
 std::vector<Time> SourceClip::Breaks() const {
   std::vector<Time> breaks = {0, length};
   for (const Track& track : tracks) {

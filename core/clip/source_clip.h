@@ -35,6 +35,10 @@ struct SourceClip {
   // instant before every jump.
   std::vector<Time> Breaks() const;
 
+  // Where a loop of the cut that lasts `span` from `start` begins, counted from `start`: at the
+  // first key, unless that leaves under 1 ms to play.
+  Time LoopStart(Time start, Time span) const;
+
   Time length = 0;
   std::vector<Track> tracks;
   std::vector<SourceCurve> curves;

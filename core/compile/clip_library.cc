@@ -5,7 +5,10 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "core/clip/packer.h"
+#include "core/clip/root_motion.h"
+#include "core/compile/alignment.h"
 
 namespace posewire {
 namespace {
@@ -57,19 +60,34 @@ const SourceClip& ClipLibrary::SourceOf(int clip) const {
 std::optional<int> ClipLibrary::Use(std::string_view field, const std::string& name) {
   const std::optional<int> found = FindNotes(field, name);
   if (!found) return std::nullopt;
-  if (const std::optional<int> clip = graph_.clip_names.Find(name)) return clip;
+  const int index = graph_.clip_names.Intern(names_[*found]);
+  if (index < std::ssize(graph_.clips)) return index;
 
-  const Notes& notes = notes_[*found];
+  Notes& notes = notes_[*found];
   GraphClip clip{notes.source.length, notes.reference.has_value(), kNone,
-                 NotifyTrack(notes.source.length, notes.notifies)};
+                 NotifyTrack(notes.source.length, notes.notifies), LoopStart(notes.source)};
+  if (clip.loop_start > 0) clip.loop_notifies = clip.notifies.From(clip.loop_start);
   if (notes.motion_bone) {
+    if (!notes.align) notes.align = NeedsAligning(notes);
     const auto known = std::find(motion_bones_.begin(), motion_bones_.end(), *notes.motion_bone);
     clip.motion_bone = static_cast<int>(known - motion_bones_.begin());
     if (known == motion_bones_.end()) motion_bones_.push_back(*notes.motion_bone);
   }
   graph_.clips.push_back(std::move(clip));
   used_.push_back({*found, [this, &notes] { return Derive(notes); }});
-  return graph_.clip_names.Intern(name);
+  return index;
+}
+
+bool ClipLibrary::NeedsAligning(const Notes& notes) {
+  const std::optional<double> distance = FarFromRest(rig_.skeleton(), SourceOf(notes.source.clip),
+                                                     notes.source.start, *notes.motion_bone);
+  if (!distance) return false;
+  graph_.AddWarning(
+      notes.field + ".root_motion",
+      absl::StrFormat("%s starts %.2f m from its rest position, so the clip is moved and turned to "
+                      "start there; write `align: true` to confirm that, or `align: false`",
+                      Quoted(rig_.bone_names()[*notes.motion_bone]), *distance));
+  return true;
 }
 
 std::optional<StillFrame> ClipLibrary::FindFrame(const std::string& path, const std::string& clip,
@@ -170,7 +188,7 @@ void ClipLibrary::Pack() {
 Animation ClipLibrary::AnimationOf(const Stretch& stretch) const {
   Animation whole = WholeAnimation(rig_.skeleton(), SourceOf(stretch.clip));
   if (stretch.length == whole.length) return whole;
-  Animation part{.length = stretch.length, .breaks = {0}};
+  Animation part{.length = stretch.length, .loop_start = LoopStart(stretch), .breaks = {0}};
   for (const Time time : whole.breaks) {
     const Time within = time - stretch.start;
     if (within > 0 && within < stretch.length) part.breaks.push_back(within);
@@ -185,8 +203,11 @@ Animation ClipLibrary::AnimationOf(const Stretch& stretch) const {
 Animation ClipLibrary::Derive(const Notes& notes) const {
   const Skeleton& skeleton = rig_.skeleton();
   Animation animation = AnimationOf(notes.source);
-  if (notes.motion_bone)
-    return WithoutTravel(skeleton, std::move(animation), *notes.motion_bone, notes.turn);
+  if (notes.motion_bone) {
+    RootMotionSpec spec{*notes.motion_bone, notes.turn};
+    if (*notes.align) spec.aligned_by = HeadingBone(rig_, spec.bone);
+    return WithoutTravel(skeleton, std::move(animation), spec);
+  }
   if (!notes.reference) return animation;
   return Difference(std::move(animation), AnimationOf(*notes.reference), notes.reference_frame);
 }
@@ -203,7 +224,10 @@ ClipCurve ClipLibrary::BindCurve(const Notes& notes, const SourceCurve& source) 
   }
   curve.reference_start = ToSeconds(reference.start + notes.reference_frame.value_or(0));
   if (!notes.reference_frame && notes.source.length > 0) {
-    curve.reference_rate = Ratio(reference.length, notes.source.length);
+    const Time start = LoopStart(notes.source);
+    const Time reference_start = LoopStart(reference);
+    curve.reference_rate = Ratio(reference.length - reference_start, notes.source.length - start);
+    curve.reference_start += ToSeconds(reference_start) - ToSeconds(start) * curve.reference_rate;
   }
   return curve;
 }

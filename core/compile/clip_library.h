@@ -69,6 +69,7 @@ class ClipLibrary {
     std::vector<SourceCurve> curves;
     std::optional<int> motion_bone;
     bool turn = true;
+    std::optional<bool> align;         // Settled once the clip is in use.
     std::optional<Stretch> reference;  // What it is the difference from.
     std::optional<Time> reference_frame;
   };
@@ -88,6 +89,11 @@ class ClipLibrary {
   void ReadMarkers(const v1::ClipNotes& message, Notes& notes);
   void ReadCurves(const v1::ClipNotes& message, Notes& notes);
   void ReadAdditive(const v1::AdditiveReference& message, Notes& notes);
+  Time LoopStart(const Stretch& stretch) const {
+    return SourceOf(stretch.clip).LoopStart(stretch.start, stretch.length);
+  }
+  // Whether a clip with root motion is aligned by default. It warns if so.
+  bool NeedsAligning(const Notes& notes);
   Animation AnimationOf(const Stretch& stretch) const;
   Animation Derive(const Notes& notes) const;
   ClipCurve BindCurve(const Notes& notes, const SourceCurve& source) const;

@@ -39,6 +39,7 @@ std::optional<int> ClipLibrary::ReadNotes(const std::string& path, const v1::Cli
     notes.motion_bone = problems_.Find(path + ".root_motion.bone", "bone",
                                        message.root_motion().bone(), rig_.bone_names());
     notes.turn = !message.root_motion().has_turn() || message.root_motion().turn();
+    if (message.root_motion().has_align()) notes.align = message.root_motion().align();
   }
   return index;
 }

@@ -95,6 +95,7 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, std::shared_ptr
   clips.Pack();
   if (problems.any()) return problems.ToStatus();
   MeasureReach(*compiled);
+  MeasureStrides(*compiled);
   return compiled;
 }
 

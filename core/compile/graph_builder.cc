@@ -23,6 +23,13 @@ std::string KindOf(const v1::Node& message) {
   return field == nullptr ? "" : field->name();
 }
 
+// A time outside the clip wraps or holds, and one before a loop's first key is on that key.
+Time StartOf(const Player& player, Time time) {
+  if (!player.loop || player.length == 0) return std::clamp<Time>(time, 0, player.length);
+  if (time >= 0) time = std::max<Time>(time - player.origin, 0);
+  return player.origin + Wrapped(time, player.length);
+}
+
 // Named groups and each node's own share one table.
 int GroupNumber(const std::string& name, const std::string& node_id, NameTable& groups) {
   return groups.Intern(name.empty() ? "node " + node_id : "group " + name);
@@ -154,18 +161,24 @@ void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
   const GraphClip& clip = graph_.clips[spec.clip];
   const int index = static_cast<int>(graph_.players.size());
   const std::string prefix = name + ".";
+  const Time origin = spec.loop ? clip.loop_start : 0;
   Player player{.node = site_.node,
                 .clip = spec.clip,
                 .loop = spec.loop,
                 .has_notifies = !clip.notifies.notifies().empty(),
                 .travels = clip.motion_bone != kNone,
-                .length = clip.length};
-  player.time = AddField<Time>(prefix + "time", {.initial = static_cast<double>(spec.start),
-                                                 .most = static_cast<double>(clip.length),
-                                                 .restarts = true});
+                .origin = origin,
+                .length = clip.length - origin};
+  player.time =
+      AddField<Time>(prefix + "time", {.initial = static_cast<double>(StartOf(player, spec.start)),
+                                       .most = static_cast<double>(clip.length),
+                                       .restarts = true});
   player.rate = AddField<double>(prefix + "rate",
                                  {.initial = 1, .least = -kFastestRate, .most = kFastestRate});
   player.started = AddField<bool>(prefix + "started", {.restarts = true});
+  if (player.loop && player.has_notifies) {
+    player.only_stood = AddField<bool>(prefix + "only_stood", {.restarts = true});
+  }
   if (const int windows = clip.notifies.window_count(); windows > 0) {
     const FieldSpec bits{.most = static_cast<double>((uint64_t{1} << windows) - 1),
                          .restarts = true,
@@ -258,6 +271,11 @@ int GraphBuilder::AddMaskFade(std::optional<MaskFade> fade) {
   node().mask_fades.push_back(fade ? static_cast<int>(graph_.mask_fades.size()) : kNone);
   if (fade) graph_.mask_fades.push_back(*std::move(fade));
   return node().mask_fades.back();
+}
+
+int GraphBuilder::AddGatedWeight(GatedWeight weight) {
+  graph_.gated_weights.push_back(std::move(weight));
+  return static_cast<int>(graph_.gated_weights.size()) - 1;
 }
 
 int GraphBuilder::AddMask(std::vector<double> weights, std::vector<bool> in_model_space) {

@@ -44,6 +44,7 @@ class GraphBuilder final : public NodeBuilder {
   CaptureSlot AddCapture(const std::string& name) override;
   CaptureSlot Snapshot(const std::string& name) override;
   int AddMaskFade(std::optional<MaskFade> fade) override;
+  int AddGatedWeight(GatedWeight weight) override;
   int AddMask(std::vector<double> weights, std::vector<bool> in_model_space) override;
   int AddControl(std::unique_ptr<const PoseControl> control, const ControlNeeds& needs) override;
   int AddModelSpaceDifference(StillFrame pose, StillFrame reference) override;

@@ -70,6 +70,12 @@ void CompileMontages(const v1::Graph& message, const Draft& draft, ClipLibrary& 
     if (const std::optional<int> clip = clips.Use(path + ".clip", source.clip())) {
       montage.clip = *clip;
       ReadSections(path, source, graph.clips[*clip].length, montage, problems);
+      const Time first_key = graph.clips[*clip].loop_start;
+      for (Montage::Section& section : montage.sections) {
+        if (section.start < first_key && first_key < section.end) {
+          section.lead_in = first_key - section.start;
+        }
+      }
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/geometry/shape.h"
+#include "core/graph/gated_weight.h"
 #include "core/graph/mask_fade.h"
 #include "core/graph/node.h"
 #include "core/graph/parameters.h"
@@ -21,6 +22,8 @@ struct GraphClip {
   bool additive = false;
   int motion_bone = kNone;  // Index into CompiledGraph::motion_slots.
   NotifyTrack notifies;
+  Time loop_start = 0;
+  NotifyTrack loop_notifies;  // Counted from `loop_start`, unless that is 0.
 };
 
 // A call in an expression that reads the character's state.
@@ -82,6 +85,12 @@ class CompiledGraph {
   // Heap bytes held, approximately, without the rig's.
   size_t MemoryBytes() const;
 
+  // Counted from the player's origin.
+  const NotifyTrack& NotifiesOf(const Player& player) const {
+    const GraphClip& clip = clips[player.clip];
+    return player.origin > 0 ? clip.loop_notifies : clip.notifies;
+  }
+
   // For the compiler.
   v1::GraphOutline& mutable_outline() { return outline_; }
   void AddWarning(const std::string& field, const std::string& message);
@@ -102,6 +111,7 @@ class CompiledGraph {
   std::vector<int> order;            // The nodes that the output depends on, consumers first.
   std::vector<int> switching_nodes;  // Those of them that are, producers first.
   std::vector<MaskFade> mask_fades;
+  std::vector<GatedWeight> gated_weights;
   std::vector<WatchedWeight> watched_weights;
   std::vector<WatchedCurve> watched_curves;
   bool reads_placement = false;  // Whether some control works in world space.

@@ -17,6 +17,7 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
   count_ = 0;
   first_capture_ = store.captures.size();
   travels_.clear();
+  overlays_.clear();
   if (poses_.size() < job.weights.size()) poses_.resize(job.weights.size());
 
   const double* const values = job.character.values.data();
@@ -55,7 +56,9 @@ PoseId Emitter::MontagePose(const PlayingMontage& playing) {
   const bool held = montage.hold && playing.next[playing.section] == kNoSection &&
                     time == montage.sections[playing.section].end;
   const double rate = held ? 0 : playing.rate;
-  if (job_->moment != Moment::kNow) return EarlierSample(montage.clip, time, false, rate);
+  if (job_->moment != Moment::kNow) {
+    return Append(Op::Sample(montage.clip, time + Scaled(job_->nudge, rate), false, 0));
+  }
   return NoteTravel(Append(Op::Sample(montage.clip, time, false, static_cast<float>(rate))),
                     montage.clip, playing.travel);
 }
@@ -67,6 +70,15 @@ PoseId Emitter::Still(int clip) { return Append(Op::Sample(clip, 0, false, 0)); 
 PoseId Emitter::Captured(CaptureSlot slot) {
   if (character().captures[slot.index] == nullptr) return kNoPose;
   return Append(Op::Make(OpKind::kCapture, NameCapture(slot)));
+}
+
+PoseId Emitter::Overlay(PoseId source, CaptureSlot slot, double weight) {
+  if (source == kNoPose || character().captures[slot.index] == nullptr || !IsRelevant(weight))
+    return source;
+  const PoseId still = Captured(slot);
+  overlays_.push_back(
+      Append(Op::Make(OpKind::kBlend, 0, source, still, static_cast<float>(ClampWeight(weight)))));
+  return overlays_.back();
 }
 
 PoseId Emitter::Offset(PoseId source, CaptureSlot slot, double weight) {
@@ -91,13 +103,6 @@ PoseId Emitter::GrowAndAppend(Op op) {
   return static_cast<PoseId>(count_++);
 }
 
-PoseId Emitter::EarlierSample(int clip, Time time, bool loop, double rate) {
-  const Time length = graph_->clips[clip].length;
-  if (loop && time == length) time = 0;
-  if (!loop && time == (rate < 0 ? 0 : length)) rate = 0;  // It is holding still.
-  return Append(Op::Sample(clip, time + Scaled(job_->nudge, rate), false, 0));
-}
-
 PoseId Emitter::NoteTravel(PoseId sample, int clip, const Motion& travel) {
   if (const int bone = graph_->clips[clip].motion_bone; bone != kNone) {
     travels_.push_back({sample, bone, travel});
@@ -110,9 +115,12 @@ PoseId Emitter::PlayerPose(int index) {
   const PlayerStep& step = job_->scratch.players[index];
   if (job_->moment == Moment::kNow)
     return NoteTravel(Append(step.sample), player.clip, step.travel);
-  const bool from_start = job_->moment == Moment::kStepStart && step.running;
-  return EarlierSample(player.clip, from_start ? step.start : character().Get(player.time),
-                       player.loop, character().Get(player.rate));
+  const Time position = player.Position(character());
+  const double rate = character().Get(player.rate);
+  const bool holds_still = !player.loop && position == (rate < 0 ? 0 : player.length);
+  const Time nudge = holds_still ? 0 : Scaled(job_->nudge, rate);
+  const Time time = player.origin + Advanced(position, nudge, player.length, player.loop);
+  return Append(Op::Sample(player.clip, time, player.loop, 0));
 }
 
 int Emitter::NameCapture(CaptureSlot slot) {

@@ -12,9 +12,8 @@ namespace posewire {
 
 // Which clocks a recipe reads.
 enum class Moment : uint8_t {
-  kNow,        // Those that this step has just advanced.
-  kLastTick,   // Those of the last tick; for nodes that this step has not yet reached.
-  kStepStart,  // Those that this step advanced from.
+  kNow,       // Those that this step has just advanced.
+  kLastTick,  // Those of the last tick; for nodes that this step has not yet reached.
 };
 
 // The travel that one sample made in this step.
@@ -30,7 +29,7 @@ struct EmitJob {
   std::span<const int> nodes;       // Consumers first; the first gives the recipe's pose.
   std::span<const double> weights;  // By node. Those that are not relevant emit nothing.
   Moment moment = Moment::kNow;
-  Time nudge = 0;  // Moves every clock by this much, without wrapping, to measure velocities.
+  Time nudge = 0;  // Moves the last tick's clocks by this much, to measure velocities.
   int lod = 0;
 };
 
@@ -43,6 +42,8 @@ class Emitter {
 
   // Of the last Run() at Moment::kNow.
   std::span<const SampleTravel> travels() const { return travels_; }
+  // In rising order: the results of Overlay().
+  std::span<const PoseId> overlays() const { return overlays_; }
 
   // The rest is for nodes.
 
@@ -84,6 +85,8 @@ class Emitter {
     if (source == kNoPose || layer == kNoPose || !IsRelevant(weight)) return source;
     return Append(Op::Make(kind, mask, source, layer, static_cast<float>(weight)));
   }
+  // Blends a capture over the pose, and leaves the pose's root motion whole.
+  PoseId Overlay(PoseId source, CaptureSlot slot, double weight);
   PoseId Offset(PoseId source, CaptureSlot slot, double weight);
   PoseId Control(PoseId source, int control, std::span<const float> arguments);
 
@@ -97,8 +100,6 @@ class Emitter {
     return static_cast<PoseId>(index);
   }
   PoseId GrowAndAppend(Op op);
-  // For a moment before now.
-  PoseId EarlierSample(int clip, Time time, bool loop, double rate);
   PoseId NoteTravel(PoseId sample, int clip, const Motion& travel);
   PoseId PlayerPose(int index);
   int NameCapture(CaptureSlot slot);
@@ -119,6 +120,7 @@ class Emitter {
   const double* child_weights_ = nullptr;
   std::vector<PoseId> poses_;  // By node.
   std::vector<SampleTravel> travels_;
+  std::vector<PoseId> overlays_;
 };
 
 // Mixes the poses that are added to it in proportion to their weights.

@@ -24,6 +24,7 @@ struct Montage {
     Time start = 0;
     Time end = 0;
     int next = kNoSection;
+    Time lead_in = 0;  // Before the clip's first key. A link to the section skips it.
   };
 
   std::string name;

@@ -3,22 +3,15 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/graph/montage_sections.h"
+
 namespace posewire {
 namespace {
 
-// Bounds the work of a huge step through a tiny looping section.
-constexpr int kMostSectionsPerStep = 4096;
-
 // Seconds until the montage ends by itself; infinite if it loops or holds.
 double SecondsLeft(const Montage& montage, const PlayingMontage& playing) {
-  Time left = std::max<Time>(montage.sections[playing.section].end - playing.cursor.time, 0);
-  int section = playing.next[playing.section];
-  for (size_t i = 0; i < montage.sections.size() && section != kNoSection; ++i) {
-    left += montage.sections[section].end - montage.sections[section].start;
-    section = playing.next[section];
-  }
-  if (montage.hold || section != kNoSection) return std::numeric_limits<double>::infinity();
-  return ToSeconds(left) / playing.rate;
+  const std::optional<Time> left = ClipTimeLeft(montage, playing);
+  return left ? ToSeconds(*left) / playing.rate : std::numeric_limits<double>::infinity();
 }
 
 // What its fades leave of it.
@@ -52,36 +45,6 @@ uint64_t CountEvents(const NotifyTrack& track, Time start, Time end) {
     if (notify.time >= start && notify.time < end) count += notify.is_window() ? 2 : 1;
   }
   return count;
-}
-
-// A run of the clip that a montage plays without a jump.
-struct Stretch {
-  Time length = 0;
-  Time before = 0;      // Clip time played earlier in the step.
-  bool leaves = false;  // It ends its section, and the clip does not simply play on.
-};
-
-// Moves the montage through its sections, and calls `visit(stretch)` before each move.
-template <typename Visit>
-void WalkSections(const Montage& montage, PlayingMontage& playing, Time distance, Visit visit) {
-  Time played = 0;
-  for (int i = 0; i < kMostSectionsPerStep; ++i) {
-    const Time start = playing.cursor.time;
-    const Time room = std::max<Time>(montage.sections[playing.section].end - start, 0);
-    const Time length = std::min(distance - played, room);
-    const int next = playing.next[playing.section];
-    const bool leaves = length == room && next != playing.section + 1;
-    visit(Stretch{length, played, leaves});
-    playing.cursor.time = start + length;
-    played += length;
-    if (length < room) return;
-    if (next == kNoSection) {
-      if (!montage.hold) playing.over = true;
-      return;
-    }
-    playing.section = next;
-    if (leaves) playing.cursor = {montage.sections[next].start, false, playing.cursor.open};
-  }
 }
 
 }  // namespace
@@ -135,13 +98,16 @@ bool MontagePlayer::SetNext(int montage, int section, int next) {
   return playing != nullptr;
 }
 
-void MontagePlayer::Advance(Time dt, const Probes& probes) {
+void MontagePlayer::StopDisallowed(const Probes& probes) {
   for (PlayingMontage& playing : character_.montages) {
     const Montage& montage = graph_.montages[playing.montage];
     if (!playing.stopped && montage.when.Evaluate(character_.values.data(), probes) == 0) {
       StopOne(playing, montage.blend_out);
     }
   }
+}
+
+void MontagePlayer::Advance(Time dt) {
   for (PlayingMontage& playing : character_.montages) {
     if (!playing.over) AdvanceOne(playing, dt);
   }
@@ -214,7 +180,7 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
 
   // Events carry the weight after the step, so that comes first.
   PlayingMontage after = playing;
-  WalkSections(montage, after, distance, [](const Stretch&) {});
+  WalkSections(montage, after, distance, [](const Stretch&) {}, [](int64_t) {});
   playing.weight = WeightOf(montage, after);
 
   Audience audience = AudienceOf(playing);
@@ -222,7 +188,7 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   // One that ends without fading out was heard in full until then.
   if (!playing.stopped) audience.source.weight = EnvelopeOf(montage, after);
   playing.travel = {};
-  WalkSections(montage, playing, distance, [&](const Stretch& stretch) {
+  const auto play = [&](const Stretch& stretch) {
     const Time start = playing.cursor.time;
     if (!clip.ground.empty())
       playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
@@ -239,7 +205,18 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
     }
     if (stops_short) playing.cursor.started = false;  // In case it holds there and then plays on.
     if (stretch.leaves) notifies.CloseWindows(playing.cursor, audience, audience.to);
-  });
+  };
+  const auto skip = [&](int64_t laps) {
+    Motion lap;
+    ForEachSectionOfLap(playing, [&](int index, int /*next*/) {
+      const Montage::Section& section = montage.sections[index];
+      if (!clip.ground.empty())
+        lap = lap * clip.Travel(section.start, section.end - section.start, false);
+      if (!playing.stopped) events_.Drop(laps * CountEvents(notifies, section.start, section.end));
+    });
+    playing.travel = playing.travel * Repeated(lap, laps);
+  };
+  WalkSections(montage, playing, distance, play, skip);
   if (!playing.stopped) ReportEnding(playing, audience.to);
 }
 
@@ -263,6 +240,22 @@ Audience MontagePlayer::AudienceOf(const PlayingMontage& playing) const {
           {order, &graph_.montages[playing.montage].name, playing.weight},
           !playing.stopped,
           !playing.stopped};
+}
+
+std::optional<Time> TimeBeforeMontageEnds(const Character& character, Time dt) {
+  std::optional<Time> first;
+  const auto consider = [&](double time) {
+    if (time >= 1 && time < static_cast<double>(first.value_or(dt)))
+      first = static_cast<Time>(time);
+  };
+  for (const PlayingMontage& playing : character.montages) {
+    if (playing.over) continue;
+    if (playing.stopped) consider(static_cast<double>(playing.stop_left - 1));
+    if (const auto left = ClipTimeLeft(character.graph->montages[playing.montage], playing)) {
+      consider(static_cast<double>(*left - 1) / playing.rate);
+    }
+  }
+  return first;
 }
 
 bool IsMontagePlaying(const Character& character, int montage) {

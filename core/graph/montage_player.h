@@ -18,8 +18,9 @@ class MontagePlayer {
   bool Jump(int montage, int section);
   bool SetNext(int montage, int section, int next);
 
-  // First stops those whose condition no longer holds.
-  void Advance(Time dt, const Probes& probes);
+  // Stops those whose condition no longer holds. It comes before Advance().
+  void StopDisallowed(const Probes& probes);
+  void Advance(Time dt);
 
   // For a transition, after Advance(): the fade has already run for `dt`. Returns whether any
   // montage was playing.
@@ -45,6 +46,10 @@ class MontagePlayer {
   Character& character_;
   EventSink& events_;
 };
+
+// If a step of `dt` would end a montage: the longest that leaves all of them playing, which is
+// above 0. One that is already at its last instant does not count.
+std::optional<Time> TimeBeforeMontageEnds(const Character& character, Time dt);
 
 // Whether the montage is playing; one that has been stopped is, until its fade ends.
 bool IsMontagePlaying(const Character& character, int montage);

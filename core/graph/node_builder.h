@@ -18,7 +18,7 @@ namespace posewire {
 struct PlayerSpec {
   int clip = 0;
   bool loop = true;
-  Time start = 0;
+  Time start = 0;                   // It may lie outside the clip.
   std::string sync_group;           // A name that other nodes may share.
   bool synced_within_node = false;  // Without such a name: in step with the node's other players.
 };
@@ -117,6 +117,8 @@ class NodeBuilder {
   // For each of the node's masks in turn: how commands move it, if they do. Returns the fade's
   // index.
   virtual int AddMaskFade(std::optional<MaskFade> fade) = 0;
+  // Returns its index in the graph, which then runs it at every step.
+  virtual int AddGatedWeight(GatedWeight weight) = 0;
 
   // Each returns the subject for the operations that use it. Lists are by bone.
   virtual int AddMask(std::vector<double> weights, std::vector<bool> in_model_space) = 0;

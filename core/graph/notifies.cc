@@ -24,7 +24,9 @@ class NotifyTrack::Walk {
   void Run(bool wraps) {
     const Time length = track_.length_;
     if (wraps && at_ == length && !includes_start_) {
-      // It turned round on the seam, whose notifies it sent on arriving there.
+      // It turns round on the seam. Arriving there sent the notifies of both sides, but starting
+      // there sent only those of this one.
+      includes_start_ = cursor_.only_stood;
       track_.CloseWindows(cursor_, audience_, audience_.from);
       cursor_.spent = 0;
       at_ = 0;
@@ -39,6 +41,7 @@ class NotifyTrack::Walk {
       CrossUntil(std::min(distance_ - travelled_, length));
     }
     cursor_.time = Mirrored(at_);
+    cursor_.only_stood = distance_ == 0 && (cursor_.only_stood || !cursor_.started);
     cursor_.started = true;
   }
 
@@ -166,6 +169,15 @@ NotifyTrack::NotifyTrack(Time length, std::vector<Notify> notifies)
              std::tuple(b.time, b.kind != EdgeKind::kLeave, b.notify);
     });
   }
+}
+
+NotifyTrack NotifyTrack::From(Time start) const {
+  std::vector<Notify> moved = notifies_;
+  for (Notify& notify : moved) {
+    notify.end = std::max<Time>(notify.end - start, notify.is_window() ? 1 : 0);
+    notify.time = std::max<Time>(notify.time - start, 0);
+  }
+  return {length_ - start, std::move(moved)};
 }
 
 void NotifyTrack::Cross(NotifyCursor& cursor, Time advance, bool loop,

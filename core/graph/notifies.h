@@ -32,6 +32,7 @@ struct NotifyCursor {
   uint64_t open = 0;        // Windows that have begun and not ended.
   uint64_t spent = 0;       // Windows that have had their chance to begin in this pass.
   uint64_t sent_early = 0;  // Notifies whose next crossing has been reported already.
+  bool only_stood = false;  // It has started, but every step so far was empty.
 };
 
 // Who is told of crossings.
@@ -60,6 +61,9 @@ class NotifyTrack {
   NotifyTrack() = default;
   // All times lie in [0, length], and at most kMaxNotifyBits notifies are windows.
   NotifyTrack(Time length, std::vector<Notify> notifies);
+
+  // The same notifies, counted from `start`. What lies before that is moved onto it.
+  NotifyTrack From(Time start) const;
 
   // Moves the cursor by `advance`, in either direction, and sends what it crosses.
   void Cross(NotifyCursor& cursor, Time advance, bool loop, const Audience& audience) const;

@@ -7,13 +7,14 @@
 namespace posewire {
 namespace {
 
-// Moves a player through its clip's notifies, and returns its new time.
+// Moves a player through its clip's notifies, and returns its new position.
 [[gnu::noinline]] Time CrossNotifies(Character& character, const Player& player,
                                      const PlayerStep& step, EventSink& events) {
   const CompiledGraph& graph = *character.graph;
-  const GraphClip& clip = graph.clips[player.clip];
-  const bool windowed = clip.notifies.window_count() > 0;
+  const NotifyTrack& notifies = graph.NotifiesOf(player);
+  const bool windowed = notifies.window_count() > 0;
   NotifyCursor cursor{step.start, character.Get(player.started)};
+  cursor.only_stood = player.loop && character.Get(player.only_stood);
   if (windowed) {
     cursor.open = character.Get(player.open_windows);
     cursor.spent = character.Get(player.spent_windows);
@@ -23,9 +24,10 @@ namespace {
   if (!turned_round) cursor.sent_early = std::abs(sent_early);
 
   const EventSource source{player.node, &graph.nodes[player.node].id, step.weight};
-  clip.notifies.Cross(cursor, step.advance, player.loop,
-                      {events, source, step.sends_notifies, step.sends_notifies && step.leading});
+  notifies.Cross(cursor, step.advance, player.loop,
+                 {events, source, step.sends_notifies, step.sends_notifies && step.leading});
 
+  if (player.loop) character.Set(player.only_stood, cursor.only_stood);
   if (windowed) {
     character.Set(player.open_windows, cursor.open);
     character.Set(player.spent_windows, cursor.spent);
@@ -50,12 +52,13 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
     PlayerStep& step = steps[index];
     const double rate = character.Get(player.rate);
     if (player.group == kNoGroup) {
-      step.start = character.Get(player.time);
+      step.start = player.Position(character);
       step.advance = Scaled(dt, rate);
     }
     const Time reached = step.start + step.advance;
     Time time = Advanced(step.start, step.advance, player.length, player.loop);
     if (player.has_notifies) time = CrossNotifies(character, player, step, events);
+    time += player.origin;
     character.Set(player.time, time);
     character.Set(player.started, true);
     // How far a clip has run past its end tells when, inside the tick, it arrived there.
@@ -63,7 +66,7 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
                               : Op::Sample(player.clip, reached, false, static_cast<float>(rate));
     if (player.travels) {
       step.travel = step.weight > 0 ? graph.poses.clips[player.clip].Travel(
-                                          step.start, step.advance, player.loop)
+                                          player.origin + step.start, step.advance, player.loop)
                                     : Motion{};
     }
   }
@@ -75,7 +78,7 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
 
 void ClosePlayerWindows(Character& character, const Player& player, EventSink& events) {
   const CompiledGraph& graph = *character.graph;
-  const NotifyTrack& notifies = graph.clips[player.clip].notifies;
+  const NotifyTrack& notifies = graph.NotifiesOf(player);
   if (notifies.window_count() == 0 || character.Get(player.open_windows) == 0) return;
   NotifyCursor cursor{.open = character.Get(player.open_windows)};
   notifies.CloseWindows(cursor, {events, {player.node, &graph.nodes[player.node].id}}, 0);

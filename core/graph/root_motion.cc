@@ -1,15 +1,16 @@
 #include "core/graph/root_motion.h"
 
+#include <algorithm>
+
 namespace posewire {
 
-Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops,
-                   std::span<const SampleTravel> travels, std::vector<Motion>& scratch) {
+Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops, const Emitter& emitter,
+                   std::vector<Motion>& scratch) {
   Motion total;
-  if (travels.empty()) return total;
   // Masks weigh each bone differently, so clips that travel on different bones blend apart.
   for (int bone = 0; bone < static_cast<int>(graph.motion_slots.size()); ++bone) {
     scratch.assign(ops.size(), {});
-    for (const SampleTravel& travel : travels) {
+    for (const SampleTravel& travel : emitter.travels()) {
       if (travel.motion_bone == bone && travel.sample < ops.size()) {
         scratch[travel.sample] = travel.motion;
       }
@@ -17,7 +18,9 @@ Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops,
     for (size_t i = 0; i < ops.size(); ++i) {
       const Op& op = ops[i];
       if (op.inputs() == 0) continue;
-      double weight = op.kind() == OpKind::kBlend ? op.weight() : 0;
+      const bool blends =
+          op.kind() == OpKind::kBlend && !std::ranges::binary_search(emitter.overlays(), i);
+      double weight = blends ? op.weight() : 0;
       if (op.kind() == OpKind::kMask) {
         weight = op.weight() * graph.poses.masks[op.subject()].WeightAt(graph.motion_slots[bone]);
       }

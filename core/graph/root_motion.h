@@ -8,8 +8,8 @@
 
 namespace posewire {
 
-// `scratch` is reused between calls.
-Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops,
-                   std::span<const SampleTravel> travels, std::vector<Motion>& scratch);
+// `emitter` has just written `ops`. `scratch` is reused between calls.
+Motion BlendTravel(const CompiledGraph& graph, std::span<const Op> ops, const Emitter& emitter,
+                   std::vector<Motion>& scratch);
 
 }  // namespace posewire

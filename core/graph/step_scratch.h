@@ -21,7 +21,7 @@ struct PlayerStep {
   bool sends_notifies = false;
   double weight = 0;     // In the character's pose; 0 if it runs silently.
   double influence = 0;  // In its sync group.
-  Time start = 0;
+  Time start = 0;        // As Player::Position().
   Time advance = 0;
   Op sample{};    // Of where it arrived.
   Motion travel;  // Only if its clip travels.

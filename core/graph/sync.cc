@@ -32,10 +32,11 @@ class GroupStep {
     const int leader = members.leader;
     const bool steady = !members.some_change && leader == members.last_leader;
     const int anchor = steady ? leader : ChooseAnchor(members.last_leader, leader);
-    const Time anchor_time = character_.Get(players_[anchor].time);
+    const Time anchor_time = players_[anchor].Position(character_);
     if (members.some_change) Join(anchor, anchor_time);
 
     // The group passes markers at the weighted mean of the pace that its members would keep alone.
+    // With strides among the weights, its speed over the ground is the mean of theirs too.
     // The bound keeps every member's rate, and so its advance, in range.
     constexpr double kFastestPace = 100;
     const double pace = Clamped(members.pace / members.influence, -kFastestPace, kFastestPace);
@@ -55,7 +56,7 @@ class GroupStep {
     int leader = kNone;
     int last_leader = kNone;
     bool some_change = false;  // They have started or stopped running since the previous step.
-    // Sums over those that run; the pace is weighted by influence.
+    // Sums over those that run; each has its stride as a factor, and the pace its influence too.
     double influence = 0;
     double pace = 0;
   };
@@ -79,10 +80,11 @@ class GroupStep {
       if (led) members.last_leader = index;
       if (step.running != character_.Get(player.in_step)) members.some_change = true;
       if (!step.running) continue;
-      step.start = character_.Get(player.time);
+      step.start = player.Position(character_);
       ++members.running;
-      members.influence += step.influence;
-      members.pace += step.influence * character_.Get(player.rate) * player.sync.pace();
+      const double influence = step.influence * player.stride;
+      members.influence += influence;
+      members.pace += influence * character_.Get(player.rate) * player.sync.pace();
       const double claim = ClaimToLead(player, step);
       if (led ? claim < best_claim : claim <= best_claim) continue;
       members.leader = index;
@@ -164,7 +166,7 @@ class GroupStep {
                               int direction) const {
     std::optional<bool> sent;
     double nearest = group_.period / 4.0;
-    const std::span<const Notify> notifies = graph_.clips[old.clip].notifies.notifies();
+    const std::span<const Notify> notifies = graph_.NotifiesOf(old).notifies();
     const int64_t sent_early = std::max<int64_t>(character_.Get(old.sent_early) * direction, 0);
     for (size_t i = 0; i < notifies.size(); ++i) {
       if (notifies[i].is_window() || notifies[i].name != name) continue;
@@ -182,7 +184,7 @@ class GroupStep {
     const Player& player = players_[leader];
     const PlayerStep& step = steps_[leader];
     const int direction = character_.Get(player.rate) < 0 ? -1 : 1;
-    const std::span<const Notify> notifies = graph_.clips[player.clip].notifies.notifies();
+    const std::span<const Notify> notifies = graph_.NotifiesOf(player).notifies();
     int64_t sent_early = 0;
     for (size_t i = 0; i < notifies.size(); ++i) {
       const Notify& notify = notifies[i];

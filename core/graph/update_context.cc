@@ -2,6 +2,7 @@
 
 #include "core/graph/montage_player.h"
 #include "core/graph/playback.h"
+#include "core/graph/restart.h"
 
 namespace posewire {
 namespace {
@@ -26,19 +27,17 @@ int MainChild(const GraphNode& node, const Character& character) {
 }  // namespace
 
 void UpdateContext::Restart(NodeRange state) {
-  std::vector<uint8_t>& spared = scratch_.marks;
-  spared.assign(graph_.nodes.size(), 0);
+  FindRestarts(character_, index_, state, scratch_.marks);
   for (const int index : graph_.order) {
-    if (!state.Contains(index)) continue;
-    const GraphNode& node = graph_.nodes[index];
-    if (node.is_save ? !WasRelevant(index) : spared[index] == 0) {
-      RestartNode(index);
-      continue;
-    }
-    for (const Child& child : node.children) {
-      if (child.node != kNone) spared[child.node] = 1;
-    }
+    if (scratch_.marks[index] != 0) RestartNode(index);
   }
+}
+
+bool UpdateContext::WouldRestartOneShot(NodeRange state) {
+  FindRestarts(character_, index_, state, scratch_.marks);
+  return std::ranges::any_of(graph_.players, [&](const Player& player) {
+    return !player.loop && scratch_.marks[player.node] != 0;
+  });
 }
 
 void UpdateContext::RestartIdleNodesBehind(int child) {
@@ -121,8 +120,8 @@ double UpdateContext::SecondsRemaining(int node) const {
   }
   const Player& player = graph_.players[child->player];
   const double rate = character_.Get(player.rate);
-  const Time time = character_.Get(player.time);
-  const Time left = rate < 0 ? time : graph_.clips[player.clip].length - time;
+  const Time position = player.Position(character_);
+  const Time left = rate < 0 ? position : player.length - position;
   return left == 0 ? 0 : std::min(ToSeconds(left) / std::abs(rate), kNeverSeconds);
 }
 

@@ -65,8 +65,10 @@ class UpdateContext final : public Probes {
     events_.Send({index_, &node_->id, scratch_.weights[index_]}, kind, name);
   }
 
-  // Restarts a state's nodes, except those behind a saved pose that was used in the previous step.
+  // Restarts a state of this machine; see FindRestarts().
   void Restart(NodeRange state);
+  // Whether that would restart a clip that does not loop.
+  bool WouldRestartOneShot(NodeRange state);
   // Restarts the nodes behind a child that had no weight in the previous step.
   void RestartIdleNodesBehind(int child);
 

@@ -71,14 +71,17 @@ void Updater::Initialise(Character& character) {
 }
 
 [[gnu::always_inline]] inline Updater::Result Updater::EmitAndMove(Character& character,
+                                                                   const Motion* travel,
                                                                    RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
   const EmitJob job{character,    scratch_, scratch_.running_nodes, scratch_.weights,
                     Moment::kNow, 0,        character.lod};
   Result result{emitter_.Run(job, store)};
-  if (emitter_.travels().empty()) return result;
+  if (travel == nullptr && emitter_.travels().empty()) return result;
 
-  result.travel = BlendTravel(graph, result.recipe.ops, emitter_.travels(), travel_scratch_);
+  result.travel = travel != nullptr
+                      ? *travel
+                      : BlendTravel(graph, result.recipe.ops, emitter_, travel_scratch_);
   if (!character.apply_root_motion) return result;
   MoveBy(result.travel, character);
   if (graph.reads_placement) {
@@ -122,21 +125,60 @@ Updater::Result Updater::Update(Character& character, Time dt, RecipeStore& stor
     ready_for_ = &graph;
   }
   events_.SetCharacter(character.id, character.this_step.epoch);
-  UpdateContext context(character, dt, scratch_, events_, capturer_);
   for (const Parameter& parameter : graph.smoothed_parameters) parameter.Smooth(character, dt);
-  if (!character.montages.empty()) MontagePlayer(character, events_).Advance(dt, context);
+  if (!character.montages.empty()) {
+    MontagePlayer(character, events_)
+        .StopDisallowed(UpdateContext(character, dt, scratch_, events_, capturer_));
+    if (!graph.motion_slots.empty() && TimeBeforeMontageEnds(character, dt)) {
+      const Motion travel = TravelInParts(character, dt, store);
+      return Advance(character, dt, &travel, events_, store);
+    }
+  }
+  return Advance(character, dt, nullptr, events_, store);
+}
+
+Updater::Result Updater::Advance(Character& character, Time dt, const Motion* travel,
+                                 EventSink& events, RecipeStore& store) {
+  const CompiledGraph& graph = *character.graph;
+  UpdateContext context(character, dt, scratch_, events, capturer_);
+  if (!character.montages.empty()) MontagePlayer(character, events).Advance(dt);
   for (const MaskFade& fade : graph.mask_fades) {
     if (!fade.IsSettled(character)) fade.Advance(character, context, dt);
   }
+  for (const GatedWeight& gated : graph.gated_weights) gated.ReadConditions(character, context);
   ComputeVariables(context);
-
+  // Also while their nodes are not relevant, so that none comes back with a stale weight.
+  for (const GatedWeight& gated : graph.gated_weights) gated.Drive(character, context);
   WeighNodes(context, scratch_);
-  AdvancePlayers(character, dt, scratch_, events_);
+  AdvancePlayers(character, dt, scratch_, events);
   SettleNodes(context);
-
-  const Result result = EmitAndMove(character, store);
+  const Result result = EmitAndMove(character, travel, store);
   EndStep(character, result.recipe);
   return result;
+}
+
+// Travel blends by the weights after a step, and a montage that has ended has none; nor has a mask
+// or a state that showed it only while it played. So a copy of the character takes the step in
+// short parts up to the montage's last instant, and then the rest in one.
+[[gnu::cold]] Motion Updater::TravelInParts(const Character& character, Time dt,
+                                            RecipeStore& store) {
+  constexpr int kMostParts = 128;
+  const Time longest_part = std::max(kSecond / 120, dt / kMostParts);
+  copy_ = character;
+  copy_.apply_root_motion = false;
+  Motion travel;
+  for (Time left = dt; left > 0;) {
+    const std::optional<Time> before_end = TimeBeforeMontageEnds(copy_, left);
+    const Time part = before_end ? std::min(*before_end, longest_part) : left;
+    const Result result = Advance(copy_, part, nullptr, unheard_events_, store);
+    store.TakeBack(result.recipe);
+    unheard_events_.Clear();
+    travel = travel * result.travel;
+    left -= part;
+  }
+  copy_.graph = nullptr;
+  copy_.captures.clear();
+  return travel;
 }
 
 void Updater::Release(Character& character) {

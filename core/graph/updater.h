@@ -39,8 +39,12 @@ class Updater {
   }
 
  private:
+  // The step from the montages' clocks on. `travel`, if given, replaces the one that it works out.
+  Result Advance(Character& character, Time dt, const Motion* travel, EventSink& events,
+                 RecipeStore& store);
+  Motion TravelInParts(const Character& character, Time dt, RecipeStore& store);
   void SettleNodes(UpdateContext& context);
-  Result EmitAndMove(Character& character, RecipeStore& store);
+  Result EmitAndMove(Character& character, const Motion* travel, RecipeStore& store);
   // Stores what the next step reads as of this one, and clears what lasts one step.
   void EndStep(Character& character, const Recipe& recipe);
 
@@ -52,6 +56,9 @@ class Updater {
   Emitter emitter_;
   CurveEvaluator curves_;
   std::vector<Motion> travel_scratch_;
+  // For TravelInParts(). They keep only their memory between calls.
+  Character copy_;
+  EventSink unheard_events_;
 };
 
 }  // namespace posewire

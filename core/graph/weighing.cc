@@ -3,8 +3,8 @@
 namespace posewire {
 namespace {
 
-// Silent players steer a sync group only when no other does.
-constexpr double kSilentInfluence = 1e-20;
+// Silent players steer a sync group only when no other does, whatever their strides.
+constexpr double kSilentInfluence = 1e-40;
 
 // It keeps the scratch's arrays at hand, which the compiler would fetch again after every call to a
 // node.

@@ -20,9 +20,7 @@ class ClipPlayer final : public Node {
     Time start = 0;
     if (builder.Check(
             CheckRange("start_time", message.start_time(), -kLongestSeconds, kLongestSeconds))) {
-      const Time length = builder.graph().clips[*clip].length;
       start = FromSeconds(message.start_time());
-      start = loop && length > 0 ? Wrapped(start, length) : std::clamp<Time>(start, 0, length);
     }
     builder.AddPlayer("name", {*clip, loop, start, message.sync_group()});
   }

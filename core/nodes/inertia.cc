@@ -10,6 +10,9 @@ namespace {
 
 // Velocities are measured over this much clip playback, so they do not depend on the tick rate.
 constexpr Time kVelocityInterval = kSecond / 120;
+// Coasting for a time t goes as far as this share of t would at full speed: the peak of c (1 -
+// c)^2.
+constexpr double kPeakOfCoast = 4.0 / 27;
 
 }  // namespace
 
@@ -17,66 +20,53 @@ Inertia::Inertia(NodeBuilder& builder) {
   constexpr FieldSpec kTime{.most = kLongestTime, .restarts = true};
   elapsed_ = builder.AddField<Time>("inertia_elapsed", kTime);
   duration_ = builder.AddField<Time>("inertia_duration", kTime);
-  starting_duration_ = builder.AddField<Time>("inertia_starting", kTime);
-  offset_ = builder.AddCapture("inertia_offset");
+  coast_ = builder.AddField<Time>("inertia_coast", kTime);
+  source_ = builder.AddCapture("inertia_source");
   velocity_ = builder.AddCapture("inertia_velocity");
+  offset_ = builder.AddCapture("inertia_offset");
 }
 
 void Inertia::Start(UpdateContext& context, Time duration) const {
   CaptureHandle last = context.CapturePose(Moment::kLastTick);
-  CaptureHandle before = context.CapturePose(Moment::kLastTick, -kVelocityInterval);
+  const CaptureHandle before = context.CapturePose(Moment::kLastTick, -kVelocityInterval);
+  std::shared_ptr<Capture> velocity = context.NewCapture();
+  const double coast = MeasureVelocity(context.graph().poses, *before, *last,
+                                       ToSeconds(kVelocityInterval), *velocity) /
+                       kPeakOfCoast;
   Character& character = context.character();
   Cancel(character);
-  character.captures[offset_.index] = std::move(last);
-  character.captures[velocity_.index] = std::move(before);
-  character.Set(starting_duration_, duration);
+  character.Set(duration_, duration);
+  if (coast < ToSeconds(duration)) character.Set(coast_, std::max<Time>(FromSeconds(coast), 1));
+  character.captures[source_.index] = std::move(last);
+  character.captures[velocity_.index] = std::move(velocity);
 }
 
 void Inertia::Cancel(Character& character) const {
-  character.Set(elapsed_, 0);
-  character.Set(duration_, 0);
-  character.Set(starting_duration_, 0);
-  character.captures[offset_.index] = nullptr;
-  character.captures[velocity_.index] = nullptr;
+  for (const Field<Time> field : {elapsed_, duration_, coast_}) character.Set(field, 0);
+  for (const CaptureSlot slot : {source_, velocity_, offset_}) {
+    character.captures[slot.index] = nullptr;
+  }
 }
 
-void Inertia::Settle(UpdateContext& context) const {
-  Character& character = context.character();
-  CaptureHandle& offset = character.captures[offset_.index];
-  CaptureHandle& velocity = character.captures[velocity_.index];
-  if (offset == nullptr || velocity == nullptr) {
+void Inertia::Advance(Character& character, Time dt) const {
+  const Time elapsed = character.Get(elapsed_) + dt;
+  if (elapsed < character.Get(duration_)) {
+    character.Set(elapsed_, elapsed);
+  } else {
     Cancel(character);
-    return;
   }
-
-  if (const Time duration = character.Get(starting_duration_); duration > 0) {
-    const CaptureHandle target = context.CapturePose(Moment::kStepStart);
-    const CaptureHandle after = context.CapturePose(Moment::kStepStart, kVelocityInterval);
-    const std::shared_ptr<Capture> new_offset = context.NewCapture();
-    const std::shared_ptr<Capture> new_velocity = context.NewCapture();
-    MeasureInertia(character.graph->poses,
-                   {*velocity, *offset, *target, *after, ToSeconds(kVelocityInterval)}, *new_offset,
-                   *new_velocity);
-    offset = new_offset;
-    velocity = new_velocity;
-    character.Set(duration_, duration);
-    character.Set(starting_duration_, 0);
-  }
-  const Time elapsed = character.Get(elapsed_) + context.dt();
-  if (elapsed >= character.Get(duration_)) {
-    Cancel(character);
-    return;
-  }
-  character.Set(elapsed_, elapsed);
 }
 
 PoseId Inertia::Emit(Emitter& emitter, PoseId target) const {
-  const Time duration = emitter.character().Get(duration_);
+  const Character& character = emitter.character();
+  const Time duration = character.Get(duration_);
   if (duration == 0) return target;
-  const Time elapsed = emitter.character().Get(elapsed_) + emitter.nudge();
-  const double s = ClampWeight(Ratio(elapsed, duration));
-  const PoseId moved = emitter.Offset(target, offset_, Hermite(1, 0, 0, 0, s));
-  return emitter.Offset(moved, velocity_, Hermite(0, ToSeconds(duration), 0, 0, s));
+  const Time elapsed = character.Get(elapsed_) + emitter.nudge();
+  const Time coast = character.Get(coast_) > 0 ? character.Get(coast_) : duration;
+  const double left = Hermite(1, 0, 0, 0, ClampWeight(Ratio(elapsed, duration)));
+  const PoseId faded = emitter.Offset(emitter.Overlay(target, source_, left), offset_, left);
+  return emitter.Offset(faded, velocity_,
+                        Hermite(0, ToSeconds(coast), 0, 0, ClampWeight(Ratio(elapsed, coast))));
 }
 
 void Inertia::Describe(const Character& character, Description& description) const {

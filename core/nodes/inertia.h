@@ -1,35 +1,37 @@
-// An inertial blend: after a switch, the old pose's difference from the new one dies away.
+// An inertial blend, in the form known as dead blending: after a switch, the old pose coasts to
+// rest while it fades into the new one.
 #pragma once
 
+#include "core/graph/emitter.h"
 #include "core/graph/node_builder.h"
 #include "core/graph/update_context.h"
 
 namespace posewire {
 
-// The difference follows the cubic that starts with the pose's own offset and velocity, and ends at
-// rest. So position and velocity are continuous at both ends.
+// Position and velocity are continuous at both ends. Nothing is extrapolated from the new pose, so
+// however fast that moves, the result leaves the two only by the old one's bounded follow-through.
 class Inertia {
  public:
   Inertia() = default;
   explicit Inertia(NodeBuilder& builder);
 
-  // Before the node switches: notes how its pose was moving.
+  // Before the node switches: notes its pose, and how that was moving.
   void Start(UpdateContext& context, Time duration) const;
   void Cancel(Character& character) const;
-
-  // Once clocks have advanced: measures a new blend against its target, and runs it for the step.
-  void Settle(UpdateContext& context) const;
+  void Advance(Character& character, Time dt) const;
 
   PoseId Emit(Emitter& emitter, PoseId target) const;
   void Describe(const Character& character, Description& description) const;
 
  private:
   Field<Time> elapsed_;
-  Field<Time> duration_;           // 0 while there is no blend.
-  Field<Time> starting_duration_;  // Between Start() and Settle().
-  // Between Start() and Settle() they hold the old pose, at the last tick and just before it.
-  CaptureSlot offset_;
+  Field<Time> duration_;  // 0 while there is no blend.
+  Field<Time> coast_;     // In which the velocity dies away, if that is less than the duration.
+  CaptureSlot source_;
   CaptureSlot velocity_;
+  // State stored under behaviour version 1 has this in place of `source_`: the old pose's
+  // difference from the new one.
+  CaptureSlot offset_;
 };
 
 }  // namespace posewire

@@ -109,9 +109,7 @@ class MultiBlendPerBone final : public Node {
       const bool off =
           (mask.local_only && !character.local_human_player) || mask.RulesHold(character);
       character.Set(mask.switched_off, off);
-      const double weight = mask.fade == kNone
-                                ? context.Weight(mask.weight)
-                                : character.graph->mask_fades[mask.fade].Weight(character);
+      const double weight = mask.Weight(context);
       context.SetChildWeight(static_cast<int>(i) + 1, off ? 0 : ClampWeight(weight));
     }
   }
@@ -147,8 +145,17 @@ class MultiBlendPerBone final : public Node {
       });
     }
 
+    // Before its rules.
+    double Weight(UpdateContext& context) const {
+      const CompiledGraph& graph = context.graph();
+      if (fade != kNone) return graph.mask_fades[fade].Weight(context.character());
+      if (gated != kNone) return graph.gated_weights[gated].Drive(context.character(), context);
+      return context.Number(weight);
+    }
+
     int subject = 0;
     int fade = kNone;   // If commands move it.
+    int gated = kNone;  // If an expression does, under conditions.
     Expression weight;  // Otherwise.
     bool local_only = false;
     std::vector<std::pair<const RuleCheck*, const RuleCheck*>> rules;
@@ -163,6 +170,13 @@ class MultiBlendPerBone final : public Node {
                   builder.Number(path + ".can_blend_out", source.can_blend_out(), 1)};
     if (source.weight().has_expression()) {
       mask.fade = builder.AddMaskFade(std::nullopt);
+      if (!source.has_can_blend_in() && !source.has_can_blend_out()) return;
+      constexpr double kUnset = GatedWeight::kUnset;
+      mask.gated = builder.AddGatedWeight(
+          {mask.weight, std::move(fade.can_blend_in), std::move(fade.can_blend_out),
+           builder.AddField<double>(path + ".gated_weight", {.initial = kUnset, .least = kUnset}),
+           builder.AddField<double>(path + ".least_weight", {}),
+           builder.AddField<double>(path + ".most_weight", {.initial = 1})});
       return;
     }
     const double initial = ClampWeight(mask.weight.constant().x);

@@ -57,7 +57,7 @@ class StateMachine final : public SwitchingNode {
 
   void Settle(UpdateContext& context) const override {
     fades_.Settle(context.character(), context.dt());
-    if (has_inertia_) inertia_.Settle(context);
+    if (has_inertia_) inertia_.Advance(context.character(), context.dt());
   }
 
   void Release(UpdateContext& context) const override {
@@ -149,7 +149,8 @@ class StateMachine final : public SwitchingNode {
     const BuiltState& target = states_[transition.to].built;
     const bool showing = fades_.IsShowing(character, transition.to);
     const bool starts_over =
-        showing && transition.restart.value_or(from == transition.to || target.holds_one_shot);
+        showing && transition.restart.value_or(from == transition.to || target.holds_one_shot ||
+                                               context.WouldRestartOneShot(target.nodes));
     Release(context);
 
     // Each of these reads the machine's last pose, so it comes before any other change.

@@ -13,8 +13,13 @@ namespace {
 // A graph can feed a capture back into itself, and must not overflow however often it does.
 constexpr float kLargestCaptured = 1e12F;
 
-double CurveOrZero(const Capture& capture, int id) {
-  return std::isnan(capture.curves[id]) ? 0 : capture.curves[id];
+// How far an inertial blend may carry a bone on. The first is tan(10 degrees / 4).
+constexpr double kMostTurn = 0.04366;
+constexpr double kMostShare = 0.05;
+
+// A turn along its shorter arc, as its axis times tan(angle / 4).
+Vec3 Rodrigues(const Quat& turn) {
+  return Vec3{turn.x, turn.y, turn.z} / (turn.w + std::copysign(1.0, turn.w));
 }
 
 }  // namespace
@@ -43,21 +48,31 @@ void Seal(const PoseAssets& assets, Capture& capture) {
   capture.offset_growth = as_offset;
 }
 
-void MeasureInertia(const PoseAssets& assets, const InertialSamples& samples, Capture& offset,
-                    Capture& velocity) {
-  for (size_t i = 0; i < assets.rest.size(); ++i) {
-    CurrentKernels().measure_gap({samples.source_before.pose[i], samples.source.pose[i],
-                                  samples.target.pose[i], samples.target_after.pose[i]},
-                                 static_cast<float>(1 / samples.interval), offset.pose[i],
-                                 velocity.pose[i]);
+double MeasureVelocity(const PoseAssets& assets, const Capture& before, const Capture& now,
+                       double interval, Capture& velocity) {
+  const PoseBlock* const from = before.pose.data();
+  const PoseBlock* const to = now.pose.data();
+  std::ranges::fill(velocity.pose, PoseBlock{});
+  // The square of the largest change in the interval, as a share of its bound.
+  double fastest = 0;
+  for (int slot = 0; slot < assets.layout.size(); ++slot) {
+    const auto put = [&](int part, const Vec3& change, double bound) {
+      if (change == Vec3{}) return;
+      SetVector(velocity.pose.data(), slot, part, change * (1 / interval));
+      fastest = std::max(fastest, Dot(change, change) / (bound * bound));
+    };
+    const auto put_vector = [&](int part, double usual) {
+      const Vec3 value = VectorAt(to, slot, part);
+      put(part, value - VectorAt(from, slot, part),
+          kMostShare * std::max(usual, LargestMagnitude(value)));
+    };
+    put(kRotation, Rodrigues(RotationAt(to, slot) * Inverse(RotationAt(from, slot))), kMostTurn);
+    put_vector(kPosition, assets.extents[slot].offset);
+    put_vector(kScale, assets.extents[slot].scale);
+    put_vector(kOwnScale, 1);
   }
-  // Curves only close their gap: an overshoot would take a morph weight out of its range.
-  for (int id = 0; id < assets.curve_count; ++id) {
-    const double gap = CurveOrZero(samples.source, id) - CurveOrZero(samples.target, id);
-    if (gap != 0) offset.curves[id] = static_cast<float>(gap);
-  }
-  Seal(assets, offset);
   Seal(assets, velocity);
+  return fastest > 0 ? interval / std::sqrt(fastest) : std::numeric_limits<double>::infinity();
 }
 
 std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {

@@ -1,4 +1,4 @@
-// Poses that outlive their tick: frozen copies, snapshots, and the offsets of inertial blends.
+// Poses that outlive their tick: frozen copies, snapshots, and the velocities of inertial blends.
 #pragma once
 
 #include <memory>
@@ -22,18 +22,12 @@ struct Capture {
 // Bounds its numbers, and works out the derived fields.
 void Seal(const PoseAssets& assets, Capture& capture);
 
-// A source and a target, each seen at two moments an `interval` of seconds apart.
-struct InertialSamples {
-  const Capture& source_before;
-  const Capture& source;
-  const Capture& target;
-  const Capture& target_after;
-  double interval;
-};
-
-// Fills the offset that turns the target into the source, and that offset's change per second.
-void MeasureInertia(const PoseAssets& assets, const InertialSamples& samples, Capture& offset,
-                    Capture& velocity);
+// Fills `velocity` with the offset by which a pose changes in a second, from how it stood
+// `interval` seconds before. Returns the seconds in which, at that velocity, the first bone turns
+// by 10 degrees, or changes a position or a scale by 5% of the largest that it has; infinity if
+// none moves.
+double MeasureVelocity(const PoseAssets& assets, const Capture& before, const Capture& now,
+                       double interval, Capture& velocity);
 
 // Hands out captures, and reuses those that nothing refers to any more.
 class CapturePool {

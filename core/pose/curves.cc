@@ -13,7 +13,7 @@ std::optional<double> SampledCurve(const PoseAssets& assets, const Op& op, int i
   const auto found = std::lower_bound(curves.begin(), curves.end(), id,
                                       [](const ClipCurve& curve, int i) { return curve.id < i; });
   if (found == curves.end() || found->id != id) return std::nullopt;
-  return found->At(ToSeconds(SampleTime(op, assets.clips[op.subject()].length)));
+  return found->At(ToSeconds(SampleTime(op, assets.clips[op.subject()])));
 }
 
 std::optional<double> CapturedCurve(const Recipe& recipe, const Op& op, int id) {

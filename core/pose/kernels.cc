@@ -65,8 +65,8 @@ HWY_AFTER_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
 static const Kernels* GetKernels() {
-  static constexpr Kernels kKernels = {kLanes,      &MixLayers, &Offset,        &Output,
-                                       &MeasureGap, &Bound,     &CopyPastCaches};
+  static constexpr Kernels kKernels = {kLanes,  &MixLayers, &Offset,
+                                       &Output, &Bound,     &CopyPastCaches};
   return &kKernels;
 }
 

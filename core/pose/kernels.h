@@ -59,14 +59,6 @@ inline size_t OutputScratchSize(PoseExtent extent) {
   return static_cast<size_t>(extent.blocks() * kBlockBones + 1) * kOutputBoneVectors;
 }
 
-// One block of a source and a target, each seen at two moments.
-struct InertialBlock {
-  const PoseBlock& source_before;
-  const PoseBlock& source;
-  const PoseBlock& target;
-  const PoseBlock& target_after;
-};
-
 // By bone: the length of its position, and the largest magnitude in each of its scales.
 struct BlockSizes {
   BlockFloats offset;
@@ -83,9 +75,6 @@ struct Kernels {
   void (*offset)(const PoseBlock* a, const PoseBlock* offset, float weight,
                  const PoseExtent& extent, PoseBlock* out);
   void (*output)(const OutputJob& job);
-  // See MeasureInertia(). `per_second` is the inverse of the time between the moments.
-  void (*measure_gap)(const InertialBlock& poses, float per_second, PoseBlock& offset,
-                      PoseBlock& velocity);
   // Makes NaN 0, clamps every other number to `largest` either way, and measures the result.
   void (*bound)(PoseBlock& pose, float largest, BlockSizes& sizes);
   void (*copy_past_caches)(std::span<const std::byte> from, std::byte* to);

@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "core/math/time.h"
+#include "core/clip/packed_clip.h"
 
 namespace posewire {
 
@@ -105,12 +105,13 @@ struct Recipe {
   int lod = 0;
 };
 
-// Where a sample falls in a clip of that length, `shift` later than the recipe's own tick.
-inline Time SampleTime(const Op& op, Time length, Time shift = 0) {
-  const Time time = op.time() + (shift == 0 ? 0 : Scaled(shift, op.rate()));
-  if (static_cast<uint64_t>(time) < static_cast<uint64_t>(length)) [[likely]]
-    return time;
-  return op.loop() && length > 0 ? Wrapped(time, length) : std::clamp<Time>(time, 0, length);
+// Where a sample falls in its clip, `shift` later than the recipe's own tick.
+inline Time SampleTime(const Op& op, const PackedClip& clip, Time shift = 0) {
+  if (shift == 0 && static_cast<uint64_t>(op.time()) < static_cast<uint64_t>(clip.length))
+      [[likely]]
+    return op.time();
+  const Time time = op.time() + Scaled(shift, op.rate());
+  return op.loop() ? clip.InLoop(time) : std::clamp<Time>(time, 0, clip.length);
 }
 
 }  // namespace posewire

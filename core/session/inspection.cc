@@ -18,7 +18,7 @@ std::string OpText(const CompiledGraph& graph, const Op& op) {
       return "rest pose";
     case OpKind::kSample:
       return absl::StrCat("sample ", Quoted(graph.clip_names[op.subject()]), " at ",
-                          NumberText(ToSeconds(SampleTime(op, graph.clips[op.subject()].length))),
+                          NumberText(ToSeconds(SampleTime(op, graph.poses.clips[op.subject()]))),
                           " s");
     case OpKind::kCapture:
       return "captured pose";

@@ -16,7 +16,7 @@
 namespace posewire {
 
 // The same inputs give the same bits within one of these.
-inline constexpr uint32_t kBehaviourVersion = 1;
+inline constexpr uint32_t kBehaviourVersion = 2;
 
 struct SessionLimits {
   size_t max_characters = 100'000;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/clip/packer.h"
+#include "core/clip/root_motion.h"
 #include "core/math/portable.h"
 #include "core/pose/capture.h"
 #include "core/pose/growth.h"
@@ -119,7 +120,7 @@ PoseAssets MakeAssets(ScaleKind kind, Inputs& inputs) {
                             MakeClip(Interpolation::kCubic, kind, inputs),
                             MakeClip(Interpolation::kConstant, kind, inputs)};
   const auto whole = [&](int clip) { return WholeAnimation(skeleton, clips[clip]); };
-  for (const Animation& animation : {WithoutTravel(skeleton, whole(0), 0, true), whole(1), whole(2),
+  for (const Animation& animation : {WithoutTravel(skeleton, whole(0), {}), whole(1), whole(2),
                                      Difference(whole(0), whole(2), 0)}) {
     assets.clips.push_back(PackClip(skeleton, assets.layout, animation, 100'000).value());
   }
@@ -142,7 +143,7 @@ std::vector<Op> MakeRecipe(Inputs& inputs) {
           Op::Make(OpKind::kOffset, 0, 8, kNoPose, weight() / 4)};
 }
 
-// The velocity of an inertial blend between four sampled poses.
+// The velocity of an inertial blend between two sampled poses.
 CaptureHandle MakeOffset(const PoseAssets& assets, Inputs& inputs) {
   CapturePool pool;
   const auto sample = [&](int clip) {
@@ -151,10 +152,9 @@ CaptureHandle MakeOffset(const PoseAssets& assets, Inputs& inputs) {
     RecipeRunner().Run(assets, {{&op, 1}}, assets.everything(), capture->pose.data());
     return capture;
   };
-  const std::array poses = {sample(0), sample(0), sample(1), sample(1)};
+  const std::array poses = {sample(0), sample(1)};
   const std::shared_ptr<Capture> velocity = pool.Acquire(assets);
-  MeasureInertia(assets, {*poses[0], *poses[1], *poses[2], *poses[3], 2}, *pool.Acquire(assets),
-                 *velocity);
+  MeasureVelocity(assets, *poses[0], *poses[1], 2, *velocity);
   return velocity;
 }
 
