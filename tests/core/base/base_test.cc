@@ -26,6 +26,14 @@ TEST(NamesTest, SuggestsTheNearestName) {
   EXPECT_THAT(Advice("Hips", {"skeleton:Hips", "skeleton:Neck"}), EndsWith(R"("skeleton:Hips"?)"));
 }
 
+TEST(NamesTest, SpellsOutADifferenceThatMayNotShow) {
+  const std::vector<std::string> names = {"head"};
+  EXPECT_THAT(UnknownName("bone", "he\u0430d", names),
+              testing::EndsWith(R"("head"? It has U+0061 in place of U+0430.)"));
+  EXPECT_THAT(UnknownName("bone", "head\u200b", names),
+              testing::EndsWith(R"("head"? It has nothing in place of U+200B.)"));
+}
+
 TEST(NamesTest, ListsAFewNamesWhenNoneIsNear) {
   EXPECT_THAT(Advice("tail", {}), EndsWith("there are none"));
   EXPECT_THAT(Advice("tail", {"root"}), EndsWith(R"(there is only "root")"));

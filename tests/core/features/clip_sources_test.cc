@@ -120,6 +120,15 @@ TEST(BoneNames, MatchWithOrWithoutMixamosPrefix) {
   }
 }
 
+TEST(BoneNames, MatchWhetherTheirAccentsAreComposedOrNot) {
+  const std::string composed = "t\u00eate";
+  const std::string decomposed = "te\u0302te";
+  EXPECT_EQ(BoneFound({"other", composed}, decomposed), composed);
+  EXPECT_EQ(BoneFound({"other", decomposed}, composed), decomposed);
+  EXPECT_EQ(BoneFound({"other", "rig:" + decomposed}, composed), "rig:" + decomposed);
+  EXPECT_EQ(BoneFound({composed, decomposed}, decomposed), decomposed);
+}
+
 TEST(BoneNames, AreNeverGuessed) {
   EXPECT_EQ(BoneFound({"mixamorig:Hips", "Hips"}, "Hips"), "Hips");
   EXPECT_EQ(BoneFound({"mixamorig:Hips", "mixamorig1:Hips"}, "Hips"), "");

@@ -97,6 +97,30 @@ TEST(TwoBoneIk, ReachesUnderAMirroredAndUnevenlyScaledAncestor) {
   EXPECT_THAT(stage.Model("hand").position, IsNear({-0.9, 1.7, 0.1}));
 }
 
+TEST(TwoBoneIk, ReachesHoweverItsOwnBonesAreScaled) {
+  Random random(2);
+  const auto scale = [&] {
+    return random.Vector(0.6, 1.8) * random.Pick({kUnitScale, kUnitScale, Vec3{1, -1, 1}});
+  };
+  for (int trial = 0; trial < 60; ++trial) {
+    v1::Rig rig = TestRig();
+    AddClip(rig, "stretched", 1);
+    const Vec3 upper = scale();
+    const Vec3 lower = scale();
+    AddScales(rig, "arm", {0}, {upper});
+    AddScales(rig, "forearm", {0}, {lower});
+    AddRotations(rig, "forearm", {0}, {trial % 3 == 0 ? Quat{} : random.Rotation()});
+    Stage stage(ArmIk("stretched", trial % 2 == 0 ? "pole: [0, 0, -3]" : ""), rig);
+    const double folded = 0.25 * upper.x * std::abs(1 - lower.x);
+    const double straight = 0.25 * upper.x * (1 + lower.x);
+    for (int i = 0; i < 10; ++i) {
+      const Vec3 target = kShoulder + random.Direction() * random.Real(folded, straight);
+      stage.Step(0, Aim(target));
+      ASSERT_THAT(stage.Model("hand").position, IsNear(target, 1e-4)) << trial;
+    }
+  }
+}
+
 TEST(TwoBoneIk, HoldsAWorldTargetAfterThisStepsRootMotion) {
   Stage stage(
       R"({clips: {name: corner, root_motion: {bone: root}}, output: ik, nodes: [{id: n, clip: {name: corner}},
@@ -119,6 +143,37 @@ TEST(LookAt, PointsTheBonesForwardAxisAtTheTarget) {
   stage.Step(0, Aim({3, 5, 1}));
   const Transform head = stage.Model("head");
   EXPECT_THAT(Rotate(head.rotation, kZ), IsNear(NormalizedOr(Vec3{3, 5, 1} - head.position, {})));
+}
+
+TEST(LookAt, TurnsAndThenPitchesAboutTheBonesAnimatedAxes) {
+  for (const auto& [clip, animated] : {std::pair{"rest", Quat{}}, {"lean", Turn(kZ, 90)}}) {
+    for (const double alpha : {1.0, 0.5}) {
+      Stage stage(Fill(kControl, {clip, absl::StrCat("look_at: {input: base, bone: head, ",
+                                                     "target: goal, alpha: ", alpha, "}")}));
+      stage.Step(0);
+      const Vec3 head = stage.Model("head").position;
+      for (const double yaw : {-179, -150, -40, 0, 90, 150}) {
+        for (const double pitch : {-70, 0, 20}) {
+          stage.Step(0, Aim(head + Rotate(animated * Turn(kY, yaw) * Turn(kX, -pitch), kZ * 3)));
+          EXPECT_THAT(stage.Model("head").rotation,
+                      IsRotation(animated * Turn(kY, yaw * alpha) * Turn(kX, -pitch * alpha)));
+        }
+      }
+    }
+  }
+}
+
+TEST(LookAt, AddsNoRollAtItsLimitOnABoneWithAxesOfItsOwn) {
+  const Quat axes = Turn(kZ, 90) * Turn(kX, 40);
+  v1::Rig rig = TestRig();
+  AddBone(rig, "eye", "head", {{}, axes});
+  Stage stage(
+      Fill(kControl, {"rest", "look_at: {input: base, bone: eye, target: goal, max_angle: 70}"}),
+      rig);
+  stage.Step(0, Aim({3, 4, -2}));
+  const Quat turn = stage.Model("eye").rotation * Inverse(axes);
+  EXPECT_THAT(Rotate(turn, kX).y, IsAbout(0));
+  EXPECT_THAT(Rotate(turn, kZ).z, IsAbout(std::cos(70 * kRadiansPerDegree)));
 }
 
 TEST(LookAt, StopsAtItsLimitAndScalesByAlpha) {

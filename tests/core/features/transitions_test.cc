@@ -61,6 +61,60 @@ TEST(Inertia, KeepsRotationAndItsSpeedContinuousThroughAnInterruption) {
   }
 }
 
+// A trigger takes it from the clip $0 to the clip $1, with an inertial blend of 1 s.
+constexpr char kInertial[] =
+    R"({parameters: {name: go, trigger: {}}, output: m, clips: {name: walk, root_motion: {bone: root}},
+    nodes: {id: m, state_machine: {
+    states: [{name: first, output: x, nodes: {id: x, clip: {name: $0}}},
+             {name: second, output: y, nodes: {id: y, clip: {name: $1}}}],
+    transitions: {from: first, to: second, when: go, duration: 1, inertial: true}}}})";
+
+// In `kick` and `stamp`, dial_a goes between the heights 0 and 0.9 in 0.05 s, and the thigh between
+// 0 and 80 degrees. `kick` starts at the bottom, and `stamp` at the top.
+v1::Rig WithFastClips() {
+  v1::Rig rig = TestRig();
+  const Vec3 top{0, 0.9, 0};
+  const Quat raised = Turn(kX, 80);
+  AddClip(rig, "kick", 0.1);
+  AddPositions(rig, "dial_a", {0, 0.05, 0.1}, {{}, top, {}});
+  AddRotations(rig, "thigh", {0, 0.05, 0.1}, {{}, raised, {}});
+  AddClip(rig, "stamp", 0.1);
+  AddPositions(rig, "dial_a", {0, 0.05, 0.1}, {top, {}, top});
+  AddRotations(rig, "thigh", {0, 0.05, 0.1}, {raised, {}, raised});
+  return rig;
+}
+
+TEST(Inertia, StaysBetweenTheTwoClipsButForTheOldOnesBoundedFollowThrough) {
+  for (const std::string source : {"rest", "kick", "stamp"}) {
+    for (const char* target : {"kick", "stamp", "rest"}) {
+      Stage stage(Fill(kInertial, {source, target}), WithFastClips());
+      stage.Step(0.049);
+      const double slack = source == "rest" ? 1e-3 : 1;
+      for (int tick = 0; tick < 200; ++tick) {
+        stage.Step(1.0 / 200, "{set: {go: true}}");
+        ASSERT_THAT(stage.Model("dial_a").position.y, IsAbout(0.45, 0.45 + 0.045 * slack));
+        ASSERT_THAT(stage.Local("thigh").rotation, IsRotation(Turn(kX, 40), 40 + 10 * slack));
+      }
+    }
+  }
+}
+
+TEST(Inertia, KeepsAFastPosesVelocityAtTheSwitch) {
+  Stage stage(Fill(kInertial, {"kick", "rest"}), WithFastClips());
+  stage.Step(0.025);
+  stage.Step(1e-4, "{set: {go: true}}");
+  EXPECT_THAT(stage.Model("dial_a").position.y, IsAbout(0.45 + 18e-4, 1e-4));
+}
+
+TEST(Inertia, LeavesTheTargetsRootMotionWhole) {
+  Stage stage(Fill(kInertial, {"rest", "walk"}));
+  stage.Step(0.5);
+  stage.Step(0.001, "{set: {go: true}}");
+  EXPECT_THAT(stage.RootMotion().position, IsNear({0, 0, 0.002}, 1e-6));
+  stage.Step(0.25);
+  EXPECT_THAT(stage.RootMotion().position, IsNear({0, 0, 0.5}));
+}
+
 TEST(Inertia, DoesNotDependOnTheTickRate) {
   const auto height = [](int rate) {
     Stage stage(Fill(kMachine, {"when: go, duration: 0.5, inertial: true", "a"}));

@@ -159,5 +159,20 @@ TEST(Raycasts, AHitboxTakesItsBonesUnevenScale) {
               ElementsAre("1 skull 4.875"));
 }
 
+TEST(History, BetweenTwoTicksOfAFastTurnBonesAndHitboxesStayOnTheirArc) {
+  Stage stage(Target());
+  stage.Step(0.05);
+  stage.Step(0.05, "{move: {position: [2, 0, 0], rotation: [0, 0.8660254, 0, 0.5]}}");
+  const Quat halfway = Turn(kY, 60);
+  const Transform hand = stage.World("hand", "tick: 1.5");
+  EXPECT_THAT(hand.position, IsNear(kX + Rotate(halfway, {0.75, 1.5, 0})));
+  EXPECT_THAT(hand.rotation, IsRotation(halfway));
+  // Straight down onto the end of the sleeve.
+  EXPECT_THAT(
+      Shoot(stage, Fill("origin: [$0, 3, $1], direction: [0, -1, 0], tick: 1.5",
+                        {std::to_string(hand.position.x), std::to_string(hand.position.z)})),
+      ElementsAre("1 sleeve 1.45"));
+}
+
 }  // namespace
 }  // namespace posewire::test

@@ -298,5 +298,15 @@ TEST(Notifies, SplittingAStepChangesNoEvent) {
   EXPECT_GT(events, 3000);
 }
 
+TEST(Notifies, ALoopThatHasOnlyStoodAtZeroSendsItsLastOneGoingBackward) {
+  Stage stage(Notifying(kEnds));
+  EXPECT_THAT(After(stage, 0), ElementsAre("first"));
+  EXPECT_THAT(After(stage, 0.25, "speed: 0"), IsEmpty());
+  EXPECT_THAT(After(stage, 0.25, "speed: -1"), ElementsAre("last"));
+  EXPECT_THAT(After(stage, 0.25, "speed: 1"), ElementsAre("last", "first"));
+  EXPECT_THAT(After(stage, 0), IsEmpty());
+  EXPECT_THAT(After(stage, 0.25, "speed: -1"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace posewire::test

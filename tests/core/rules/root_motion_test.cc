@@ -90,7 +90,7 @@ TEST(RootMotion, IsMeasuredInModelSpaceAndLeavesHeightAndTiltInThePose) {
   AddPositions(rig, "hips", {0, 1}, {{100, 0, 100}, {100, -200, 150}});
   AddRotations(rig, "hips", {0, 1}, {Turn(kX, 20), Turn(kZ, 90) * Turn(kX, 20)});
   Stage stage(R"(
-    clips: {name: leap, root_motion: {bone: hips}}
+    clips: {name: leap, root_motion: {bone: hips, align: false}}
     nodes: {id: play, clip: {name: leap, loop: false}}
     output: play)",
               rig);
