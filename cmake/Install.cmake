@@ -38,7 +38,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/generated/posewire/v1"
 install(DIRECTORY proto/posewire DESTINATION "${posewire_proto_dir}")
 install(DIRECTORY examples DESTINATION "${posewire_data_dir}" USE_SOURCE_PERMISSIONS
   REGEX "/(build|node_modules|generated|__pycache__)$" EXCLUDE)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(CODE "
   set(doc_dir [[${CMAKE_INSTALL_DOCDIR}]])

@@ -242,17 +242,20 @@ Audience MontagePlayer::AudienceOf(const PlayingMontage& playing) const {
           !playing.stopped};
 }
 
-std::optional<Time> TimeBeforeMontageEnds(const Character& character, Time dt) {
+std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt) {
   std::optional<Time> first;
-  const auto consider = [&](double time) {
-    if (time >= 1 && time < static_cast<double>(first.value_or(dt)))
+  const auto consider = [&](double time, Time fade) {
+    if (fade < dt && time >= 1 && time < static_cast<double>(first.value_or(dt))) {
       first = static_cast<Time>(time);
+    }
   };
   for (const PlayingMontage& playing : character.montages) {
     if (playing.over) continue;
-    if (playing.stopped) consider(static_cast<double>(playing.stop_left - 1));
-    if (const auto left = ClipTimeLeft(character.graph->montages[playing.montage], playing)) {
-      consider(static_cast<double>(*left - 1) / playing.rate);
+    if (playing.stopped)
+      consider(static_cast<double>(playing.stop_left - 1), playing.stop_duration);
+    const Montage& montage = character.graph->montages[playing.montage];
+    if (const std::optional<Time> left = ClipTimeLeft(montage, playing)) {
+      consider(static_cast<double>(*left - 1) / playing.rate, montage.blend_out);
     }
   }
   return first;

@@ -47,9 +47,9 @@ class MontagePlayer {
   EventSink& events_;
 };
 
-// If a step of `dt` would end a montage: the longest that leaves all of them playing, which is
-// above 0. One that is already at its last instant does not count.
-std::optional<Time> TimeBeforeMontageEnds(const Character& character, Time dt);
+// If a step of `dt` would end a montage whose fade-out is shorter than the step: the longest time
+// that leaves all such playing. One that is already at its last instant does not count.
+std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt);
 
 // Whether the montage is playing; one that has been stopped is, until its fade ends.
 bool IsMontagePlaying(const Character& character, int montage);

@@ -129,7 +129,7 @@ Updater::Result Updater::Update(Character& character, Time dt, RecipeStore& stor
   if (!character.montages.empty()) {
     MontagePlayer(character, events_)
         .StopDisallowed(UpdateContext(character, dt, scratch_, events_, capturer_));
-    if (!graph.motion_slots.empty() && TimeBeforeMontageEnds(character, dt)) {
+    if (!graph.motion_slots.empty() && TimeBeforeAbruptEnd(character, dt)) {
       const Motion travel = TravelInParts(character, dt, store);
       return Advance(character, dt, &travel, events_, store);
     }
@@ -168,8 +168,8 @@ Updater::Result Updater::Advance(Character& character, Time dt, const Motion* tr
   copy_.apply_root_motion = false;
   Motion travel;
   for (Time left = dt; left > 0;) {
-    const std::optional<Time> before_end = TimeBeforeMontageEnds(copy_, left);
-    const Time part = before_end ? std::min(*before_end, longest_part) : left;
+    const std::optional<Time> before_end = TimeBeforeAbruptEnd(copy_, dt);
+    const Time part = before_end && *before_end < left ? std::min(*before_end, longest_part) : left;
     const Result result = Advance(copy_, part, nullptr, unheard_events_, store);
     store.TakeBack(result.recipe);
     unheard_events_.Clear();

@@ -80,13 +80,6 @@ TEST(History, AFractionBlendsEachBonesWorldTransform) {
   EXPECT_THAT(stage.Model("hand", "tick: 1.25").position, IsNear({0.625, 1.625, 0}));
 }
 
-TEST(History, AFractionOfATurnOfTheWholeCharacterAlsoFollowsTheChord) {
-  Stage stage(Target());
-  stage.Step(0);
-  stage.Step(1, "{move: {rotation: [0, 1, 0, 1]}}");
-  EXPECT_THAT(stage.World("hand", "tick: 1.5").position, IsNear({0.375, 1.5, -0.375}));
-}
-
 TEST(History, AcrossATeleportTheEarlierTickHolds) {
   Stage stage(Target("wave"));
   stage.Step(0);

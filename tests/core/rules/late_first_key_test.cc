@@ -105,7 +105,7 @@ TEST(LateFirstKey, AnAdditiveReferenceIsStretchedFromFirstKeyToFirstKey) {
       {id: sum, additive: {source: under, layer: layer}}]})",
               rig);
   stage.Step(0.25);
-  EXPECT_THAT(stage.Model("dial_a").position, IsNear({}));
+  EXPECT_THAT(stage.Local("dial_a").position, IsNear({}));
 }
 
 TEST(LateFirstKey, AMeleeSweepFollowsTheLoopThroughItsWrap) {

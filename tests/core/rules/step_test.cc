@@ -174,8 +174,8 @@ TEST(Step, AMalformedStepIsRefusedWholeAndNamesTheField) {
        }) {
     expect_refused(command, "", "commands[2]");
   }
-  for (const std::string query : {"{}", "{raycast: {origin: [0, 0, 0], direction: [0, 0, 0]}}",
-                                  "{overlap: {center: [0, 0, 0], radius: -1}}"}) {
+  for (const std::string query :
+       {"{}", "{raycast: {origin: [0, 0, 0]}}", "{pose: {character: 1, bones: tail}}"}) {
     expect_refused("{character: 2, despawn: {}}", query, "queries[0]");
   }
 }
