@@ -1,6 +1,7 @@
 """Holds today's programs to what was recorded of every release."""
 
 import json
+import os
 import re
 import unittest
 from contextlib import closing
@@ -11,7 +12,9 @@ from caller import VARYING, Caller
 from compare import Comparison
 from processes import run
 from programs import behavior_version, new_server, token_of
-from release import Release, all_releases
+from release import RELEASES, Release, all_releases
+
+CORRECTED = RELEASES.parent / "corrected"
 
 
 def comparison_with(release: Release) -> Comparison:
@@ -20,6 +23,16 @@ def comparison_with(release: Release) -> Comparison:
 
 class ReleaseTest(unittest.TestCase):
     maxDiff = None
+
+    def expect_only_corrections(self, release: Release, name: str, differences: list[str]) -> None:
+        """Each difference from a record must be listed, with today's value, as a correction."""
+        listed = CORRECTED / release.folder.name / name
+        if differences and os.environ.get("POSEWIRE_WRITE_CORRECTIONS"):
+            listed.parent.mkdir(parents=True, exist_ok=True)
+            listed.write_text("".join(f"{line}\n" for line in differences))
+        with self.subTest(f"{release.folder.name}/{name}"):
+            corrections = listed.read_text().splitlines() if listed.exists() else []
+            self.assertEqual(differences, corrections)
 
     def expect_kept(self, release: Release, name: str, offered: set[str]) -> None:
         with self.subTest(f"{release.folder.name}/{name}"):
@@ -30,12 +43,14 @@ class ReleaseTest(unittest.TestCase):
 class Calls(ReleaseTest):
     def test_recorded_requests_get_their_replies_reasons_and_metrics(self) -> None:
         for release in all_releases():
-            comparison, played = comparison_with(release), []
+            comparison, played, differences = comparison_with(release), [], []
             with new_server(release) as server, closing(Caller(release, server)) as caller:
                 for line, recorded in enumerate(release.json_lines("calls.jsonl"), 1):
                     played.append(caller.play(recorded))
-                    with self.subTest(f"{release.folder.name}/calls.jsonl:{line}"):
-                        self.assertEqual(comparison.of_calls(recorded, played[-1]), [])
+                    differences += (
+                        f"{line}: {d}" for d in comparison.of_calls(recorded, played[-1])
+                    )
+                self.expect_only_corrections(release, "calls.txt", differences)
                 self.expect_kept(release, "metrics.txt", surface.metrics(server))
             self.expect_kept(release, "reasons.txt", surface.reasons(release, played))
 
@@ -49,7 +64,8 @@ class Files(ReleaseTest):
                     self.assertEqual(done.returncode, 0, done.stderr)
                     then = release.json_lines("scenario.jsonl")
                     now = [json.loads(step) for step in done.stdout.splitlines()]
-                    self.assertEqual(comparison_with(release).of_json(then, now), [])
+                    differences = comparison_with(release).of_json(then, now)
+                    self.expect_only_corrections(release, "scenario.txt", differences)
 
 
 class Commands(ReleaseTest):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "core/base/messages.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "server/archive/diff.h"
 #include "server/archive/replay.h"
@@ -34,6 +35,17 @@ void ExpectToHold(const Message& actual, const Message& expected, double margin 
     holds = differencer.Compare(expected, actual);
   }
   EXPECT_TRUE(holds) << report;
+}
+
+// 1.0.0's look_at rolled the head, so of its rotation only the way that it faces is kept.
+v1::QueryResponse WithoutHeadRoll(v1::QueryResponse history) {
+  for (v1::QueryResult& result : *history.mutable_results()) {
+    if (!result.has_pose()) continue;
+    v1::Quat* head = result.mutable_pose()->mutable_bones(0)->mutable_rotation();
+    const Vec3 facing = Rotate(ToQuat(*head), {0, 0, 1});
+    Write(Quat{facing.x, facing.y, facing.z, 0}, head);
+  }
+  return history;
 }
 
 std::vector<std::string> Releases() {
@@ -96,8 +108,13 @@ class StoredByRelease : public testing::TestWithParam<std::string> {
     const std::optional<Divergence> lost =
         Must(DiffFiles(File("match.pwsnap"), File("again.pwsnap")));
     EXPECT_EQ(lost ? Describe(*lost) : "", "");
-    ExpectToHold(Must(client().Query(Read<v1::QueryRequest>("answers/history_query.binpb"))),
-                 Read<v1::QueryResponse>("answers/history.binpb"), 1e-3);
+    const auto now = Must(client().Query(Read<v1::QueryRequest>("answers/history_query.binpb")));
+    const auto then = Read<v1::QueryResponse>("answers/history.binpb");
+    if (GetParam() == "1.0.0") {
+      ExpectToHold(WithoutHeadRoll(now), WithoutHeadRoll(then), 1e-3);
+    } else {
+      ExpectToHold(now, then, 1e-3);
+    }
 
     const auto follow = [&](v1::StepRequest request, const v1::StepResponse& replayed) {
       request.set_session("match");

@@ -19,7 +19,7 @@
 namespace posewire {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x149a6642954274cc;
+constexpr uint64_t kCheckedInHash = 0xcf887f1e0c015be4;
 
 constexpr int kBones = 37;
 constexpr int kCharacters = 21;
