@@ -1,8 +1,10 @@
 #include "tests/support/random_rig.h"
 
+#include <cmath>
 #include <string>
 #include <vector>
 
+#include "core/base/messages.h"
 #include "tests/support/test_rig.h"
 
 namespace posewire::test {
@@ -73,6 +75,30 @@ void AddRandomClip(Random& random, v1::Rig& rig, const std::vector<Transform>& r
   }
 }
 
+// Replaces the tracks of b0 in the rig's last clip.
+void AddTravel(Random& random, v1::Rig& rig) {
+  v1::Clip& clip = *rig.mutable_clips()->rbegin();
+  while (!clip.tracks().empty() && clip.tracks(0).bone() == 0) {
+    clip.mutable_tracks()->DeleteSubrange(0, 1);
+  }
+  const bool on_the_spot = random.Chance(0.3);
+  const Vec3 start = on_the_spot ? Vec3{0, 0.2, 0} : random.Vector(-0.2, 0.2);
+  const Vec3 travel = random.Vector(-1, 1) * Vec3{1, 0.1, 1} * (on_the_spot ? 0 : 1);
+  const Quat rest = Normalized(ToQuat(rig.bones(0).rotation()));
+  const Quat turn = AboutAxis({0, 1, 0}, random.Chance(0.3) ? 0 : random.Real(-0.9, 0.9));
+  AddPositions(rig, "b0", {0, clip.duration()}, {start, start + travel});
+  AddRotations(rig, "b0", {0, clip.duration()}, {rest, turn * rest});
+}
+
+void Delay(v1::Clip& clip, int frames) {
+  const auto later = [&](double seconds) { return (std::round(seconds * 30) + frames) / 30; };
+  clip.set_duration(later(clip.duration()));
+  for (v1::Track& track : *clip.mutable_tracks()) {
+    for (float& time : *track.mutable_keys()->mutable_times())
+      time = static_cast<float>(later(time));
+  }
+}
+
 }  // namespace
 
 v1::Rig RandomRig(Random& random, int bone_count, Scaling scaling) {
@@ -92,6 +118,21 @@ v1::Rig RandomRig(Random& random, int bone_count, Scaling scaling) {
 v1::Rig RandomRig(Random& random) {
   const int bone_count = random.Pick({kFewestRandomBones, 9, 16, 17, 35});
   return RandomRig(random, bone_count, static_cast<Scaling>(random.Int(0, 2)));
+}
+
+void AddLocomotion(Random& random, v1::Rig& rig) {
+  if (random.Chance(0.6)) {
+    for (int i = 1; i < rig.bones_size(); ++i) {
+      if (!rig.bones(i).has_parent()) rig.mutable_bones(i)->set_parent(0);
+    }
+  }
+  google::protobuf::RepeatedPtrField<v1::Clip> clips;
+  clips.Swap(rig.mutable_clips());
+  for (const v1::Clip& clip : clips) {
+    *rig.add_clips() = clip;
+    if (rig.clips_size() > kFirstTravellingClip) AddTravel(random, rig);
+    if (random.Chance(0.3)) Delay(*rig.mutable_clips()->rbegin(), random.Int(1, 3));
+  }
 }
 
 }  // namespace posewire::test

@@ -19,4 +19,11 @@ v1::Rig RandomRig(Random& random, int bone_count, Scaling scaling);
 // One of any scaling, with a count of bones on either side of the kernels' block size.
 v1::Rig RandomRig(Random& random);
 
+inline constexpr int kFirstTravellingClip = 3;
+
+// From kFirstTravellingClip on, makes b0 travel and turn steadily, or do only one of these. Also
+// delays every key of some clips, so that their loops start after 0, and often puts the other roots
+// under b0.
+void AddLocomotion(Random& random, v1::Rig& rig);
+
 }  // namespace posewire::test
