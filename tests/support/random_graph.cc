@@ -1,11 +1,13 @@
 #include "tests/support/random_graph.h"
 
+#include <algorithm>
+
 #include "tests/support/random_nodes.h"
 
 namespace posewire::test {
 namespace {
 
-constexpr char kLayeringGraph[] = R"(
+constexpr char kCommonParts[] = R"(
   parameters: [{name: f0, float: 0.5}, {name: f1, float: 1}, {name: f2, float: 0},
     {name: p0, bool: false}, {name: p1, bool: true}, {name: count, int: 1},
     {name: t0, trigger: {}}, {name: t1, trigger: {}}, {name: t2, trigger: {}}, $0]
@@ -14,6 +16,10 @@ constexpr char kLayeringGraph[] = R"(
   montages: [$2]
   nodes: [$3]
   output: $4)";
+
+constexpr char kReferenceParameters[] = R"(
+    {name: yaw, float: 0.4}, {name: aim, vector: [0.2, 0.3, 0.1]},
+    {name: angles, vector: [20, -35, 50]})";
 
 constexpr char kFurtherParameters[] = R"(
     {name: eased, float: 0, smoothing: {half_life: 0.1, max_speed: 3}},
@@ -42,6 +48,27 @@ std::string RandomClipNotes(RandomText& random) {
          random.OneOf({"", "{name: left, time: 0.1}, {name: right, time: 0.4}"}),
          random.OneOf({"0", "0.25", "0.5"}), random.OneOf({"0", "0.1", "0.25"}),
          random.OneOf({"0.05", "0.25"}), std::to_string(i % 2)});
+  });
+}
+
+// The markers are one cycle of two or three names, which each clip may start anywhere.
+std::string RandomLocomotionNotes(RandomText& random, const v1::Rig& rig) {
+  // The rules leave open whether another root counts as travelling along.
+  const bool one_root = std::ranges::count(rig.bones(), false, &v1::Bone::has_parent) == 1;
+  const int cycle = random.Int(2, 3);
+  return random.Several(kRandomClipCount, kRandomClipCount, [&](int i) {
+    const int first = random.Int(0, cycle - 1);
+    const std::string markers = random.Several(cycle, cycle, [&](int k) {
+      return Fill("{name: foot$0, time: $1}",
+                  {std::to_string((first + k) % cycle), random.Number(0.17 * k, 0.17 * k + 0.1)});
+    });
+    const bool travels = one_root && i >= kFirstTravellingClip && random.Chance(0.8);
+    return Fill(
+        "\n    {name: c$0, markers: [$1], notifies: [$2], $3}",
+        {std::to_string(i), random.Chance(0.6) ? markers : "",
+         random.Chance(0.2) ? "{name: tick, time: 0.25}" : "",
+         travels ? Fill("root_motion: {bone: b0, turn: $0, align: false}", {random.Flag(0.7)})
+                 : ""});
   });
 }
 
@@ -82,22 +109,33 @@ std::string RandomLayeringCommand(RandomText& random) {
               {random.Whole(0, 2), weight, random.Flag(0.4), random.Seconds()});
 }
 
+std::string RandomPosingCommand(RandomText& random) {
+  return Fill(random.OneOf({"set: {aim: $0}", "set: {aim: $0}", "set: {yaw: $1, angles: $2}",
+                            "set: {yaw: $1, count: $3}", "move: {position: $0, rotation: $4}",
+                            "take_pose_snapshot: {name: still}"}),
+              {random.Point(0.5), random.Number(-1.2, 1.2), random.Point(80), random.Whole(-1, 3),
+               random.Orientation()});
+}
+
 }  // namespace
 
 std::string RandomGraph(RandomText& random, const v1::Rig& rig, Features features,
                         const std::string& kind) {
   const bool everything = features == Features::kEverything;
   const RandomNodes nodes = MakeRandomNodes(random, rig, features, kind);
-  std::string graph =
-      Fill(kLayeringGraph,
-           {everything ? kFurtherParameters : "", everything ? RandomClipNotes(random) : "",
-            RandomMontages(random, nodes.slots, everything), nodes.items, nodes.output});
+  std::string graph = Fill(
+      kCommonParts, {everything ? kFurtherParameters : kReferenceParameters,
+                     everything ? RandomClipNotes(random) : RandomLocomotionNotes(random, rig),
+                     RandomMontages(random, nodes.slots, everything), nodes.items, nodes.output});
   if (!everything) return graph;
   return graph + Fill(kFurtherParts, {rig.bones().rbegin()->name(), RandomHitboxes(random, rig)});
 }
 
 std::string RandomCommand(RandomText& random, Features features) {
-  if (features == Features::kLayering || random.Chance(0.55)) return RandomLayeringCommand(random);
+  if (features == Features::kReference) {
+    return random.Chance(0.8) ? RandomLayeringCommand(random) : RandomPosingCommand(random);
+  }
+  if (random.Chance(0.55)) return RandomLayeringCommand(random);
   return Fill(
       random.OneOf({"spawn: {graph: $0, local_human_player: $1, apply_root_motion: $2}",
                     "spawn: {}", "despawn: {}", "set: {aim: $3}", "set: {eased: $5}",

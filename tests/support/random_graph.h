@@ -8,8 +8,9 @@
 namespace posewire::test {
 
 enum class Features {
-  // What the reference evaluator knows. Every expression is one parameter's name.
-  kLayering,
+  // What the reference evaluator knows: every kind of node, for a rig that has been through
+  // AddLocomotion. Every expression is one parameter's name.
+  kReference,
   kEverything,
 };
 
@@ -20,7 +21,7 @@ enum class Features {
 std::string RandomGraph(RandomText& random, const v1::Rig& rig, Features features,
                         const std::string& kind = "blend");
 
-// The inside of a command, such as "set: {f0: 0.5}", but never a spawn with kLayering. With every
+// The inside of a command, such as "set: {f0: 0.5}", but never a spawn with kReference. With every
 // feature it may name the graphs `main` and `other`.
 std::string RandomCommand(RandomText& random, Features features);
 

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "tests/support/random_controls.h"
+
 namespace posewire::test {
 namespace {
 
@@ -9,18 +11,20 @@ namespace {
 class NodeMaker {
  public:
   NodeMaker(RandomText& random, const v1::Rig& rig, Features features)
-      : random_(random), rig_(rig), everything_(features == Features::kEverything) {}
+      : random_(random),
+        rig_(rig),
+        everything_(features == Features::kEverything),
+        fields_(random, rig, features) {}
 
   RandomNodes Make(const std::string& kind) {
     List list{.depth = 3};
     std::string top = Fill("{a: $0, b: $1, weight: $2}", {Node(list, Find(kind)), Input(list),
                                                           random_.OneOf({"0", "0.3", "f0"})});
     top = Add(list, "blend", top);
-    if (everything_) {
-      top = Add(list, "blend",
-                Fill("{a: $0, b: $1, weight: 'f2 > 0.8 ? 0.5 : 0'}",
-                     {top, Add(list, "pose_snapshot", "{name: still}")}));
-    }
+    // So that take_pose_snapshot suits every graph.
+    top = Add(list, "blend",
+              Fill("{a: $0, b: $1, weight: $2}", {top, Add(list, "pose_snapshot", "{name: still}"),
+                                                  everything_ ? "'f2 > 0.8 ? 0.5 : 0'" : "0"}));
     list.depth = 2;
     list.items += Fill(R"(
       {id: layers, multi_blend_per_bone: {source: $0, rotation_blend: $1, masks: {input: $2,
@@ -44,8 +48,9 @@ class NodeMaker {
     std::string (NodeMaker::*body)(List&);
   };
 
-  // Those of kLayering come first.
-  static constexpr int kLayeringKinds = 9;
+  // The first of Kinds(). The reference evaluator declines some poses of the later ones, so its
+  // graphs hold fewer of those.
+  static constexpr int kLayeringKinds = 11;
   static const std::vector<Kind>& Kinds() {
     static const std::vector<Kind> kinds{
         {"clip", &NodeMaker::Clip},
@@ -97,7 +102,8 @@ class NodeMaker {
       return Node(list, Find(!saves_.empty() && random_.Chance(0.3) ? "use_cached_pose" : "clip"));
     }
     if (random_.Chance(0.15)) return Node(list, Find("state_machine"));
-    const int kinds = everything_ ? static_cast<int>(Kinds().size()) : kLayeringKinds;
+    const bool any = everything_ || random_.Chance(0.4);
+    const int kinds = any ? static_cast<int>(Kinds().size()) : kLayeringKinds;
     return Node(list, Kinds()[random_.Int(0, kinds - 1)]);
   }
 
@@ -107,13 +113,18 @@ class NodeMaker {
   }
   std::string Rate() { return random_.OneOf({"1", "1", "f1", "2.5", "-0.75", "0"}); }
   std::string Easing() { return random_.OneOf({"linear", "ease_in", "ease_out", "ease_in_out"}); }
-  std::string Group() { return everything_ ? random_.OneOf({"''", "''", "gait"}) : "''"; }
+  std::string Group() { return random_.OneOf({"''", "''", "gait"}); }
   std::string RotationBlend() { return random_.OneOf({"parent_bone_space", "mesh_space"}); }
-  std::string Space() { return random_.OneOf({"model", "world"}); }
 
   std::string Condition() {
     if (everything_ && random_.Chance(0.1)) return "state_time() > 0.3";
     return random_.OneOf({"t0", "t1", "t2", "t0", "t1", "p0"});
+  }
+
+  std::string MaskConditions() {
+    if (everything_) return "";
+    return Fill(", can_blend_in: $0, can_blend_out: $1",
+                {random_.OneOf({"true", "p0", "p1"}), random_.OneOf({"true", "p0", "p1"})});
   }
 
   std::string Branches() {
@@ -152,8 +163,7 @@ class NodeMaker {
                   {std::to_string(i), output, inner.items});
     });
     const std::string transitions = random_.Several(3, 6, [&](int) {
-      std::string extras;
-      if (everything_) extras = random_.Chance(0.3) ? "inertial: true" : "easing: " + Easing();
+      const std::string extras = random_.Chance(0.3) ? "inertial: true" : "easing: " + Easing();
       return Fill("\n      {from: $0, to: s$1, when: $2, duration: $3, stop_montages: $4, $5$6}",
                   {random_.Chance(0.5) ? "'*'" : "s" + random_.Whole(0, last),
                    random_.Whole(0, last), Condition(), random_.Seconds(), random_.Flag(0.1),
@@ -173,8 +183,8 @@ class NodeMaker {
               : random_.OneOf({"", "", "{first: {node: action}}"});
       return Fill(
           "{input: $0, branches: [$1], weight: $2, rules: [$3], "
-          "disable_for_non_local_human_players: $4}",
-          {Input(list), Branches(), Weight(), rule, random_.Flag(0.15)});
+          "disable_for_non_local_human_players: $4$5}",
+          {Input(list), Branches(), Weight(), rule, random_.Flag(0.15), MaskConditions()});
     });
     return Fill("{source: $0, masks: [$1], rotation_blend: $2}", {source, masks, RotationBlend()});
   }
@@ -237,10 +247,9 @@ class NodeMaker {
   }
 
   std::string AimOffset(List& list) {
-    return Fill(
-        "{source: $0, yaw: f0 - 0.5, pitch: f1, weight: $1, samples: [{clip: $2}, "
-        "{clip: $3, yaw: -1}, {clip: $4, yaw: 1, time: 0.2}, {clip: $5, pitch: 1}]}",
-        {Input(list), Weight(), random_.Clip(), random_.Clip(), random_.Clip(), random_.Clip()});
+    return Fill("{source: $0, $1, weight: $2, samples: [$3]}",
+                {Input(list), everything_ ? "yaw: f0 - 0.5, pitch: f1" : "yaw: yaw, pitch: f1",
+                 Weight(), fields_.AimSamples()});
   }
 
   std::string PoseSnapshot(List& /*list*/) {
@@ -248,25 +257,17 @@ class NodeMaker {
   }
 
   std::string TwoBoneIk(List& list) {
-    return Fill("{$0, end_bone: b$1, target: aim, $2space: $3, keep_end_rotation: $4}",
-                {Control(list), random_.Whole(2, 4), random_.OneOf({"", "pole: [0, 1, 1], "}),
-                 Space(), random_.Flag()});
+    return Fill("{$0, $1}", {Control(list), fields_.TwoBoneIk()});
   }
-
-  std::string LookAt(List& list) {
-    return Fill("{$0, bone: $1, target: aim * 2, space: $2, max_angle: $3}",
-                {Control(list), random_.Bone(rig_), Space(), random_.OneOf({"180", "f0 * 90"})});
-  }
-
+  std::string LookAt(List& list) { return Fill("{$0, $1}", {Control(list), fields_.LookAt()}); }
   std::string TransformBone(List& list) {
-    return Fill("{$0, bone: b$1, translation: aim, rotation: aim * 90, scale: $2, space: $3}",
-                {Control(list), random_.Whole(0, 4), random_.OneOf({"1", "2.5", "[1, 2, 0.5]"}),
-                 random_.OneOf({"local", "model", "world"})});
+    return Fill("{$0, $1}", {Control(list), fields_.TransformBone()});
   }
 
   RandomText& random_;
   const v1::Rig& rig_;
   bool everything_;
+  RandomControls fields_;
   int count_ = 0;
   Strings saves_;
   Strings slots_{"action"};

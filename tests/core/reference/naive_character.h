@@ -1,14 +1,14 @@
-// One character, updated and posed by recursion over the graph's own messages. It shares nothing
-// with the engine but core/math, and knows the graphs of Features::kLayering.
+// One character, stepped straight from the rules and from the graph's own messages. It shares
+// nothing with the engine but core/math, and knows the graphs of Features::kReference.
 #pragma once
 
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
-#include "posewire/v1/session.pb.h"
-#include "tests/core/reference/naive_fades.h"
+#include "tests/core/reference/naive_graph.h"
+#include "tests/core/reference/naive_inputs.h"
+#include "tests/core/reference/naive_sync.h"
 
 namespace posewire::naive {
 
@@ -20,59 +20,22 @@ class Character {
   // Applies the commands, whomever they name, and returns the new pose.
   Pose Step(const v1::StepRequest& step);
 
+  // The kinds of node that have at least this weight in the last pose, times their strength.
+  std::set<v1::Node::KindCase> KindsShown(double least_weight) const;
+
  private:
-  struct Node {
-    const v1::Node* message = nullptr;
-    Node* machine = nullptr;  // The one whose state holds it.
-    std::vector<Node*> children;
-    std::set<Node*> consumers;
-    double last_weight = 0;
-
-    Time time = 0;
-    std::vector<MaskFade> masks;
-    FadeStack stack;
-    Pose last_pose;
-    std::vector<std::vector<Node*>> states;
-  };
-
-  // Weights are found twice: first as if no montage hid anything, which is when machines run.
-  enum class View { kUncovered, kActual };
-
-  std::vector<Node*> AddNodes(const google::protobuf::RepeatedPtrField<v1::Node>& list,
-                              Node* machine);
-  std::vector<std::string> InputIds(const v1::Node& node) const;
   void Apply(const v1::Command& command);
+  void PlayMontage(const v1::Montage& montage);
+  void AdvanceMasks(Time dt);
+  void AdvanceClocks(Time dt);
+  void Evaluate();
 
-  double Read(const v1::Value& value, double fallback) const;
-  double Share(const v1::Value& value, double fallback) const;
-  double Coverage(const std::string& slot) const;
-  double MaskWeight(const Node& node, int index) const;
-  double ChildWeight(const Node& node, int child, View view) const;
-  double Weight(Node& node, View view);
-
-  void RunMachine(Node& node);
-  void Take(Node& node, const v1::StateMachineNode::Transition& transition, int target);
-  bool HoldsOneShot(const std::vector<Node*>& nodes) const;
-  void Restart(const std::vector<Node*>& nodes);
-  void AdvanceClip(Node& node, Time dt) const;
-
-  const v1::ClipNotes* Notes(const std::string& clip) const;
-  const v1::Clip& SourceClip(const std::string& clip) const;
-  Pose SampleClip(const std::string& clip, Time time) const;
-  Pose Evaluate(const Node& node) const;
-  Pose EvaluateSlot(const Node& node) const;
-
-  const v1::Rig& rig_;
-  const v1::Graph& graph_;
+  Graph graph_;
+  Inputs inputs_;
   bool local_human_player_;
-  std::map<std::string, Node> nodes_;
-  std::map<std::string, double> parameters_;
-  std::vector<Play> plays_;
-
-  // Of the present step.
-  Time dt_ = 0;
-  std::set<Time> stop_durations_;  // Of this step's transitions that stop montages.
-  std::map<std::pair<const Node*, View>, double> weights_;
+  std::map<std::string, SyncGroup> sync_groups_;
+  // Of the last tick. The rules leave open what a snapshot takes before the first.
+  Pose pose_;
 };
 
 }  // namespace posewire::naive

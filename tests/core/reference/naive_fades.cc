@@ -4,6 +4,14 @@
 
 namespace posewire::naive {
 
+double Ramp::value() const {
+  if (arrived()) return to;
+  const double s = Ratio(elapsed, duration);
+  if (easing == v1::EASING_EASE_IN) return Lerp(from, to, s * s);
+  if (easing == v1::EASING_EASE_OUT) return Lerp(from, to, 1 - (1 - s) * (1 - s));
+  return Lerp(from, to, easing == v1::EASING_EASE_IN_OUT ? 3 * s * s - 2 * s * s * s : s);
+}
+
 double Play::Weight() const {
   if (!playing()) return 0;
   double weight = stop ? stop->value() : 1;
@@ -25,13 +33,17 @@ void Play::Stop(Time duration, Time head_start) {
 }
 
 void MaskFade::Command(double target, Time duration) {
-  weight = {pending ? weight.from : weight.value(), target, duration};
+  weight = {value(), target, duration};
   pending = true;
 }
 
 void MaskFade::Advance(Time dt, bool can_blend_in, bool can_blend_out) {
   if (weight.to > weight.from ? can_blend_in : can_blend_out) pending = false;
   if (!pending) weight.elapsed += dt;
+}
+
+void MaskFade::Follow(double target, bool can_blend_in, bool can_blend_out) {
+  if (target > value() ? can_blend_in : can_blend_out) weight = {target, target};
 }
 
 double FadeStack::Weight(int state) const {
@@ -46,7 +58,7 @@ bool FadeStack::IsShowing(int state) const {
   return std::ranges::count(layers_, state, &Layer::state) != 0;
 }
 
-void FadeStack::FadeIn(int state, Time duration) {
+void FadeStack::FadeIn(int state, Time duration, v1::Easing easing) {
   const double present = Weight(state);
   if (IsShowing(state)) {
     // The others keep their proportions: each holds its share of those up to it.
@@ -61,7 +73,7 @@ void FadeStack::FadeIn(int state, Time duration) {
     }
     layers_ = others;
   }
-  layers_.push_back({state, {layers_.empty() ? 1 : present, 1, duration}, {}});
+  layers_.push_back({state, {layers_.empty() ? 1 : present, 1, duration, 0, easing}, {}});
 }
 
 void FadeStack::Advance(Time dt) {

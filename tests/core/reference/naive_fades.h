@@ -10,15 +10,16 @@
 
 namespace posewire::naive {
 
-// A number on its way to another in a straight line.
+// A number on its way to another in a straight line, unless it is eased.
 struct Ramp {
   double from = 0;
   double to = 0;
   Time duration = 0;
   Time elapsed = 0;
+  v1::Easing easing = v1::EASING_LINEAR;
 
   bool arrived() const { return elapsed >= duration; }
-  double value() const { return arrived() ? to : Lerp(from, to, Ratio(elapsed, duration)); }
+  double value() const;
 };
 
 // One play of a montage.
@@ -38,16 +39,19 @@ struct Play {
   void Stop(Time duration, Time head_start = 0);
 };
 
-// A mask's commanded weight.
+// A mask's weight, before its rules.
 struct MaskFade {
   Ramp weight;
   bool pending = false;
 
   void Command(double target, Time duration);
   void Advance(Time dt, bool can_blend_in, bool can_blend_out);
+  // Instead of those, for a weight that is an expression.
+  void Follow(double target, bool can_blend_in, bool can_blend_out);
+  double value() const { return pending ? weight.from : weight.value(); }
 };
 
-// What a machine shows, from the bottom up.
+// What a machine or a selector shows, from the bottom up.
 class FadeStack {
  public:
   static constexpr int kFrozen = -1;
@@ -67,7 +71,9 @@ class FadeStack {
   // Replaces all that shows.
   void Freeze(const Pose& pose) { layers_ = {{kFrozen, {1, 1}, pose}}; }
   // Puts the state on top, to fade from its present weight.
-  void FadeIn(int state, Time duration);
+  void FadeIn(int state, Time duration, v1::Easing easing);
+  // Shows only that state, at once.
+  void Switch(int state) { layers_ = {{state, {1, 1}, {}}}; }
   void Advance(Time dt);
 
  private:

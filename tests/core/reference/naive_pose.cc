@@ -1,67 +1,16 @@
 #include "tests/core/reference/naive_pose.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/base/messages.h"
+#include "core/math/portable.h"
 
 namespace posewire::naive {
 namespace {
 
-double Hermite(double from, double leave, double to, double arrive, double span, double t) {
-  return (2 * t * t * t - 3 * t * t + 1) * from + (t * t * t - 2 * t * t + t) * span * leave +
-         (3 * t * t - 2 * t * t * t) * to + (t * t * t - t * t) * span * arrive;
-}
-
-double KeyTime(const v1::Keys& keys, int key) {
-  const double multiple = std::round(keys.times(key) * 600.0) / 600;
-  return static_cast<float>(multiple) == keys.times(key) ? multiple : keys.times(key);
-}
-
-// A vector's fourth component is 0.
-std::array<double, 4> SampleKeys(const v1::Keys& keys, int width, double seconds) {
-  int key = 0;
-  while (key + 1 < keys.times_size() && KeyTime(keys, key + 1) <= seconds) ++key;
-  const int next = std::min(key + 1, keys.times_size() - 1);
-  const double span = KeyTime(keys, next) - KeyTime(keys, key);
-  const bool holds = keys.interpolation() == v1::INTERPOLATION_CONSTANT || span == 0;
-  const double t = holds ? 0 : std::max(0.0, (seconds - KeyTime(keys, key)) / span);
-
-  std::array<double, 4> result{};
-  if (keys.interpolation() == v1::INTERPOLATION_CUBIC) {
-    for (int i = 0; i < width; ++i) {
-      const auto part = [&](int index) { return keys.values(index * width + i); };
-      result[i] = Hermite(part(3 * key + 1), part(3 * key + 2), part(3 * next + 1), part(3 * next),
-                          span, t);
-    }
-    return result;
-  }
-  const float* from = &keys.values().at(key * width);
-  const float* to = &keys.values().at(next * width);
-  double from_share = 1 - t;
-  double to_share = t;
-  if (width == 4) {
-    const double cosine =
-        Dot(Quat{from[0], from[1], from[2], from[3]}, Quat{to[0], to[1], to[2], to[3]});
-    const double angle = std::acos(std::min(1.0, std::abs(cosine))) + 1e-12;
-    from_share = std::sin((1 - t) * angle) / angle;
-    to_share = std::copysign(std::sin(t * angle) / angle, cosine);
-  }
-  for (int i = 0; i < width; ++i) result[i] = from[i] * from_share + to[i] * to_share;
-  return result;
-}
-
-// Between these, which arc is the shorter depends on rounding.
-bool NearlyOpposite(const Quat& a, const Quat& b) { return std::abs(Dot(a, b)) < 0.02; }
-
 Bone BlendBone(const Bone& a, const Bone& b, double weight) {
   return {posewire::Blend(a.local, b.local, weight), Lerp(a.own_scale, b.own_scale, weight)};
-}
-
-int Parent(const v1::Rig& rig, int bone) {
-  return rig.bones(bone).has_parent() ? static_cast<int>(rig.bones(bone).parent()) : -1;
 }
 
 // The quaternion of the diagonal matrix of a scale's signs, negated if it mirrors.
@@ -71,18 +20,6 @@ Quat TurnOfSigns(const Vec3& scale) {
   const double y = std::copysign(1.0, scale.y) * mirror;
   const double z = std::copysign(1.0, scale.z) * mirror;
   return {(1 + x - y - z) / 4, (1 - x + y - z) / 4, (1 - x - y + z) / 4, (1 + x + y + z) / 4};
-}
-
-// The model-space rotation of the frame that a bone's local transform is given in.
-Quat FrameAbove(const v1::Rig& rig, const Pose& pose, int bone) {
-  const int parent = Parent(rig, bone);
-  if (parent < 0) return {};
-  const Transform& local = pose[parent].local;
-  return FrameAbove(rig, pose, parent) * local.rotation * TurnOfSigns(local.scale);
-}
-
-Quat ModelRotation(const v1::Rig& rig, const Pose& pose, int bone) {
-  return FrameAbove(rig, pose, bone) * pose[bone].local.rotation;
 }
 
 double BoneWeight(const v1::Rig& rig, const v1::MultiBlendPerBoneNode::Mask& mask, int bone) {
@@ -96,62 +33,77 @@ double BoneWeight(const v1::Rig& rig, const v1::MultiBlendPerBoneNode::Mask& mas
   return 0;
 }
 
-double CurveAt(const v1::Curve& curve, double time) {
-  const auto& keys = curve.keys();
-  if (time <= keys[0].time()) return keys[0].value();
-  const auto slope = [&](int i) {
-    if (i == 0 || i == keys.size() - 1) return 0.0;
-    return (keys[i + 1].value() - keys[i - 1].value()) / (keys[i + 1].time() - keys[i - 1].time());
-  };
-  for (int i = 0; i + 1 < keys.size(); ++i) {
-    const v1::CurveKey& from = keys[i];
-    const v1::CurveKey& to = keys[i + 1];
-    if (time >= to.time()) continue;
-    const double span = to.time() - from.time();
-    const double t = (time - from.time()) / span;
-    if (from.interpolation() == v1::INTERPOLATION_CONSTANT) return from.value();
-    if (from.interpolation() != v1::INTERPOLATION_CUBIC) return Lerp(from.value(), to.value(), t);
-    return Hermite(from.value(), from.has_leave_tangent() ? from.leave_tangent() : slope(i),
-                   to.value(), to.has_arrive_tangent() ? to.arrive_tangent() : slope(i + 1), span,
-                   t);
-  }
-  return keys.rbegin()->value();
-}
-
-// -1 outside the chain.
-int DepthBelow(const v1::Rig& rig, const std::string& start, int bone) {
-  for (int depth = 0; bone >= 0; bone = Parent(rig, bone), ++depth) {
-    if (rig.bones(bone).name() == start) return depth;
-  }
-  return -1;
-}
-
 }  // namespace
 
-const v1::Clip& FindClip(const v1::Rig& rig, const std::string& name) {
-  for (const v1::Clip& clip : rig.clips()) {
-    if (clip.name() == name) return clip;
-  }
-  throw std::invalid_argument("no clip " + name);
+int Parent(const v1::Rig& rig, int bone) {
+  return rig.bones(bone).has_parent() ? static_cast<int>(rig.bones(bone).parent()) : -1;
 }
 
-Pose Sample(const v1::Rig& rig, const v1::Clip& clip, double seconds) {
+int BoneNamed(const v1::Rig& rig, const std::string& name) {
+  int bone = 0;
+  while (rig.bones(bone).name() != name) ++bone;
+  return bone;
+}
+
+Pose RestPose(const v1::Rig& rig) {
   Pose pose;
   for (const v1::Bone& bone : rig.bones()) {
     pose.push_back(
         {{ToVec3(bone.position()), Normalized(ToQuat(bone.rotation())), ToVec3(bone.scale())}});
   }
-  for (const v1::Track& track : clip.tracks()) {
-    Transform& local = pose[track.bone()].local;
-    const bool turns = track.property() == v1::PROPERTY_ROTATION;
-    const auto [x, y, z, w] = SampleKeys(track.keys(), turns ? 4 : 3, seconds);
-    if (turns) {
-      local.rotation = Normalized({x, y, z, w});
-    } else {
-      (track.property() == v1::PROPERTY_POSITION ? local.position : local.scale) = {x, y, z};
+  return pose;
+}
+
+Quat FrameAbove(const v1::Rig& rig, const Pose& pose, int bone) {
+  const int parent = Parent(rig, bone);
+  if (parent < 0) return {};
+  const Transform& local = pose[parent].local;
+  return FrameAbove(rig, pose, parent) * local.rotation * TurnOfSigns(local.scale);
+}
+
+Quat ModelRotation(const v1::Rig& rig, const Pose& pose, int bone) {
+  return FrameAbove(rig, pose, bone) * pose[bone].local.rotation;
+}
+
+Affine MatrixAbove(const v1::Rig& rig, const Pose& pose, int bone) {
+  const int parent = Parent(rig, bone);
+  return parent < 0 ? Affine{} : MatrixAbove(rig, pose, parent) * ToAffine(pose[parent].local);
+}
+
+std::vector<Affine> ModelMatrices(const v1::Rig& rig, const Pose& pose) {
+  std::vector<Affine> matrices;
+  matrices.reserve(pose.size());
+  for (int i = 0; i < rig.bones_size(); ++i) {
+    matrices.push_back(MatrixAbove(rig, pose, i) * ToAffine(pose[i].local) *
+                       ToAffine({{}, {}, pose[i].own_scale}));
+  }
+  return matrices;
+}
+
+bool NearlyOpposite(const Quat& a, const Quat& b) { return std::abs(Dot(a, b)) < 0.02; }
+
+Vec3 RotationVector(const Quat& rotation) {
+  const Quat q = AlignedWith(rotation, {});
+  const Vec3 axis{q.x, q.y, q.z};
+  return NormalizedOr(axis, {}) * (2 * std::atan2(Length(axis), q.w));
+}
+
+Quat FromRotationVector(const Vec3& vector) {
+  return AboutAxis(NormalizedOr(vector, {1, 0, 0}), Length(vector));
+}
+
+bool Alike(const Pose& a, const Pose& b, double degrees, double distance) {
+  if (a.empty() || b.empty()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const Transform& from = a[i].local;
+    const Transform& to = b[i].local;
+    const double radians = Length(RotationVector(to.rotation * Inverse(from.rotation)));
+    if (radians > degrees * kRadiansPerDegree || Length(to.position - from.position) > distance ||
+        Length(to.scale - from.scale) > distance) {
+      return false;
     }
   }
-  return pose;
+  return true;
 }
 
 Pose Blend(const Pose& a, const Pose& b, double weight) {
@@ -164,6 +116,11 @@ Pose Blend(const Pose& a, const Pose& b, double weight) {
     result.push_back(BlendBone(a[i], b[i], weight));
   }
   return result;
+}
+
+void Mix::Add(const Pose& pose, double weight) {
+  sum_ += weight;
+  pose_ = Blend(pose_, pose, weight / sum_);
 }
 
 Pose Mask(const v1::Rig& rig, const Pose& under, const Pose& over,
@@ -206,38 +163,6 @@ Pose Add(const Pose& base, const Pose& difference, double weight) {
                        from.scale * by.scale};
   }
   return result;
-}
-
-Pose GradualScale(const v1::Rig& rig, Pose pose, const v1::GradualScaleJointsNode& node,
-                  double maximum_depth, double alpha) {
-  int end = 0;
-  for (int i = 0; i < rig.bones_size(); ++i) {
-    end = std::max(end, DepthBelow(rig, node.chain_start(), i));
-  }
-  if (maximum_depth >= 0) end = std::min(end, static_cast<int>(maximum_depth));
-  const double last_time = node.curve().keys().rbegin()->time();
-  for (int i = 0; i < static_cast<int>(pose.size()); ++i) {
-    const int depth = DepthBelow(rig, node.chain_start(), i);
-    if (depth < 0 || (depth > end && !node.continuous_scale())) continue;
-    const double time = end == 0 ? 0 : last_time * std::min(depth, end) / end;
-    const double factor = 1 + alpha * (CurveAt(node.curve(), time) - 1);
-    pose[i].own_scale =
-        pose[i].own_scale *
-        Vec3{node.mask_x() ? 1 : factor, node.mask_y() ? 1 : factor, node.mask_z() ? 1 : factor};
-  }
-  return pose;
-}
-
-std::vector<Affine> ModelMatrices(const v1::Rig& rig, const Pose& pose) {
-  std::vector<Affine> matrices;
-  for (int i = 0; i < rig.bones_size(); ++i) {
-    Affine matrix = ToAffine({{}, {}, pose[i].own_scale});
-    for (int bone = i; bone >= 0; bone = Parent(rig, bone)) {
-      matrix = ToAffine(pose[bone].local) * matrix;
-    }
-    matrices.push_back(matrix);
-  }
-  return matrices;
 }
 
 }  // namespace posewire::naive

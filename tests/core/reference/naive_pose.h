@@ -19,12 +19,44 @@ struct Bone {
 // it, as between opposite rotations. Any operation on an empty pose gives an empty one.
 using Pose = std::vector<Bone>;
 
-const v1::Clip& FindClip(const v1::Rig& rig, const std::string& name);
+// -1 for a root.
+int Parent(const v1::Rig& rig, int bone);
+int BoneNamed(const v1::Rig& rig, const std::string& name);
+Pose RestPose(const v1::Rig& rig);
 
-// As the glTF specification defines it, from the rig's own keys.
-Pose Sample(const v1::Rig& rig, const v1::Clip& clip, double seconds);
+// The model-space rotation, and the matrix, of the frame that a bone's local transform is given in.
+Quat FrameAbove(const v1::Rig& rig, const Pose& pose, int bone);
+Affine MatrixAbove(const v1::Rig& rig, const Pose& pose, int bone);
+Quat ModelRotation(const v1::Rig& rig, const Pose& pose, int bone);
+// With each bone's own scale.
+std::vector<Affine> ModelMatrices(const v1::Rig& rig, const Pose& pose);
+
+// Between these, which arc is the shorter depends on rounding.
+bool NearlyOpposite(const Quat& a, const Quat& b);
+// The axis times the angle in radians, the shorter way round.
+Vec3 RotationVector(const Quat& rotation);
+Quat FromRotationVector(const Vec3& vector);
+// The part of `v` at right angles to a unit vector.
+inline Vec3 Rejection(const Vec3& v, const Vec3& unit) { return v - unit * Dot(v, unit); }
+
+// Whether neither is empty, and no local rotation, position or scale differs by more than this.
+bool Alike(const Pose& a, const Pose& b, double degrees, double distance);
 
 Pose Blend(const Pose& a, const Pose& b, double weight);
+
+// Poses in proportion to their weights, each blended over those before it.
+class Mix {
+ public:
+  // `weight` is above 0.
+  void Add(const Pose& pose, double weight);
+
+  const Pose& pose() const { return pose_; }
+  double sum() const { return sum_; }
+
+ private:
+  Pose pose_;
+  double sum_ = 0;
+};
 
 Pose Mask(const v1::Rig& rig, const Pose& under, const Pose& over,
           const v1::MultiBlendPerBoneNode::Mask& mask, double weight, bool mesh_space);
@@ -32,11 +64,5 @@ Pose Mask(const v1::Rig& rig, const Pose& under, const Pose& over,
 // What Add must add to `reference` to give `pose`.
 Pose Difference(const Pose& pose, const Pose& reference);
 Pose Add(const Pose& base, const Pose& difference, double weight);
-
-Pose GradualScale(const v1::Rig& rig, Pose pose, const v1::GradualScaleJointsNode& node,
-                  double maximum_depth, double alpha);
-
-// Model-space matrices, with each bone's own scale.
-std::vector<Affine> ModelMatrices(const v1::Rig& rig, const Pose& pose);
 
 }  // namespace posewire::naive
