@@ -18,7 +18,10 @@ void SyncGroup::Advance(const std::vector<Member>& members, Time dt) {
   previous_ = members;
   if (members.empty()) return;
 
+  // Unlike the rules, the engine forgets a paused group's place when its last leader restarts.
+  if (leader_ != nullptr && leader_->restarted) leader_ = nullptr;
   const Member& lead = Leader(members);
+  if (!ran && leader_ == nullptr) phase_ = PhaseAt(*lead.clock->clip, lead.clock->time);
   in_doubt_ |= std::ranges::any_of(members, [&](const Member& other) {
     return &other != &lead && std::abs(other.weight - lead.weight) < 1e-9 && lead.weight > 0 &&
            (other.weight_is_rounded || lead.weight_is_rounded);
