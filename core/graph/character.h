@@ -1,6 +1,7 @@
 // One character's instance of a shared graph: all that decides its future.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -45,6 +46,15 @@ struct Character {
     values[field.index + 2] = vector.z;
   }
 
+  // For a command. The last tick's pose still shows what the slot held then.
+  void Replace(CaptureSlot slot, CaptureHandle capture) {
+    auto& replaced = this_step.replaced_captures;
+    std::swap(captures[slot.index], capture);
+    if (std::ranges::none_of(replaced, [&](const auto& old) { return old.first == slot.index; })) {
+      replaced.emplace_back(slot.index, std::move(capture));
+    }
+  }
+
   uint64_t id = 0;
   GraphHandle graph;
   Vec3 position;
@@ -63,6 +73,7 @@ struct Character {
       epoch = 0;
       jumps = {};
       moved_from.reset();
+      replaced_captures.clear();
     }
 
     bool spawned = false;
@@ -70,6 +81,8 @@ struct Character {
     int epoch = 0;
     Jumps jumps;
     std::optional<Transform> moved_from;  // Its place at the last tick, if a command has moved it.
+    // What commands have taken out of `captures`, with its index there.
+    std::vector<std::pair<uint32_t, CaptureHandle>> replaced_captures;
   } this_step;
 };
 

@@ -68,13 +68,12 @@ PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }
 PoseId Emitter::Still(int clip) { return Append(Op::Sample(clip, 0, false, 0)); }
 
 PoseId Emitter::Captured(CaptureSlot slot) {
-  if (character().captures[slot.index] == nullptr) return kNoPose;
+  if (CaptureIn(slot) == nullptr) return kNoPose;
   return Append(Op::Make(OpKind::kCapture, NameCapture(slot)));
 }
 
 PoseId Emitter::Overlay(PoseId source, CaptureSlot slot, double weight) {
-  if (source == kNoPose || character().captures[slot.index] == nullptr || !IsRelevant(weight))
-    return source;
+  if (source == kNoPose || CaptureIn(slot) == nullptr || !IsRelevant(weight)) return source;
   const PoseId still = Captured(slot);
   overlays_.push_back(
       Append(Op::Make(OpKind::kBlend, 0, source, still, static_cast<float>(ClampWeight(weight)))));
@@ -82,8 +81,7 @@ PoseId Emitter::Overlay(PoseId source, CaptureSlot slot, double weight) {
 }
 
 PoseId Emitter::Offset(PoseId source, CaptureSlot slot, double weight) {
-  if (source == kNoPose || character().captures[slot.index] == nullptr || weight == 0)
-    return source;
+  if (source == kNoPose || CaptureIn(slot) == nullptr || weight == 0) return source;
   return Append(
       Op::Make(OpKind::kOffset, NameCapture(slot), source, kNoPose, static_cast<float>(weight)));
 }
@@ -123,8 +121,17 @@ PoseId Emitter::PlayerPose(int index) {
   return Append(Op::Sample(player.clip, time, player.loop, 0));
 }
 
+const CaptureHandle& Emitter::CaptureIn(CaptureSlot slot) const {
+  if (job_->moment == Moment::kLastTick) {
+    for (const auto& [index, capture] : character().this_step.replaced_captures) {
+      if (index == slot.index) return capture;
+    }
+  }
+  return character().captures[slot.index];
+}
+
 int Emitter::NameCapture(CaptureSlot slot) {
-  store_->captures.push_back(character().captures[slot.index]);
+  store_->captures.push_back(CaptureIn(slot));
   return static_cast<int>(store_->captures.size() - first_capture_ - 1);
 }
 

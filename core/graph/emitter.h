@@ -102,6 +102,8 @@ class Emitter {
   PoseId GrowAndAppend(Op op);
   PoseId NoteTravel(PoseId sample, int clip, const Motion& travel);
   PoseId PlayerPose(int index);
+  // As of this moment; it may be null.
+  const CaptureHandle& CaptureIn(CaptureSlot slot) const;
   int NameCapture(CaptureSlot slot);
 
   const EmitJob* job_ = nullptr;

@@ -30,8 +30,10 @@ void FindRestarts(const Character& character, int machine, NodeRange state,
 
   const auto played = [&](int node) { return IsRelevant(character.Get(graph.nodes[node].weight)); };
   const auto spares = [&](int consumer, int child) {
-    if (graph.nodes[child].is_save) return played(consumer);
-    return state.Contains(child) ? state.Contains(consumer) : played(consumer) && played(child);
+    if (state.Contains(child) && (consumer == machine || !graph.nodes[child].is_save)) {
+      return state.Contains(consumer);
+    }
+    return played(consumer) && played(child);
   };
   for (const int index : graph.order) {
     const bool starts_over =

@@ -125,7 +125,7 @@ class CommandRunner {
   void TakeSnapshot(CaptureSlot slot, Character& character) {
     UpdateContext context = updater_.ContextFor(character);
     context.SetNode(character.graph->output);
-    character.captures[slot.index] = context.CapturePose(Moment::kLastTick);
+    character.Replace(slot, context.CapturePose(Moment::kLastTick));
   }
 
   void Retire(GraphHandle graph) {

@@ -126,6 +126,7 @@ void SwapGraph(const GraphHandle& graph, int epoch, Updater& updater, Character&
                   .apply_root_motion = character.apply_root_motion,
                   .this_step = character.this_step};
   fresh.this_step.epoch = epoch;
+  fresh.this_step.replaced_captures.clear();
   updater.Initialise(fresh);
   GraphSwap(character, fresh, updater).Run();
   character = std::move(fresh);

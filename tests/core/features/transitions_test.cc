@@ -240,5 +240,14 @@ TEST(Smoothing, ACharacterSpawnsAtTheValueThatItIsGiven) {
   EXPECT_THAT(stage.Weight("b"), IsAbout(1));
 }
 
+TEST(PoseSnapshots, EachOfAStepsTakesSeesTheLastTick) {
+  Stage stage(
+      R"({output: mix, nodes: [{id: a, clip: {name: a}}, {id: kept, pose_snapshot: {name: s}},
+      {id: mix, blend: {a: a, b: kept, weight: 0.5}}]})");
+  stage.Step(0.1);
+  stage.Step(0, "{take_pose_snapshot: {name: s}}, {take_pose_snapshot: {name: s}}");
+  EXPECT_THAT(stage.Weight("a"), IsAbout(0.75));
+}
+
 }  // namespace
 }  // namespace posewire::test

@@ -24,12 +24,6 @@ Character::Character(const v1::Rig& rig, const v1::Graph& graph, bool local_huma
 Pose Character::Step(const v1::StepRequest& step) {
   const Time dt = FromSeconds(step.dt());
   for (const v1::Command& command : step.commands()) Apply(command);
-  // Unlike the rules, the engine shows a new snapshot in the last tick's pose.
-  const auto takes = std::ranges::count_if(step.commands(), &v1::Command::has_take_pose_snapshot);
-  if (takes > 1) inputs_.snapshots["still"] = {};
-  for (Node& node : graph_.nodes()) {
-    if (takes > 0) node.last_pose = {};
-  }
   for (Play& play : inputs_.plays) play.Advance(dt);
   AdvanceMasks(dt);
   Updater(graph_, inputs_, local_human_player_, dt).Run();

@@ -14,8 +14,6 @@ void AddBehind(Node& node, std::set<Node*>& nodes) {
 // Whether `consumer`, which does not restart, makes its input `node` carry on as well.
 bool Keeps(Node& consumer, Node& node, const Node& machine, int state) {
   const std::set<Node*>& held = machine.states[state];
-  // Unlike the rules, the engine counts a machine as a user of a save that is a state's output.
-  if (node.message->has_save_cached_pose()) return consumer.weight > 0;
   if (&consumer == &machine && held.contains(&node)) return false;
   if (node.message->has_save_cached_pose()) {
     for (size_t i = 0; i < consumer.children.size(); ++i) {

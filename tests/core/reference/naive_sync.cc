@@ -18,7 +18,7 @@ void SyncGroup::Advance(const std::vector<Member>& members, Time dt) {
   previous_ = members;
   if (members.empty()) return;
 
-  // Unlike the rules, the engine forgets a paused group's place when its last leader restarts.
+  // A paused group's place is its last leader's, so a restart of that forgets it.
   if (leader_ != nullptr && leader_->restarted) leader_ = nullptr;
   const Member& lead = Leader(members);
   if (!ran && leader_ == nullptr) phase_ = PhaseAt(*lead.clock->clip, lead.clock->time);

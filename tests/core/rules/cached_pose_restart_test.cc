@@ -81,5 +81,15 @@ TEST(CachedPoseRestart, AMachineDoesNotRestartItselfThroughASaveThatItHolds) {
                                                    "state_entered second"));
 }
 
+TEST(CachedPoseRestart, ASaveThatIsItsStatesOutputRestartsWithIt) {
+  Stage stage(R"({parameters: {name: go, trigger: {}}, output: m, nodes: {id: m, state_machine: {
+      states: {name: only, output: save, nodes: [
+          {id: x, clip: {name: a}}, {id: save, save_cached_pose: {name: x, input: x}}]},
+      transitions: {from: only, to: only, when: go}}}})");
+  stage.Step(1);
+  stage.Step(0.25, kGo);
+  EXPECT_THAT(stage.Time("a"), IsAbout(0.25));
+}
+
 }  // namespace
 }  // namespace posewire::test
