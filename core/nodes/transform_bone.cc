@@ -1,7 +1,6 @@
 // Moves, turns or scales one bone.
 
 #include <algorithm>
-#include <numbers>
 
 #include "core/nodes/nodes.h"
 #include "core/nodes/skeletal_control.h"
@@ -26,9 +25,7 @@ class TransformBone final : public PoseControl {
     const double alpha = arguments[0];
     const Affine frame = local_ ? Affine{} : pose.ParentMatrix(bone_);
     const Vec3 move = VectorArgument(arguments, 1) * alpha;
-    const Vec3 along_axes{Dot(NormalizedOr(frame.x, {}), move),
-                          Dot(NormalizedOr(frame.y, {}), move),
-                          Dot(NormalizedOr(frame.z, {}), move)};
+    const Vec3 along_axes = AlongAxes(frame, move);
     const Quat turn = Normalized(Quat{arguments[4], arguments[5], arguments[6], arguments[7]});
 
     const Transform bone = pose.Local(bone_);
@@ -38,13 +35,26 @@ class TransformBone final : public PoseControl {
   }
 
   Growth Grow(const ControlArguments& arguments) const override {
-    // Under shear, each of the three axes may take the whole move.
     return {Length(VectorArgument(arguments, 1) * arguments[0]) *
-                LargestMagnitude(units_per_metre_) * std::numbers::sqrt3,
+                LargestMagnitude(units_per_metre_) * kMostShear,
             std::max(1.0, LargestMagnitude(ScaleOf(arguments)))};
   }
 
  private:
+  // Axes that lean together need more than a move's length along them, and without limit as they
+  // close. This many times is enough while they are 30 degrees from one another's plane.
+  static constexpr double kMostShear = 3.5;
+
+  // The lengths along the frame's axes that add up to the move.
+  static Vec3 AlongAxes(const Affine& frame, const Vec3& move) {
+    const std::optional<Affine> inverse = Inverse(
+        Affine{NormalizedOr(frame.x, {}), NormalizedOr(frame.y, {}), NormalizedOr(frame.z, {})});
+    if (!inverse) return {};
+    const Vec3 lengths = TransformDirection(*inverse, move);
+    const double most = kMostShear * Length(move);
+    return Length(lengths) > most ? lengths * (most / Length(lengths)) : lengths;
+  }
+
   static Vec3 ScaleOf(const ControlArguments& arguments) {
     return Lerp(kUnitScale, VectorArgument(arguments, 8), arguments[0]);
   }

@@ -199,6 +199,21 @@ TEST(TransformBone, UsesTheAxesOfItsSpace) {
   }
 }
 
+TEST(TransformBone, MovesByItsTranslationUnderAShearedParent) {
+  v1::Rig rig;
+  AddBone(rig, "stretched", "", {{}, {}, {2, 1, 1}});
+  AddBone(rig, "sheared", "stretched", {{}, Turn(kZ, 45)});
+  AddBone(rig, "tip", "sheared", {});
+  for (const char* move : {"[1, 0, 0]", "[0, 1, 0]"}) {
+    Stage stage(
+        Fill(kControl, {"rest_pose",
+                        Fill("transform_bone: {input: base, bone: tip, translation: $0}", {move})}),
+        rig);
+    stage.Step(0);
+    EXPECT_THAT(stage.Model("tip").position, IsNear(move[1] == '1' ? kX : kY));
+  }
+}
+
 TEST(TransformBone, ScalesItsDescendantsByAlpha) {
   Stage stage(
       Fill(kControl, {"rest", "transform_bone: {input: base, bone: arm, scale: 3, alpha: 0.5}"}));
