@@ -8,7 +8,7 @@
 #include "client/hitboxes/bone_fit.h"
 #include "client/hitboxes/rest_skeleton.h"
 #include "client/hitboxes/shapes.h"
-#include "client/import/bones.h"
+#include "client/import/common/bones.h"
 #include "core/base/names.h"
 
 namespace posewire {

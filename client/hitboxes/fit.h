@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "client/import/mesh.h"
+#include "client/import/common/mesh.h"
 #include "posewire/v1/graph.pb.h"
 #include "posewire/v1/rig.pb.h"
 

@@ -1,18 +1,1 @@
-find_package(assimp CONFIG REQUIRED)
-find_package(draco CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(pugixml CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-
-posewire_library(core_rig assimp::assimp draco::draco meshoptimizer::meshoptimizer
-  nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
-target_include_directories(client_import SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}")
-# No image is ever loaded or decoded.
-target_compile_definitions(client_import PRIVATE
-  TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
-posewire_compile_alone(tinygltf.cc)
-if(POSEWIRE_FUZZ)
-  set_source_files_properties(tinygltf.cc PROPERTIES COMPILE_OPTIONS "${posewire_unfuzzed}")
-endif()
+posewire_library(client_import_bvh client_import_collada client_import_fbx client_import_gltf)

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "client/import/common/scene.h"
 #include "client/import/import.h"
 #include "client/import/read_assets.h"
-#include "client/import/scene.h"
 
 namespace posewire {
 namespace {

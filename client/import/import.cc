@@ -1,8 +1,8 @@
 #include "client/import/import.h"
 
-#include "client/import/cuts.h"
+#include "client/import/common/cuts.h"
+#include "client/import/common/scene.h"
 #include "client/import/isolation.h"
-#include "client/import/scene.h"
 #include "core/base/messages.h"
 #include "core/base/status.h"
 

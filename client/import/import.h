@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/import/mesh.h"
+#include "client/import/common/cuts.h"
+#include "client/import/common/mesh.h"
 #include "posewire/v1/rig.pb.h"
 
 namespace posewire {
@@ -20,16 +21,6 @@ enum class UpAxis { kX, kY, kZ };
 // Told before each file is read; `index` counts from 0 to `count` - 1.
 using ImportProgress =
     std::function<void(const std::filesystem::path& file, size_t index, size_t count)>;
-
-// A clip made from the whole or a part of one that the files hold.
-struct ClipCut {
-  std::string name;
-  // Default: `name`.
-  std::string source;
-  // Seconds into the source.
-  double start = 0;
-  std::optional<double> end;
-};
 
 // Where BVH files, which state neither unit nor axes, come with files that do, the overrides are
 // for the BVH files alone.

@@ -10,12 +10,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/import/allowance.h"
 #include "client/import/child_process.h"
-#include "client/import/file.h"
+#include "client/import/common/allowance.h"
+#include "client/import/common/file.h"
+#include "client/import/common/scene.h"
 #include "client/import/packing.h"
 #include "client/import/read_assets.h"
-#include "client/import/scene.h"
 #include "core/base/status.h"
 
 namespace posewire {

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "client/import/file.h"
+#include "client/import/common/file.h"
 #include "client/import/import.h"
 
 namespace posewire {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "client/import/scene.h"
+#include "client/import/common/scene.h"
 
 namespace posewire {
 

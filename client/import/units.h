@@ -1,8 +1,8 @@
 // Brings a file to metres and Y up.
 #pragma once
 
+#include "client/import/common/scene.h"
 #include "client/import/import.h"
-#include "client/import/scene.h"
 
 namespace posewire {
 

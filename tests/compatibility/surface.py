@@ -90,7 +90,7 @@ def _further_variables(server: Server) -> Iterator[str]:
         if attempt("posewire", "health", variables=variables).returncode != 0:
             yield variable
     # Its effect shows only on a file that takes seconds to read.
-    yield from re.findall(r'"(POSEWIRE_\w+)"', (ROOT / "client/import/allowance.h").read_text())
+    yield from re.findall(r'"(POSEWIRE_\w+)"', (ROOT / "client/import/common/allowance.h").read_text())
 
 
 def json_keys(release: Release, server: Server) -> set[str]:

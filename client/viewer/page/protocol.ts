@@ -48,7 +48,7 @@ export interface GraphReply {
   root_motion_bone: number | null;
 }
 
-/** Its arrays are 32-bit numbers in base64, as in client/import/mesh.h. */
+/** Its arrays are 32-bit numbers in base64, as in client/import/common/mesh.h. */
 export interface SkinMesh {
   name: string;
   material: {

@@ -1,4 +1,4 @@
-#include "client/import/cuts.h"
+#include "client/import/common/cuts.h"
 
 #include <random>
 

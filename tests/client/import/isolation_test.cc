@@ -5,8 +5,8 @@
 #include <future>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/allowance.h"
 #include "client/import/child_process.h"
+#include "client/import/common/allowance.h"
 #include "client/import/packing.h"
 #include "tests/client/import/fixture.h"
 #include "tests/support_assets/mixamo.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "client/import/gltf_container.h"
+#include "client/import/gltf/container.h"
 #include "client/import/packing.h"
 #include "client/import/read_assets.h"
 #include "core/base/status.h"

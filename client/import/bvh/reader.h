@@ -1,0 +1,11 @@
+// Reads BVH files.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "client/import/common/asset_file.h"
+
+namespace posewire {
+
+absl::StatusOr<Scene> ReadBvh(const AssetFile& file);
+
+}  // namespace posewire

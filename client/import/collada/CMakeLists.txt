@@ -1,0 +1,3 @@
+find_package(pugixml CONFIG REQUIRED)
+
+posewire_library(client_import_assimp pugixml::pugixml)

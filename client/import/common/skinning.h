@@ -1,0 +1,33 @@
+// Gathering a mesh's influences, and checking the result.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "client/import/common/scene.h"
+
+namespace posewire {
+
+// Keeps the influence if it is among the vertex's heaviest.
+void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex);
+
+absl::Status CheckBindMatrices(const Mesh& mesh);
+
+// Makes each vertex's weights sum to 1; one without any follows the first joint. Fails on an index
+// or a number that is out of range.
+absl::Status FinishMesh(Mesh& mesh);
+
+// The nodes whose meshes were left out, gathered into one warning for each cause.
+class MeshFaults {
+ public:
+  // Ignores a status that is OK.
+  void Add(int node, const absl::Status& status);
+  void Warn(Scene& scene) const;
+
+ private:
+  std::map<std::string, std::vector<int>> nodes_by_cause_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,132 @@
+#include <cstdint>
+#include <numeric>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "client/import/common/skinning.h"
+#include "client/import/gltf/draco.h"
+#include "client/import/gltf/parts.h"
+#include "client/import/gltf/surface.h"
+#include "core/base/status.h"
+#include "core/math/decompose.h"
+
+namespace posewire {
+namespace {
+
+// One that is no index becomes one that is out of range.
+uint32_t AsIndex(double number) {
+  return number >= 0 && number < UINT32_MAX ? static_cast<uint32_t>(number) : UINT32_MAX;
+}
+
+// The components in each element of an attribute that shapes the mesh, and 0 for any other.
+int WidthOfAttribute(const std::string& name) {
+  if (name == kIndicesAttribute) return 1;
+  if (name == "POSITION") return 3;
+  return name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") ? 4 : 0;
+}
+
+absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data,
+                                              const tinygltf::Primitive& primitive) {
+  MeshAttributes attributes;
+  const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
+  if (draco != primitive.extensions.end() && draco->second.Has("bufferView")) {
+    const int view = WholeMember(draco->second, "bufferView", -1);
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckIndex(view, data.model().bufferViews.size(), "buffer view", "it"));
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, data.View(view));
+    POSEWIRE_ASSIGN_OR_RETURN(attributes, DecodeDraco(draco->second, bytes));
+  }
+  for (const auto& [name, accessor] : primitive.attributes) {
+    if (WidthOfAttribute(name) == 0 || attributes.contains(name)) continue;
+    POSEWIRE_ASSIGN_OR_RETURN(attributes[name], data.Read(accessor, WidthOfAttribute(name)));
+  }
+  return attributes;
+}
+
+absl::StatusOr<std::vector<Mesh::Joint>> ReadJoints(GltfData& data, int skin_index) {
+  POSEWIRE_RETURN_IF_ERROR(CheckIndex(skin_index, data.model().skins.size(), "skin", "its node"));
+  const tinygltf::Skin& skin = data.model().skins[skin_index];
+  std::vector<double> matrices;
+  if (skin.inverseBindMatrices >= 0) {
+    POSEWIRE_ASSIGN_OR_RETURN(matrices, data.Read(skin.inverseBindMatrices, 16));
+    if (matrices.size() < skin.joints.size() * 16) return BadAsset("its skin lacks bind matrices");
+  }
+  std::vector<Mesh::Joint> joints(skin.joints.size());
+  for (size_t i = 0; i < joints.size(); ++i) {
+    joints[i].bone = skin.joints[i];
+    if (!matrices.empty()) joints[i].to_bone = FromColumns(std::span(matrices).subspan(i * 16));
+  }
+  return joints;
+}
+
+absl::Status AddInfluences(MeshAttributes& attributes, Mesh& mesh) {
+  for (int set = 0; attributes.contains(absl::StrCat("JOINTS_", set)); ++set) {
+    const std::vector<double>& joints = attributes[absl::StrCat("JOINTS_", set)];
+    const std::vector<double>& weights = attributes[absl::StrCat("WEIGHTS_", set)];
+    if (joints.size() != mesh.vertices.size() * 4 || weights.size() != joints.size()) {
+      return BadAsset("its attributes differ in length");
+    }
+    for (size_t i = 0; i < joints.size(); ++i) {
+      AddInfluence({AsIndex(joints[i]), static_cast<float>(weights[i])}, mesh.vertices[i / 4]);
+    }
+  }
+  return absl::OkStatus();
+}
+
+void AddTriangles(const std::vector<double>& indices, int mode, Mesh& mesh) {
+  for (size_t i = 0; i + 2 < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+    auto& triangle = mesh.triangles.emplace_back();
+    triangle = {AsIndex(indices[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i]),
+                AsIndex(indices[i + 1]), AsIndex(indices[i + 2])};
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+  }
+}
+
+absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Primitive& primitive) {
+  POSEWIRE_ASSIGN_OR_RETURN(MeshAttributes attributes, ReadAttributes(data, primitive));
+  Mesh mesh;
+  const std::vector<double>& positions = attributes["POSITION"];
+  for (size_t i = 0; i + 2 < positions.size(); i += 3) {
+    mesh.vertices.push_back({.position = {positions[i], positions[i + 1], positions[i + 2]}});
+  }
+  const int skin = data.model().nodes[node].skin;
+  mesh.rigid = skin < 0 || !attributes.contains("JOINTS_0");
+  if (mesh.rigid) {
+    mesh.joints = {{.bone = node}};
+  } else {
+    POSEWIRE_ASSIGN_OR_RETURN(mesh.joints, ReadJoints(data, skin));
+    POSEWIRE_RETURN_IF_ERROR(AddInfluences(attributes, mesh));
+  }
+  const auto [indices, unindexed] = attributes.try_emplace(kIndicesAttribute, mesh.vertices.size());
+  if (unindexed) std::iota(indices->second.begin(), indices->second.end(), 0);
+  AddTriangles(indices->second, primitive.mode, mesh);
+  POSEWIRE_RETURN_IF_ERROR(FinishMesh(mesh));
+  ReadGltfSurface(data, primitive, attributes, mesh);
+  return mesh;
+}
+
+absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
+  const int index = data.model().nodes[node].mesh;
+  POSEWIRE_RETURN_IF_ERROR(CheckIndex(index, data.model().meshes.size(), "mesh", "its node"));
+  for (const tinygltf::Primitive& primitive : data.model().meshes[index].primitives) {
+    const bool triangles =
+        primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.mode <= TINYGLTF_MODE_TRIANGLE_FAN;
+    if (!triangles || !primitive.attributes.contains("POSITION")) continue;
+    POSEWIRE_ASSIGN_OR_RETURN(Mesh mesh, ReadPrimitive(data, node, primitive));
+    mesh.name = scene.nodes[node].name;
+    scene.meshes.push_back(std::move(mesh));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void ReadGltfMeshes(GltfData& data, Scene& scene) {
+  MeshFaults faults;
+  for (int node = 0; node < std::ssize(data.model().nodes); ++node) {
+    if (data.model().nodes[node].mesh >= 0) faults.Add(node, ReadNodeMeshes(data, node, scene));
+  }
+  faults.Warn(scene);
+}
+
+}  // namespace posewire
