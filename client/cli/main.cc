@@ -7,6 +7,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "client/import/isolation.h"
 #include "client/render/table.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
@@ -139,6 +140,7 @@ absl::Status Main(int argc, char** argv) {
 }  // namespace posewire::cli
 
 int main(int argc, char** argv) try {
+  posewire::HandleReaderSubcommand(argc, argv);
   // A closed pipe becomes a failed write, so that a command can still tidy up after itself.
   std::signal(SIGPIPE, SIG_IGN);
   absl::Status status = posewire::cli::Main(argc, argv);

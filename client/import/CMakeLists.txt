@@ -1,1 +1,2 @@
-posewire_library(client_import_bvh client_import_collada client_import_fbx client_import_gltf)
+posewire_library(client_import_bvh client_import_collada client_import_fbx client_import_gltf
+  proto_asset_reader)

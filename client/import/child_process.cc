@@ -1,6 +1,5 @@
 #include "client/import/child_process.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/auxv.h>
@@ -22,11 +21,6 @@ namespace {
 // Opens the running program even if its file has since been replaced.
 constexpr const char* kOwnProgram = "/proc/self/exe";
 constexpr int kPipeInChild = 3;
-
-const void* ImageHolding(const void* address) {
-  Dl_info info{};
-  return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
-}
 
 bool ReadExactly(int pipe, std::span<char> bytes) {
   while (!bytes.empty()) {
@@ -86,11 +80,8 @@ absl::Status CannotStart(int error) {
 }  // namespace
 
 bool ReaderProcess::CanStart() {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  const auto* program_headers = reinterpret_cast<const void*>(getauxval(AT_PHDR));
   // Without a base, the dynamic loader was run as the program.
-  return getauxval(AT_BASE) != 0 && ImageHolding(kOwnProgram) == ImageHolding(program_headers) &&
-         access(kOwnProgram, X_OK) == 0;
+  return getauxval(AT_BASE) != 0 && access(kOwnProgram, X_OK) == 0;
 }
 
 absl::StatusOr<std::unique_ptr<ReaderProcess>> ReaderProcess::Start(

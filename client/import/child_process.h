@@ -16,8 +16,7 @@ namespace posewire {
 
 class ReaderProcess {
  public:
-  // False if this code is in a shared library, whose program would not know what is asked of it, or
-  // if the program cannot be found.
+  // False if the program's own file cannot be found.
   static bool CanStart();
 
   // The child has no standard input, output or error. `arguments` follow the program's name.

@@ -54,7 +54,8 @@ struct ImportedRig {
 // the path of the file at fault: NOT_FOUND if it is missing, and otherwise INVALID_ARGUMENT. A
 // fault in `options.clips` names its field instead, such as `clips[0].end`.
 //
-// Thread-safe. The readers run in a child process, so no file can crash or hang the caller.
+// Thread-safe. In a program that calls HandleReaderSubcommand(), the readers run in a child
+// process, so no file can crash or hang the caller.
 absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> files,
                                          const ImportOptions& options = {});
 

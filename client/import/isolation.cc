@@ -1,5 +1,5 @@
-// The child's arguments are a mark, the options and the files. It sends a message as it comes to
-// each file, and then one with the outcome.
+// The child's arguments are the subcommand, the options and the files. It answers with the reports
+// of proto/asset_reader.proto.
 #include "client/import/isolation.h"
 
 #include <sys/wait.h>
@@ -14,25 +14,23 @@
 #include "client/import/common/allowance.h"
 #include "client/import/common/file.h"
 #include "client/import/common/scene.h"
-#include "client/import/packing.h"
 #include "client/import/read_assets.h"
+#include "client/import/result_message.h"
 #include "core/base/status.h"
 
 namespace posewire {
 namespace {
 
-constexpr std::string_view kChildMark = "--posewire-read-assets";
+constexpr std::string_view kReaderSubcommand = "read-assets";
 constexpr size_t kOptionCount = 3;
 
-// A message's first byte.
-constexpr char kNextFile = 'f';
-constexpr char kRefused = 'e';
-constexpr char kImported = 'r';
+// Whether this program's main() offers the subcommand.
+constinit bool has_reader_subcommand = false;
 
 std::vector<std::string> ChildArguments(std::span<const std::filesystem::path> files,
                                         const ImportOptions& options) {
   std::vector<std::string> arguments = {
-      std::string(kChildMark),
+      std::string(kReaderSubcommand),
       options.metres_per_unit ? absl::StrFormat("%.17g", *options.metres_per_unit) : "",
       options.up_axis ? absl::StrCat(static_cast<int>(*options.up_axis)) : "",
       options.meshes ? "meshes" : ""};
@@ -46,24 +44,22 @@ void ReadForParent(std::span<char*> arguments) {
   if (*arguments[1] != '\0') options.up_axis = static_cast<UpAxis>(*arguments[1] - '0');
   options.meshes = *arguments[2] != '\0';
   options.progress = [](const std::filesystem::path&, size_t, size_t) {
-    SendToParent({&kNextFile, 1});
+    asset_reader::Report report;
+    report.set_next_file(true);
+    SendToParent(report.SerializeAsString());
     RenewAllowance();
   };
   const std::vector<std::filesystem::path> files(arguments.begin() + kOptionCount, arguments.end());
   EnforceAllowance();
-  const absl::StatusOr<ImportedRig> imported = ReadAssets(files, options);
+  absl::StatusOr<ImportedRig> imported = ReadAssets(files, options);
   EndAllowance();
-  SendToParent(imported.ok() ? kImported + PackImport(*imported)
-                             : kRefused + ToError(imported.status()).SerializeAsString());
-}
-
-// Takes the child over before main(), so any program that imports can be its own child. The
-// priority is after protobuf's initialisers and before the program's. glibc passes the arguments.
-[[gnu::constructor(200)]] void ReadIfChild(int argc, char** argv) {
-  const std::span<char*> arguments(argv, argc);
-  if (arguments.size() <= 2 + kOptionCount || arguments[1] != kChildMark) return;
-  ReadForParent(arguments.subspan(2));
-  _exit(0);
+  asset_reader::Report report;
+  if (imported.ok()) {
+    *report.mutable_result() = ToResultMessage(*std::move(imported));
+  } else {
+    *report.mutable_refusal() = ToError(imported.status());
+  }
+  SendToParent(report.SerializeAsString());
 }
 
 // What came of one child.
@@ -89,15 +85,16 @@ Attempt AskChild(std::span<const std::filesystem::path> files, const ImportOptio
   Attempt attempt;
   size_t next_file = 0;
   while (const std::optional<std::string> message = (*child)->Receive()) {
-    if (message->starts_with(kNextFile) && next_file < files.size()) {
+    asset_reader::Report report;
+    if (!report.ParseFromString(*message)) continue;
+    if (report.has_next_file() && next_file < files.size()) {
       attempt.file = next_file++;
       if (options.progress) options.progress(files[attempt.file], attempt.file, files.size());
-    } else if (message->starts_with(kImported)) {
-      std::optional<ImportedRig> imported = UnpackImport(std::string_view(*message).substr(1));
+    } else if (report.has_result()) {
+      std::optional<ImportedRig> imported = FromResultMessage(std::move(*report.mutable_result()));
       if (imported) attempt.answer.emplace(*std::move(imported));
-    } else if (v1::Error error;
-               message->starts_with(kRefused) && error.ParseFromString(message->substr(1))) {
-      attempt.answer.emplace(FromError(error));
+    } else if (report.has_refusal()) {
+      attempt.answer.emplace(FromError(report.refusal()));
     }
   }
   attempt.wait_status = (*child)->Wait();
@@ -125,9 +122,18 @@ absl::Status WhyNoAnswer(const Attempt& attempt) {
 
 }  // namespace
 
+void HandleReaderSubcommand(int argc, char** argv) {
+  has_reader_subcommand = true;
+  const std::span<char*> arguments(argv, argc);
+  if (arguments.size() <= 2 + kOptionCount || arguments[1] != kReaderSubcommand) return;
+  ReadForParent(arguments.subspan(2));
+  // The thread that enforces the allowance still runs, so static destructors must not.
+  _exit(0);
+}
+
 absl::StatusOr<ImportedRig> ReadAssetsApart(std::span<const std::filesystem::path> files,
                                             const ImportOptions& options) {
-  if (!ReaderProcess::CanStart()) return ReadAssets(files, options);
+  if (!has_reader_subcommand || !ReaderProcess::CanStart()) return ReadAssets(files, options);
   Attempt attempt = AskChild(files, options);
   if (attempt.answer) return *std::move(attempt.answer);
   absl::Status failure = InAsset(files[attempt.file], WhyNoAnswer(attempt));

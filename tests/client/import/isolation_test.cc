@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/import/child_process.h"
 #include "client/import/common/allowance.h"
-#include "client/import/packing.h"
+#include "client/import/result_message.h"
 #include "tests/client/import/fixture.h"
 #include "tests/support_assets/mixamo.h"
 
@@ -113,13 +113,19 @@ TEST_F(IsolationTest, WorksInAProgramThatNeverWaitsForChildren) {
 
 TEST_F(IsolationTest, AnAnswerThatIsCutShortIsNotTaken) {
   options().meshes = true;
-  const std::string packed = PackImport(Import({Sound()}));
-  const ImportedRig unpacked = UnpackImport(packed).value_or(ImportedRig());
-  ASSERT_EQ(unpacked.meshes.size(), 1);
-  EXPECT_EQ(unpacked.meshes[0].triangles.size(), 16);
-  for (size_t size = 0; size < packed.size(); size += 13) {
-    EXPECT_FALSE(UnpackImport(packed.substr(0, size)).has_value());
+  asset_reader::Report report;
+  *report.mutable_result() = ToResultMessage(Import({Sound()}));
+  const ImportedRig received = FromResultMessage(report.result()).value_or(ImportedRig());
+  ASSERT_EQ(received.meshes.size(), 1);
+  EXPECT_EQ(received.meshes[0].triangles.size(), 16);
+
+  const std::string bytes = report.SerializeAsString();
+  for (size_t size = 0; size < bytes.size(); size += 13) {
+    asset_reader::Report cut;
+    EXPECT_FALSE(cut.ParseFromString(bytes.substr(0, size)) && cut.has_result());
   }
+  report.mutable_result()->mutable_meshes(0)->mutable_vertices()->pop_back();
+  EXPECT_FALSE(FromResultMessage(report.result()).has_value());
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/import/gltf/container.h"
-#include "client/import/packing.h"
 #include "client/import/read_assets.h"
+#include "client/import/result_message.h"
 #include "core/base/status.h"
 #include "core/rig/rig.h"
 #include "tests/fuzz/gltf/seeds.h"
@@ -69,7 +69,10 @@ bool Import(const std::vector<std::filesystem::path>& files, const ImportOptions
   if (!Accepted(imported.status())) return false;
   RequireOk(Rig::Load(imported->rig, "rig").status(), "the engine loads an imported rig");
   for (const Mesh& mesh : imported->meshes) RequireDrawable(mesh, imported->rig.bones_size());
-  Require(UnpackImport(PackImport(*imported)).has_value(), "an import reaches the parent process");
+  asset_reader::Result sent;
+  Require(sent.ParseFromString(ToResultMessage(*imported).SerializeAsString()) &&
+              FromResultMessage(std::move(sent)).has_value(),
+          "an import reaches the parent process");
   return true;
 }
 
