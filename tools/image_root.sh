@@ -27,4 +27,6 @@ ldd "$root"/usr/bin/* | grep -oP '\s\K(/usr)?/lib[^ ]+' | sort -u | while read -
   dpkg-query --status "$package" >"$root/var/lib/dpkg/status.d/$package"
   install -D -m 644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/$package/copyright"
 done
+# iconv loads these by name, for files in UTF-16 and UTF-32.
+cp --parents /usr/lib/*/gconv/{gconv-modules,UTF-16.so,UTF-32.so} "$root"
 cp -r /usr/share/common-licenses "$root/usr/share"

@@ -16,6 +16,7 @@
 #include "client/import/units.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
+#include "core/base/utf8.h"
 #include "core/rig/compound_scale.h"
 
 namespace posewire {
@@ -75,6 +76,23 @@ void NameClips(const std::string& stem, std::unordered_set<std::string>& taken, 
   }
 }
 
+// Text that a rig does not keep, such as a comment or a texture's path, may be in any encoding.
+absl::Status CheckNamesAreUtf8(const Scene& scene) {
+  const auto check = [](const char* noun, const std::string& name) {
+    if (IsUtf8(name)) return absl::OkStatus();
+    return BadAsset(absl::StrCat("the name of ", noun, " ", Quoted(name),
+                                 " is not UTF-8; save the file as UTF-8, or change that name"));
+  };
+  for (const SceneNode& bone : scene.nodes) POSEWIRE_RETURN_IF_ERROR(check("bone", bone.name));
+  for (const v1::Clip& clip : scene.clips) {
+    POSEWIRE_RETURN_IF_ERROR(check("clip", clip.name()));
+    for (const v1::CurveTrack& curve : clip.curves()) {
+      POSEWIRE_RETURN_IF_ERROR(check("curve", curve.name()));
+    }
+  }
+  return absl::OkStatus();
+}
+
 // Builds a rig from files given in turn.
 class RigImporter {
  public:
@@ -128,7 +146,8 @@ class RigImporter {
                               format->read({path, bytes, options.meshes && first(), source_}));
     POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
     ConvertUnits(options, scene);
-    NameClips(AsUtf8(path.stem().string()), clip_names_, scene);
+    NameClips(path.stem().string(), clip_names_, scene);
+    POSEWIRE_RETURN_IF_ERROR(CheckNamesAreUtf8(scene));
     POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
     return scene;
   }
@@ -143,7 +162,7 @@ class RigImporter {
 
 absl::Status InAsset(const std::filesystem::path& path, const absl::Status& status) {
   v1::Error error = ToError(status);
-  error.set_message(AsUtf8(path.string()) + ": " + error.message());
+  error.set_message(path.string() + ": " + error.message());
   return FromError(error);
 }
 

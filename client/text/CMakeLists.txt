@@ -1,3 +1,3 @@
 find_package(yaml-cpp CONFIG REQUIRED)
 
-posewire_library(core_base yaml-cpp)
+posewire_library(client_unicode core_base yaml-cpp)

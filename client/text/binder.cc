@@ -6,7 +6,7 @@
 
 #include "absl/strings/escaping.h"
 #include "client/text/scalars.h"
-#include "client/text/syntax_repairs.h"
+#include "client/text/syntax_errors.h"
 #include "client/text/unknown_field.h"
 #include "core/base/names.h"
 #include "core/base/status.h"

@@ -1,4 +1,4 @@
-// Text as editors save it, made uniform.
+// Reading a file, and places in its text.
 #pragma once
 
 #include <filesystem>
@@ -14,10 +14,6 @@ struct Position {
   int line = 0;
   int column = 0;
 };
-
-// The bytes as UTF-8 with "\n" line ends and no byte order mark. They may be UTF-8, UTF-16 or
-// UTF-32, with any line ends. Bytes that are not valid UTF-8 stay, since a comment may hold them.
-std::string Normalise(std::string_view bytes);
 
 // `start` is where the text begins, if it is part of a longer one.
 Position PositionOf(std::string_view text, size_t offset, Position start = {1, 1});

@@ -9,8 +9,10 @@
 #include <set>
 #include <sstream>
 
-#include "client/text/source_text.h"
-#include "client/text/syntax_repairs.h"
+#include "absl/strings/str_replace.h"
+#include "client/text/indentation.h"
+#include "client/text/syntax_errors.h"
+#include "client/unicode/decode.h"
 
 namespace posewire::text {
 namespace {
@@ -175,58 +177,37 @@ class TreeBuilder : public YAML::EventHandler {
 std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   if (auto error = FindControlCharacter(text)) return *std::move(error);
   if (auto error = FindRunawayBrackets(text)) return *std::move(error);
-  const std::string prepared = PrepareForYaml(text);
-  std::istringstream stream(prepared);
-  TreeBuilder builder(prepared);
+  // The parser overlooks a quote that is never closed if a line end comes last.
+  const std::string trimmed(text.substr(0, text.find_last_not_of(" \t\n") + 1));
+  std::istringstream stream(trimmed);
+  TreeBuilder builder(trimmed);
   try {
     YAML::Parser parser(stream);
     // The count is bounded because a stray comma reads as an endless run of empty documents.
     for (int documents = 0; documents < 3 && parser.HandleNextDocument(builder);) ++documents;
-    if (parser) return SyntaxError{prepared.size(), "more text follows the end of the document"};
+    if (parser) return SyntaxError{trimmed.size(), "more text follows the end of the document"};
   } catch (const YAML::Exception& exception) {
-    const size_t offset = std::min<size_t>(std::max(exception.mark.pos, 0), prepared.size());
-    return ExplainSyntaxError(prepared, {offset, exception.msg}, builder.open_offset());
+    const size_t offset = std::min<size_t>(std::max(exception.mark.pos, 0), trimmed.size());
+    return ExplainSyntaxError(trimmed, {offset, exception.msg}, builder.open_offset());
   }
   if (builder.root() == nullptr) return SyntaxError{0, "the file is empty"};
   return builder.root();
 }
 
-Document DocumentOf(std::string text) {
-  Document document{.text = std::move(text)};
-  document.syntax = ReadSyntax(document.text);
-  return document;
-}
-
-bool IsSound(const Document& document) {
-  return std::holds_alternative<SyntaxRef>(document.syntax);
-}
-
-int LineOfError(const Document& document) {
-  return PositionOf(document.text, std::get<SyntaxError>(document.syntax).offset).line;
-}
-
 }  // namespace
 
 Document ReadDocument(std::string_view bytes) {
-  Document as_written = DocumentOf(Normalise(bytes));
-  const std::string& text = as_written.text;
-  if (IsSound(as_written) || WithSpacesForTabs(text, 1) == text) return as_written;
-
-  const size_t likely_width = LikelyTabWidth(text);
-  Document likely = DocumentOf(WithSpacesForTabs(text, likely_width));
-  if (IsSound(likely)) return likely;
-  // A stray tab among spaces has no likely width, but may have only one that fits.
-  std::vector<Document> others;
-  for (const size_t width : {2U, 4U, 8U}) {
-    if (width == likely_width) continue;
-    Document other = DocumentOf(WithSpacesForTabs(text, width));
-    if (IsSound(other)) others.push_back(std::move(other));
+  const absl::StatusOr<std::string> decoded = DecodeText(bytes);
+  if (!decoded.ok()) return {.syntax = SyntaxError{0, std::string(decoded.status().message())}};
+  Document document{.text = absl::StrReplaceAll(*decoded, {{"\r\n", "\n"}, {"\r", "\n"}})};
+  const Indentation indentation = IndentationOf(document.text);
+  if (indentation == Indentation::kTabs) document.text = ExpandLeadingTabs(document.text);
+  document.syntax = ReadSyntax(document.text);
+  if (auto* error = std::get_if<SyntaxError>(&document.syntax);
+      error != nullptr && indentation == Indentation::kMixed) {
+    error->message += ". The file mixes tabs and spaces: indent it with spaces, not tabs";
   }
-  if (others.size() == 1) return others[0];
-  if (!others.empty() || LineOfError(likely) <= LineOfError(as_written)) return as_written;
-  std::get<SyntaxError>(likely.syntax).message +=
-      "; each tab in the indentation was taken for " + std::to_string(likely_width) + " columns";
-  return likely;
+  return document;
 }
 
 }  // namespace posewire::text

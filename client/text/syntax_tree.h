@@ -43,7 +43,7 @@ struct SyntaxError {
 };
 
 struct Document {
-  // Normalised. Offsets count in this.
+  // In UTF-8, with "\n" line ends. Offsets count in this.
   std::string text;
   std::variant<SyntaxRef, SyntaxError> syntax;
 };

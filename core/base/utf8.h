@@ -19,9 +19,6 @@ Utf8Character FirstCharacter(std::string_view text);
 
 bool IsUtf8(std::string_view text);
 
-// A surrogate, or a code past U+10FFFF, gives bytes that are not valid.
-void AppendUtf8(char32_t code, std::string& text);
-
 // Controls, line separators, and the marks that reorder the text around them.
 bool IsControlCharacter(char32_t code);
 

@@ -65,15 +65,18 @@ TEST_F(UserFiles, AScenarioAndItsFilesPlayTheSameHoweverTheyAreSaved) {
   Output("posewire init Walking.fbx");
   const std::string expected = Output("posewire run Walking.scenario.yaml --json");
   for (const std::string save :
-       {R"({ printf '\xEF\xBB\xBF'; cat; })", "iconv -t UTF-16", "iconv -t UTF-16BE",
-        R"(sed 's/$/\r/')", R"(tr '\n' '\r')", "sed G", "unexpand --first-only -t 2",
-        "unexpand --first-only -t 4"}) {
+       {R"({ printf '\xEF\xBB\xBF'; cat; })", "iconv -t UTF-16", "iconv -t UTF-32",
+        R"({ printf '\xFE\xFF'; iconv -t UTF-16BE; })", R"(sed 's/$/\r/')", R"(tr '\n' '\r')",
+        "sed G", "unexpand --first-only -t 2"}) {
     EXPECT_EQ(Output("mkdir -p 'là bas'\nfor file in Walking.*; do cat $file | " + save +
                      " >\"là bas/$file\"; done\ncd 'là bas'; mv Walking.scenario.yaml S.YAML\n"
                      "cd ..; posewire run 'là bas/S.YAML' --json"),
               expected)
         << save;
   }
+  EXPECT_THAT(
+      Refusal("unexpand --first-only -t 4 Walking.scenario.yaml >s.yaml; posewire run s.yaml"),
+      HasSubstr("mixes tabs and spaces"));
 }
 
 TEST_F(UserFiles, AReaderThatRunsAwayIsARefusalUnderAnAddressSpaceLimit) {

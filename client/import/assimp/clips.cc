@@ -8,7 +8,6 @@
 #include "client/import/assimp/file.h"
 #include "client/import/assimp/types.h"
 #include "client/import/common/bones.h"
-#include "client/import/common/file.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/math/time.h"
@@ -164,10 +163,10 @@ std::string MorphCurveName(const AssimpFile& file, const std::string& channel, u
     const aiMesh& mesh = *file.source->mMeshes[file.nodes[node->second].source->mMeshes[0]];
     if (target < mesh.mNumAnimMeshes && mesh.mAnimMeshes[target]->mName.length > 0) {
       const std::string name = mesh.mAnimMeshes[target]->mName.C_Str();
-      return AsUtf8(name.substr(name.rfind('.') + 1));
+      return name.substr(name.rfind('.') + 1);
     }
   }
-  return absl::StrCat(AsUtf8(node_name), ".", target);
+  return absl::StrCat(node_name, ".", target);
 }
 
 void AddCurves(const aiAnimation& animation, const AssimpFile& file, v1::Clip& clip) {
@@ -197,7 +196,7 @@ absl::Status ReadAssimpClips(AssimpFile& file) {
   for (const aiAnimation* animation :
        std::span(file.source->mAnimations, file.source->mNumAnimations)) {
     v1::Clip& clip = file.scene.clips.emplace_back();
-    clip.set_name(AsUtf8(animation->mName.C_Str()));
+    clip.set_name(animation->mName.C_Str());
     // assimp's duration is negative when no key falls within the take.
     if (animation->mDuration < 0) continue;
     const double seconds = animation->mDuration / TicksPerSecond(*animation);

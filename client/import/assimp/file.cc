@@ -9,7 +9,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/assimp/types.h"
-#include "client/import/common/file.h"
 #include "core/math/decompose.h"
 
 // Debian builds assimp with its assertions on, and gives no way to set their handler but to replace
@@ -65,7 +64,7 @@ void AddNodes(const aiNode& top, AssimpFile& file) {
     } else {
       const int index = static_cast<int>(file.nodes.size());
       file.scene.nodes.push_back(
-          {name.starts_with("$ColladaAutoName$") ? "" : AsUtf8(name), next.parent,
+          {name.starts_with("$ColladaAutoName$") ? "" : name, next.parent,
            next.node.helpers.empty() ? Decompose(matrix) : ComposeHelpers(next.node.helpers)});
       file.node_named.emplace(name, index);
       file.nodes.push_back(std::move(next.node));
@@ -83,7 +82,7 @@ std::string ReasonOf(const Assimp::Importer& importer, const std::string& format
   std::string reason = absl::StrReplaceAll(importer.GetErrorString(),
                                            {{name + ":1 - ", ""}, {name, "file"}, {"\n", " "}});
   absl::RemoveExtraAsciiWhitespace(&reason);
-  return AsUtf8(reason.substr(0, 300));
+  return reason.substr(0, 300);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ struct AssimpFile {
   Scene scene;
 };
 
-// Reads the nodes of a file in `format` ("fbx", "bvh" or "dae"), whose text must be UTF-8.
+// Reads the nodes of a file in `format` ("fbx", "bvh" or "dae"), whose text is decoded already.
 absl::StatusOr<AssimpFile> OpenWithAssimp(std::string_view bytes, const std::string& format);
 
 // The local transform that an FBX node's parts make together.

@@ -174,8 +174,8 @@ absl::StatusOr<TidyBvh> Tidy(const std::string& text) {
 }  // namespace
 
 absl::StatusOr<Scene> ReadBvh(const AssetFile& file) {
-  POSEWIRE_ASSIGN_OR_RETURN(
-      TidyBvh bvh, Tidy(absl::StrReplaceAll(DecodeAssetText(file.bytes), {{"\u00A0", " "}})));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string text, DecodeAssetText(file.bytes));
+  POSEWIRE_ASSIGN_OR_RETURN(TidyBvh bvh, Tidy(absl::StrReplaceAll(text, {{"\u00A0", " "}})));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile parsed, OpenWithAssimp(bvh.text, "bvh"));
   if (bvh.frames > 0) POSEWIRE_RETURN_IF_ERROR(ReadAssimpClips(parsed));
   Scene& scene = parsed.scene;

@@ -40,7 +40,7 @@ struct TidyCollada {
 
 // The file, written out again in the form that assimp reads rightly.
 absl::StatusOr<TidyCollada> TidyDae(std::string_view bytes) {
-  const std::string text = DecodeAssetText(bytes);
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string text, DecodeAssetText(bytes));
   if (!absl::StrContains(text, "<COLLADA")) {
     return BadAsset("not a Collada file: it has no COLLADA element");
   }

@@ -1,4 +1,4 @@
-// Files and their text, however they were saved.
+// An asset's bytes, and its text.
 #pragma once
 
 #include <filesystem>
@@ -15,10 +15,7 @@ absl::StatusOr<std::string> ReadAssetBytes(const std::filesystem::path& path);
 // That function, or one that serves files from elsewhere.
 using AssetByteSource = absl::StatusOr<std::string> (*)(const std::filesystem::path& path);
 
-// The text unchanged if it is UTF-8, and otherwise taken for Windows-1252.
-std::string AsUtf8(std::string_view text);
-
-// A text file as UTF-8 without a byte-order mark, from that, UTF-16 or Windows-1252.
-std::string DecodeAssetText(std::string_view bytes);
+// DecodeText(), with its failure as a refusal of the asset.
+absl::StatusOr<std::string> DecodeAssetText(std::string_view bytes);
 
 }  // namespace posewire

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/common/file.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "core/math/decompose.h"
@@ -20,7 +19,7 @@ void Store(std::initializer_list<double> values, std::span<float> key) {
 }  // namespace
 
 absl::Status BadAsset(std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_ASSET", "", AsUtf8(message));
+  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_ASSET", "", message);
 }
 
 std::string SomeNames(const std::vector<std::string>& names) {

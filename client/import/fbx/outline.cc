@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "absl/strings/str_replace.h"
-#include "client/import/common/file.h"
 
 namespace posewire {
 namespace {
@@ -33,10 +32,11 @@ double NumberProperty(const FbxRecord& object, std::string_view name, double oth
 std::string ObjectName(const FbxRecord& object) {
   const std::string_view name = object.Text(0);
   if (const size_t end = name.find('\0'); end != std::string_view::npos) {
-    return AsUtf8(name.substr(0, end));
+    return std::string(name.substr(0, end));
   }
   const size_t mark = name.find("::");
-  return UnescapedFbxName(AsUtf8(mark == std::string_view::npos ? name : name.substr(mark + 2)));
+  return UnescapedFbxName(
+      std::string(mark == std::string_view::npos ? name : name.substr(mark + 2)));
 }
 
 double TicksPerSecondOf(const FbxRecord& header) {

@@ -150,9 +150,11 @@ void NoteSkippedParts(const FbxOutline& outline, Scene& scene) {
 
 absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   const bool binary = IsBinaryFbx(file.bytes);
-  const std::string text = binary ? ""
-                                  : absl::StrReplaceAll(DecodeAssetText(file.bytes) + '\n',
-                                                        {{"\r\n", "\n"}, {"\r", "\n"}});
+  std::string text;
+  if (!binary) {
+    POSEWIRE_ASSIGN_OR_RETURN(text, DecodeAssetText(file.bytes));
+    text = absl::StrReplaceAll(text + '\n', {{"\r\n", "\n"}, {"\r", "\n"}});
+  }
   const std::string_view bytes = binary ? file.bytes : text;
   POSEWIRE_ASSIGN_OR_RETURN(const FbxRecord records, ReadFbxRecords(bytes));
   POSEWIRE_ASSIGN_OR_RETURN(AssimpFile fbx, OpenWithAssimp(bytes, "fbx"));

@@ -6,6 +6,7 @@
 #include "client/import/common/file.h"
 #include "client/import/common/scene.h"
 #include "core/base/status.h"
+#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -41,7 +42,7 @@ absl::StatusOr<GltfContainer> SplitGlb(std::string_view bytes) {
       return BadAsset("the file is cut off or damaged: a chunk runs past its end");
     }
     const std::string_view chunk = bytes.substr(offset, size);
-    if (type == "JSON" && container.json.empty()) container.json = DecodeAssetText(chunk);
+    if (type == "JSON" && container.json.empty()) container.json = chunk;
     if (type == kBinaryChunk && !container.binary) container.binary = chunk;
     offset += size;
   }
@@ -99,9 +100,11 @@ absl::StatusOr<GltfContainer> OpenGltf(std::string_view bytes) {
   if (bytes.starts_with("glTF")) {
     POSEWIRE_ASSIGN_OR_RETURN(container, SplitGlb(bytes));
   } else {
-    container.json = DecodeAssetText(bytes);
+    container.json = bytes;
   }
+  POSEWIRE_ASSIGN_OR_RETURN(container.json, DecodeAssetText(container.json));
   POSEWIRE_ASSIGN_OR_RETURN(container.json, TameJson(container.json));
+  if (!IsUtf8(container.json)) return BadAsset("its JSON is not UTF-8; save or export it as UTF-8");
   return container;
 }
 

@@ -57,8 +57,7 @@ absl::StatusOr<std::string> LoadGltfUri(const std::string& uri, const AssetFile&
   if (absl::IsNotFound(bytes.status()) && name != written)
     bytes = file.side_files(folder / written);
   if (bytes.ok()) return bytes;
-  return BadAsset(
-      absl::StrCat("its side file ", Quoted(AsUtf8(name)), ": ", bytes.status().message()));
+  return BadAsset(absl::StrCat("its side file ", Quoted(name), ": ", bytes.status().message()));
 }
 
 }  // namespace posewire

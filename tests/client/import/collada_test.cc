@@ -125,13 +125,14 @@ TEST_F(ColladaTest, WarnsOfCurvesBetweenDistantKeys) {
   EXPECT_THAT(warnings("0.04"), IsEmpty());
 }
 
-TEST_F(ColladaTest, ReadsAnyEncodingAndIgnoresBrokenLooks) {
+TEST_F(ColladaTest, ReadsUnicodeAndIgnoresBrokenLooks) {
   const std::string text =
       ArmDae(Slide("a", "id1", "1"),
              "<library_lights><light id=\"l\"><color>red</color></light></library_lights>");
   EXPECT_THAT(BoneNames(Import("a.DAE", AsUtf16(text, true)).rig), ElementsAre("arm", "hand"));
-  EXPECT_THAT(BoneNames(Import("a.dae", Edited(text, "\"arm\"", "\"\xE9paule\"")).rig),
-              ElementsAre("épaule", "hand"));
+  EXPECT_THAT(BoneNames(Import("a.dae", text + "<!-- 90\xB0 -->").rig), ElementsAre("arm", "hand"));
+  EXPECT_THAT(Refusal("a.dae", Edited(text, "\"arm\"", "\"\xE9paule\"")),
+              HasSubstr(R"(the name of bone "\xe9paule" is not UTF-8)"));
 }
 
 TEST_F(ColladaTest, RefusesACutOffFile) {

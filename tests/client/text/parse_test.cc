@@ -201,22 +201,28 @@ TEST(Parse, ReadsTextAsEditorsSaveIt) {
            std::string("\xEF\xBB\xBFnodes:\r\noutput: é😀\r\n"),
            std::string("nodes:\routput: é😀\r"),
            std::string("# 90\xB0 in Windows-1252\noutput: é😀"),
-           std::string("\t{\n\t\"nodes\":\t[\n\t],\n\t\"output\":\"\\u00e9\\ud83d\\uDE00\"\t\n}"),
+           std::string("\t{\n\t\"nodes\":\t[\n\t],\n\t\"output\":\"\\u00e9😀\"\t\n}"),
            Utf16(u"\uFEFFoutput: é😀\r\n", false),
            Utf16(u"\uFEFFoutput: é😀\r\n", true),
-           Utf16(u"output: é😀", false),
+           std::string("\xFF\xFE\0\0", 4) +
+               std::string(reinterpret_cast<const char*>(U"output: é😀"), 40),
        }) {
     EXPECT_EQ(Read<v1::Graph>(text).output(), "é😀");
   }
+  EXPECT_EQ(Read<v1::Graph>(R"({"output": "\U0001F600"})").output(), "😀");
+  EXPECT_THAT(OnlyError<v1::Graph>(R"({"output": "\ud83d\uDE00"})"), HasSubstr("surrogate"));
   EXPECT_EQ(Read<v1::Graph>(R"({"output": "a\/b\\ud83d\\ude00"})").output(), R"(a/b\ud83d\ude00)");
   EXPECT_EQ(Read<v1::StepRequest>("{\"dt\":\t1\t,\n\t\"sequence\": 2\n\t}").sequence(), 2);
   EXPECT_THAT(OnlyError<v1::Graph>("output: caf\xE9"), HasSubstr("UTF-8"));
+  EXPECT_THAT(OnlyError<v1::Graph>(Utf16(u"output: a", false)), HasSubstr("no byte order mark"));
+  EXPECT_THAT(OnlyError<v1::Graph>(Utf16(u"\uFEFFoutput: a", true) + "b"), HasSubstr("cut off"));
   EXPECT_THAT(OnlyError<v1::Graph>("glTF\x02"), HasSubstr("not YAML or JSON"));
 }
 
 TEST(Parse, CountsColumnsInCharacters) {
   EXPECT_THAT(OnlyError<v1::Graph>("{output: éé, x: 1}"), HasSubstr("f:1:14:"));
-  EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\ud83d\ude00", x: 1})"), HasSubstr("f:1:26:"));
+  EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\U0001F600", x: 1})"), HasSubstr("f:1:24:"));
+  EXPECT_THAT(OnlyError<v1::Graph>("{\n\t\"x\": 1}"), HasSubstr("f:2:2:"));
 }
 
 TEST(Parse, PlacesErrorsFarIntoAFile) {
@@ -229,11 +235,13 @@ TEST(Parse, PlacesErrorsFarIntoAFile) {
 TEST(Parse, ReadsTabsForIndentation) {
   const std::string expected =
       Read<v1::Graph>("nodes:\n  - id: a\n    clip:\n      name: b\n  - id: c").SerializeAsString();
-  for (const char* text : {"nodes:\n\t- id: a\n\t\tclip:\n\t\t\tname: b\n\t- id: c",
-                           "nodes:\n  - id: a\n\tclip:\n\t  name: b\n  - id: c",
+  EXPECT_EQ(Read<v1::Graph>("nodes:\n  # One.\n\t- id: a\n\t\tclip:\n \n\t\t\tname: b\n\t- id: c")
+                .SerializeAsString(),
+            expected);
+  for (const char* text : {"nodes:\n  - id: a\n\tclip:\n\t  name: b\n  - id: c",
                            "nodes:\n  - id: a\n    clip:\n      name: b\n\t- id: c",
                            "nodes:\n\t- id: a\n\t  clip:\n\t\tname: b\n\t- id: c"}) {
-    EXPECT_EQ(Read<v1::Graph>(text).SerializeAsString(), expected) << text;
+    EXPECT_THAT(OnlyError<v1::Graph>(text), HasSubstr("mixes tabs and spaces")) << text;
   }
   EXPECT_THAT(OnlyError<v1::Graph>("nodes:\n\t- id: a\n\t- {id: b"), HasSubstr("{ on line 3"));
 }

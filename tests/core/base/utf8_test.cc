@@ -20,14 +20,14 @@ TEST(Utf8, AQuotedNameShowsWhatWouldNotShow) {
   EXPECT_EQ(Quoted("caf\xe9 é\n\xc2\x9b\xe2\x80\xa8"), R"("caf\xe9 é\n\u009b\u2028")");
 }
 
-TEST(Utf8, EncodesEveryCharacterAndNoSurrogate) {
-  for (char32_t code = 0; code <= 0x110000; code += code < 0x900 ? 1 : 0x80) {
-    std::string text = "a";
-    AppendUtf8(code, text);
-    const bool valid = code < 0xd800 || (code > 0xdfff && code < 0x110000);
-    ASSERT_EQ(IsUtf8(text + "z"), valid) << uint32_t{code};
-    ASSERT_EQ(FirstCharacter(text.substr(1)).code == code, valid) << uint32_t{code};
-  }
+TEST(Utf8, DecodesEachLengthUpToItsLastCharacter) {
+  EXPECT_EQ(FirstCharacter("\x7f").code, U'\x7f');
+  EXPECT_EQ(FirstCharacter("\u07ffz").code, U'\u07ff');
+  EXPECT_EQ(FirstCharacter("\ud7ffz").code, U'\ud7ff');
+  EXPECT_EQ(FirstCharacter("\uffffz").code, U'\uffff');
+  EXPECT_EQ(FirstCharacter("\U0010ffffz").code, U'\U0010ffff');
+  EXPECT_TRUE(IsUtf8(std::string("a\0é骨🦴", 11)));
+  EXPECT_FALSE(IsUtf8("a\xed\xbf\xbfz"));
 }
 
 TEST(Utf8, AnErrorKeepsItsReasonWhateverItQuotes) {

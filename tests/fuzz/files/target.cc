@@ -23,7 +23,7 @@ using scenario::v1::Scenario;
 constexpr char kRareSyntax[] = R"(# A comment.
 ---
 assets: [hero.glb]
-import: {unit: 1/100, up_axis: z, clips: {name: "\ud83e\uddb4\n", source: c0, start: 0}}
+import: {unit: 1/100, up_axis: z, clips: {name: "\U0001F9B4\n", source: c0, start: 0}}
 graph: &graph
   parameters: [{name: speed, float: 1e0}, {name: go, trigger: {}}, {name: aim, vector: [0, 1, 0]}]
   variables:
@@ -45,7 +45,7 @@ steps:
 )";
 
 std::string AsUtf16(const std::string& text) {
-  std::string wide;
+  std::string wide = "\xFF\xFE";
   for (const char c : text) wide += {c, '\0'};
   return wide;
 }
@@ -104,7 +104,7 @@ class FilesTarget final : public Target {
               text::ToYaml(ScenarioOf(matches[0])),
               text::ToYaml(matches[1].graphs.at("main")),
               R"({"nodes": [{"id": "a", "clip": {"name": "c1", "loop": false}}], "output": "a"})",
-              "nodes:\r\n\t- id: a\r\n\t  clip:\r\n\t\tname: c1\r\noutput: a\r\n"};
+              "nodes:\r\n\t- id: a\r\n\t\tclip:\r\n\t\t\tname: c1\r\noutput: a\r\n"};
     for (const SeedMatch& match : matches) {
       seeds_.push_back(match.main_yaml);
       messages_.Learn(match.graphs.at("main"));

@@ -1,0 +1,3 @@
+find_package(Iconv REQUIRED)
+
+posewire_library(Iconv::Iconv absl::statusor)
