@@ -1,10 +1,11 @@
 find_package(draco CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(uriparser CONFIG REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 
-posewire_library(
-  client_import_common draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+posewire_library(client_import_common draco::draco meshoptimizer::meshoptimizer
+  nlohmann_json::nlohmann_json uriparser::uriparser)
 target_include_directories(client_import_gltf SYSTEM PRIVATE "${TINYGLTF_INCLUDE_DIR}")
 # No image is ever loaded or decoded.
 target_compile_definitions(client_import_gltf PRIVATE

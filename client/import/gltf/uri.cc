@@ -1,5 +1,7 @@
 #include "client/import/gltf/uri.h"
 
+#include <uriparser/Uri.h>
+
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -12,16 +14,9 @@ namespace posewire {
 namespace {
 
 std::string PercentDecoded(absl::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2])) {
-      decoded += absl::HexStringToBytes(text.substr(i + 1, 2));
-      i += 2;
-    } else {
-      decoded += text[i];
-    }
-  }
+  std::string decoded(text);
+  decoded.resize(uriUnescapeInPlaceExA(decoded.data(), URI_FALSE, URI_BR_DONT_TOUCH) -
+                 decoded.data());
   return decoded;
 }
 

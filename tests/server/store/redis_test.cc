@@ -35,6 +35,7 @@ TEST(RedisUrls, AreRefusedWithoutBeingRepeated) {
        std::vector<std::pair<std::string, std::string>>{{"redis://user:secret", "port"},
                                                         {"redis://:secret@host:70000", "port"},
                                                         {"redis://:secret@host/-1", "database"},
+                                                        {"redis://:secret@host/1/2", "database"},
                                                         {"redis://:secret@", "host"},
                                                         {"redis://:secret@[::1", "host"},
                                                         {"redis://:secret%2@host", "%25"},
