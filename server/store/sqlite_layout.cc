@@ -1,6 +1,7 @@
 #include "server/store/sqlite_layout.h"
 
-#include <string>
+#include <SQLiteCpp/Transaction.h>
+#include <sqlite3.h>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
@@ -41,41 +42,39 @@ constexpr char kPragmas[] = R"sql(
   PRAGMA temp_store = MEMORY;
 )sql";
 
-uint64_t NumberFrom(SqliteDatabase& database, const char* sql) {
-  const SqlRows rows = database.Run(sql);
-  return rows.empty() ? 0 : rows[0][0].number;
+uint64_t NumberFrom(const SQLite::Database& database, const char* sql) {
+  SQLite::Statement query(database, sql);
+  return query.executeStep() ? query.getColumn(0).getInt64() : 0;
 }
 
-absl::Status CheckLayout(SqliteDatabase& database) {
+absl::Status CheckLayout(const SQLite::Database& database, const std::string& place) {
   const uint64_t version = NumberFrom(database, "PRAGMA user_version");
   if (NumberFrom(database, "PRAGMA application_id") != kApplicationId || version == 0) {
-    return StoreDamaged(database.place(), "it is a database, but not Posewire's");
+    return StoreDamaged(place, "it is a database, but not Posewire's");
   }
-  if (version > kStoreLayoutVersion) return StoreTooNew(database.place(), std::to_string(version));
+  if (version > kStoreLayoutVersion) return StoreTooNew(place, std::to_string(version));
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<uint64_t> PrepareSqliteLayout(SqliteDatabase& database) {
-  bool is_empty = false;
-  POSEWIRE_RETURN_IF_ERROR(database.Transact([&] {
-    is_empty = database.Run("SELECT 1 FROM sqlite_master LIMIT 1").empty();
-    return is_empty ? absl::OkStatus() : CheckLayout(database);
-  }));
-  POSEWIRE_RETURN_IF_ERROR(database.Configure(kPragmas));
-
-  uint64_t generation = 0;
-  POSEWIRE_RETURN_IF_ERROR(database.Transact([&] {
-    if (is_empty) {
-      database.RunAll(absl::StrCat(kTables, "PRAGMA application_id = ", kApplicationId,
-                                   "; PRAGMA user_version = ", kStoreLayoutVersion)
-                          .c_str());
-      database.Run("INSERT INTO meta VALUES (?, 0)", {RandomStamp()});
-    }
-    generation = NumberFrom(database, "SELECT generation FROM meta");
-    return generation != 0 ? absl::OkStatus() : StoreDamaged(database.place(), "meta is empty");
-  }));
+absl::StatusOr<uint64_t> PrepareSqliteLayout(SQLite::Database& database, const std::string& place) {
+  if (sqlite3_db_readonly(database.getHandle(), "main") == 1) {
+    return StoreRefused(place, "the file is not writable");
+  }
+  const bool is_empty = NumberFrom(database, "SELECT count(*) FROM sqlite_master") == 0;
+  if (!is_empty) POSEWIRE_RETURN_IF_ERROR(CheckLayout(database, place));
+  database.exec(kPragmas);
+  if (is_empty) {
+    SQLite::Transaction transaction(database);
+    database.exec(absl::StrCat(kTables, "PRAGMA application_id = ", kApplicationId,
+                               "; PRAGMA user_version = ", kStoreLayoutVersion,
+                               "; INSERT INTO meta VALUES (", static_cast<int64_t>(RandomStamp()),
+                               ", 0)"));
+    transaction.commit();
+  }
+  const uint64_t generation = NumberFrom(database, "SELECT generation FROM meta");
+  if (generation == 0) return StoreDamaged(place, "meta is empty");
   return generation;
 }
 

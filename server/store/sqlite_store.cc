@@ -1,14 +1,19 @@
 #include "server/store/sqlite_store.h"
 
+#include <SQLiteCpp/Transaction.h>
+
 #include <algorithm>
+#include <mutex>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "core/base/status.h"
 #include "server/store/directory_lock.h"
 #include "server/store/failures.h"
-#include "server/store/sqlite_database.h"
+#include "server/store/sqlite_errors.h"
 #include "server/store/sqlite_layout.h"
+#include "server/store/sqlite_statement.h"
 #include "server/store/stamp.h"
 
 namespace posewire {
@@ -21,19 +26,22 @@ uint64_t NowInMilliseconds() {
 // The rules for sessions are those of redis_store.lua, and one test suite holds both to them.
 class SqliteStore final : public Store {
  public:
-  SqliteStore(std::unique_ptr<DirectoryLock> lock, std::unique_ptr<SqliteDatabase> database,
+  SqliteStore(std::unique_ptr<DirectoryLock> lock, std::string place, SQLite::Database database,
               uint64_t generation)
-      : lock_(std::move(lock)), db_(std::move(database)), generation_(generation) {}
+      : lock_(std::move(lock)),
+        place_(std::move(place)),
+        db_(std::move(database)),
+        generation_(generation) {}
 
-  std::string Describe() const override { return db_->place(); }
+  std::string Describe() const override { return place_; }
   bool IsShared() const override { return false; }
 
   absl::StatusOr<std::optional<LibraryIndex>> ReadLibrary(uint64_t known_revision) override {
     return Transact<std::optional<LibraryIndex>>([&]() -> std::optional<LibraryIndex> {
       LibraryIndex index{.revision = Revision()};
       if (index.revision == known_revision) return std::nullopt;
-      for (auto& row : db_->Run("SELECT key, value FROM library")) {
-        index.records.emplace(std::move(row[0].text), std::move(row[1].text));
+      for (auto row = PrepareSql(db_, "SELECT key, value FROM library"); row.executeStep();) {
+        index.records.emplace(row.getColumn(0).getString(), row.getColumn(1).getString());
       }
       return index;
     });
@@ -43,30 +51,30 @@ class SqliteStore final : public Store {
     return Transact<uint64_t>([&]() -> absl::StatusOr<uint64_t> {
       if (Revision() != change.base_revision) return LibraryChanged();
       for (const auto& [key, value] : change.set_records) {
-        db_->Run("REPLACE INTO library VALUES (?, ?)", {key, value});
+        ExecuteSql(db_, "REPLACE INTO library VALUES (?, ?)", key, value);
       }
       for (const std::string& key : change.removed_records) {
-        db_->Run("DELETE FROM library WHERE key = ?", {key});
+        ExecuteSql(db_, "DELETE FROM library WHERE key = ?", key);
       }
       for (const Content& content : change.listed) {
         AddContent(content);
-        db_->Run("REPLACE INTO listed VALUES (?)", {content.id});
+        ExecuteSql(db_, "REPLACE INTO listed VALUES (?)", content.id);
       }
       for (const std::string& id : change.unlisted) {
-        db_->Run("DELETE FROM listed WHERE id = ?", {id});
+        ExecuteSql(db_, "DELETE FROM listed WHERE id = ?", id);
         loose_.insert(id);
       }
       const uint64_t revision = RandomStamp();
-      db_->Run("UPDATE meta SET revision = ?", {revision});
+      ExecuteSql(db_, "UPDATE meta SET revision = ?", revision);
       return revision;
     });
   }
 
   absl::StatusOr<std::string> ReadContent(const std::string& id) override {
     return Transact<std::string>([&]() -> absl::StatusOr<std::string> {
-      SqlRows rows = db_->Run("SELECT bytes FROM contents WHERE id = ?", {id});
-      if (rows.empty()) return ContentNotStored(id);
-      return std::move(rows[0][0].text);
+      auto row = PrepareSql(db_, "SELECT bytes FROM contents WHERE id = ?", id);
+      if (!row.executeStep()) return ContentNotStored(id);
+      return row.getColumn(0).getString();
     });
   }
 
@@ -91,9 +99,8 @@ class SqliteStore final : public Store {
       lease.owner = claim.owner;
       SetLease(lease, claim.lifetime, /*revived=*/false);
       session.silence = {};
-      for (auto& row : db_->Run("SELECT state FROM states WHERE session = ?", {claim.session})) {
-        session.state = std::move(row[0].text);
-      }
+      auto row = PrepareSql(db_, "SELECT state FROM states WHERE session = ?", claim.session);
+      if (row.executeStep()) session.state = row.getColumn(0).getString();
       return session;
     });
   }
@@ -115,9 +122,10 @@ class SqliteStore final : public Store {
                                                           size_t limit) override {
     return Transact<std::vector<StoredSession>>([&] {
       return SessionsIn(
-          db_->Run("SELECT name, incarnation, epoch, owner, summary, touched FROM sessions "
-                   "WHERE name > ? ORDER BY name LIMIT ?",
-                   {after, uint64_t{limit}}));
+          PrepareSql(db_,
+                     "SELECT name, incarnation, epoch, owner, summary, touched FROM sessions "
+                     "WHERE name > ? ORDER BY name LIMIT ?",
+                     after, limit));
     });
   }
 
@@ -133,27 +141,30 @@ class SqliteStore final : public Store {
   absl::StatusOr<std::vector<std::string>> ExpireSessions(size_t limit) override {
     return Transact<std::vector<std::string>>([&] {
       std::vector<std::string> names;
-      for (auto& row : db_->Run("SELECT name FROM sessions WHERE expires <= ? "
-                                "ORDER BY expires, name LIMIT ?",
-                                {NowInMilliseconds(), uint64_t{limit}})) {
-        Remove(row[0].text);
-        names.push_back(std::move(row[0].text));
-      }
+      auto row = PrepareSql(
+          db_, "SELECT name FROM sessions WHERE expires <= ? ORDER BY expires, name LIMIT ?",
+          NowInMilliseconds(), limit);
+      while (row.executeStep()) names.push_back(row.getColumn(0).getString());
+      for (const std::string& name : names) Remove(name);
       return names;
     });
   }
 
  private:
+  // Runs `work` in a transaction, one at a time, and commits if it succeeds.
   template <typename Value, typename Work>
   absl::StatusOr<Value> Transact(const Work& work) {
+    const std::lock_guard lock(mutex_);
     absl::StatusOr<Value> result;
-    POSEWIRE_RETURN_IF_ERROR(db_->Transact([&] {
+    // It rolls back only after a failure's errno has been read.
+    std::optional<SQLite::Transaction> transaction;
+    POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(place_, [&] {
+      transaction.emplace(db_);
+      loose_.clear();
       result = work();
-      for (const std::string& id : std::exchange(loose_, {})) {
-        db_->Run(
-            "DELETE FROM contents WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM listed WHERE id = ?1)"
-            " AND NOT EXISTS (SELECT 1 FROM needed WHERE id = ?1)",
-            {id});
+      if (result.ok()) {
+        RemoveLooseContents();
+        transaction->commit();
       }
       return result.status();
     }));
@@ -162,32 +173,44 @@ class SqliteStore final : public Store {
 
   // The rest are for use inside Transact.
 
+  void RemoveLooseContents() {
+    for (const std::string& id : loose_) {
+      ExecuteSql(
+          db_,
+          "DELETE FROM contents WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM listed WHERE id = ?1)"
+          " AND NOT EXISTS (SELECT 1 FROM needed WHERE id = ?1)",
+          id);
+    }
+  }
+
   uint64_t Revision() {
-    const SqlRows rows = db_->Run("SELECT revision FROM meta");
-    return rows.empty() ? 0 : rows[0][0].number;
+    auto row = PrepareSql(db_, "SELECT revision FROM meta");
+    return row.executeStep() ? row.getColumn(0).getInt64() : 0;
   }
 
   void AddContent(const Content& content) {
-    if (!db_->Run("SELECT 1 FROM contents WHERE id = ?", {content.id}).empty()) return;
-    db_->Run("INSERT INTO contents VALUES (?, ?)", {content.id, SqlBlob{content.bytes()}});
+    if (PrepareSql(db_, "SELECT 1 FROM contents WHERE id = ?", content.id).executeStep()) return;
+    ExecuteSql(db_, "INSERT INTO contents VALUES (?, ?)", content.id, SqlBlob{content.bytes()});
   }
 
-  std::vector<StoredSession> SessionsIn(const SqlRows& rows) const {
+  std::vector<StoredSession> SessionsIn(SQLite::Statement row) const {
     const uint64_t now = NowInMilliseconds();
+    const auto text = [&row](int column) { return row.getColumn(column).getString(); };
+    const auto number = [&row](int column) -> uint64_t { return row.getColumn(column).getInt64(); };
     std::vector<StoredSession> sessions;
-    for (const auto& row : rows) {
-      sessions.push_back(
-          {.lease = {row[0].text, row[1].number, row[2].number, row[3].text, generation_},
-           .summary = row[4].text,
-           .silence = std::chrono::milliseconds(now - std::min(now, row[5].number))});
+    while (row.executeStep()) {
+      sessions.push_back({.lease = {text(0), number(1), number(2), text(3), generation_},
+                          .summary = text(4),
+                          .silence = std::chrono::milliseconds(now - std::min(now, number(5)))});
     }
     return sessions;
   }
 
   absl::StatusOr<StoredSession> Find(const std::string& name, uint64_t if_incarnation) {
-    std::vector<StoredSession> found = SessionsIn(db_->Run(
+    std::vector<StoredSession> found = SessionsIn(PrepareSql(
+        db_,
         "SELECT name, incarnation, epoch, owner, summary, touched FROM sessions WHERE name = ?",
-        {name}));
+        name));
     if (found.empty() || (if_incarnation != 0 && if_incarnation != found[0].lease.incarnation)) {
       return SessionNotStored(name);
     }
@@ -200,7 +223,8 @@ class SqliteStore final : public Store {
     if (!stored.ok()) {
       const bool lost =
           lease.generation != generation_ &&
-          db_->Run("SELECT 1 FROM buried WHERE incarnation = ?", {lease.incarnation}).empty();
+          !PrepareSql(db_, "SELECT 1 FROM buried WHERE incarnation = ?", lease.incarnation)
+               .executeStep();
       if (!creating && !lost) return stored.status();
     } else if (stored->lease.incarnation != lease.incarnation) {
       return creating ? SessionAlreadyStored(lease.session) : SessionNotStored(lease.session);
@@ -219,43 +243,46 @@ class SqliteStore final : public Store {
     if (!write.checkpoint) return absl::OkStatus();
 
     const std::string& name = lease.session;
-    db_->Run("UPDATE sessions SET summary = ? WHERE name = ?",
-             {SqlBlob{write.checkpoint->summary}, name});
-    db_->Run("REPLACE INTO states VALUES (?, ?)", {name, SqlBlob{write.checkpoint->state}});
+    ExecuteSql(db_, "UPDATE sessions SET summary = ? WHERE name = ?",
+               SqlBlob{write.checkpoint->summary}, name);
+    ExecuteSql(db_, "REPLACE INTO states VALUES (?, ?)", name, SqlBlob{write.checkpoint->state});
     DropNeeds(name);
     for (const Content& content : write.checkpoint->needs) {
       AddContent(content);
-      db_->Run("REPLACE INTO needed VALUES (?, ?)", {name, content.id});
+      ExecuteSql(db_, "REPLACE INTO needed VALUES (?, ?)", name, content.id);
     }
     return absl::OkStatus();
   }
 
   void SetLease(const Lease& lease, std::chrono::milliseconds lifetime, bool revived) {
-    db_->Run(
+    ExecuteSql(
+        db_,
         "INSERT INTO sessions (name, incarnation, epoch, owner, touched, expires, revived) "
         "VALUES (?1, ?2, ?3, ?4, ?5, ?5 + nullif(?6, 0), ?7) ON CONFLICT (name) DO UPDATE SET "
         "epoch = ?3, owner = ?4, touched = ?5, expires = excluded.expires, revived = revived OR ?7",
-        {lease.session, lease.incarnation, lease.epoch, lease.owner, NowInMilliseconds(),
-         static_cast<uint64_t>(lifetime.count()), uint64_t{revived}});
+        lease.session, lease.incarnation, lease.epoch, lease.owner, NowInMilliseconds(),
+        static_cast<uint64_t>(lifetime.count()), uint64_t{revived});
   }
 
   void DropNeeds(const std::string& name) {
-    for (auto& row : db_->Run("DELETE FROM needed WHERE session = ? RETURNING id", {name})) {
-      loose_.insert(std::move(row[0].text));
-    }
+    auto row = PrepareSql(db_, "DELETE FROM needed WHERE session = ? RETURNING id", name);
+    while (row.executeStep()) loose_.insert(row.getColumn(0).getString());
   }
 
   void Remove(const std::string& name) {
     // Its owner's lease may be of an earlier generation, and would otherwise bring it back.
-    db_->Run("REPLACE INTO buried SELECT incarnation FROM sessions WHERE name = ? AND revived",
-             {name});
-    db_->Run("DELETE FROM sessions WHERE name = ?", {name});
-    db_->Run("DELETE FROM states WHERE session = ?", {name});
+    ExecuteSql(db_,
+               "REPLACE INTO buried SELECT incarnation FROM sessions WHERE name = ? AND revived",
+               name);
+    ExecuteSql(db_, "DELETE FROM sessions WHERE name = ?", name);
+    ExecuteSql(db_, "DELETE FROM states WHERE session = ?", name);
     DropNeeds(name);
   }
 
   std::unique_ptr<DirectoryLock> lock_;
-  std::unique_ptr<SqliteDatabase> db_;
+  const std::string place_;
+  std::mutex mutex_;
+  SQLite::Database db_;
   const uint64_t generation_;
   // Contents to remove when the transaction ends, unless something holds them then.
   std::set<std::string> loose_;
@@ -267,10 +294,17 @@ absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::pa
                                                        std::chrono::milliseconds timeout) {
   if (directory.empty()) return InvalidField("", "SQLite needs a data directory");
   POSEWIRE_ASSIGN_OR_RETURN(auto lock, DirectoryLock::Take(directory, timeout));
-  POSEWIRE_ASSIGN_OR_RETURN(auto database,
-                            SqliteDatabase::Open(directory / "store.sqlite", timeout));
-  POSEWIRE_ASSIGN_OR_RETURN(const uint64_t generation, PrepareSqliteLayout(*database));
-  return std::make_unique<SqliteStore>(std::move(lock), std::move(database), generation);
+  const std::filesystem::path file = directory / "store.sqlite";
+  std::unique_ptr<Store> store;
+  POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(file.native(), [&]() -> absl::Status {
+    // A relative path that began with "file:" would be taken for a URI.
+    SQLite::Database database(("." / file).native(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                              static_cast<int>(timeout.count()));
+    POSEWIRE_ASSIGN_OR_RETURN(const uint64_t generation, PrepareSqliteLayout(database, file));
+    store = std::make_unique<SqliteStore>(std::move(lock), file, std::move(database), generation);
+    return absl::OkStatus();
+  }));
+  return store;
 }
 
 }  // namespace posewire

@@ -1,9 +1,9 @@
 // The real server over its store: killed, out of disk, without Redis, and with a password.
+#include <SQLiteCpp/Database.h>
 #include <sys/resource.h>
 
 #include <csignal>
 
-#include "server/store/sqlite_database.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/metrics.h"
 #include "tests/support_server/server_process.h"
@@ -146,8 +146,8 @@ TEST(ProgramStore, ADataDirectoryInUseOrOfANewerReleaseIsRefused) {
 
   first->Signal(SIGTERM);
   ASSERT_EQ(first->Wait(), 0);
-  Must(Must(SqliteDatabase::Open(first->data_dir() / "store.sqlite", {}))
-           ->Configure("PRAGMA user_version = 2"));
+  SQLite::Database((first->data_dir() / "store.sqlite").native(), SQLite::OPEN_READWRITE)
+      .exec("PRAGMA user_version = 2");
   ServerProcess third(same);
   EXPECT_EQ(third.Wait(), 1);
   EXPECT_THAT(third.Log(), HasSubstr("needs a newer Posewire"));

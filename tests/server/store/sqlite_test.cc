@@ -1,5 +1,7 @@
 // What can go wrong with a file.
-#include "server/store/sqlite_database.h"
+#include <SQLiteCpp/Database.h>
+
+#include "server/store/sqlite_errors.h"
 #include "tests/server/store/either_store.h"
 
 namespace posewire::test {
@@ -18,7 +20,8 @@ class SqliteFile : public testing::Test {
                       .timeout = std::chrono::milliseconds(20)});
   }
   void Execute(const char* statements) const {
-    Must(Must(SqliteDatabase::Open(file(), {}))->Configure(statements));
+    SQLite::Database(file().native(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+        .exec(statements);
   }
 
  private:
@@ -61,8 +64,12 @@ TEST_F(SqliteFile, AChangeThatFailsHalfWayLeavesNothing) {
 }
 
 TEST_F(SqliteFile, AValueOverItsLimitIsRefusedAsTooLarge) {
+  const auto too_large = [this] {
+    Execute("SELECT zeroblob(1 << 31)");
+    return absl::OkStatus();
+  };
   EXPECT_THAT(
-      Outcome(Must(SqliteDatabase::Open(file(), {}))->Configure("SELECT zeroblob(1 << 31)")),
+      Outcome(CatchSqliteErrors(file().native(), too_large)),
       AllOf(StartsWith("RESOURCE_EXHAUSTED STORE_FULL"), HasSubstr("takes nothing so large")));
 }
 
