@@ -53,10 +53,10 @@ absl::Status RunBench(const Arguments& arguments) {
   const uint64_t graph_bytes = crowd->session().graph()->MemoryBytes();
 
   if (arguments.json()) {
-    text::Json result = text::Json::Object();
-    result.Set("ns_per_character", static_cast<float>(nanoseconds));
-    result.Set("bytes_per_character", bytes).Set("graph_bytes", graph_bytes);
-    PrintJson(result.Set("simd", CurrentSimd()));
+    PrintJson({{"ns_per_character", text::JsonNumber(static_cast<float>(nanoseconds))},
+               {"bytes_per_character", bytes},
+               {"graph_bytes", graph_bytes},
+               {"simd", CurrentSimd()}});
     return absl::OkStatus();
   }
   Table table;

@@ -49,7 +49,7 @@ void PrintLine(std::string_view line) {
   Print("\n");
 }
 
-void PrintJson(const text::Json& json) { PrintLine(json.ToString()); }
+void PrintJson(const text::Json& json) { PrintLine(text::JsonText(json)); }
 
 absl::Status FlushOutput() {
   ClearProgress();

@@ -8,15 +8,16 @@ namespace posewire::cli {
 namespace {
 
 text::Json DifferenceJson(const std::optional<Divergence>& difference) {
-  text::Json json = text::Json::Object().Set("same", !difference.has_value());
+  text::Json json = {{"same", !difference.has_value()}};
   if (!difference) return json;
-  if (difference->as_of_tick) json.Set("as_of_tick", *difference->as_of_tick);
-  return json.Set("tick", difference->tick)
-      .Set("character", difference->character ? text::Json(*difference->character) : text::Json())
-      .Set("node", difference->node)
-      .Set("field", difference->field)
-      .Set("left", difference->left)
-      .Set("right", difference->right);
+  if (difference->as_of_tick) json["as_of_tick"] = *difference->as_of_tick;
+  json["tick"] = difference->tick;
+  json["character"] = difference->character ? text::Json(*difference->character) : text::Json();
+  json["node"] = difference->node;
+  json["field"] = difference->field;
+  json["left"] = difference->left;
+  json["right"] = difference->right;
+  return json;
 }
 
 absl::Status RunDiff(const Arguments& arguments) {

@@ -25,7 +25,8 @@ absl::Status RunGraphsGet(const Arguments& arguments) {
   request.set_graph(arguments.Text("NAME"));
   request.set_want_source(true);
   POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, OpenServer(arguments)->GetGraph(request));
-  Print(arguments.json() ? text::ToJson(graph).ToString() + "\n" : text::ToYaml(graph.source()));
+  Print(arguments.json() ? text::JsonText(text::ToJson(graph)) + "\n"
+                         : text::ToYaml(graph.source()));
   return absl::OkStatus();
 }
 

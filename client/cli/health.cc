@@ -24,7 +24,9 @@ absl::Status RunHealth(const Arguments& arguments) {
   // This needs a token, and the main port, and room for one more call.
   const absl::StatusOr<v1::ServerInfo> server = client->GetServerInfo();
   if (arguments.json()) {
-    PrintJson((server.ok() ? text::ToJson(*server) : text::Json::Object()).Set("serving", true));
+    text::Json json = server.ok() ? text::ToJson(*server) : text::Json::object();
+    json["serving"] = true;
+    PrintJson(json);
   } else {
     PrintLine(address + " is serving" +
               (server.ok() ? ": version " + server->version() + ", " + server->simd() : ""));

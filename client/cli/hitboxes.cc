@@ -18,10 +18,9 @@ absl::Status RunHitboxes(const Arguments& arguments) {
                                          ": it has no mesh, and no bone with a length, to fit to");
   }
   if (arguments.json()) {
-    text::Json list = text::Json::List();
-    for (const v1::Hitbox& hitbox : proposal.hitboxes) list.Add(text::ToJson(hitbox));
-    PrintJson(
-        text::Json::Object().Set("hitboxes", list).Set("fitted_to_mesh", proposal.fitted_to_mesh));
+    text::Json list = text::Json::array();
+    for (const v1::Hitbox& hitbox : proposal.hitboxes) list.push_back(text::ToJson(hitbox));
+    PrintJson(text::Json{{"hitboxes", list}, {"fitted_to_mesh", proposal.fitted_to_mesh}});
     return absl::OkStatus();
   }
   v1::Graph fragment;

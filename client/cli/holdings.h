@@ -21,20 +21,20 @@ absl::Status ListEach(const Arguments& arguments, const std::string& key,
                       const google::protobuf::RepeatedPtrField<Item>& (Page::*items)() const,
                       Table table, std::vector<std::string> (*row)(const Item&)) {
   const std::unique_ptr<Client> client = OpenServer(arguments);
-  text::Json json = text::Json::List();
+  text::Json json = text::Json::array();
   Request request;
   request.set_page_size(1000);
   do {
     POSEWIRE_ASSIGN_OR_RETURN(const Page page, ((*client).*list)(request));
     for (const Item& item : (page.*items)()) {
-      json.Add(text::ToJson(item));
+      json.push_back(text::ToJson(item));
       table.Add(row(item));
     }
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
 
   if (arguments.json()) {
-    PrintJson(text::Json::Object().Set(key, json));
+    PrintJson({{key, json}});
   } else {
     Print(table.ToString());
   }

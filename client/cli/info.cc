@@ -8,23 +8,22 @@ namespace posewire::cli {
 namespace {
 
 text::Json RigJson(const v1::Rig& rig) {
-  text::Json bones = text::Json::List();
+  text::Json bones = text::Json::array();
   for (const v1::Bone& bone : rig.bones()) {
     const text::Json parent = bone.has_parent()
                                   ? text::Json(rig.bones(static_cast<int>(bone.parent())).name())
                                   : text::Json();
-    bones.Add(text::Json::Object().Set("name", bone.name()).Set("parent", parent));
+    bones.push_back({{"name", bone.name()}, {"parent", parent}});
   }
-  text::Json clips = text::Json::List();
+  text::Json clips = text::Json::array();
   for (const v1::Clip& clip : rig.clips()) {
-    text::Json curves = text::Json::List();
-    for (const v1::CurveTrack& curve : clip.curves()) curves.Add(curve.name());
-    clips.Add(text::Json::Object()
-                  .Set("name", clip.name())
-                  .Set("duration", clip.duration())
-                  .Set("curves", curves));
+    text::Json curves = text::Json::array();
+    for (const v1::CurveTrack& curve : clip.curves()) curves.push_back(curve.name());
+    clips.push_back({{"name", clip.name()},
+                     {"duration", text::JsonNumber(clip.duration())},
+                     {"curves", curves}});
   }
-  return text::Json::Object().Set("bones", bones).Set("clips", clips);
+  return {{"bones", bones}, {"clips", clips}};
 }
 
 // Adds the bones under `parent`, each indented below its own.

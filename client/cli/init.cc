@@ -141,7 +141,7 @@ absl::Status RunInit(const Arguments& arguments) {
   }
   POSEWIRE_RETURN_IF_ERROR(WriteTogether(folder, files));
   if (arguments.json()) {
-    PrintJson(text::Json::Object().Set("graph", graph.string()).Set("scenario", scenario.string()));
+    PrintJson({{"graph", graph.string()}, {"scenario", scenario.string()}});
   } else {
     PrintStarter(starter.plan, graph, scenario);
   }

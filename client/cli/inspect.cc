@@ -27,7 +27,8 @@ absl::Status PrintInspection(const Arguments& arguments, Client& client,
     request.set_character(info.characters(0));
   }
   POSEWIRE_ASSIGN_OR_RETURN(const v1::Inspection inspection, client.Inspect(request));
-  Print(arguments.json() ? text::ToJson(inspection).ToString() + "\n" : InspectionText(inspection));
+  Print(arguments.json() ? text::JsonText(text::ToJson(inspection)) + "\n"
+                         : InspectionText(inspection));
   return absl::OkStatus();
 }
 

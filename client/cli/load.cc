@@ -66,26 +66,23 @@ double InMilliseconds(std::chrono::nanoseconds time) {
 
 text::Json LoadJson(const load::Report& report, bool final) {
   const load::Tally& tally = report.tally;
-  text::Json latency = text::Json::Object();
-  latency.Set("p50", InMilliseconds(tally.latencies.Quantile(0.5)))
-      .Set("p99", InMilliseconds(tally.latencies.Quantile(0.99)))
-      .Set("p999", InMilliseconds(tally.latencies.Quantile(0.999)))
-      .Set("max", InMilliseconds(tally.latencies.longest()));
-  text::Json json = text::Json::Object();
-  json.Set("final", final)
-      .Set("seconds", static_cast<float>(report.seconds))
-      .Set("ticks", tally.latencies.count())
-      .Set("missed_ticks", tally.missed_ticks)
-      .Set("failures", tally.failures)
-      .Set("hits", tally.hits)
-      .Set("latency_ms", tally.latencies.count() > 0 ? latency : text::Json())
-      .Set("bytes_sent", tally.bytes_sent)
-      .Set("bytes_received", tally.bytes_received)
-      .Set("client_cores", static_cast<float>(report.client_cores))
-      .Set("server_cores", report.server_cores
-                               ? text::Json(static_cast<float>(*report.server_cores))
-                               : text::Json());
-  return json;
+  const text::Json latency = {{"p50", InMilliseconds(tally.latencies.Quantile(0.5))},
+                              {"p99", InMilliseconds(tally.latencies.Quantile(0.99))},
+                              {"p999", InMilliseconds(tally.latencies.Quantile(0.999))},
+                              {"max", InMilliseconds(tally.latencies.longest())}};
+  return {{"final", final},
+          {"seconds", text::JsonNumber(static_cast<float>(report.seconds))},
+          {"ticks", tally.latencies.count()},
+          {"missed_ticks", tally.missed_ticks},
+          {"failures", tally.failures},
+          {"hits", tally.hits},
+          {"latency_ms", tally.latencies.count() > 0 ? latency : text::Json()},
+          {"bytes_sent", tally.bytes_sent},
+          {"bytes_received", tally.bytes_received},
+          {"client_cores", text::JsonNumber(static_cast<float>(report.client_cores))},
+          {"server_cores", report.server_cores
+                               ? text::JsonNumber(static_cast<float>(*report.server_cores))
+                               : text::Json()}};
 }
 
 std::string TicksText(const load::Report& report) {
@@ -137,7 +134,7 @@ absl::Status RunLoad(const Arguments& arguments) {
     Tell("note: " + std::string(failure.message()) + "; trying again");
   };
   options.on_interval = [&](const load::Report& report) {
-    PrintLine(arguments.json() ? LoadJson(report, /*final=*/false).ToString()
+    PrintLine(arguments.json() ? text::JsonText(LoadJson(report, /*final=*/false))
                                : TicksText(report) + "; " + LatencyText(report.tally.latencies) +
                                      "; " + CoresText(report));
     FlushOutput().IgnoreError();  // KeepGoing() will tell.

@@ -125,7 +125,7 @@ absl::Status RunPose(const Arguments& arguments) {
                               PoseAt(*client, session, query, std::clamp(time, 0.0, latest)));
     if (arguments.json()) {
       text::Json json = text::ToJson(pose);
-      if (arguments.Has("--every")) json.Set("time", time);
+      if (arguments.Has("--every")) json["time"] = text::JsonNumber(time);
       PrintJson(json);
     } else {
       PrintLine(Quoted(arguments.Text("--clip")) + " at " + text::ShortestText(time) + " s");

@@ -34,14 +34,13 @@ absl::Status RunReplay(const Arguments& arguments) {
   }
   if (arguments.Has("--steps")) return absl::OkStatus();
   if (arguments.json()) {
-    PrintJson(text::Json::Object()
-                  .Set("session", summary.session)
-                  .Set("steps", summary.steps)
-                  .Set("first_tick", summary.first_tick)
-                  .Set("last_tick", summary.last_tick)
-                  .Set("hash", summary.hash)
-                  .Set("hashes_match", !summary.first_differing_tick.has_value())
-                  .Set("finished", summary.finished));
+    PrintJson({{"session", summary.session},
+               {"steps", summary.steps},
+               {"first_tick", summary.first_tick},
+               {"last_tick", summary.last_tick},
+               {"hash", summary.hash},
+               {"hashes_match", !summary.first_differing_tick.has_value()},
+               {"finished", summary.finished}});
   } else {
     PrintLine("Replayed " + Counted(summary.steps, "step") + " of " + Quoted(summary.session) +
               " to tick " + std::to_string(summary.last_tick) + ", hash " + summary.hash +

@@ -97,7 +97,7 @@ std::string ResultText(const v1::QueryResult& result) {
     case v1::QueryResult::kError:
       return "error " + result.error().code() + ": " + result.error().message() + "\n";
     default:
-      return text::ToJson(result).ToString() + "\n";
+      return text::JsonText(text::ToJson(result)) + "\n";
   }
 }
 
@@ -201,7 +201,7 @@ absl::Status PrintSession(const absl::StatusOr<v1::SessionInfo>& session, bool j
 
 void PrintWritten(const std::string& path, uint64_t size, bool json) {
   if (json) {
-    PrintJson(text::Json::Object().Set("file", path).Set("size", size));
+    PrintJson({{"file", path}, {"size", size}});
     return;
   }
   PrintLine("Wrote " + path + " (" + ByteSize(size) + ").");

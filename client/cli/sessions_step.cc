@@ -74,7 +74,7 @@ absl::Status RunSessionsQueue(const Arguments& arguments) {
   POSEWIRE_RETURN_IF_ERROR(ParseEach(arguments, "COMMAND", request.mutable_commands()));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::QueueCommandsResponse reply,
                             OpenServer(arguments)->QueueCommands(request));
-  PrintLine(arguments.json() ? text::ToJson(reply).ToString()
+  PrintLine(arguments.json() ? text::JsonText(text::ToJson(reply))
                              : "Queued for tick " + std::to_string(reply.tick()) + ".");
   return absl::OkStatus();
 }

@@ -51,7 +51,7 @@ absl::Status WritePreloadFolder(const Arguments& arguments, const Content& conte
   const std::string folder = arguments.Text("--preload-dir");
   POSEWIRE_RETURN_IF_ERROR(WritePreload(folder, content.name, content.rig, *content.graph));
   if (arguments.json()) {
-    PrintJson(text::Json::Object().Set("name", content.name).Set("preload_dir", folder));
+    PrintJson({{"name", content.name}, {"preload_dir", folder}});
   } else {
     PrintLine("Wrote " + Quoted(content.name) + " for `posewire-server --preload " + folder + "`.");
   }
@@ -71,7 +71,7 @@ absl::Status RunUpload(const Arguments& arguments) {
   *rig_request.mutable_rig() = std::move(content.rig);
   POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig,
                             client->UploadRig(rig_request, ShowUploadProgress));
-  text::Json json = text::Json::Object().Set("name", content.name).Set("rig", rig.id());
+  text::Json json = {{"name", content.name}, {"rig", rig.id()}};
   Table table;
   table.Add({"rig", content.name, rig.id(),
              Counted(rig.bone_count(), "bone") + ", " + Counted(rig.clip_count(), "clip") + ", " +
@@ -82,10 +82,10 @@ absl::Status RunUpload(const Arguments& arguments) {
     request.set_rig(rig.id());
     *request.mutable_graph() = *std::move(content.graph);
     POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, client->UploadGraph(request));
-    json.Set("graph", graph.id());
+    json["graph"] = graph.id();
     table.Add({"graph", content.name, graph.id(), Counted(graph.outline().nodes_size(), "node")});
   }
-  Print(arguments.json() ? json.ToString() + "\n" : table.ToString());
+  Print(arguments.json() ? text::JsonText(json) + "\n" : table.ToString());
   return absl::OkStatus();
 }
 

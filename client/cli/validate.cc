@@ -26,14 +26,13 @@ absl::Status CheckSteps(const ScenarioFile& file, Loan* loan, Staged* staged) {
 }
 
 text::Json DiagnosticsJson(std::span<const text::Diagnostic> diagnostics) {
-  text::Json list = text::Json::List();
+  text::Json list = text::Json::array();
   for (const text::Diagnostic& diagnostic : diagnostics) {
-    list.Add(text::Json::Object()
-                 .Set("file", diagnostic.file)
-                 .Set("line", diagnostic.position.line)
-                 .Set("column", diagnostic.position.column)
-                 .Set("field", diagnostic.path)
-                 .Set("message", diagnostic.message));
+    list.push_back({{"file", diagnostic.file},
+                    {"line", diagnostic.position.line},
+                    {"column", diagnostic.position.column},
+                    {"field", diagnostic.path},
+                    {"message", diagnostic.message}});
   }
   return list;
 }
@@ -67,10 +66,9 @@ absl::Status RunValidate(const Arguments& arguments) {
   Tell(staged.warnings);
   const bool valid = staged.errors.empty();
   if (arguments.json()) {
-    PrintJson(text::Json::Object()
-                  .Set("valid", valid)
-                  .Set("errors", DiagnosticsJson(staged.errors))
-                  .Set("warnings", DiagnosticsJson(staged.warnings)));
+    PrintJson({{"valid", valid},
+               {"errors", DiagnosticsJson(staged.errors)},
+               {"warnings", DiagnosticsJson(staged.warnings)}});
   } else if (!valid) {
     Tell(Verdict(file, staged));
   } else if (arguments.Has("--draw")) {

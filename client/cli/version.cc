@@ -9,12 +9,9 @@ namespace {
 
 absl::Status RunVersion(const Arguments& arguments) {
   if (arguments.json()) {
-    text::Json simd = text::Json::List();
-    for (const std::string& name : SimdNames()) simd.Add(name);
-    PrintJson(text::Json::Object()
-                  .Set("version", POSEWIRE_VERSION)
-                  .Set("behavior_version", kBehaviourVersion)
-                  .Set("simd", simd));
+    PrintJson({{"version", POSEWIRE_VERSION},
+               {"behavior_version", kBehaviourVersion},
+               {"simd", SimdNames()}});
   } else {
     PrintLine("posewire " POSEWIRE_VERSION);
     PrintLine("behaviour version: " + std::to_string(kBehaviourVersion));

@@ -61,12 +61,13 @@ absl::Status Unpack(const v1::PoseBatch& batch, const v1::PoseLayout& layout,
 
 void PrintUpdateJson(v1::WatchResponse update, const PosesByCharacter& poses) {
   update.clear_poses();
-  text::Json characters = text::Json::List();
+  text::Json characters = text::Json::array();
   for (const auto& [character, pose] : poses) {
-    characters.Add(
-        text::Json::Object().Set("character", character).Set("pose", text::ToJson(pose)));
+    characters.push_back(text::Json{{"character", character}, {"pose", text::ToJson(pose)}});
   }
-  PrintJson(text::ToJson(update).Set("poses", characters));
+  text::Json json = text::ToJson(update);
+  json["poses"] = std::move(characters);
+  PrintJson(json);
 }
 
 // With no bones chosen, a character is its first bone's position.

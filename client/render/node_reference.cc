@@ -48,16 +48,14 @@ std::string FieldsMarkdown(std::span<const NodeField> fields) {
 }
 
 text::Json FieldsJson(std::span<const NodeField> fields) {
-  text::Json list = text::Json::List();
+  text::Json list = text::Json::array();
   for (const NodeField& field : fields) {
-    text::Json choices = text::Json::Object();
-    for (const NodeField::Choice& choice : field.choices)
-      choices.Set(choice.name, choice.description);
-    list.Add(text::Json::Object()
-                 .Set("path", field.path)
-                 .Set("type", field.type)
-                 .Set("description", field.description)
-                 .Set("choices", choices));
+    text::Json choices = text::Json::object();
+    for (const NodeField::Choice& choice : field.choices) choices[choice.name] = choice.description;
+    list.push_back({{"path", field.path},
+                    {"type", field.type},
+                    {"description", field.description},
+                    {"choices", choices}});
   }
   return list;
 }
@@ -89,17 +87,14 @@ std::string NodeReferenceMarkdown(std::span<const NodeKind> kinds) {
 }
 
 text::Json NodeReferenceJson(std::span<const NodeKind> kinds) {
-  text::Json list = text::Json::List();
+  text::Json list = text::Json::array();
   for (const NodeKind& kind : kinds) {
-    list.Add(text::Json::Object()
-                 .Set("kind", kind.name)
-                 .Set("title", kind.title)
-                 .Set("description", kind.description)
-                 .Set("fields", FieldsJson(kind.fields)));
+    list.push_back({{"kind", kind.name},
+                    {"title", kind.title},
+                    {"description", kind.description},
+                    {"fields", FieldsJson(kind.fields)}});
   }
-  return text::Json::Object()
-      .Set("nodes", list)
-      .Set("common_fields", FieldsJson(CommonNodeFields()));
+  return {{"nodes", list}, {"common_fields", FieldsJson(CommonNodeFields())}};
 }
 
 }  // namespace posewire

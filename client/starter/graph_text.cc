@@ -51,13 +51,12 @@ std::string GaitNotes(const Gait& gait) {
   if (gait.footfalls.empty()) {
     return text + "    # markers: [{name: left, time: 0}, {name: right, time: 0.5}]\n";
   }
-  text::Json markers = text::Json::List();
-  text::Json notifies = text::Json::List();
+  text::Json markers = text::Json::array();
+  text::Json notifies = text::Json::array();
   for (const Footfall& footfall : gait.footfalls) {
     const double time = std::round(footfall.seconds * 1000) / 1000;
-    markers.Add(
-        text::Json::Object().Set("name", footfall.left ? "left" : "right").Set("time", time));
-    notifies.Add(text::Json::Object().Set("name", "footstep").Set("time", time));
+    markers.push_back(text::Json{{"name", footfall.left ? "left" : "right"}, {"time", time}});
+    notifies.push_back({{"name", "footstep"}, {"time", time}});
   }
   return text + "    markers: " + Yaml(markers) + "\n    notifies: " + Yaml(notifies) + "\n";
 }

@@ -18,35 +18,31 @@ constexpr int kGaitTicks = 60;
 constexpr int kLagTicks = 12;
 constexpr int kMontageTicks = 30;
 
-std::string VectorYaml(const Vec3& v) {
-  return Yaml(text::Json::List().Add(v.x).Add(v.y).Add(v.z));
-}
+std::string VectorYaml(const Vec3& v) { return Yaml(text::Json::array({v.x, v.y, v.z})); }
 
 std::string SourcesText(const StarterSources& sources) {
-  text::Json assets = text::Json::List();
-  for (const std::string& asset : sources.assets) assets.Add(asset);
-  text::Json top = text::Json::Object().Set("assets", assets);
+  text::Json top = {{"assets", sources.assets}};
 
   const ImportOptions& options = sources.import;
-  text::Json import = text::Json::Object();
-  if (options.metres_per_unit) import.Set("unit", *options.metres_per_unit);
+  text::Json import = text::Json::object();
+  if (options.metres_per_unit) import["unit"] = *options.metres_per_unit;
   if (options.up_axis) {
-    import.Set("up_axis", std::array{"x", "y", "z"}[static_cast<size_t>(*options.up_axis)]);
+    import["up_axis"] = std::array{"x", "y", "z"}[static_cast<size_t>(*options.up_axis)];
   }
-  text::Json clips = text::Json::List();
+  text::Json clips = text::Json::array();
   for (const ClipCut& cut : options.clips) {
-    text::Json clip = text::Json::Object().Set("name", cut.name);
-    if (!cut.source.empty()) clip.Set("source", cut.source);
-    if (cut.start != 0) clip.Set("start", cut.start);
-    if (cut.end) clip.Set("end", *cut.end);
-    clips.Add(clip);
+    text::Json clip = {{"name", cut.name}};
+    if (!cut.source.empty()) clip["source"] = cut.source;
+    if (cut.start != 0) clip["start"] = cut.start;
+    if (cut.end) clip["end"] = *cut.end;
+    clips.push_back(clip);
   }
-  if (!options.clips.empty()) import.Set("clips", clips);
-  if (options.metres_per_unit || options.up_axis || !options.clips.empty())
-    top.Set("import", import);
+  if (!options.clips.empty()) import["clips"] = clips;
+  if (options.metres_per_unit || options.up_axis || !options.clips.empty()) top["import"] = import;
+  top["graph"] = sources.graph;
   return "\n# The first asset gives the skeleton. The clips of the others match it by bone "
          "name.\n" +
-         top.Set("graph", sources.graph).ToYaml();
+         text::YamlDocument(top);
 }
 
 std::string StepHead(int first_tick, int ticks, const std::string& what) {

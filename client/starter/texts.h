@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/starter/starter.h"
-#include "client/text/json.h"
+#include "client/text/yaml.h"
 
 namespace posewire {
 
@@ -27,7 +27,7 @@ std::string ScenarioText(const StarterPlan& plan, const StarterSources& sources,
                          const std::optional<Shot>& shot);
 
 // A name or a number as a YAML value.
-inline std::string Yaml(const text::Json& value) { return value.ToInlineYaml(); }
+inline std::string Yaml(const text::Json& value) { return text::InlineYaml(value); }
 
 // The first line of a file that editors should check against the schema of that name.
 inline std::string SchemaLine(std::string_view schema) {

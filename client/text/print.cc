@@ -2,6 +2,7 @@
 
 #include "absl/strings/escaping.h"
 #include "client/text/scalars.h"
+#include "client/text/yaml.h"
 
 namespace posewire::text {
 namespace {
@@ -17,8 +18,9 @@ class Printer {
     const google::protobuf::Descriptor& type = *message.GetDescriptor();
     const std::string& name = type.full_name();
     if (name == "posewire.v1.Vec3" || name == "posewire.v1.Quat") {
-      Json list = Json::List();
-      for (int i = 0; i < type.field_count(); ++i) list.Add(Item(message, *type.field(i), -1));
+      Json list = Json::array();
+      for (int i = 0; i < type.field_count(); ++i)
+        list.push_back(Item(message, *type.field(i), -1));
       return list;
     }
     if (name == "posewire.v1.Value" || name == "posewire.scenario.v1.GraphSource")
@@ -30,12 +32,11 @@ class Printer {
  private:
   Json Fields(const Message& message, int first) const {
     const google::protobuf::Descriptor& type = *message.GetDescriptor();
-    Json object = Json::Object();
+    Json object = Json::object();
     for (int i = first; i < type.field_count(); ++i) {
       const Field& field = *type.field(i);
       if (!IsShown(message, field)) continue;
-      object.Set(field.name(),
-                 field.is_repeated() ? List(message, field) : Item(message, field, -1));
+      object[field.name()] = field.is_repeated() ? List(message, field) : Item(message, field, -1);
     }
     return object;
   }
@@ -52,7 +53,7 @@ class Printer {
   Json Chosen(const Message& message) const {
     const Field* field = message.GetReflection()->GetOneofFieldDescriptor(
         message, message.GetDescriptor()->oneof_decl(0));
-    return field == nullptr ? Json::Object() : Item(message, *field, -1);
+    return field == nullptr ? Json::object() : Item(message, *field, -1);
   }
 
   Json List(const Message& message, const Field& field) const {
@@ -62,24 +63,23 @@ class Printer {
         return ByName(message, field);
       }
     }
-    Json list = Json::List();
+    Json list = Json::array();
     const int size = message.GetReflection()->FieldSize(message, &field);
-    for (int i = 0; i < size; ++i) list.Add(Item(message, field, i));
+    for (int i = 0; i < size; ++i) list.push_back(Item(message, field, i));
     return list;
   }
 
   // A list whose items start with a name, as an object.
   Json ByName(const Message& message, const Field& field) const {
     const google::protobuf::Descriptor& type = *field.message_type();
-    Json object = Json::Object();
+    Json object = Json::object();
     for (int i = 0; i < message.GetReflection()->FieldSize(message, &field); ++i) {
       const Message& item = message.GetReflection()->GetRepeatedMessage(message, &field, i);
-      std::string name = item.GetReflection()->GetString(item, type.field(0));
+      const std::string name = item.GetReflection()->GetString(item, type.field(0));
       if (type.real_oneof_decl_count() > 0) {
-        object.Set(std::move(name), Chosen(item));
+        object[name] = Chosen(item);
       } else {
-        object.Set(std::move(name),
-                   type.field_count() == 2 ? Item(item, *type.field(1), -1) : Fields(item, 1));
+        object[name] = type.field_count() == 2 ? Item(item, *type.field(1), -1) : Fields(item, 1);
       }
     }
     return object;
@@ -103,9 +103,9 @@ class Printer {
       case Field::CPPTYPE_UINT64:
         return get(&R::GetUInt64, &R::GetRepeatedUInt64);
       case Field::CPPTYPE_DOUBLE:
-        return get(&R::GetDouble, &R::GetRepeatedDouble);
+        return JsonNumber(get(&R::GetDouble, &R::GetRepeatedDouble));
       case Field::CPPTYPE_FLOAT:
-        return get(&R::GetFloat, &R::GetRepeatedFloat);
+        return JsonNumber(get(&R::GetFloat, &R::GetRepeatedFloat));
       case Field::CPPTYPE_BOOL:
         return get(&R::GetBool, &R::GetRepeatedBool);
       case Field::CPPTYPE_ENUM: {
@@ -133,7 +133,7 @@ class Printer {
 Json ToJson(const google::protobuf::Message& message) { return Printer(true).Print(message); }
 
 std::string ToYaml(const google::protobuf::Message& message) {
-  return Printer(false).Print(message).ToYaml();
+  return YamlDocument(Printer(false).Print(message));
 }
 
 }  // namespace posewire::text

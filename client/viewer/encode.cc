@@ -5,7 +5,6 @@
 #include <map>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_join.h"
 
 namespace posewire::viewer {
 namespace {
@@ -23,19 +22,16 @@ void Append(const Vec3& v, std::vector<float>& numbers) {
 }
 
 Json MaterialJson(const Mesh::Material& material, const Json& image) {
-  Json colour = Json::List();
-  for (const float channel : material.colour) colour.Add(channel);
-  return Json::Object()
-      .Set("colour", colour)
-      .Set("metallic", material.metallic)
-      .Set("roughness", material.roughness)
-      .Set("blended", material.blended)
-      .Set("alpha_cutoff", material.alpha_cutoff)
-      .Set("textured", material.textured)
-      .Set("image", image);
+  return {{"colour", material.colour},
+          {"metallic", material.metallic},
+          {"roughness", material.roughness},
+          {"blended", material.blended},
+          {"alpha_cutoff", material.alpha_cutoff},
+          {"textured", material.textured},
+          {"image", image}};
 }
 
-std::string MeshJson(const Mesh& mesh, const Json& image) {
+Json MeshJson(const Mesh& mesh, const Json& image) {
   std::vector<uint32_t> bones;
   std::vector<float> binds;
   for (const auto& [bone, m] : mesh.joints) {
@@ -52,28 +48,31 @@ std::string MeshJson(const Mesh& mesh, const Json& image) {
       weights.push_back(weight);
     }
   }
-  const auto packed = [](const auto& items) { return '"' + Base64(items) + '"'; };
-  return ObjectJson({{"name", ValueJson(mesh.name)},
-                     {"material", ValueJson(MaterialJson(mesh.material, image))},
-                     {"bones", packed(bones)},
-                     {"binds", packed(binds)},
-                     {"positions", packed(positions)},
-                     {"joints", packed(joints)},
-                     {"weights", packed(weights)},
-                     {"triangles", packed(mesh.triangles)},
-                     {"normals", packed(mesh.normals)},
-                     {"colours", packed(mesh.colours)},
-                     {"uvs", packed(mesh.uvs)}});
+  return {{"name", mesh.name},
+          {"material", MaterialJson(mesh.material, image)},
+          {"bones", Base64(bones)},
+          {"binds", Base64(binds)},
+          {"positions", Base64(positions)},
+          {"joints", Base64(joints)},
+          {"weights", Base64(weights)},
+          {"triangles", Base64(mesh.triangles)},
+          {"normals", Base64(mesh.normals)},
+          {"colours", Base64(mesh.colours)},
+          {"uvs", Base64(mesh.uvs)}};
 }
 
 }  // namespace
 
-std::string MessageJson(const google::protobuf::Message& message) {
+std::string MessageJsonText(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
   options.preserve_proto_field_names = true;
   std::string json;
   return google::protobuf::util::MessageToJsonString(message, &json, options).ok() ? json : "null";
+}
+
+Json MessageJson(const google::protobuf::Message& message) {
+  return Json::parse(MessageJsonText(message));
 }
 
 absl::Status ParseMessageJson(const std::string& json, google::protobuf::Message* message) {
@@ -83,36 +82,23 @@ absl::Status ParseMessageJson(const std::string& json, google::protobuf::Message
                                     std::string(status.message()));
 }
 
-std::string ObjectJson(std::initializer_list<std::pair<std::string_view, std::string>> members) {
-  std::string json = "{";
-  for (const auto& [key, value] : members) {
-    json.append(json.size() > 1 ? ",\"" : "\"").append(key).append("\":").append(value);
-  }
-  return json += '}';
-}
-
-std::string ListJson(std::span<const std::string> items) {
-  return "[" + absl::StrJoin(items, ",") + "]";
-}
-
-std::string SkinJson(const ImportedRig& imported) {
-  Json bones = Json::List();
-  for (const v1::Bone& bone : imported.rig.bones()) bones.Add(bone.name());
+Json SkinJson(const ImportedRig& imported) {
+  Json bones = Json::array();
+  for (const v1::Bone& bone : imported.rig.bones()) bones.push_back(bone.name());
 
   std::map<const std::string*, size_t> image_numbers;
-  std::vector<std::string> images;
-  std::vector<std::string> meshes;
+  Json images = Json::array();
+  Json meshes = Json::array();
   for (const Mesh& mesh : imported.meshes) {
     Json number;
     if (const std::string* image = mesh.material.image.get()) {
       const auto [entry, added] = image_numbers.try_emplace(image, images.size());
-      if (added) images.push_back('"' + Base64(*image) + '"');
+      if (added) images.push_back(Base64(*image));
       number = entry->second;
     }
     meshes.push_back(MeshJson(mesh, number));
   }
-  return ObjectJson(
-      {{"bones", ValueJson(bones)}, {"meshes", ListJson(meshes)}, {"images", ListJson(images)}});
+  return {{"bones", bones}, {"meshes", std::move(meshes)}, {"images", std::move(images)}};
 }
 
 }  // namespace posewire::viewer

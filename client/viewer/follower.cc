@@ -99,7 +99,7 @@ Moment Follower::Now(uint64_t first_update) {
   return moment;
 }
 
-std::string Follower::UpdatesJson(uint64_t first_update) {
+text::Json Follower::UpdatesJson(uint64_t first_update) {
   const std::lock_guard lock(mutex_);
   return journal_.UpdatesJson(first_update);
 }

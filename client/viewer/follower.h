@@ -26,7 +26,7 @@ class Follower {
   Moment Now(uint64_t first_update);
 
   // These do not keep the watch alive.
-  std::string UpdatesJson(uint64_t first_update);
+  text::Json UpdatesJson(uint64_t first_update);
   void Remember(const v1::Inspection& inspection);
   std::optional<v1::Inspection> InspectionAt(uint64_t character, uint64_t tick);
 

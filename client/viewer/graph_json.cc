@@ -28,19 +28,19 @@ Bones BonesOf(const v1::RigInfo& rig) {
 
 text::Json MaskJson(const v1::Node& node, int index, const Bones& bones) {
   const v1::MultiBlendPerBoneNode::Mask& mask = node.multi_blend_per_bone().masks(index);
-  text::Json weights = text::Json::List();
-  for (const double weight : MaskWeights(mask, bones.names, bones.parents)) weights.Add(weight);
-  text::Json json = text::Json::Object();
-  json.Set("node", node.id()).Set("index", index).Set("input", mask.input());
-  if (mask.weight().has_expression()) json.Set("driver", mask.weight().expression());
-  return json.Set("weights", weights);
+  text::Json json = {{"node", node.id()},
+                     {"index", index},
+                     {"input", mask.input()},
+                     {"weights", MaskWeights(mask, bones.names, bones.parents)}};
+  if (mask.weight().has_expression()) json["driver"] = mask.weight().expression();
+  return json;
 }
 
 void AddMasks(const google::protobuf::RepeatedPtrField<v1::Node>& nodes, const Bones& bones,
               text::Json& masks) {
   for (const v1::Node& node : nodes) {
     for (int i = 0; i < node.multi_blend_per_bone().masks_size(); ++i) {
-      masks.Add(MaskJson(node, i, bones));
+      masks.push_back(MaskJson(node, i, bones));
     }
     for (const auto& state : node.state_machine().states()) AddMasks(state.nodes(), bones, masks);
   }
@@ -55,14 +55,14 @@ std::optional<int> RootMotionBone(const v1::Graph& graph, const Bones& bones) {
 
 }  // namespace
 
-std::string GraphJson(const v1::GraphInfo& graph) {
+text::Json GraphJson(const v1::GraphInfo& graph) {
   const Bones bones = BonesOf(graph.rig());
-  text::Json masks = text::Json::List();
+  text::Json masks = text::Json::array();
   AddMasks(graph.source().nodes(), bones, masks);
   const std::optional<int> root = RootMotionBone(graph.source(), bones);
-  return ObjectJson({{"info", MessageJson(graph)},
-                     {"masks", ValueJson(masks)},
-                     {"root_motion_bone", root ? ValueJson(*root) : "null"}});
+  return {{"info", MessageJson(graph)},
+          {"masks", masks},
+          {"root_motion_bone", root ? text::Json(*root) : text::Json()}};
 }
 
 }  // namespace posewire::viewer

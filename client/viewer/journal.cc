@@ -1,7 +1,6 @@
 #include "client/viewer/journal.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "client/viewer/encode.h"
 #include "core/history/history.h"
@@ -29,7 +28,7 @@ void Journal::Add(const v1::WatchResponse& update) {
     inspection_bytes_ -= inspections_.back().bytes.size();
     inspections_.pop_back();
   }
-  update_bytes_ += updates_.emplace_back(MessageJson(update)).size();
+  update_bytes_ += updates_.emplace_back(MessageJsonText(update)).size();
   while (updates_.size() > kMostUpdates ||
          (update_bytes_ > kMostUpdateBytes && updates_.size() > 1)) {
     update_bytes_ -= updates_.front().size();
@@ -38,11 +37,14 @@ void Journal::Add(const v1::WatchResponse& update) {
   }
 }
 
-std::string Journal::UpdatesJson(uint64_t first) const {
+text::Json Journal::UpdatesJson(uint64_t first) const {
   const uint64_t next = first_update_ + updates_.size();
   const auto count = static_cast<ptrdiff_t>(next - std::clamp(first, first_update_, next));
-  const std::vector<std::string> wanted(updates_.end() - count, updates_.end());
-  return ObjectJson({{"next", ValueJson(next)}, {"updates", ListJson(wanted)}});
+  text::Json wanted = text::Json::array();
+  for (auto update = updates_.end() - count; update != updates_.end(); ++update) {
+    wanted.push_back(text::Json::parse(*update));
+  }
+  return {{"next", next}, {"updates", std::move(wanted)}};
 }
 
 void Journal::Add(const v1::Inspection& inspection) {

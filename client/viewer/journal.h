@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "client/text/json.h"
 #include "posewire/v1/inspection.pb.h"
 #include "posewire/v1/watch.pb.h"
 
@@ -21,7 +22,7 @@ class Journal {
   // An update without its poses.
   void Add(const v1::WatchResponse& update);
   // `{next, updates}`: those from the number `first` on, and the number to ask for next time.
-  std::string UpdatesJson(uint64_t first) const;
+  text::Json UpdatesJson(uint64_t first) const;
 
   // Inspections must come in order of tick.
   void Add(const v1::Inspection& inspection);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "absl/strings/numbers.h"
+#include "client/text/scalars.h"
 #include "client/viewer/encode.h"
 #include "client/viewer/graph_json.h"
 #include "client/viewer/page_files.h"
@@ -15,6 +16,7 @@ namespace {
 
 using Answer = absl::StatusOr<std::string>;
 using text::Json;
+using text::JsonText;
 
 constexpr int kMostQueries = 16;
 
@@ -24,43 +26,36 @@ absl::StatusOr<std::optional<double>> NumberIn(const HttpRequest& request, const
   if (!text) return std::nullopt;
   double number = 0;
   if (absl::SimpleAtod(*text, &number) && number >= least && number <= most) return number;
-  return InvalidField(name, "must be a number from " + ValueJson(least) + " to " + ValueJson(most));
+  return InvalidField(name, "must be a number from " + text::ShortestText(least) + " to " +
+                                text::ShortestText(most));
 }
 
 absl::StatusOr<v1::QueryRequest> QueriesIn(const HttpRequest& request) {
   v1::QueryRequest queries;
   POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &queries));
   if (queries.queries_size() <= kMostQueries) return queries;
-  return InvalidField("queries", "may have at most " + ValueJson(kMostQueries) + " items");
-}
-
-Json TextsJson(std::span<const std::string> texts) {
-  Json list = Json::List();
-  for (const std::string& text : texts) list.Add(text);
-  return list;
+  return InvalidField("queries", "may have at most " + std::to_string(kMostQueries) + " items");
 }
 
 Answer AnswerOverview(Subject& subject, const HttpRequest& /*request*/) {
   const Overview overview = subject.Describe();
-  Json problems = Json::List();
+  Json problems = Json::array();
   for (const auto& [diagnostic, first_line, lines] : overview.problems) {
-    problems.Add(Json::Object()
-                     .Set("file", diagnostic.file)
-                     .Set("line", diagnostic.position.line)
-                     .Set("column", diagnostic.position.column)
-                     .Set("warning", diagnostic.warning)
-                     .Set("label", diagnostic.label)
-                     .Set("message", diagnostic.message)
-                     .Set("first_line", first_line)
-                     .Set("lines", TextsJson(lines)));
+    problems.push_back({{"file", diagnostic.file},
+                        {"line", diagnostic.position.line},
+                        {"column", diagnostic.position.column},
+                        {"warning", diagnostic.warning},
+                        {"label", diagnostic.label},
+                        {"message", diagnostic.message},
+                        {"first_line", first_line},
+                        {"lines", lines}});
   }
-  return ValueJson(Json::Object()
-                       .Set("kind", overview.kind)
-                       .Set("title", overview.title)
-                       .Set("subtitle", overview.subtitle)
-                       .Set("problems", problems)
-                       .Set("notes", TextsJson(overview.notes))
-                       .Set("skins_revision", overview.skins_revision));
+  return JsonText(Json{{"kind", overview.kind},
+                       {"title", overview.title},
+                       {"subtitle", overview.subtitle},
+                       {"problems", problems},
+                       {"notes", overview.notes},
+                       {"skins_revision", overview.skins_revision}});
 }
 
 Answer AnswerSkins(Subject& subject, const HttpRequest& /*request*/) {
@@ -72,7 +67,7 @@ Answer AnswerGraph(Subject& subject, const HttpRequest& request) {
   v1::GetGraphRequest get;
   POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &get));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, subject.GetGraph(get));
-  return GraphJson(graph);
+  return JsonText(GraphJson(graph));
 }
 
 void AskAt(double tick, v1::Query& query) {
@@ -86,8 +81,8 @@ void AskAt(double tick, v1::Query& query) {
 }
 
 // Everyone's poses, the answers to the body's queries, and one character's graph, all at one tick.
-Answer ShowTick(Subject& subject, const HttpRequest& request, const Moment& moment, double tick,
-                const WatchedPoses* watched) {
+absl::StatusOr<Json> ShowTick(Subject& subject, const HttpRequest& request, const Moment& moment,
+                              double tick, const WatchedPoses* watched) {
   POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
   const bool posed = watched != nullptr;
   if (!posed) {
@@ -109,9 +104,9 @@ Answer ShowTick(Subject& subject, const HttpRequest& request, const Moment& mome
   if (uint64_t id = 0; absl::SimpleAtoi(request.Parameter("character").value_or(""), &id)) {
     inspection = subject.Inspect(id, static_cast<uint64_t>(std::ceil(tick)));
   }
-  return ObjectJson({{"tick", ValueJson(tick)},
-                     {"answers", MessageJson(answers)},
-                     {"inspection", inspection ? MessageJson(*inspection) : "null"}});
+  return Json({{"tick", tick},
+               {"answers", MessageJson(answers)},
+               {"inspection", inspection ? MessageJson(*inspection) : Json()}});
 }
 
 // The last at or before the tick, unless the engine is known to reach it or to come nearer.
@@ -136,30 +131,30 @@ Answer AnswerFrame(Subject& subject, const HttpRequest& request) {
   const WatchedPoses* watched = WatchedFor(moment, tick);
   tick = watched != nullptr ? static_cast<double>(watched->tick)
                             : std::max(tick, static_cast<double>(moment.oldest_tick.value_or(0)));
-  Answer shown = std::string("null");
+  absl::StatusOr<Json> shown = Json();
   if (moment.ready && tick != known) shown = ShowTick(subject, request, moment, tick, watched);
-  if (absl::IsInvalidArgument(shown.status())) return shown;
-  return ObjectJson(
-      {{"revision", ValueJson(moment.revision)},
-       {"epoch", ValueJson(moment.epoch)},
-       {"ready", ValueJson(moment.ready)},
-       {"playing", ValueJson(moment.playing)},
-       {"speed", ValueJson(moment.speed)},
-       {"oldest_tick", moment.oldest_tick ? ValueJson(*moment.oldest_tick) : "null"},
-       {"oldest_watched_tick",
-        moment.watched.empty() ? "null" : ValueJson(moment.watched.front().tick)},
-       {"latest_tick", ValueJson(moment.latest_tick)},
-       {"history", ValueJson(moment.history)},
-       {"now", ValueJson(moment.now)},
-       {"trouble", ValueJson(shown.ok() ? moment.trouble : std::string(shown.status().message()))},
+  if (absl::IsInvalidArgument(shown.status())) return shown.status();
+  const std::string trouble = shown.ok() ? moment.trouble : std::string(shown.status().message());
+  return JsonText(
+      {{"revision", moment.revision},
+       {"epoch", moment.epoch},
+       {"ready", moment.ready},
+       {"playing", moment.playing},
+       {"speed", moment.speed},
+       {"oldest_tick", moment.oldest_tick ? Json(*moment.oldest_tick) : Json()},
+       {"oldest_watched_tick", moment.watched.empty() ? Json() : Json(moment.watched.front().tick)},
+       {"latest_tick", moment.latest_tick},
+       {"history", moment.history},
+       {"now", moment.now},
+       {"trouble", trouble},
        {"journal", moment.journal},
-       {"shown", std::move(shown).value_or("null")}});
+       {"shown", shown.ok() ? *std::move(shown) : Json()}});
 }
 
 Answer AnswerQuery(Subject& subject, const HttpRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse answers, subject.Query(std::move(queries)));
-  return MessageJson(answers);
+  return MessageJsonText(answers);
 }
 
 Answer AnswerCommands(Subject& subject, const HttpRequest& request) {
@@ -191,7 +186,7 @@ HttpReply Route(Subject& subject, const HttpRequest& request) {
     Answer answer = call->second(subject, request);
     if (answer.ok()) return {.body = *std::move(answer)};
     return {.status = absl::IsPermissionDenied(answer.status()) ? 403 : 400,
-            .body = MessageJson(ToError(answer.status()))};
+            .body = MessageJsonText(ToError(answer.status()))};
   }
   for (const PageFile& file : PageFiles()) {
     if (request.post || file.path != request.path) continue;

@@ -84,7 +84,8 @@ std::shared_ptr<const Production> Sources::Load() {
   if (!staged->errors.empty()) return nullptr;
 
   if (!skins_.empty()) {
-    overview_.skins = std::make_shared<const std::string>(ListJson(std::exchange(skins_, {})));
+    overview_.skins =
+        std::make_shared<const std::string>(text::JsonText(std::exchange(skins_, {})));
     ++overview_.skins_revision;
     overview_.notes = notes_;
     for (const std::string& note : notes_) options_.tell(note);

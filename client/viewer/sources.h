@@ -71,7 +71,7 @@ class Sources {
   std::shared_ptr<const Production> good_;
   Stamps good_stamps_;
   // Of the load under way.
-  std::vector<std::string> skins_;
+  std::vector<text::Json> skins_;
   std::vector<std::string> notes_;
 };
 

@@ -174,14 +174,14 @@ absl::StatusOr<std::unique_ptr<Subject>> OpenSpectator(std::unique_ptr<Client> s
   v1::GetSessionRequest get;
   get.set_session(session);
   POSEWIRE_RETURN_IF_ERROR(server->GetSession(get).status());
-  std::vector<std::string> encoded;
+  text::Json encoded = text::Json::array();
   for (const ImportedRig& skin : skins) encoded.push_back(SkinJson(skin));
   return std::make_unique<Spectator>(
       std::move(server), session,
       Overview{.kind = "match",
                .title = session,
                .subtitle = address,
-               .skins = std::make_shared<const std::string>(ListJson(encoded))});
+               .skins = std::make_shared<const std::string>(text::JsonText(encoded))});
 }
 
 }  // namespace posewire::viewer

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/text/json.h"
 #include "client/text/source_map.h"
 #include "posewire/client.h"
 
@@ -62,7 +63,7 @@ struct Moment {
   // Why the match cannot be followed, or could not be copied.
   std::string trouble;
   // Journal::UpdatesJson().
-  std::string journal;
+  text::Json journal;
 };
 
 struct Transport {

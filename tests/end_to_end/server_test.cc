@@ -131,7 +131,7 @@ TEST_F(WithServer, ARefusedRequestChangesNothing) {
         Output("posewire snapshots save match a.pwsnap >/dev/null; head -c 999 a.pwsnap"));
   // The command attaches before it steps, which raises the epoch whatever becomes of the step.
   const auto state = [&] {
-    return std::regex_replace(Inventory(), std::regex(R"("epoch": \d+)"), "") +
+    return std::regex_replace(Inventory(), std::regex(R"("epoch":\d+)"), "") +
            Output("posewire sessions get match");
   };
   const std::string before = state();

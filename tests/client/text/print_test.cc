@@ -16,30 +16,29 @@ namespace {
 
 template <typename Message>
 std::string JsonOf(std::string_view text) {
-  return ToJson(Parse<Message>(text).value()).ToString();
+  return JsonText(ToJson(Parse<Message>(text).value()));
 }
 
 TEST(ToJson, KeepsTheZerosThatReadersNeed) {
-  EXPECT_EQ(JsonOf<v1::QueryResult>("raycast: {}"), R"({"raycast": {"hits": []}})");
+  EXPECT_EQ(JsonOf<v1::QueryResult>("raycast: {}"), R"({"raycast":{"hits":[]}})");
   EXPECT_EQ(JsonOf<v1::Hit>("{hitbox: head, point: [0, 1.6, 0]}"),
-            R"({"character": 0, "hitbox": "head", "bone": "", "tags": [], "point": [0, 1.6, 0], )"
-            R"("distance": 0})");
+            R"({"character":0,"hitbox":"head","bone":"","tags":[],"point":[0,1.6,0],)"
+            R"("distance":0})");
   EXPECT_EQ(JsonOf<v1::Event>("{character: 18446744073709551615, kind: begin, name: a, node: b}"),
-            R"({"character": 18446744073709551615, "kind": "begin", "name": "a", "node": "b", )"
-            R"("montage": "", "weight": 0, "fraction": 0})");
+            R"({"character":18446744073709551615,"kind":"begin","name":"a","node":"b",)"
+            R"("montage":"","weight":0,"fraction":0})");
 }
 
 TEST(ToJson, WritesBonesAndCurvesByName) {
   EXPECT_EQ(JsonOf<v1::Pose>(
                 R"(bones: [&asked_twice {name: "a\"\t", rotation: [0, 0, 0, 1]}, *asked_twice])"),
-            R"({"bones": {"a\"\u0009": {"rotation": [0, 0, 0, 1]}}})");
+            R"({"bones":{"a\"\t":{"rotation":[0,0,0,1]}}})");
   EXPECT_EQ(JsonOf<v1::CurveValues>("values: {name: blink, value: 0.5}"),
-            R"({"values": {"blink": 0.5}})");
+            R"({"values":{"blink":0.5}})");
 }
 
 TEST(ToJson, NeverWritesWhatJsonForbids) {
-  EXPECT_EQ(Json::List().Add(NAN).Add(-HUGE_VAL).Add("caf\xE9").ToString(),
-            R"([null, null, "caf\u00e9"])");
+  EXPECT_EQ(JsonText({JsonNumber(NAN), -HUGE_VAL, "caf\xE9"}), "[null,null,\"caf\uFFFD\"]");
 }
 
 TEST(ToJson, FloatsReadBackExactly) {
@@ -47,7 +46,7 @@ TEST(ToJson, FloatsReadBackExactly) {
   for (int i = 0; i < 20'000; ++i) {
     const auto number = std::bit_cast<float>(static_cast<uint32_t>(random()));
     if (std::isfinite(number)) {
-      ASSERT_EQ(ParseFloat(ShortestText(number)).value(), number);
+      ASSERT_EQ(ParseFloat(JsonText(JsonNumber(number))).value(), number);
     }
   }
 }
