@@ -35,8 +35,8 @@ absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
 absl::Status PlayDemo(const Arguments& arguments, const std::filesystem::path& folder) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
   const ScenarioFile file = ReadScenario(folder / kDemoScenarioName);
-  Loan loan(client.get(), "demo");
-  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &loan));
+  TemporaryResources resources(client.get(), "demo");
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &resources));
   PrintLine("A duel, played " + (arguments.Has("--server") ? "over gRPC by the server at " +
                                                                  arguments.Text("--server") + "."
                                                            : "in this process."));

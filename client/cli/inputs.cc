@@ -109,12 +109,13 @@ absl::StatusOr<GivenFiles> SortFiles(const Arguments& arguments) {
 
 void ShowUploadProgress(uint64_t done, uint64_t total) { ShowProgress("Uploading", done, total); }
 
-absl::StatusOr<Playback> StartPlaying(const ScenarioFile& file, Loan* loan, bool record) {
+absl::StatusOr<Playback> StartPlaying(const ScenarioFile& file, TemporaryResources* resources,
+                                      bool record) {
   POSEWIRE_ASSIGN_OR_RETURN(const Staged staged,
-                            Stage(file, loan, {TellOfImport, ShowUploadProgress}));
+                            Stage(file, resources, {TellOfImport, ShowUploadProgress}));
   POSEWIRE_RETURN_IF_ERROR(text::Refusal(staged.errors));
   Tell(staged.warnings);
-  return Playback::Start(file, staged, loan, record);
+  return Playback::Start(file, staged, resources, record);
 }
 
 absl::Status PlayStep(Playback* playback) {

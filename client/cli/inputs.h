@@ -35,7 +35,8 @@ absl::StatusOr<GivenFiles> SortFiles(const Arguments& arguments);
 void ShowUploadProgress(uint64_t done, uint64_t total);
 
 // Stages the scenario and makes its session. Tells of warnings, and fails with all errors.
-absl::StatusOr<Playback> StartPlaying(const ScenarioFile& file, Loan* loan, bool record = false);
+absl::StatusOr<Playback> StartPlaying(const ScenarioFile& file, TemporaryResources* resources,
+                                      bool record = false);
 
 // Takes one step. A refusal is placed in the file, and commands that had no effect are told of.
 absl::Status PlayStep(Playback* playback);

@@ -36,8 +36,8 @@ absl::Status InspectScenario(const Arguments& arguments) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
   ScenarioFile file = ReadScenario(arguments.Text("SCENARIO"));
   file.import = WithImportFlags(arguments, file.import);
-  Loan loan(client.get(), "inspect");
-  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &loan));
+  TemporaryResources resources(client.get(), "inspect");
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &resources));
 
   const std::optional<uint64_t> tick = arguments.Whole("--tick");
   while (playback.reply().tick() != tick && !playback.finished()) {

@@ -40,7 +40,7 @@ absl::Status CheckBoneFlags(const Arguments& arguments, const v1::Rig& rig) {
 }
 
 // The name of a session whose characters play the rig's only clip once.
-absl::StatusOr<std::string> StartClipSession(v1::Rig rig, Loan* loan) {
+absl::StatusOr<std::string> StartClipSession(v1::Rig rig, TemporaryResources* resources) {
   v1::Graph graph;
   graph.set_output("clip");
   v1::Node& node = *graph.add_nodes();
@@ -51,10 +51,11 @@ absl::StatusOr<std::string> StartClipSession(v1::Rig rig, Loan* loan) {
   options.set_history(0);
 
   POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo stored,
-                            loan->UploadRig(std::move(rig), ShowUploadProgress));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo compiled, loan->UploadGraph(stored.id(), graph));
+                            resources->UploadRig(std::move(rig), ShowUploadProgress));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo compiled,
+                            resources->UploadGraph(stored.id(), graph));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::SessionInfo session,
-                            loan->CreateSession(compiled.id(), options, false));
+                            resources->CreateSession(compiled.id(), options, false));
   return session.name();
 }
 
@@ -111,9 +112,9 @@ absl::Status RunPose(const Arguments& arguments) {
                             TimesAsked(arguments, imported.rig.clips(0).duration()));
   // Any time past the end shows the last pose.
   const double latest = imported.rig.clips(0).duration() + 1;
-  Loan loan(client.get(), "pose");
+  TemporaryResources resources(client.get(), "pose");
   POSEWIRE_ASSIGN_OR_RETURN(const std::string session,
-                            StartClipSession(std::move(imported.rig), &loan));
+                            StartClipSession(std::move(imported.rig), &resources));
 
   v1::PoseQuery query;
   query.set_space(arguments.Text("--space") == "local" ? v1::SPACE_LOCAL : v1::SPACE_MODEL);

@@ -33,8 +33,9 @@ absl::Status RunScenario(const Arguments& arguments) {
   ScenarioFile file = ReadScenario(arguments.Text("SCENARIO"));
   file.import = WithImportFlags(arguments, file.import);
 
-  Loan loan(client.get(), "run");
-  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &loan, recording != nullptr));
+  TemporaryResources resources(client.get(), "run");
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback,
+                            StartPlaying(file, &resources, recording != nullptr));
   while (!playback.finished()) {
     POSEWIRE_RETURN_IF_ERROR(PlayStep(&playback));
     if (arguments.json()) {

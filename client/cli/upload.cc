@@ -34,12 +34,12 @@ absl::StatusOr<Content> ReadContent(const Arguments& arguments) {
   file.import = WithImportFlags(arguments, file.import);
   file.graphs.resize(1);
   const std::unique_ptr<Client> local = NewInProcessClient();
-  Loan loan(local.get(), "upload");
+  TemporaryResources resources(local.get(), "upload");
   const auto keep_rig = [&](const ImportedRig& imported) {
     TellOfImport(imported);
     content.rig = imported.rig;
   };
-  POSEWIRE_ASSIGN_OR_RETURN(const Staged staged, Stage(file, &loan, {keep_rig}));
+  POSEWIRE_ASSIGN_OR_RETURN(const Staged staged, Stage(file, &resources, {keep_rig}));
   POSEWIRE_RETURN_IF_ERROR(text::Refusal(staged.errors));
   Tell(staged.warnings);
   content.graph = std::move(file.graphs[0].graph);

@@ -10,8 +10,8 @@ namespace {
 
 // Plays the steps, going on past refusals. After one, a command that fails may only be missing what
 // that step would have done, so it gets no warning.
-absl::Status CheckSteps(const ScenarioFile& file, Loan* loan, Staged* staged) {
-  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, Playback::Start(file, *staged, loan));
+absl::Status CheckSteps(const ScenarioFile& file, TemporaryResources* resources, Staged* staged) {
+  POSEWIRE_ASSIGN_OR_RETURN(Playback playback, Playback::Start(file, *staged, resources));
   while (!playback.finished()) {
     if (const absl::Status status = playback.Step(); !status.ok()) {
       staged->errors.push_back(playback.Locate(ToError(status)));
@@ -58,9 +58,9 @@ absl::Status RunValidate(const Arguments& arguments) {
   }
 
   const std::unique_ptr<Client> client = NewInProcessClient();
-  Loan loan(client.get(), "validate");
-  POSEWIRE_ASSIGN_OR_RETURN(Staged staged, Stage(file, &loan, {TellOfImport}));
-  if (staged.errors.empty()) POSEWIRE_RETURN_IF_ERROR(CheckSteps(file, &loan, &staged));
+  TemporaryResources resources(client.get(), "validate");
+  POSEWIRE_ASSIGN_OR_RETURN(Staged staged, Stage(file, &resources, {TellOfImport}));
+  if (staged.errors.empty()) POSEWIRE_RETURN_IF_ERROR(CheckSteps(file, &resources, &staged));
 
   Tell(staged.errors);
   Tell(staged.warnings);

@@ -4,16 +4,16 @@
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
+#include "client/viewer/file_backend.h"
+#include "client/viewer/match_backend.h"
 #include "client/viewer/routes.h"
-#include "client/viewer/spectator.h"
-#include "client/viewer/workbench.h"
 
 namespace posewire::cli {
 namespace {
 
-using ViewSubject = absl::StatusOr<std::unique_ptr<viewer::Subject>>;
+using ViewBackend = absl::StatusOr<std::unique_ptr<viewer::Backend>>;
 
-ViewSubject ViewMatch(const Arguments& arguments, const GivenFiles& given) {
+ViewBackend ViewMatch(const Arguments& arguments, const GivenFiles& given) {
   if (given.text) {
     return WrongUsage("a match has its own graphs, so give only assets, for their meshes; " +
                       given.text->string() + " is not one");
@@ -24,27 +24,27 @@ ViewSubject ViewMatch(const Arguments& arguments, const GivenFiles& given) {
         skins.emplace_back(),
         ImportAndTell({&asset, 1}, WithImportFlags(arguments, {.meshes = true})));
   }
-  return viewer::OpenSpectator(OpenServer(arguments), ServerAddress(arguments),
-                               arguments.Text("--session"), skins);
+  return viewer::OpenMatchBackend(OpenServer(arguments), ServerAddress(arguments),
+                                  arguments.Text("--session"), skins);
 }
 
-ViewSubject ViewFiles(const Arguments& arguments, const GivenFiles& given) {
+ViewBackend ViewFiles(const Arguments& arguments, const GivenFiles& given) {
   if (arguments.Has("--server")) {
     return WrongUsage("name the match to watch with --session; `posewire sessions list` has them");
   }
   if (!given.text && given.assets.empty()) {
     return WrongUsage("give a graph, a scenario or assets; or --session, to watch a match");
   }
-  std::unique_ptr<viewer::Subject> workbench =
-      viewer::OpenWorkbench({.text = given.text,
-                             .assets = given.assets,
-                             .adjust_import =
-                                 [&arguments](ImportOptions options) {
-                                   return WithImportFlags(arguments, std::move(options));
-                                 },
-                             .tell = [](const std::string& line) { Tell(line); }});
-  if (workbench == nullptr) return AlreadyReported();
-  return workbench;
+  std::unique_ptr<viewer::Backend> backend =
+      viewer::OpenFileBackend({.text = given.text,
+                               .assets = given.assets,
+                               .adjust_import =
+                                   [&arguments](ImportOptions options) {
+                                     return WithImportFlags(arguments, std::move(options));
+                                   },
+                               .tell = [](const std::string& line) { Tell(line); }});
+  if (backend == nullptr) return AlreadyReported();
+  return backend;
 }
 
 absl::Status RunView(const Arguments& arguments) {
@@ -52,19 +52,19 @@ absl::Status RunView(const Arguments& arguments) {
   if (port > UINT16_MAX) return WrongUsage("--port: must be from 0 to 65535");
   POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(arguments));
   POSEWIRE_ASSIGN_OR_RETURN(
-      const std::unique_ptr<viewer::Subject> subject,
+      const std::unique_ptr<viewer::Backend> backend,
       arguments.Has("--session") ? ViewMatch(arguments, given) : ViewFiles(arguments, given));
   DeferInterrupts();
   POSEWIRE_ASSIGN_OR_RETURN(
       const std::unique_ptr<viewer::HttpServer> server,
       viewer::HttpServer::Start(static_cast<uint16_t>(port),
-                                [&subject](const viewer::HttpRequest& request) {
-                                  return viewer::Route(*subject, request);
+                                [&backend](const viewer::HttpRequest& request) {
+                                  return viewer::Route(*backend, request);
                                 }));
-  PrintLine("Viewing " + subject->Describe().title + " at " + server->url());
+  PrintLine("Viewing " + backend->Describe().title + " at " + server->url());
   Tell("Open that in a browser. Ctrl-C stops it.");
   while (KeepGoing().ok()) {
-    subject->Tend();
+    backend->Poll();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   return FlushOutput();

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "client/load/fleet.h"
+#include "client/load/load_generator.h"
 #include "client/load/processor_meter.h"
 #include "core/base/status.h"
 
@@ -36,13 +36,13 @@ class LoadTest {
   LoadTest(const Script& script, const RunOptions& options, Client& client)
       : options_(options),
         content_(script, client),
-        fleet_(content_, options.keep_going),
+        generator_(content_, options.keep_going),
         meter_(client) {}
 
   absl::Status OpenSessions() {
-    while (std::cmp_less(fleet_.size(), options_.sessions)) {
+    while (std::cmp_less(generator_.size(), options_.sessions)) {
       if (options_.stopped()) return absl::CancelledError("stopped before any tick was measured");
-      const absl::Status opened = fleet_.Add(options_.connect());
+      const absl::Status opened = generator_.Add(options_.connect());
       if (opened.ok()) continue;
       if (!options_.keep_going || !absl::IsUnavailable(opened)) return opened;
       Note(opened);
@@ -54,21 +54,22 @@ class LoadTest {
   absl::StatusOr<Outcome> Measure() {
     const Clock::time_point start = Clock::now();
     const Clock::time_point from = start + Seconds(options_.warmup);
-    POSEWIRE_RETURN_IF_ERROR(fleet_.Start(start, {from, AfterOrNever(from, options_.duration)}));
+    POSEWIRE_RETURN_IF_ERROR(
+        generator_.Start(start, {from, AfterOrNever(from, options_.duration)}));
     WaitUntil(from);
     const Reading first = meter_.Read();
 
     Tally total;
     Reading last = first;
     while (WaitUntil(AfterOrNever(last.time, options_.report_every))) {
-      const Tally tally = fleet_.TakeTally();
+      const Tally tally = generator_.TakeTally();
       const Reading reading = meter_.Read();
       options_.on_interval(ReportOn(tally, std::exchange(last, reading), reading));
       total.Merge(tally);
     }
-    fleet_.Finish();
-    Note(fleet_.TakeFailure());
-    total.Merge(fleet_.TakeTally());
+    generator_.Finish();
+    Note(generator_.TakeFailure());
+    total.Merge(generator_.TakeTally());
     return Outcome{ReportOn(total, first, meter_.Read()),
                    options_.keep_going ? absl::OkStatus() : last_failure_};
   }
@@ -78,9 +79,9 @@ class LoadTest {
   bool WaitUntil(Clock::time_point time) {
     while (true) {
       std::this_thread::sleep_until(
-          std::min({time, fleet_.window().until, Clock::now() + kReadingInterval}));
-      Note(fleet_.TakeFailure());
-      if (Clock::now() >= fleet_.window().until || options_.stopped()) return false;
+          std::min({time, generator_.window().until, Clock::now() + kReadingInterval}));
+      Note(generator_.TakeFailure());
+      if (Clock::now() >= generator_.window().until || options_.stopped()) return false;
       if (Clock::now() >= time) return true;
       meter_.Read();
     }
@@ -98,7 +99,7 @@ class LoadTest {
 
   const RunOptions& options_;
   Content content_;
-  Fleet fleet_;
+  LoadGenerator generator_;
   ProcessorMeter meter_;
   absl::Status last_failure_;
 };

@@ -5,16 +5,16 @@
 
 namespace posewire {
 
-absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged& staged, Loan* loan,
-                                         bool record) {
-  Playback playback(&file, &loan->client());
+absl::StatusOr<Playback> Playback::Start(const ScenarioFile& file, const Staged& staged,
+                                         TemporaryResources* resources, bool record) {
+  Playback playback(&file, &resources->client());
   for (size_t i = 0; i < file.graphs.size(); ++i) {
     playback.graph_ids_[file.graphs[i].name] = staged.graphs[i].id();
   }
   for (const scenario::v1::Step& step : file.message.steps()) playback.step_count_ += step.repeat();
 
   absl::StatusOr<v1::SessionInfo> session =
-      loan->CreateSession(staged.graphs[0].id(), file.message.options(), record);
+      resources->CreateSession(staged.graphs[0].id(), file.message.options(), record);
   if (IsFilesFault(session.status())) return file.source->Explain(session.status());
   POSEWIRE_ASSIGN_OR_RETURN(playback.session_, std::move(session));
   return playback;

@@ -13,9 +13,10 @@ namespace posewire {
 
 class Playback {
  public:
-  // Makes the session. `staged` must have no errors; `file` and `loan` must outlive the result.
-  static absl::StatusOr<Playback> Start(const ScenarioFile& file, const Staged& staged, Loan* loan,
-                                        bool record = false);
+  // Makes the session. `staged` must have no errors; `file` and `resources` must outlive the
+  // result.
+  static absl::StatusOr<Playback> Start(const ScenarioFile& file, const Staged& staged,
+                                        TemporaryResources* resources, bool record = false);
 
   // The session as it was made.
   const v1::SessionInfo& session() const { return session_; }

@@ -26,9 +26,9 @@ bool FollowsFromText(const text::Diagnostic& problem, std::span<const text::Diag
 
 class Stager {
  public:
-  Stager(const ScenarioFile& file, Loan* loan, const StageObserver& observer)
+  Stager(const ScenarioFile& file, TemporaryResources* resources, const StageObserver& observer)
       : file_(file),
-        loan_(*loan),
+        resources_(*resources),
         observer_(observer),
         staged_{.errors = file.errors, .warnings = file.warnings} {}
 
@@ -54,7 +54,7 @@ class Stager {
     }
     if (observer_.on_import) observer_.on_import(*imported);
     const absl::StatusOr<v1::RigInfo> rig =
-        loan_.UploadRig(std::move(imported->rig), observer_.on_upload);
+        resources_.UploadRig(std::move(imported->rig), observer_.on_upload);
     if (IsFilesFault(rig.status())) {
       staged_.errors.push_back(
           {.file = assets[0].string(), .message = std::string(rig.status().message())});
@@ -80,7 +80,7 @@ class Stager {
   }
 
   absl::Status Compile(const GraphFile& graph, const std::string& rig) {
-    absl::StatusOr<v1::GraphInfo> compiled = loan_.UploadGraph(rig, graph.graph);
+    absl::StatusOr<v1::GraphInfo> compiled = resources_.UploadGraph(rig, graph.graph);
     if (compiled.ok()) {
       const std::vector<text::Diagnostic> warnings = LocateWarnings(graph, *compiled);
       staged_.warnings.insert(staged_.warnings.end(), warnings.begin(), warnings.end());
@@ -96,7 +96,7 @@ class Stager {
   }
 
   const ScenarioFile& file_;
-  Loan& loan_;
+  TemporaryResources& resources_;
   const StageObserver& observer_;
   Staged staged_;
   // By their assets and the path of their import.
@@ -105,8 +105,9 @@ class Stager {
 
 }  // namespace
 
-absl::StatusOr<Staged> Stage(const ScenarioFile& file, Loan* loan, const StageObserver& observer) {
-  return Stager(file, loan, observer).Run();
+absl::StatusOr<Staged> Stage(const ScenarioFile& file, TemporaryResources* resources,
+                             const StageObserver& observer) {
+  return Stager(file, resources, observer).Run();
 }
 
 bool IsFilesFault(const absl::Status& status) {

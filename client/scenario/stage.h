@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/scenario/file/scenario_file.h"
-#include "client/scenario/loan.h"
+#include "client/scenario/temporary_resources.h"
 
 namespace posewire {
 
@@ -25,7 +25,8 @@ struct Staged {
 
 // Imports, uploads and compiles everything, going on past faults so as to find them all. Fails only
 // for what is no file's fault, such as a server that is down.
-absl::StatusOr<Staged> Stage(const ScenarioFile& file, Loan* loan, const StageObserver& observer);
+absl::StatusOr<Staged> Stage(const ScenarioFile& file, TemporaryResources* resources,
+                             const StageObserver& observer);
 
 // Whether a refusal is of what a file says: a fault in it, or a field that passes a limit.
 bool IsFilesFault(const absl::Status& status);

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "client/scenario/loan.h"
+#include "client/scenario/temporary_resources.h"
 #include "client/starter/texts.h"
 #include "client/text/parse.h"
 #include "core/base/messages.h"
@@ -18,19 +18,20 @@ constexpr std::array<Vec3, 5> kShotDirections = {
     {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 1}}};
 
 // Plays the files up to the shot, to find out where to aim it.
-class Rehearsal {
+class TrialRun {
  public:
-  explicit Rehearsal(const StarterPlan& plan) : plan_(plan) {}
+  explicit TrialRun(const StarterPlan& plan) : plan_(plan) {}
 
   absl::Status Play(const v1::Rig& rig, const std::string& graph_text,
                     const std::string& scenario_text) {
     POSEWIRE_ASSIGN_OR_RETURN(const auto graph, text::Parse<v1::Graph>(graph_text, "the graph"));
     POSEWIRE_ASSIGN_OR_RETURN(const auto script,
                               text::Parse<scenario::v1::Scenario>(scenario_text, "the scenario"));
-    POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo stored, loan_.UploadRig(rig));
-    POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo compiled, loan_.UploadGraph(stored.id(), graph));
+    POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo stored, resources_.UploadRig(rig));
+    POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo compiled,
+                              resources_.UploadGraph(stored.id(), graph));
     POSEWIRE_ASSIGN_OR_RETURN(const v1::SessionInfo session,
-                              loan_.CreateSession(compiled.id(), {}, false));
+                              resources_.CreateSession(compiled.id(), {}, false));
     session_ = session.name();
     v1::StepRequest request;
     request.set_session(session_);
@@ -108,7 +109,7 @@ class Rehearsal {
 
   const StarterPlan& plan_;
   std::unique_ptr<Client> client_ = NewInProcessClient();
-  Loan loan_{client_.get(), "init"};
+  TemporaryResources resources_{client_.get(), "init"};
   std::string session_;
 };
 
@@ -118,10 +119,10 @@ absl::StatusOr<Starter> MakeStarter(const ImportedRig& imported, const StarterSo
   Starter starter;
   POSEWIRE_ASSIGN_OR_RETURN(starter.plan, PlanStarter(imported));
   starter.graph = GraphText(starter.plan);
-  Rehearsal rehearsal(starter.plan);
-  POSEWIRE_RETURN_IF_ERROR(rehearsal.Play(imported.rig, starter.graph,
-                                          ScenarioText(starter.plan, sources, std::nullopt)));
-  POSEWIRE_ASSIGN_OR_RETURN(const Shot shot, rehearsal.Aim());
+  TrialRun trial(starter.plan);
+  POSEWIRE_RETURN_IF_ERROR(
+      trial.Play(imported.rig, starter.graph, ScenarioText(starter.plan, sources, std::nullopt)));
+  POSEWIRE_ASSIGN_OR_RETURN(const Shot shot, trial.Aim());
   starter.scenario = ScenarioText(starter.plan, sources, shot);
   return starter;
 }

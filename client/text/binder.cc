@@ -22,14 +22,14 @@ using google::protobuf::Reflection;
 constexpr int kDeepestMessage = 90;
 
 // The messages that errors call by name.
-struct Subject {
+struct ElementKind {
   std::string_view type;
   std::string_view noun;
   std::string_view key = "name";
 };
 
 constexpr std::string_view kNodeType = "posewire.v1.Node";
-constexpr std::array<Subject, 8> kSubjects = {{
+constexpr std::array<ElementKind, 8> kElementKinds = {{
     {kNodeType, "node", "id"},
     {"posewire.v1.Parameter", "parameter"},
     {"posewire.v1.Variable", "variable"},
@@ -41,12 +41,12 @@ constexpr std::array<Subject, 8> kSubjects = {{
 }};
 
 // Such as `node "grow"`; empty if the map has no name to go by.
-std::string SubjectOf(const SyntaxNode& map, std::string_view type) {
-  const auto* const subject = std::ranges::find(kSubjects, type, &Subject::type);
-  if (subject == kSubjects.end()) return "";
+std::string ElementLabel(const SyntaxNode& map, std::string_view type) {
+  const auto* const element = std::ranges::find(kElementKinds, type, &ElementKind::type);
+  if (element == kElementKinds.end()) return "";
   for (const auto& [key, value] : map.members) {
-    if (key->scalar == subject->key && !value->scalar.empty()) {
-      return std::string(subject->noun) + " " + Quoted(value->scalar);
+    if (key->scalar == element->key && !value->scalar.empty()) {
+      return std::string(element->noun) + " " + Quoted(value->scalar);
     }
   }
   return "";
@@ -123,7 +123,7 @@ absl::Status StoreScalar(const std::string& text, const FieldDescriptor& field,
 
 Binder::Site Binder::Site::Child(std::string_view step, size_t offset) const {
   return {.path = step.starts_with('[') ? path + std::string(step) : JoinPath(path, step),
-          .entry = {.offset = offset, .subject = entry.subject, .field = entry.FieldOf(step)},
+          .entry = {.offset = offset, .element = entry.element, .field = entry.FieldOf(step)},
           .depth = depth,
           .holder = holder};
 }
@@ -154,9 +154,9 @@ void Binder::BindMessage(const SyntaxNode& node, Site site, Message* message) {
         type.field_count() == 0 ? "{}" : "a map such as {" + type.field(0)->name() + ": ...}");
     return;
   }
-  if (std::string subject = SubjectOf(node, message->GetDescriptor()->full_name());
-      !subject.empty()) {
-    site.entry = {.offset = site.entry.offset, .subject = std::move(subject)};
+  if (std::string element = ElementLabel(node, message->GetDescriptor()->full_name());
+      !element.empty()) {
+    site.entry = {.offset = site.entry.offset, .element = std::move(element)};
   }
   parsed_.source.Add(site.path, site.entry);
   BindFields(node, site, message);

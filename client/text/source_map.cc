@@ -10,9 +10,9 @@ namespace {
 
 constexpr size_t kMilestoneSpacing = 1024;
 
-std::string Labelled(std::string_view subject, std::string_view field) {
-  std::string label(subject);
-  if (!subject.empty() && !field.empty()) label += ": ";
+std::string Labelled(std::string_view element, std::string_view field) {
+  std::string label(element);
+  if (!element.empty() && !field.empty()) label += ": ";
   return label.append(field);
 }
 
@@ -78,7 +78,7 @@ Diagnostic SourceMap::At(const Entry& entry, std::string_view path,
           .position = PositionOf(std::string_view(text_).substr(passed), entry.offset - passed,
                                  milestones_[milestone]),
           .path = std::string(path),
-          .label = Labelled(entry.subject, entry.field),
+          .label = Labelled(entry.element, entry.field),
           .message = std::string(message)};
 }
 

@@ -47,7 +47,7 @@ class SourceMap {
   struct Entry {
     size_t offset = 0;
     // The named thing that holds it, such as `node "grow"`, and its path within that.
-    std::string subject;
+    std::string element;
     std::string field;
     // Its name is left out of its fields' labels, as a node's kind is.
     bool transparent = false;

@@ -37,8 +37,8 @@ absl::StatusOr<v1::QueryRequest> QueriesIn(const HttpRequest& request) {
   return InvalidField("queries", "may have at most " + std::to_string(kMostQueries) + " items");
 }
 
-Answer AnswerOverview(Subject& subject, const HttpRequest& /*request*/) {
-  const Overview overview = subject.Describe();
+Answer AnswerOverview(Backend& backend, const HttpRequest& /*request*/) {
+  const Overview overview = backend.Describe();
   Json problems = Json::array();
   for (const auto& [diagnostic, first_line, lines] : overview.problems) {
     problems.push_back({{"file", diagnostic.file},
@@ -58,15 +58,15 @@ Answer AnswerOverview(Subject& subject, const HttpRequest& /*request*/) {
                        {"skins_revision", overview.skins_revision}});
 }
 
-Answer AnswerSkins(Subject& subject, const HttpRequest& /*request*/) {
-  const std::shared_ptr<const std::string> skins = subject.Describe().skins;
+Answer AnswerSkins(Backend& backend, const HttpRequest& /*request*/) {
+  const std::shared_ptr<const std::string> skins = backend.Describe().skins;
   return skins == nullptr ? "[]" : *skins;
 }
 
-Answer AnswerGraph(Subject& subject, const HttpRequest& request) {
+Answer AnswerGraph(Backend& backend, const HttpRequest& request) {
   v1::GetGraphRequest get;
   POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &get));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, subject.GetGraph(get));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, backend.GetGraph(get));
   return JsonText(GraphJson(graph));
 }
 
@@ -81,7 +81,7 @@ void AskAt(double tick, v1::Query& query) {
 }
 
 // Everyone's poses, the answers to the body's queries, and one character's graph, all at one tick.
-absl::StatusOr<Json> ShowTick(Subject& subject, const HttpRequest& request, const Moment& moment,
+absl::StatusOr<Json> ShowTick(Backend& backend, const HttpRequest& request, const Moment& moment,
                               double tick, const WatchedPoses* watched) {
   POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
   const bool posed = watched != nullptr;
@@ -96,13 +96,13 @@ absl::StatusOr<Json> ShowTick(Subject& subject, const HttpRequest& request, cons
   }
   v1::QueryResponse answers;
   if (!queries.queries().empty()) {
-    POSEWIRE_ASSIGN_OR_RETURN(answers, subject.Query(std::move(queries)));
+    POSEWIRE_ASSIGN_OR_RETURN(answers, backend.Query(std::move(queries)));
   }
   if (posed) *answers.add_results()->mutable_packed_poses() = *watched->poses;
 
   std::optional<v1::Inspection> inspection;
   if (uint64_t id = 0; absl::SimpleAtoi(request.Parameter("character").value_or(""), &id)) {
-    inspection = subject.Inspect(id, static_cast<uint64_t>(std::ceil(tick)));
+    inspection = backend.Inspect(id, static_cast<uint64_t>(std::ceil(tick)));
   }
   return Json({{"tick", tick},
                {"answers", MessageJson(answers)},
@@ -121,18 +121,18 @@ const WatchedPoses* WatchedFor(const Moment& moment, double tick) {
 }
 
 // Shows `tick`, or the present, unless that is the one that the page says it has.
-Answer AnswerFrame(Subject& subject, const HttpRequest& request) {
+Answer AnswerFrame(Backend& backend, const HttpRequest& request) {
   constexpr double kLargestTick = 9e15;
   POSEWIRE_ASSIGN_OR_RETURN(const auto first, NumberIn(request, "journal", 0, kLargestTick));
   POSEWIRE_ASSIGN_OR_RETURN(const auto wanted, NumberIn(request, "tick", 0, kLargestTick));
   POSEWIRE_ASSIGN_OR_RETURN(const auto known, NumberIn(request, "have", 0, kLargestTick));
-  const Moment moment = subject.Now(static_cast<uint64_t>(first.value_or(0)));
+  const Moment moment = backend.Now(static_cast<uint64_t>(first.value_or(0)));
   double tick = std::min(wanted.value_or(moment.now), static_cast<double>(moment.latest_tick));
   const WatchedPoses* watched = WatchedFor(moment, tick);
   tick = watched != nullptr ? static_cast<double>(watched->tick)
                             : std::max(tick, static_cast<double>(moment.oldest_tick.value_or(0)));
   absl::StatusOr<Json> shown = Json();
-  if (moment.ready && tick != known) shown = ShowTick(subject, request, moment, tick, watched);
+  if (moment.ready && tick != known) shown = ShowTick(backend, request, moment, tick, watched);
   if (absl::IsInvalidArgument(shown.status())) return shown.status();
   const std::string trouble = shown.ok() ? moment.trouble : std::string(shown.status().message());
   return JsonText(
@@ -151,39 +151,39 @@ Answer AnswerFrame(Subject& subject, const HttpRequest& request) {
        {"shown", shown.ok() ? *std::move(shown) : Json()}});
 }
 
-Answer AnswerQuery(Subject& subject, const HttpRequest& request) {
+Answer AnswerQuery(Backend& backend, const HttpRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse answers, subject.Query(std::move(queries)));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse answers, backend.Query(std::move(queries)));
   return MessageJsonText(answers);
 }
 
-Answer AnswerCommands(Subject& subject, const HttpRequest& request) {
+Answer AnswerCommands(Backend& backend, const HttpRequest& request) {
   v1::QueueCommandsRequest commands;
   POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &commands));
-  POSEWIRE_RETURN_IF_ERROR(subject.Command(commands));
+  POSEWIRE_RETURN_IF_ERROR(backend.Command(commands));
   return "{}";
 }
 
-Answer AnswerTransport(Subject& subject, const HttpRequest& request) {
+Answer AnswerTransport(Backend& backend, const HttpRequest& request) {
   Transport transport{.step = request.Parameter("step").has_value(),
                       .restart = request.Parameter("restart").has_value()};
   POSEWIRE_ASSIGN_OR_RETURN(transport.speed, NumberIn(request, "speed", 0.01, 4));
   if (const auto playing = request.Parameter("playing")) transport.playing = *playing == "true";
-  POSEWIRE_RETURN_IF_ERROR(subject.Drive(transport));
+  POSEWIRE_RETURN_IF_ERROR(backend.Drive(transport));
   return "{}";
 }
 
 }  // namespace
 
-HttpReply Route(Subject& subject, const HttpRequest& request) {
+HttpReply Route(Backend& backend, const HttpRequest& request) {
   // Every call is a POST, so that no link or image can make one.
-  static const std::map<std::string, Answer (*)(Subject&, const HttpRequest&)> kCalls = {
+  static const std::map<std::string, Answer (*)(Backend&, const HttpRequest&)> kCalls = {
       {"/api/overview", AnswerOverview},  {"/api/skins", AnswerSkins},
       {"/api/graph", AnswerGraph},        {"/api/frame", AnswerFrame},
       {"/api/query", AnswerQuery},        {"/api/commands", AnswerCommands},
       {"/api/transport", AnswerTransport}};
   if (const auto call = kCalls.find(request.path); request.post && call != kCalls.end()) {
-    Answer answer = call->second(subject, request);
+    Answer answer = call->second(backend, request);
     if (answer.ok()) return {.body = *std::move(answer)};
     return {.status = absl::IsPermissionDenied(answer.status()) ? 403 : 400,
             .body = MessageJsonText(ToError(answer.status()))};

@@ -47,7 +47,7 @@ Problem WithLines(const text::Diagnostic& diagnostic, const ScenarioFile& file) 
 
 }  // namespace
 
-const std::string& Production::GraphId(const std::string& name) const {
+const std::string& CompiledFiles::GraphId(const std::string& name) const {
   for (size_t i = 0; i < file.graphs.size(); ++i) {
     if (file.graphs[i].name == name) return graphs[i].id();
   }
@@ -69,18 +69,18 @@ bool Sources::Saved() {
 // A file that is known keeps the stamp that it had before it was read, so no save goes unseen.
 void Sources::Watch(const fs::path& path) { read_.try_emplace(path, StampOf(path)); }
 
-std::shared_ptr<const Production> Sources::Load() {
+std::shared_ptr<const CompiledFiles> Sources::Load() {
   for (auto& [path, stamp] : read_) stamp = StampOf(path);
   for (const fs::path& asset : options_.assets) Watch(asset);
   skins_.clear();
   notes_.clear();
 
-  auto production = std::make_shared<Production>();
-  production->rigs = std::make_shared<Loan>(&engine_, "view");
-  absl::StatusOr<Staged> staged = options_.text ? StageText(*production) : StageAssets(*production);
+  auto files = std::make_shared<CompiledFiles>();
+  files->rigs = std::make_shared<TemporaryResources>(&engine_, "view");
+  absl::StatusOr<Staged> staged = options_.text ? StageText(*files) : StageAssets(*files);
   if (!staged.ok())
     staged = Staged{.errors = {{.message = std::string(staged.status().message())}}};
-  Report(production->file, *staged);
+  Report(files->file, *staged);
   if (!staged->errors.empty()) return nullptr;
 
   if (!skins_.empty()) {
@@ -90,9 +90,9 @@ std::shared_ptr<const Production> Sources::Load() {
     overview_.notes = notes_;
     for (const std::string& note : notes_) options_.tell(note);
   }
-  production->graphs = std::move(staged->graphs);
+  files->graphs = std::move(staged->graphs);
   good_stamps_ = read_;
-  return good_ = production;
+  return good_ = files;
 }
 
 ScenarioFile Sources::ReadText() {
@@ -136,26 +136,26 @@ bool Sources::OnlyGraphsChanged(const ScenarioFile& file) const {
   });
 }
 
-absl::StatusOr<Staged> Sources::StageText(Production& production) {
-  ScenarioFile& file = production.file = ReadText();
-  if (OnlyGraphsChanged(file)) return Recompile(production);
+absl::StatusOr<Staged> Sources::StageText(CompiledFiles& files) {
+  ScenarioFile& file = files.file = ReadText();
+  if (OnlyGraphsChanged(file)) return Recompile(files);
   file.import = options_.adjust_import(file.import);
   file.import.meshes = true;
   for (GraphFile& graph : file.graphs) {
     if (graph.import) graph.import->meshes = true;
   }
-  return Stage(file, production.rigs.get(),
+  return Stage(file, files.rigs.get(),
                {.on_import = [this](const ImportedRig& imported) { NoteImport(imported); }});
 }
 
-absl::StatusOr<Staged> Sources::Recompile(Production& production) {
-  production.rigs = good_->rigs;
-  production.recompiled = std::make_shared<Loan>(&engine_, "view");
-  Staged staged{.warnings = production.file.warnings};
-  for (size_t i = 0; i < production.file.graphs.size(); ++i) {
-    const GraphFile& graph = production.file.graphs[i];
+absl::StatusOr<Staged> Sources::Recompile(CompiledFiles& files) {
+  files.rigs = good_->rigs;
+  files.recompiled = std::make_shared<TemporaryResources>(&engine_, "view");
+  Staged staged{.warnings = files.file.warnings};
+  for (size_t i = 0; i < files.file.graphs.size(); ++i) {
+    const GraphFile& graph = files.file.graphs[i];
     const absl::StatusOr<v1::GraphInfo> compiled =
-        production.recompiled->UploadGraph(good_->graphs[i].rig().id(), graph.graph);
+        files.recompiled->UploadGraph(good_->graphs[i].rig().id(), graph.graph);
     if (compiled.ok()) {
       std::ranges::move(LocateWarnings(graph, *compiled), std::back_inserter(staged.warnings));
       staged.graphs.push_back(*compiled);
@@ -168,16 +168,15 @@ absl::StatusOr<Staged> Sources::Recompile(Production& production) {
   return staged;
 }
 
-absl::StatusOr<Staged> Sources::StageAssets(Production& production) {
+absl::StatusOr<Staged> Sources::StageAssets(CompiledFiles& files) {
   overview_.subtitle = FileNames(std::span(options_.assets).subspan(1));
   POSEWIRE_ASSIGN_OR_RETURN(
       ImportedRig imported,
       ImportAssets(options_.assets, options_.adjust_import({.meshes = true})));
   NoteImport(imported);
   const v1::Graph graph = ClipGraph(imported);
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig,
-                            production.rigs->UploadRig(std::move(imported.rig)));
-  POSEWIRE_ASSIGN_OR_RETURN(v1::GraphInfo compiled, production.rigs->UploadGraph(rig.id(), graph));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig, files.rigs->UploadRig(std::move(imported.rig)));
+  POSEWIRE_ASSIGN_OR_RETURN(v1::GraphInfo compiled, files.rigs->UploadGraph(rig.id(), graph));
   return Staged{.graphs = {std::move(compiled)}};
 }
 

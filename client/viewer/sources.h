@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/scenario/stage.h"
-#include "client/viewer/subject.h"
+#include "client/viewer/backend.h"
 
 namespace posewire::viewer {
 
@@ -25,12 +25,12 @@ struct SourceOptions {
 };
 
 // Files that compiled. Their graphs stay in the engine's library while this lives.
-struct Production {
+struct CompiledFiles {
   ScenarioFile file;
   // In the order of `file.graphs`.
   std::vector<v1::GraphInfo> graphs;
-  std::shared_ptr<Loan> rigs;
-  std::shared_ptr<Loan> recompiled;
+  std::shared_ptr<TemporaryResources> rigs;
+  std::shared_ptr<TemporaryResources> recompiled;
 
   // Of the graph that the scenario calls `name`, or else of the main one.
   const std::string& GraphId(const std::string& name) const;
@@ -45,7 +45,7 @@ class Sources {
   bool Saved();
 
   // Null if there are errors. Assets are imported again only if more than graph files changed.
-  std::shared_ptr<const Production> Load();
+  std::shared_ptr<const CompiledFiles> Load();
 
   const Overview& overview() const { return overview_; }
 
@@ -56,9 +56,9 @@ class Sources {
   void Watch(const std::filesystem::path& path);
   ScenarioFile ReadText();
   bool OnlyGraphsChanged(const ScenarioFile& file) const;
-  absl::StatusOr<Staged> Recompile(Production& production);
-  absl::StatusOr<Staged> StageText(Production& production);
-  absl::StatusOr<Staged> StageAssets(Production& production);
+  absl::StatusOr<Staged> Recompile(CompiledFiles& files);
+  absl::StatusOr<Staged> StageText(CompiledFiles& files);
+  absl::StatusOr<Staged> StageAssets(CompiledFiles& files);
   void NoteImport(const ImportedRig& imported);
   void Report(const ScenarioFile& file, const Staged& staged);
 
@@ -68,7 +68,7 @@ class Sources {
   Stamps read_;
   Stamps polled_;
   // The last load without errors.
-  std::shared_ptr<const Production> good_;
+  std::shared_ptr<const CompiledFiles> good_;
   Stamps good_stamps_;
   // Of the load under way.
   std::vector<text::Json> skins_;

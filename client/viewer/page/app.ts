@@ -1,12 +1,12 @@
 // What the panels share.
-import type { Player } from "./model/player";
+import type { PlaybackController } from "./model/playback_controller";
 import type { Session } from "./model/session";
 import type { Shot } from "./model/shots";
 import type { Mask } from "./protocol";
 
 export interface App {
   readonly session: Session;
-  readonly player: Player;
+  readonly playback: PlaybackController;
   /** The mask whose weights colour the selected character. It outlasts reloads. */
   painted?: Pick<Mask, "node" | "index">;
   /** Oldest first. */

@@ -1,7 +1,7 @@
 // Lays out the panels, and starts asking for frames.
 import type { App, Panel } from "./app";
 import { clamp, h, onDrag, setAttribute } from "./dom";
-import { Player } from "./model/player";
+import { PlaybackController } from "./model/playback_controller";
 import { Session } from "./model/session";
 import { Controls } from "./panels/controls";
 import { GraphPanel } from "./panels/graph_panel";
@@ -40,8 +40,8 @@ function splitter(kind: string, sizeAt: (event: PointerEvent) => number): HTMLEl
 }
 
 const session = new Session(tell);
-const player = new Player(session, { changed, tell });
-const app: App = { session, player, shots: [], changed, tell };
+const playback = new PlaybackController(session, { changed, tell });
+const app: App = { session, playback, shots: [], changed, tell };
 
 const problems = new Problems(app);
 const header = new Header(app, problems);
@@ -71,4 +71,4 @@ document.body.append(
 );
 addEventListener("resize", changed);
 changed();
-void player.run();
+void playback.run();

@@ -79,7 +79,7 @@ export interface Skin {
   images: string[];
 }
 
-/** `Moment` in subject.h. */
+/** `Moment` in backend.h. */
 export interface Frame {
   revision: number;
   epoch: number;

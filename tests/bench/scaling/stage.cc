@@ -24,15 +24,15 @@ Stage::Stage(load::Script script, int sessions, const InProcessOptions& options)
   const size_t empty = HeapBytes();
   Checked(content_.GraphId());
   content_bytes_ = HeapBytes() - empty;
-  for (int i = 0; i < sessions; ++i) Check(players_.emplace_back(content_, *client_).Open());
+  for (int i = 0; i < sessions; ++i) Check(sessions_.emplace_back(content_, *client_).Open());
   for (int tick = 0; tick < 1.25 * script_.rate(); ++tick) Step();
   session_bytes_ = HeapBytes() - empty - content_bytes_;
 }
 
 void Stage::Step(size_t part, size_t parts) {
-  for (size_t i = part; i < players_.size(); i += parts) {
-    players_[i].Prepare();
-    Check(players_[i].Step());
+  for (size_t i = part; i < sessions_.size(); i += parts) {
+    sessions_[i].Prepare();
+    Check(sessions_[i].Step());
   }
 }
 

@@ -5,7 +5,7 @@
 #include <deque>
 #include <memory>
 
-#include "client/load/player.h"
+#include "client/load/scripted_session.h"
 
 namespace posewire::bench {
 
@@ -27,7 +27,7 @@ class Stage {
   load::Script script_;
   std::unique_ptr<Client> client_;
   load::Content content_;
-  std::deque<load::Player> players_;
+  std::deque<load::ScriptedSession> sessions_;
   size_t content_bytes_ = 0;
   size_t session_bytes_ = 0;
 };

@@ -7,7 +7,7 @@
 #include <cstdio>
 
 #include "absl/synchronization/mutex.h"
-#include "client/load/player.h"
+#include "client/load/scripted_session.h"
 #include "tests/bench/support/harness.h"
 #include "tests/bench/wire/echo.h"
 #include "tests/support_server/server_process.h"
@@ -19,22 +19,22 @@ namespace {
 class WarmSession {
  public:
   WarmSession(const load::Script& script, std::unique_ptr<Client> client)
-      : client_(std::move(client)), content_(script, *client_), player_(content_, *client_) {
-    Check(player_.Open());
+      : client_(std::move(client)), content_(script, *client_), session_(content_, *client_) {
+    Check(session_.Open());
     for (int tick = 0; tick < 2 * script.rate(); ++tick) TimeStep();
   }
 
   double TimeStep() {
-    player_.Prepare();
-    return WallSeconds([this] { Check(player_.Step()); });
+    session_.Prepare();
+    return WallSeconds([this] { Check(session_.Step()); });
   }
 
-  const load::Player& player() const { return player_; }
+  const load::ScriptedSession& session() const { return session_; }
 
  private:
   std::unique_ptr<Client> client_;
   load::Content content_;
-  load::Player player_;
+  load::ScriptedSession session_;
 };
 
 struct Echoes {
@@ -46,8 +46,8 @@ void Compare(const char* name, const load::Script& script, const std::string& se
              const Echoes& echoes, int round_count) {
   WarmSession streamed(script, NewRemoteClient(server));
   WarmSession local(script, NewInProcessClient());
-  const size_t request_size = streamed.player().request().ByteSizeLong();
-  const size_t reply_size = streamed.player().reply().ByteSizeLong();
+  const size_t request_size = streamed.session().request().ByteSizeLong();
+  const size_t reply_size = streamed.session().reply().ByteSizeLong();
   EchoStream blocking(echoes.blocking, request_size, reply_size);
   EchoStream callback(echoes.callback, request_size, reply_size);
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/load/demo_asset.h"
-#include "client/load/player.h"
+#include "client/load/scripted_session.h"
 #include "core/base/messages.h"
 #include "tests/support_server/match.h"
 
@@ -23,13 +23,13 @@ double HitShare(double rate, const ImportedRig& asset = DemoCharacter()) {
   const Script script = Must(Script::Match(asset, 10, rate));
   const std::unique_ptr<Client> client = NewInProcessClient();
   Content content(script, *client);
-  Player player(content, *client);
-  Must(player.Open());
+  ScriptedSession session(content, *client);
+  Must(session.Open());
   int hits = 0;
   for (int tick = 0; tick < 100; ++tick) {
-    player.Prepare();
-    Must(player.Step());
-    hits += CountHits(player.reply());
+    session.Prepare();
+    Must(session.Step());
+    hits += CountHits(session.reply());
   }
   return hits / 1000.0;
 }
@@ -96,11 +96,11 @@ TEST(Script, ACrowdGetsEveryPoseInItsEncoding) {
   const Script script = Must(Script::Crowd(rig, 7, 30, v1::ENCODING_QUANTIZED));
   const std::unique_ptr<Client> client = NewInProcessClient();
   Content content(script, *client);
-  Player player(content, *client);
-  Must(player.Open());
-  player.Prepare();
-  Must(player.Step());
-  EXPECT_EQ(player.reply().results(0).packed_poses().batches(0).data().size(),
+  ScriptedSession session(content, *client);
+  Must(session.Open());
+  session.Prepare();
+  Must(session.Step());
+  EXPECT_EQ(session.reply().results(0).packed_poses().batches(0).data().size(),
             7 * rig.bones_size() * 12);
 }
 
@@ -109,13 +109,13 @@ TEST(Script, ACrowdSpreadOverThreadsGivesTheSameReplies) {
   const auto play = [&](int threads) {
     const std::unique_ptr<Client> client = NewInProcessClient({.step_threads = threads});
     Content content(script, *client);
-    Player player(content, *client);
-    Must(player.Open());
+    ScriptedSession session(content, *client);
+    Must(session.Open());
     std::string replies;
     for (int tick = 0; tick < 5; ++tick) {
-      player.Prepare();
-      Must(player.Step());
-      replies += player.reply().SerializeAsString();
+      session.Prepare();
+      Must(session.Step());
+      replies += session.reply().SerializeAsString();
     }
     return replies;
   };

@@ -13,7 +13,7 @@ export function clipList(app: App, graph: Graph): Control {
   const buttons = clips.map((clip, number) =>
     button(
       "play",
-      () => app.player.order({ set: { parameters: [{ name: "clip", number }] } }, "clip"),
+      () => app.playback.order({ set: { parameters: [{ name: "clip", number }] } }, "clip"),
       icon("play"),
       name(clip.name),
       h("span", { class: "value", "aria-hidden": "true" }, `${clip.duration.toFixed(2)} s`),

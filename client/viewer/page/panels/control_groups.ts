@@ -32,7 +32,7 @@ function vectorControl(app: App, parameter: Parameter): Control {
     const input = slider(axis, range, (value) => {
       vector[axis] = value;
       const set = { parameters: [{ name: parameter.name, vector: { ...vector } }] };
-      app.player.order({ set }, parameter.name);
+      app.playback.order({ set }, parameter.name);
     });
     return { axis, input };
   });
@@ -48,7 +48,7 @@ function vectorControl(app: App, parameter: Parameter): Control {
 function plainControl(app: App, graph: Graph, parameter: Parameter): Control {
   const label = parameter.name;
   const set = (number: number): void => {
-    app.player.order({ set: { parameters: [{ name: label, number }] } }, label);
+    app.playback.order({ set: { parameters: [{ name: label, number }] } }, label);
   };
   if (parameter.bool !== undefined) {
     const input = toggle(label, (on) => set(Number(on)));
@@ -77,29 +77,29 @@ export function parameterControl(app: App, graph: Graph, parameter: Parameter): 
 
 export function triggerButton(app: App, { name: label }: Parameter): HTMLElement {
   const fire = (): void => {
-    app.player.order({ set: { parameters: [{ name: label, boolean: true }] } });
+    app.playback.order({ set: { parameters: [{ name: label, boolean: true }] } });
   };
   return button({ class: "chip", disabled: app.session.isMatch }, fire, icon("bolt"), name(label));
 }
 
 export function snapshotButton(app: App, label: string): HTMLElement {
-  const take = (): void => app.player.order({ take_pose_snapshot: { name: label } });
+  const take = (): void => app.playback.order({ take_pose_snapshot: { name: label } });
   return button({ class: "chip", disabled: app.session.isMatch }, take, name(label));
 }
 
 export function montageControl(app: App, { name: label, sections }: Montage): Control {
-  const { player } = app;
+  const { playback } = app;
   const time = h("span", { class: "value", "aria-hidden": "true" });
-  const start = (): void => player.order({ play_montage: { name: label } });
+  const start = (): void => playback.order({ play_montage: { name: label } });
   const play = button("play", start, icon("play"), name(label), time);
   const stop = iconButton("stop", `Stop ${label}`, () =>
-    player.order({ stop_montage: { name: label } }),
+    playback.order({ stop_montage: { name: label } }),
   );
   const jumps = sections.map(({ name: section }) =>
     button(
       "chip",
       () => {
-        player.order(
+        playback.order(
           stop.disabled
             ? { play_montage: { name: label, section } }
             : { jump_to_section: { montage: label, section } },
@@ -127,7 +127,7 @@ export function maskControl(app: App, mask: Mask): Control {
   const { node, index, input, driver } = mask;
   const fullName = `${node} mask ${index}`;
   const weight = slider(input, { least: 0, most: 1, fixed: true, fullName }, (value) => {
-    app.player.order({ set_mask_weight: { node, mask: index, weight: value } }, fullName);
+    app.playback.order({ set_mask_weight: { node, mask: index, weight: value } }, fullName);
   });
   const paint = iconButton("paint", `Colour the bones by ${fullName}`, () => {
     app.painted = paintedMask(app) === mask ? undefined : mask;
@@ -158,7 +158,7 @@ export function maskControl(app: App, mask: Mask): Control {
 export function lodControl(app: App, graph: Graph): Control {
   const names = ["full", ...graph.info.source.lods.map((lod) => lod.name)];
   const input = chooser("Level of detail", names, (i) => {
-    app.player.order({ set_lod: { name: names[i] ?? "" } }, "level of detail");
+    app.playback.order({ set_lod: { name: names[i] ?? "" } }, "level of detail");
   });
   return {
     ...reading(input, ({ lod }) => names.indexOf(lod)),

@@ -36,7 +36,7 @@ export class Controls implements Panel {
   private listed = "";
 
   constructor(private readonly app: App) {
-    this.picker.addEventListener("change", () => app.player.select(this.picker.value));
+    this.picker.addEventListener("change", () => app.playback.select(this.picker.value));
     this.element = h(
       "aside",
       { class: "controls", "aria-label": "Controls" },

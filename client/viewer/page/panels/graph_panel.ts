@@ -54,7 +54,7 @@ export class GraphPanel implements Panel {
     );
 
     let note = inspection ? "" : " · no weights were seen at this tick";
-    if (inspection && !this.app.player.live && Number(inspection.tick) < (shown?.tick ?? 0)) {
+    if (inspection && !this.app.playback.live && Number(inspection.tick) < (shown?.tick ?? 0)) {
       note = ` · as of tick ${inspection.tick}`;
     }
     setText(this.caption, counted(info.outline.nodes.length, "node") + note);

@@ -75,7 +75,7 @@ export class Header implements Panel {
 
   private verdict(): [string, string] {
     const { overview, frame, isMatch } = this.app.session;
-    if (this.app.player.lost) return ["bad", "Disconnected"];
+    if (this.app.playback.lost) return ["bad", "Disconnected"];
     if (!overview || !frame) return ["idle", "Loading"];
     if (isMatch && !frame.ready) return frame.trouble ? ["bad", "Offline"] : ["idle", "Connecting"];
     if (isMatch) return frame.playing ? ["good", "Live · read only"] : ["warn", "Paused here only"];

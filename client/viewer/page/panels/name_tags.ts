@@ -40,6 +40,6 @@ export class NameTags {
 
   private add(id: Id): HTMLElement {
     const attributes = { "aria-label": `Select character ${id}`, tabindex: -1 };
-    return this.element.appendChild(button(attributes, () => this.app.player.select(id), id));
+    return this.element.appendChild(button(attributes, () => this.app.playback.select(id), id));
   }
 }

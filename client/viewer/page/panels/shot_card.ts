@@ -51,7 +51,7 @@ export class ShotCard implements Panel {
   }
 
   private facts({ hits, tick, latestTick, latestHits }: Shot): [string, string | HTMLElement][] {
-    const { session, player } = this.app;
+    const { session, playback } = this.app;
     const [hit, ...behind] = hits;
     const ago = session.clock.secondsAt(latestTick) - session.clock.secondsAt(tick);
     const rewound = latestTick - tick >= 1;
@@ -59,7 +59,7 @@ export class ShotCard implements Panel {
       String(Number(tick.toFixed(2))) + (rewound ? `, ${Math.round(ago * 1000)} ms back` : "");
     const facts: [string, string | HTMLElement][] = [["Tick", when]];
     if (hit) {
-      const select = (): void => player.select(hit.character);
+      const select = (): void => playback.select(hit.character);
       facts.push(
         ["Character", button({ class: "link", title: "Select it" }, select, hit.character)],
         ["Bone", hit.bone],

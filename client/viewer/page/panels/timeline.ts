@@ -56,14 +56,14 @@ export class Timeline implements Panel {
     const [now, at] = [clock.secondsAt(frame.latest_tick), clock.secondsAt(shown.tick)];
     this.follow(at, now);
     this.playhead.style.left = `${this.x(at)}px`;
-    this.playhead.classList.toggle("rewound", this.app.player.cursor !== undefined);
+    this.playhead.classList.toggle("rewound", this.app.playback.cursor !== undefined);
     this.forgotten.style.width = `${clamp(this.x(clock.secondsAt(oldestTick)), 0, this.width)}px`;
-    this.future.style.left = `${clamp(this.x(this.app.player.live ? at : now), 0, this.width)}px`;
+    this.future.style.left = `${clamp(this.x(this.app.playback.live ? at : now), 0, this.width)}px`;
     setAttribute(this.track, "aria-valuemin", String(firstTick));
     setAttribute(this.track, "aria-valuemax", String(frame.latest_tick));
     setAttribute(this.track, "aria-valuenow", String(shown.tick));
     this.drawRuler();
-    this.drawLanes(lanesOf(this.app), this.app.player.live ? shown.tick : frame.latest_tick);
+    this.drawLanes(lanesOf(this.app), this.app.playback.live ? shown.tick : frame.latest_tick);
   }
 
   private x(seconds: number): number {
@@ -73,7 +73,7 @@ export class Timeline implements Panel {
   /** Keeps a moving playhead in view, and the view within what has happened. */
   private follow(at: number, now: number): void {
     const reach = this.span * (1 - HEADROOM);
-    if (this.app.player.live) this.left = at - reach;
+    if (this.app.playback.live) this.left = at - reach;
     else if (at !== this.followed)
       this.left = clamp(this.left, at - reach, at - this.span * HEADROOM);
     this.followed = at;
@@ -92,13 +92,13 @@ export class Timeline implements Panel {
     const pressed = [...this.marks].find(([, mark]) => mark.firstChild === event.target)?.[0];
     if (pressed && "hits" in pressed) {
       app.shot = pressed;
-      app.player.seek(pressed.tick);
+      app.playback.seek(pressed.tick);
       app.changed();
     } else if (pressed) {
-      app.player.seek(pressed.start);
+      app.playback.seek(pressed.start);
     } else {
       const tick = app.session.clock.tickAt(this.secondsUnder(event));
-      app.player.seek(event.shiftKey ? tick : Math.round(tick));
+      app.playback.seek(event.shiftKey ? tick : Math.round(tick));
     }
   }
 

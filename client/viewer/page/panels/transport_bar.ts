@@ -18,14 +18,14 @@ export class TransportBar implements Panel {
   private readonly hint = h("span", "hint");
 
   constructor(private readonly app: App) {
-    const { player } = app;
-    const togglePlay = (): void => player.togglePlay();
-    const goLive = (): void => player.goLive();
+    const { playback } = app;
+    const togglePlay = (): void => playback.togglePlay();
+    const goLive = (): void => playback.goLive();
     this.play = button(
       { class: "icon-button primary", title: "Play or pause (Space)" },
       togglePlay,
     );
-    this.restart = iconButton("restart", "Start over", () => player.restart());
+    this.restart = iconButton("restart", "Start over", () => playback.restart());
     this.present = button(
       { class: "chip present", title: "Return to the present (End)" },
       goLive,
@@ -35,7 +35,7 @@ export class TransportBar implements Panel {
       button(
         {},
         () => {
-          player.setSpeed(speed);
+          playback.setSpeed(speed);
           app.changed();
         },
         `${speed}×`,
@@ -43,15 +43,15 @@ export class TransportBar implements Panel {
     );
     onKey(" ", togglePlay);
     onKey("End", goLive);
-    onKey("ArrowLeft", ({ shiftKey }) => player.step(shiftKey ? -10 : -1));
-    onKey("ArrowRight", ({ shiftKey }) => player.step(shiftKey ? 10 : 1));
+    onKey("ArrowLeft", ({ shiftKey }) => playback.step(shiftKey ? -10 : -1));
+    onKey("ArrowRight", ({ shiftKey }) => playback.step(shiftKey ? 10 : 1));
     this.element = h(
       "div",
       "transport",
       this.restart,
-      iconButton("back", "One tick back", () => player.step(-1), "←"),
+      iconButton("back", "One tick back", () => playback.step(-1), "←"),
       this.play,
-      iconButton("forward", "One tick on", () => player.step(1), "→"),
+      iconButton("forward", "One tick on", () => playback.step(1), "→"),
       this.seconds,
       this.tick,
       this.rewound,
@@ -62,30 +62,30 @@ export class TransportBar implements Panel {
   }
 
   update(): void {
-    const { player, session } = this.app;
+    const { playback, session } = this.app;
     const { shown, frame, clock, isMatch } = session;
-    const label = player.playing ? "Pause" : "Play";
+    const label = playback.playing ? "Pause" : "Play";
     if (this.play.getAttribute("aria-label") !== label) {
       this.play.setAttribute("aria-label", label);
-      this.play.replaceChildren(icon(player.playing ? "pause" : "play"));
+      this.play.replaceChildren(icon(playback.playing ? "pause" : "play"));
     }
     this.restart.hidden = isMatch;
-    setAttribute(this.present, "aria-pressed", player.live);
+    setAttribute(this.present, "aria-pressed", playback.live);
     this.speeds.forEach((control, i) => {
-      setAttribute(control, "aria-pressed", SPEEDS[i] === player.speed);
-      control.disabled = isMatch && player.live;
+      setAttribute(control, "aria-pressed", SPEEDS[i] === playback.speed);
+      control.disabled = isMatch && playback.live;
     });
     if (!shown || !frame) return;
     const seconds = clock.secondsAt(shown.tick);
     const ago = clock.secondsAt(frame.latest_tick) - seconds;
-    const tick = player.playing ? Math.ceil(shown.tick) : Number(shown.tick.toFixed(2));
+    const tick = playback.playing ? Math.ceil(shown.tick) : Number(shown.tick.toFixed(2));
     setText(this.seconds, `${seconds.toFixed(2)} s`);
     setText(this.tick, `tick ${tick}`);
-    setText(this.rewound, player.cursor === undefined ? "" : `${ago.toFixed(2)} s back`);
+    setText(this.rewound, playback.cursor === undefined ? "" : `${ago.toFixed(2)} s back`);
     const rewinding =
       shown.tick < session.oldestTick
         ? "Beyond the session's history: poses, but no rays"
         : "Click in the scene to fire a ray at this tick";
-    setText(this.hint, player.cursor === undefined ? "Drag the timeline to rewind" : rewinding);
+    setText(this.hint, playback.cursor === undefined ? "Drag the timeline to rewind" : rewinding);
   }
 }

@@ -73,7 +73,7 @@ export class Viewport implements Panel {
 
   private bannerText(): string {
     const { frame, shown } = this.app.session;
-    if (this.app.player.lost)
+    if (this.app.playback.lost)
       return "posewire view has stopped. This page reloads when it is back.";
     if (!this.world) return "This browser has no WebGL 2, so the scene cannot be drawn.";
     if (frame?.trouble) return frame.trouble;
@@ -86,7 +86,7 @@ export class Viewport implements Panel {
         world.layers[layer] = !world.layers[layer];
         setAttribute(control, "aria-pressed", world.layers[layer]);
         this.app.session.wantsHitboxes = world.layers.hitboxes;
-        this.app.player.poke();
+        this.app.playback.poke();
         world.invalidate();
       };
       const attributes = {

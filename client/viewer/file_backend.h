@@ -3,13 +3,13 @@
 
 #include <memory>
 
+#include "client/viewer/backend.h"
 #include "client/viewer/sources.h"
-#include "client/viewer/subject.h"
 
 namespace posewire::viewer {
 
 // Null if the files have errors, which it tells of. Errors of a later save are shown on the page.
 // Time passes only while a page asks for it.
-std::unique_ptr<Subject> OpenWorkbench(SourceOptions options);
+std::unique_ptr<Backend> OpenFileBackend(SourceOptions options);
 
 }  // namespace posewire::viewer

@@ -12,15 +12,15 @@
 namespace posewire::viewer {
 
 // Seconds that can be scrubbed through.
-inline constexpr double kRehearsalHistory = 30;
+inline constexpr double kPreviewHistory = 30;
 
 // Not thread-safe.
-class Rehearsal {
+class PreviewSession {
  public:
   // Clears the journal, and takes the first step. Without a scenario's steps, that spawns one
   // character.
-  static absl::StatusOr<std::unique_ptr<Rehearsal>> Start(
-      Client* engine, std::shared_ptr<const Production> production, Journal* journal);
+  static absl::StatusOr<std::unique_ptr<PreviewSession>> Start(
+      Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal);
 
   // As of the last step.
   const v1::SessionInfo& session() const { return session_; }
@@ -31,14 +31,14 @@ class Rehearsal {
 
   // Moves every character to the new graphs at the next step. False, with nothing changed, if the
   // scenario's steps are others now.
-  bool Adopt(std::shared_ptr<const Production> production);
+  bool Adopt(std::shared_ptr<const CompiledFiles> files);
 
   void Step();
   // Applies what is queued, in a step of no time.
   void Flush();
 
  private:
-  Rehearsal(Client* engine, std::shared_ptr<const Production> production, Journal* journal);
+  PreviewSession(Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal);
 
   v1::StepRequest NextScripted();
   void Take(const v1::StepRequest& scripted);
@@ -46,8 +46,8 @@ class Rehearsal {
 
   Client& engine_;
   Journal& journal_;
-  std::shared_ptr<const Production> production_;
-  Loan loan_;
+  std::shared_ptr<const CompiledFiles> files_;
+  TemporaryResources resources_;
   v1::SessionInfo session_;
   // The scenario's next step.
   int index_ = 0;

@@ -75,13 +75,13 @@ struct Transport {
 };
 
 // Thread-safe.
-class Subject {
+class Backend {
  public:
-  virtual ~Subject() = default;
+  virtual ~Backend() = default;
 
   // Does what needs no page, such as noticing saved files. One thread calls it about ten times a
   // second.
-  virtual void Tend() = 0;
+  virtual void Poll() = 0;
 
   virtual Overview Describe() = 0;
 

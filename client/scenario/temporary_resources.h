@@ -1,4 +1,4 @@
-// Using an engine for a while, and leaving it as it was found.
+// Rigs, graphs, sessions and recordings that an engine keeps only for the life of one object.
 #pragma once
 
 #include <string>
@@ -9,15 +9,15 @@
 namespace posewire {
 
 // Makes rigs, graphs, sessions and recordings under names of its own, and removes them when it is
-// destroyed. Rigs and graphs that anyone else has uploaded stay, so any number of loans may hold
-// the same content at once.
-class Loan {
+// destroyed. Rigs and graphs that anyone else has uploaded stay, so any number of instances may
+// hold the same content at once.
+class TemporaryResources {
  public:
   // `purpose` starts each name, for whoever lists the server's sessions meanwhile.
-  Loan(Client* client, const std::string& purpose);
-  ~Loan();
-  Loan(const Loan&) = delete;
-  Loan& operator=(const Loan&) = delete;
+  TemporaryResources(Client* client, const std::string& purpose);
+  ~TemporaryResources();
+  TemporaryResources(const TemporaryResources&) = delete;
+  TemporaryResources& operator=(const TemporaryResources&) = delete;
 
   Client& client() const { return client_; }
 

@@ -1,4 +1,4 @@
-#include "client/viewer/follower.h"
+#include "client/viewer/match_watcher.h"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ void Keep(WatchedPoses latest, std::vector<WatchedPoses>& watched) {
 
 }  // namespace
 
-void Follower::Tend() {
+void MatchWatcher::Poll() {
   std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   const bool wanted = last_asked_ && now - *last_asked_ < kPagePatience;
@@ -48,7 +48,7 @@ void Follower::Tend() {
   });
 }
 
-void Follower::Stop() {
+void MatchWatcher::Stop() {
   if (stream_ == nullptr) return;
   std::unique_lock lock(mutex_);
   stopping_ = true;
@@ -61,7 +61,7 @@ void Follower::Stop() {
   ended_.reset();
 }
 
-absl::Status Follower::Follow() {
+absl::Status MatchWatcher::Follow() {
   v1::GetSessionRequest get;
   get.set_session(session_);
   POSEWIRE_ASSIGN_OR_RETURN(const v1::SessionInfo session, server_.GetSession(get));
@@ -91,7 +91,7 @@ absl::Status Follower::Follow() {
   }
 }
 
-Moment Follower::Now(uint64_t first_update) {
+Moment MatchWatcher::Now(uint64_t first_update) {
   const std::lock_guard lock(mutex_);
   last_asked_ = Clock::now();
   Moment moment = latest_;
@@ -99,17 +99,17 @@ Moment Follower::Now(uint64_t first_update) {
   return moment;
 }
 
-text::Json Follower::UpdatesJson(uint64_t first_update) {
+text::Json MatchWatcher::UpdatesJson(uint64_t first_update) {
   const std::lock_guard lock(mutex_);
   return journal_.UpdatesJson(first_update);
 }
 
-void Follower::Remember(const v1::Inspection& inspection) {
+void MatchWatcher::Remember(const v1::Inspection& inspection) {
   const std::lock_guard lock(mutex_);
   journal_.Add(inspection);
 }
 
-std::optional<v1::Inspection> Follower::InspectionAt(uint64_t character, uint64_t tick) {
+std::optional<v1::Inspection> MatchWatcher::InspectionAt(uint64_t character, uint64_t tick) {
   const std::lock_guard lock(mutex_);
   return journal_.InspectionAt(character, tick);
 }

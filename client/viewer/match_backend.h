@@ -1,4 +1,4 @@
-// A match on a server, followed without a say in it.
+// A match on a server, shown read-only.
 #pragma once
 
 #include <memory>
@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/import/import.h"
-#include "client/viewer/subject.h"
+#include "client/viewer/backend.h"
 
 namespace posewire::viewer {
 
@@ -15,9 +15,9 @@ namespace posewire::viewer {
 //
 // Characters wear the meshes of whichever of `skins` has their bones. Fails if the server lacks the
 // session.
-absl::StatusOr<std::unique_ptr<Subject>> OpenSpectator(std::unique_ptr<Client> server,
-                                                       const std::string& address,
-                                                       const std::string& session,
-                                                       std::span<const ImportedRig> skins);
+absl::StatusOr<std::unique_ptr<Backend>> OpenMatchBackend(std::unique_ptr<Client> server,
+                                                          const std::string& address,
+                                                          const std::string& session,
+                                                          std::span<const ImportedRig> skins);
 
 }  // namespace posewire::viewer

@@ -1,4 +1,4 @@
-#include "client/scenario/loan.h"
+#include "client/scenario/temporary_resources.h"
 
 #include <random>
 
@@ -6,12 +6,13 @@
 
 namespace posewire {
 
-Loan::Loan(Client* client, const std::string& purpose) : client_(*client) {
+TemporaryResources::TemporaryResources(Client* client, const std::string& purpose)
+    : client_(*client) {
   std::random_device random;
   prefix_ = absl::StrFormat("%s-%08x%08x", purpose, random(), random());
 }
 
-Loan::~Loan() {
+TemporaryResources::~TemporaryResources() {
   // Failures change nothing that the caller could act on. One wait for a dead server is enough.
   bool reachable = true;
   const auto note = [&](const absl::Status& status) { reachable = !absl::IsUnavailable(status); };
@@ -39,11 +40,12 @@ Loan::~Loan() {
   }
 }
 
-const std::string& Loan::NewName(std::vector<std::string>* list) const {
+const std::string& TemporaryResources::NewName(std::vector<std::string>* list) const {
   return list->emplace_back(prefix_ + "-" + std::to_string(list->size()));
 }
 
-absl::StatusOr<v1::RigInfo> Loan::UploadRig(v1::Rig rig, const TransferProgress& progress) {
+absl::StatusOr<v1::RigInfo> TemporaryResources::UploadRig(v1::Rig rig,
+                                                          const TransferProgress& progress) {
   v1::CreateRigRequest request;
   request.set_name(NewName(&rigs_));
   request.set_temporary(true);
@@ -51,7 +53,8 @@ absl::StatusOr<v1::RigInfo> Loan::UploadRig(v1::Rig rig, const TransferProgress&
   return client_.UploadRig(request, progress);
 }
 
-absl::StatusOr<v1::GraphInfo> Loan::UploadGraph(const std::string& rig_id, const v1::Graph& graph) {
+absl::StatusOr<v1::GraphInfo> TemporaryResources::UploadGraph(const std::string& rig_id,
+                                                              const v1::Graph& graph) {
   v1::CreateGraphRequest request;
   request.set_name(NewName(&graphs_));
   request.set_temporary(true);
@@ -60,9 +63,9 @@ absl::StatusOr<v1::GraphInfo> Loan::UploadGraph(const std::string& rig_id, const
   return client_.UploadGraph(request);
 }
 
-absl::StatusOr<v1::SessionInfo> Loan::CreateSession(const std::string& graph_id,
-                                                    const v1::SessionOptions& options,
-                                                    bool record) {
+absl::StatusOr<v1::SessionInfo> TemporaryResources::CreateSession(const std::string& graph_id,
+                                                                  const v1::SessionOptions& options,
+                                                                  bool record) {
   v1::CreateSessionRequest request;
   request.set_name(NewName(&sessions_));
   request.set_graph(graph_id);

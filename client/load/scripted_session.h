@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/load/script.h"
-#include "client/scenario/loan.h"
+#include "client/scenario/temporary_resources.h"
 
 namespace posewire::load {
 
@@ -25,15 +25,15 @@ class Content {
   const Script& script_;
   Client& client_;
   std::mutex mutex_;
-  std::optional<Loan> loan_;
+  std::optional<TemporaryResources> resources_;
   std::string graph_id_;
 };
 
 // One session of the script.
-class Player {
+class ScriptedSession {
  public:
   // Both must outlive it.
-  Player(Content& content, Client& client) : content_(content), client_(client) {}
+  ScriptedSession(Content& content, Client& client) : content_(content), client_(client) {}
 
   // Makes a new session, in place of any earlier one, and spawns its characters.
   absl::Status Open();
@@ -50,7 +50,7 @@ class Player {
  private:
   Content& content_;
   Client& client_;
-  std::optional<Loan> loan_;
+  std::optional<TemporaryResources> resources_;
   v1::StepRequest request_;
   v1::StepResponse reply_;
 };

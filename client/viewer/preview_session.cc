@@ -1,4 +1,4 @@
-#include "client/viewer/rehearsal.h"
+#include "client/viewer/preview_session.h"
 
 #include <algorithm>
 
@@ -11,9 +11,9 @@ constexpr double kFreeRunningDt = 1.0 / 60;
 // The characters, from the lowest id, whose graphs are kept for every tick.
 constexpr int kMostInspected = 8;
 
-std::string ScriptOf(const Production& production) {
-  std::string bytes = production.file.message.options().SerializeAsString();
-  for (const auto& step : production.file.message.steps()) bytes += step.SerializeAsString();
+std::string ScriptOf(const CompiledFiles& files) {
+  std::string bytes = files.file.message.options().SerializeAsString();
+  for (const auto& step : files.file.message.steps()) bytes += step.SerializeAsString();
   return bytes;
 }
 
@@ -23,50 +23,47 @@ void NoteFailure(const v1::Error& error, v1::WatchResponse& update) {
 
 }  // namespace
 
-Rehearsal::Rehearsal(Client* engine, std::shared_ptr<const Production> production, Journal* journal)
-    : engine_(*engine),
-      journal_(*journal),
-      production_(std::move(production)),
-      loan_(engine, "view") {}
+PreviewSession::PreviewSession(Client* engine, std::shared_ptr<const CompiledFiles> files,
+                               Journal* journal)
+    : engine_(*engine), journal_(*journal), files_(std::move(files)), resources_(engine, "view") {}
 
-absl::StatusOr<std::unique_ptr<Rehearsal>> Rehearsal::Start(
-    Client* engine, std::shared_ptr<const Production> production, Journal* journal) {
-  const scenario::v1::Scenario& scenario = production->file.message;
+absl::StatusOr<std::unique_ptr<PreviewSession>> PreviewSession::Start(
+    Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal) {
+  const scenario::v1::Scenario& scenario = files->file.message;
   v1::SessionOptions options = scenario.options();
-  options.set_history(kRehearsalHistory);
-  std::unique_ptr<Rehearsal> rehearsal(new Rehearsal(engine, std::move(production), journal));
-  POSEWIRE_ASSIGN_OR_RETURN(
-      rehearsal->session_,
-      rehearsal->loan_.CreateSession(rehearsal->production_->GraphId(""), options, false));
+  options.set_history(kPreviewHistory);
+  std::unique_ptr<PreviewSession> preview(new PreviewSession(engine, std::move(files), journal));
+  POSEWIRE_ASSIGN_OR_RETURN(preview->session_, preview->resources_.CreateSession(
+                                                   preview->files_->GraphId(""), options, false));
   journal->Clear();
   if (scenario.steps().empty()) {
     v1::Command spawn;
     spawn.set_character(1);
     spawn.mutable_spawn()->set_apply_root_motion(true);
     spawn.mutable_spawn()->set_local_human_player(true);
-    rehearsal->Queue(spawn);
-    rehearsal->Flush();
+    preview->Queue(spawn);
+    preview->Flush();
   } else {
-    rehearsal->Step();
+    preview->Step();
   }
-  return rehearsal;
+  return preview;
 }
 
-bool Rehearsal::Adopt(std::shared_ptr<const Production> production) {
-  if (ScriptOf(*production) != ScriptOf(*production_)) return false;
-  production_ = std::move(production);
+bool PreviewSession::Adopt(std::shared_ptr<const CompiledFiles> files) {
+  if (ScriptOf(*files) != ScriptOf(*files_)) return false;
+  files_ = std::move(files);
   swap_due_ = true;
   return true;
 }
 
-void Rehearsal::Step() { Take(NextScripted()); }
+void PreviewSession::Step() { Take(NextScripted()); }
 
-void Rehearsal::Flush() { Take({}); }
+void PreviewSession::Flush() { Take({}); }
 
-v1::StepRequest Rehearsal::NextScripted() {
+v1::StepRequest PreviewSession::NextScripted() {
   v1::StepRequest request;
   request.set_dt(kFreeRunningDt);
-  const auto& steps = production_->file.message.steps();
+  const auto& steps = files_->file.message.steps();
   if (index_ == steps.size()) return request;
   const scenario::v1::Step& step = steps[index_];
   request.set_dt(step.dt());
@@ -83,7 +80,7 @@ v1::StepRequest Rehearsal::NextScripted() {
 
 // A malformed command refuses its whole step. Time goes on without the page's commands, and failing
 // that without the scenario's.
-void Rehearsal::Take(const v1::StepRequest& scripted) {
+void PreviewSession::Take(const v1::StepRequest& scripted) {
   v1::StepRequest whole = scripted;
   whole.mutable_commands()->MergeFrom(queued_);
   queued_.Clear();
@@ -116,7 +113,7 @@ void Rehearsal::Take(const v1::StepRequest& scripted) {
   }
 }
 
-absl::Status Rehearsal::Try(v1::StepRequest request, v1::WatchResponse& update) {
+absl::Status PreviewSession::Try(v1::StepRequest request, v1::WatchResponse& update) {
   std::map<uint64_t, std::string> names = graph_names_;
   google::protobuf::RepeatedPtrField<v1::Command> commands;
   for (int i = 0; swap_due_ && i < session_.characters_size(); ++i) {
@@ -130,7 +127,7 @@ absl::Status Rehearsal::Try(v1::StepRequest request, v1::WatchResponse& update) 
     std::string& graph = command.has_spawn() ? *command.mutable_spawn()->mutable_graph()
                                              : *command.mutable_swap_graph()->mutable_graph();
     names[command.character()] = graph;
-    graph = production_->GraphId(graph);
+    graph = files_->GraphId(graph);
   }
   *request.mutable_commands() = std::move(commands);
   request.set_session(session_.name());

@@ -1,4 +1,4 @@
-#include "client/load/fleet.h"
+#include "client/load/load_generator.h"
 
 #include <sys/prctl.h>
 
@@ -10,21 +10,21 @@
 
 namespace posewire::load {
 
-absl::Status Fleet::Add(std::unique_ptr<Client> client) {
+absl::Status LoadGenerator::Add(std::unique_ptr<Client> client) {
   auto member = std::make_unique<Member>(content_, std::move(client));
-  POSEWIRE_RETURN_IF_ERROR(member->player.Open());
+  POSEWIRE_RETURN_IF_ERROR(member->session.Open());
   members_.push_back(std::move(member));
   return absl::OkStatus();
 }
 
-absl::Status Fleet::Start(Clock::time_point start, const Window& window) {
+absl::Status LoadGenerator::Start(Clock::time_point start, const Window& window) {
   from_ = window.from;
   until_ = window.until;
   const double rate = content_.script().rate();
   for (size_t i = 0; i < size(); ++i) {
     const double phase = static_cast<double>(i) / static_cast<double>(size());
     try {
-      members_[i]->thread = std::thread(&Fleet::Drive, this, std::ref(members_[i]->player),
+      members_[i]->thread = std::thread(&LoadGenerator::Drive, this, std::ref(members_[i]->session),
                                         Schedule(start + Seconds(phase / rate), rate));
     } catch (const std::system_error& refusal) {
       return absl::ResourceExhaustedError("cannot start a thread for each of " +
@@ -34,42 +34,42 @@ absl::Status Fleet::Start(Clock::time_point start, const Window& window) {
   return absl::OkStatus();
 }
 
-void Fleet::Finish() {
+void LoadGenerator::Finish() {
   EndWindow();
   for (const std::unique_ptr<Member>& member : members_) {
     if (member->thread.joinable()) member->thread.join();
   }
 }
 
-Tally Fleet::TakeTally() {
+Tally LoadGenerator::TakeTally() {
   const std::lock_guard lock(mutex_);
   return std::exchange(tally_, {});
 }
 
-absl::Status Fleet::TakeFailure() {
+absl::Status LoadGenerator::TakeFailure() {
   const std::lock_guard lock(mutex_);
   return std::exchange(failure_, absl::OkStatus());
 }
 
-void Fleet::Drive(Player& player, Schedule schedule) {
+void LoadGenerator::Drive(ScriptedSession& session, Schedule schedule) {
   // The kernel may otherwise wake a sleeper 50 us late, which would count against the server.
   prctl(PR_SET_TIMERSLACK, 1);
   while (schedule.next_due() < until_.load()) {
-    const absl::Status status = StepWhenDue(player, schedule);
-    if (!status.ok() && !Recover(player, status)) break;
+    const absl::Status status = StepWhenDue(session, schedule);
+    if (!status.ok() && !Recover(session, status)) break;
   }
   const std::lock_guard lock(mutex_);
   schedule.Abandon(Clock::now(), window(), tally_);
 }
 
-absl::Status Fleet::StepWhenDue(Player& player, Schedule& schedule) {
-  player.Prepare();
+absl::Status LoadGenerator::StepWhenDue(ScriptedSession& session, Schedule& schedule) {
+  session.Prepare();
   std::this_thread::sleep_until(schedule.next_due());
   const Clock::time_point sent = Clock::now();
-  POSEWIRE_RETURN_IF_ERROR(player.Step());
+  POSEWIRE_RETURN_IF_ERROR(session.Step());
   const Clock::time_point answered = Clock::now();
-  const size_t bytes_sent = player.request().ByteSizeLong();
-  const size_t bytes_received = player.reply().ByteSizeLong();
+  const size_t bytes_sent = session.request().ByteSizeLong();
+  const size_t bytes_received = session.reply().ByteSizeLong();
 
   const std::lock_guard lock(mutex_);
   const uint64_t counted = tally_.latencies.count();
@@ -77,13 +77,13 @@ absl::Status Fleet::StepWhenDue(Player& player, Schedule& schedule) {
   if (tally_.latencies.count() > counted) {
     tally_.bytes_sent += bytes_sent;
     tally_.bytes_received += bytes_received;
-    tally_.hits += CountHits(player.reply());
+    tally_.hits += CountHits(session.reply());
   }
   return absl::OkStatus();
 }
 
-bool Fleet::Recover(Player& player, absl::Status failure) {
-  for (; !failure.ok(); failure = player.Open()) {
+bool LoadGenerator::Recover(ScriptedSession& session, absl::Status failure) {
+  for (; !failure.ok(); failure = session.Open()) {
     {
       const std::lock_guard lock(mutex_);
       ++tally_.failures;
@@ -96,7 +96,7 @@ bool Fleet::Recover(Player& player, absl::Status failure) {
   return true;
 }
 
-void Fleet::EndWindow() {
+void LoadGenerator::EndWindow() {
   const std::lock_guard lock(mutex_);
   until_ = std::min(until_.load(), Clock::now());
 }

@@ -7,21 +7,21 @@
 #include <thread>
 #include <vector>
 
-#include "client/load/player.h"
 #include "client/load/schedule.h"
+#include "client/load/scripted_session.h"
 
 namespace posewire::load {
 
 // How long to wait before asking again of a server that has failed.
 inline constexpr auto kRetryPause = std::chrono::milliseconds(250);
 
-class Fleet {
+class LoadGenerator {
  public:
   // With `rebuild`, a session that fails is made again; without, its failure ends the window.
-  Fleet(Content& content, bool rebuild) : content_(content), rebuild_(rebuild) {}
-  ~Fleet() { Finish(); }
-  Fleet(const Fleet&) = delete;
-  Fleet& operator=(const Fleet&) = delete;
+  LoadGenerator(Content& content, bool rebuild) : content_(content), rebuild_(rebuild) {}
+  ~LoadGenerator() { Finish(); }
+  LoadGenerator(const LoadGenerator&) = delete;
+  LoadGenerator& operator=(const LoadGenerator&) = delete;
 
   // Opens one more session. Not after Start().
   absl::Status Add(std::unique_ptr<Client> client);
@@ -42,17 +42,17 @@ class Fleet {
  private:
   struct Member {
     Member(Content& content, std::unique_ptr<Client> connection)
-        : client(std::move(connection)), player(content, *client) {}
+        : client(std::move(connection)), session(content, *client) {}
 
     std::unique_ptr<Client> client;
-    Player player;
+    ScriptedSession session;
     std::thread thread;
   };
 
-  void Drive(Player& player, Schedule schedule);
-  absl::Status StepWhenDue(Player& player, Schedule& schedule);
+  void Drive(ScriptedSession& session, Schedule schedule);
+  absl::Status StepWhenDue(ScriptedSession& session, Schedule& schedule);
   // Counts the failure, and says whether the session was rebuilt before the window ended.
-  bool Recover(Player& player, absl::Status failure);
+  bool Recover(ScriptedSession& session, absl::Status failure);
   void EndWindow();
 
   Content& content_;

@@ -1,11 +1,11 @@
-#include "client/viewer/spectator.h"
+#include "client/viewer/match_backend.h"
 
 #include <chrono>
 #include <mutex>
 #include <thread>
 
 #include "client/viewer/encode.h"
-#include "client/viewer/follower.h"
+#include "client/viewer/match_watcher.h"
 #include "core/base/status.h"
 
 namespace posewire::viewer {
@@ -40,23 +40,23 @@ absl::Status OnlyWatching() {
                  "the viewer never changes a live match");
 }
 
-class Spectator final : public Subject {
+class MatchBackend final : public Backend {
  public:
-  Spectator(std::unique_ptr<Client> server, const std::string& session, Overview overview)
+  MatchBackend(std::unique_ptr<Client> server, const std::string& session, Overview overview)
       : server_(std::move(server)),
         session_(session),
         overview_(std::move(overview)),
-        follower_(server_.get(), session) {}
+        watcher_(server_.get(), session) {}
 
-  void Tend() override { follower_.Tend(); }
+  void Poll() override { watcher_.Poll(); }
 
   Overview Describe() override { return overview_; }
 
   Moment Now(uint64_t first_update) override {
     const std::shared_ptr<const Pause> pause = Paused();
-    if (pause == nullptr) return follower_.Now(first_update);
+    if (pause == nullptr) return watcher_.Now(first_update);
     Moment moment = pause->moment;
-    moment.journal = follower_.UpdatesJson(first_update);
+    moment.journal = watcher_.UpdatesJson(first_update);
     return moment;
   }
 
@@ -68,14 +68,14 @@ class Spectator final : public Subject {
   std::optional<v1::Inspection> Inspect(uint64_t character, uint64_t tick) override {
     const std::shared_ptr<const Pause> pause = Paused();
     if (pause != nullptr && (pause->copy == nullptr || tick < pause->moment.latest_tick)) {
-      return follower_.InspectionAt(character, tick);
+      return watcher_.InspectionAt(character, tick);
     }
     v1::InspectRequest request;
     request.set_session(session_);
     request.set_character(character);
     absl::StatusOr<v1::Inspection> inspection = Engine()->Inspect(request);
     if (!inspection.ok()) return std::nullopt;
-    if (pause == nullptr) follower_.Remember(*inspection);
+    if (pause == nullptr) watcher_.Remember(*inspection);
     return *std::move(inspection);
   }
 
@@ -119,7 +119,7 @@ class Spectator final : public Subject {
 
   Pause Freeze() {
     copies_.Wait();
-    Pause pause{follower_.Now(UINT64_MAX), NewInProcessClient()};
+    Pause pause{watcher_.Now(UINT64_MAX), NewInProcessClient()};
     pause.moment.playing = false;
     const absl::StatusOr<v1::SessionInfo> copied = CopyTo(*pause.copy);
     if (!copied.ok()) {
@@ -157,7 +157,7 @@ class Spectator final : public Subject {
   const std::shared_ptr<Client> server_;
   const std::string session_;
   const Overview overview_;
-  Follower follower_;
+  MatchWatcher watcher_;
   Pacer calls_{kBetweenCalls};
   Pacer copies_{kBetweenCopies};
   std::mutex drive_mutex_;
@@ -167,16 +167,16 @@ class Spectator final : public Subject {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Subject>> OpenSpectator(std::unique_ptr<Client> server,
-                                                       const std::string& address,
-                                                       const std::string& session,
-                                                       std::span<const ImportedRig> skins) {
+absl::StatusOr<std::unique_ptr<Backend>> OpenMatchBackend(std::unique_ptr<Client> server,
+                                                          const std::string& address,
+                                                          const std::string& session,
+                                                          std::span<const ImportedRig> skins) {
   v1::GetSessionRequest get;
   get.set_session(session);
   POSEWIRE_RETURN_IF_ERROR(server->GetSession(get).status());
   text::Json encoded = text::Json::array();
   for (const ImportedRig& skin : skins) encoded.push_back(SkinJson(skin));
-  return std::make_unique<Spectator>(
+  return std::make_unique<MatchBackend>(
       std::move(server), session,
       Overview{.kind = "match",
                .title = session,

@@ -8,12 +8,12 @@ import type { Session } from "./session";
 const AT_REST = 200;
 const RECONNECT = 1000;
 
-export interface PlayerListener {
+export interface PlaybackListener {
   changed(): void;
   tell(message: string): void;
 }
 
-export class Player {
+export class PlaybackController {
   /** The tick of history that is shown. Without one, the present is. */
   cursor?: number;
   speed = 1;
@@ -30,7 +30,7 @@ export class Player {
 
   constructor(
     private readonly session: Session,
-    private readonly listener: PlayerListener,
+    private readonly listener: PlaybackListener,
   ) {}
 
   get playing(): boolean {

@@ -7,21 +7,22 @@
 #include <string>
 #include <thread>
 
+#include "client/viewer/backend.h"
 #include "client/viewer/journal.h"
-#include "client/viewer/subject.h"
 
 namespace posewire::viewer {
 
-// Thread-safe, but only one thread may call Tend().
-class Follower {
+// Thread-safe, but only one thread may call Poll().
+class MatchWatcher {
  public:
-  Follower(Client* server, std::string session) : server_(*server), session_(std::move(session)) {}
-  ~Follower() { Stop(); }
-  Follower(const Follower&) = delete;
-  Follower& operator=(const Follower&) = delete;
+  MatchWatcher(Client* server, std::string session)
+      : server_(*server), session_(std::move(session)) {}
+  ~MatchWatcher() { Stop(); }
+  MatchWatcher(const MatchWatcher&) = delete;
+  MatchWatcher& operator=(const MatchWatcher&) = delete;
 
   // Starts the watch, ends it once nobody calls Now(), and tries again if it broke.
-  void Tend();
+  void Poll();
 
   Moment Now(uint64_t first_update);
 

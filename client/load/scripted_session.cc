@@ -1,4 +1,4 @@
-#include "client/load/player.h"
+#include "client/load/scripted_session.h"
 
 #include "core/base/status.h"
 
@@ -19,19 +19,19 @@ absl::StatusOr<std::string> Content::GraphId() {
     if (!absl::IsNotFound(found)) return found;
   }
   graph_id_.clear();
-  loan_.emplace(&client_, kPurpose);
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig, loan_->UploadRig(script_.rig()));
+  resources_.emplace(&client_, kPurpose);
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig, resources_->UploadRig(script_.rig()));
   POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph,
-                            loan_->UploadGraph(rig.id(), script_.graph()));
+                            resources_->UploadGraph(rig.id(), script_.graph()));
   graph_id_ = graph.id();
   return graph_id_;
 }
 
-absl::Status Player::Open() {
+absl::Status ScriptedSession::Open() {
   POSEWIRE_ASSIGN_OR_RETURN(const std::string graph, content_.GraphId());
-  loan_.emplace(&client_, kPurpose);
+  resources_.emplace(&client_, kPurpose);
   POSEWIRE_ASSIGN_OR_RETURN(const v1::SessionInfo session,
-                            loan_->CreateSession(graph, {}, /*record=*/false));
+                            resources_->CreateSession(graph, {}, /*record=*/false));
   request_ = content_.script().Opening();
   request_.set_session(session.name());
   POSEWIRE_RETURN_IF_ERROR(Step());
@@ -40,7 +40,7 @@ absl::Status Player::Open() {
   return absl::OkStatus();
 }
 
-absl::Status Player::Step() {
+absl::Status ScriptedSession::Step() {
   POSEWIRE_RETURN_IF_ERROR(client_.Step(request_, &reply_));
   return CheckOutcome(reply_);
 }
