@@ -15,24 +15,34 @@ namespace {
 constexpr int kBenchRounds = 41;
 constexpr uint64_t kMostBenchThreads = 256;
 
-absl::Status RunBench(const Arguments& arguments) {
-  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
-  const uint64_t characters = arguments.Whole("--characters").value_or(1000);
+struct BenchFlags {
+  std::vector<std::filesystem::path> assets;
+  std::string workload;
+  std::optional<uint64_t> characters;
+  std::optional<uint64_t> threads;
+  ImportFlags import;
+  std::string simd;
+  bool json = false;
+};
+
+absl::Status RunBench(const BenchFlags& flags) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(flags.simd));
+  const uint64_t characters = flags.characters.value_or(1000);
   if (characters < 1 || characters > SessionLimits().max_characters) {
     return WrongUsage("--characters must be from 1 to " +
                       std::to_string(SessionLimits().max_characters));
   }
-  const uint64_t threads = arguments.Whole("--threads").value_or(1);
+  const uint64_t threads = flags.threads.value_or(1);
   if (threads < 1 || threads > kMostBenchThreads) {
     return WrongUsage("--threads must be from 1 to " + std::to_string(kMostBenchThreads));
   }
   Workers workers({.threads = static_cast<int>(threads)});
-  const std::string name = arguments.Has("--workload") ? arguments.Text("--workload") : "layered";
+  const std::string name = !flags.workload.empty() ? flags.workload : "layered";
   const auto kind = static_cast<bench::WorkloadKind>(
       std::find(bench::kWorkloadNames.begin(), bench::kWorkloadNames.end(), name) -
       bench::kWorkloadNames.begin());
   POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig imported,
-                            ImportAndTell(arguments.Paths("--asset"), WithImportFlags(arguments)));
+                            ImportAndTell(flags.assets, WithImportFlags(flags.import)));
   POSEWIRE_ASSIGN_OR_RETURN(const bench::Workload workload,
                             bench::MakeWorkload(imported.rig, kind));
   POSEWIRE_ASSIGN_OR_RETURN(
@@ -52,7 +62,7 @@ absl::Status RunBench(const Arguments& arguments) {
   const uint64_t bytes = crowd->session().MemoryBytes() / characters;
   const uint64_t graph_bytes = crowd->session().graph()->MemoryBytes();
 
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson({{"ns_per_character", text::JsonNumber(static_cast<float>(nanoseconds))},
                {"bytes_per_character", bytes},
                {"graph_bytes", graph_bytes},
@@ -71,35 +81,32 @@ absl::Status RunBench(const Arguments& arguments) {
 
 }  // namespace
 
-Command BenchCommand() {
-  return {
-      .name = "bench",
-      .summary = "Measure whole steps of a crowd on your own rig",
-      .details =
-          "Steps run in this process, at 60 Hz with a second of history. The figure is the "
-          "median of 41 rounds: of CPU time on one thread, and of the wall clock on more.",
-      .flags =
-          {{"--asset", "FILE", "The rig and its clips. Repeat it for more clips",
-            Flag::Count::kAtLeastOne},
-           {.name = "--workload",
-            .value = "NAME",
-            .help =
-                "clip; layered (the default), five clips in three layers; rewind, the same at past "
-                "ticks; update, the same with no pose; or inertial, with a transition at every "
-                "step",
-            .choices = {bench::kWorkloadNames.begin(), bench::kWorkloadNames.end()}},
-           {"--characters", "N", "Default: 1000", Flag::Count::kAtMostOne, Flag::Type::kWhole},
-           {"--threads", "N",
-            "Spread each step over this many, and time it by the wall clock. Default: 1",
-            Flag::Count::kAtMostOne, Flag::Type::kWhole},
-           UnitFlag(),
-           UpAxisFlag(),
-           ImportClipFlag(),
-           SimdFlag(),
-           JsonFlag()},
-      .examples = {"bench --asset hero.glb",
-                   "bench --asset hero.glb --workload rewind --characters 100 --json"},
-      .run = RunBench};
+void AddBenchCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "bench",
+       .summary = "Measure whole steps of a crowd on your own rig",
+       .details = "Steps run in this process, at 60 Hz with a second of history. The figure is the "
+                  "median of 41 rounds: of CPU time on one thread, and of the wall clock on more.",
+       .examples = {"bench --asset hero.glb",
+                    "bench --asset hero.glb --workload rewind --characters 100 --json"}});
+  const auto flags = std::make_shared<BenchFlags>();
+  AddOption(command, "--asset", "FILE", flags->assets,
+            "The rig and its clips. Repeat it for more clips")
+      ->required();
+  AddOption(command, "--workload", "NAME", flags->workload,
+            "clip; layered (the default), five clips in three layers; rewind, the same at past "
+            "ticks; update, the same with no pose; or inertial, with a transition at every "
+            "step")
+      ->check(OneOf({bench::kWorkloadNames.begin(), bench::kWorkloadNames.end()}));
+  AddOption(command, "--characters", "N", flags->characters, "Default: 1000");
+  AddOption(command, "--threads", "N", flags->threads,
+            "Spread each step over this many, and time it by the wall clock. Default: 1");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddSimdOption(command, flags->simd);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunBench(*flags); });
 }
 
 }  // namespace posewire::cli

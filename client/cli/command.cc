@@ -1,103 +1,69 @@
 #include "client/cli/command.h"
 
-#include <algorithm>
+#include <CLI/CLI.hpp>
 
-#include "absl/strings/numbers.h"
-#include "client/cli/console.h"
-#include "client/text/scalars.h"
-#include "client/text/source_map.h"
+#include "client/render/table.h"
 #include "core/base/names.h"
-#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {
 
-constexpr std::string_view kWrongUsageReason = "WRONG_USAGE";
-constexpr std::string_view kAlreadyReportedReason = "ALREADY_REPORTED";
-constexpr std::string_view kFoundDifferenceReason = "FOUND_DIFFERENCE";
+std::string FullName(const CLI::App& command) {
+  const CLI::App* parent = command.get_parent();
+  return (parent == nullptr ? "" : FullName(*parent) + " ") + command.get_name();
+}
+
+std::string HelpFooter(const CommandHelp& help) {
+  std::string footer = help.details.empty() ? "" : Wrap(help.details, kLineWidth) + "\n\n";
+  footer += "Examples:";
+  for (const std::string& example : help.examples) footer += "\n  posewire " + example;
+  return footer;
+}
+
+// A group keeps the words that are none of its commands, so that the nearest one can be named.
+void RefuseStrayWords(const CLI::App& group) {
+  if (group.get_parent() != nullptr) RefuseStrayWords(*group.get_parent());
+  const std::vector<std::string> rest = group.remaining();
+  if (rest.empty() || rest[0] == "--") return;
+  std::vector<std::string> names;
+  for (const CLI::App* command : group.get_subcommands({})) names.push_back(command->get_name());
+  throw CommandFailure(WrongUsageOf(group, rest[0].starts_with('-')
+                                               ? rest[0] + " must follow a command"
+                                               : UnknownName("command", rest[0], names)));
+}
 
 }  // namespace
 
-std::vector<std::string> Arguments::Texts(const std::string& flag) const {
-  const auto found = values_.find(flag);
-  return found == values_.end() ? std::vector<std::string>() : found->second;
+CLI::App& AddCommand(CLI::App& parent, const CommandHelp& help) {
+  CLI::App* command = parent.add_subcommand(help.name, help.summary);
+  return *command->group("Commands")->footer(HelpFooter(help))->prefix_command(false);
 }
 
-std::vector<std::filesystem::path> Arguments::Paths(const std::string& flag) const {
-  const std::vector<std::string> texts = Texts(flag);
-  return {texts.begin(), texts.end()};
+void SetAction(CLI::App& command, std::function<absl::Status()> run) {
+  command.callback([&command, run = std::move(run)] {
+    RefuseStrayWords(*command.get_parent());
+    if (absl::Status status = run(); !status.ok()) throw CommandFailure(std::move(status));
+  });
 }
 
-std::vector<double> Arguments::Numbers(const std::string& flag) const {
-  std::vector<double> numbers;
-  for (const std::string& value : Texts(flag)) numbers.push_back(*text::ParseDouble(value));
-  return numbers;
+CLI::App& AddCommandGroup(CLI::App& parent, const CommandHelp& help) {
+  CLI::App& group = AddCommand(parent, help);
+  MakeCommandGroup(group, help);
+  return group;
 }
 
-std::vector<uint64_t> Arguments::Wholes(const std::string& flag) const {
-  std::vector<uint64_t> numbers;
-  for (const std::string& value : Texts(flag)) {
-    numbers.push_back(*text::ParseUnsigned(value, UINT64_MAX));
-  }
-  return numbers;
+void MakeCommandGroup(CLI::App& group, const CommandHelp& help) {
+  group.footer(HelpFooter(help))->prefix_command()->require_subcommand(0, 1);
+  group.callback([&group] {
+    if (!group.get_subcommands().empty()) return;
+    RefuseStrayWords(group);
+    const std::string above = group.get_parent() == nullptr ? "" : FullName(*group.get_parent());
+    throw CommandFailure(WrongUsage("give a command\n\n" + group.help(above)));
+  });
 }
 
-std::string Arguments::Text(const std::string& flag) const {
-  return Has(flag) ? Texts(flag).front() : "";
-}
-
-std::optional<double> Arguments::Number(const std::string& flag) const {
-  return Has(flag) ? std::optional(Numbers(flag).front()) : std::nullopt;
-}
-
-std::optional<uint64_t> Arguments::Whole(const std::string& flag) const {
-  return Has(flag) ? std::optional(Wholes(flag).front()) : std::nullopt;
-}
-
-Flag JsonFlag() { return {.name = "--json", .help = "Print JSON, for programs"}; }
-
-absl::Status CheckValue(const Flag& flag, const std::string& value) {
-  // As from a shell variable that was never set.
-  if (value.empty()) return WrongUsage(flag.name + " is empty");
-  if (const absl::Status status = flag.check ? flag.check(value) : absl::OkStatus(); !status.ok()) {
-    return WrongUsage(flag.name + ": " + std::string(status.message()));
-  }
-  if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0) {
-    return WrongUsage(flag.name + ": " + UnknownName("choice", value, flag.choices));
-  }
-  absl::Status status;
-  if (flag.type == Flag::Type::kNumber) status = text::ParseDouble(value).status();
-  if (flag.type == Flag::Type::kWhole) status = text::ParseUnsigned(value, UINT64_MAX).status();
-  if (status.ok()) return status;
-  // NaN and infinity are refused as they are in a file. Other text is no number at all.
-  const std::string message(status.message());
-  double number = 0;
-  return flag.type == Flag::Type::kNumber && absl::SimpleAtod(value, &number)
-             ? InvalidField(flag.name, message)
-             : WrongUsage(flag.name + ": " + message);
-}
-
-absl::Status WrongUsage(std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, kWrongUsageReason, "", message);
-}
-
-absl::Status AlreadyReported() {
-  return Failure(absl::StatusCode::kUnknown, kAlreadyReportedReason, "", "");
-}
-
-absl::Status FoundDifference() {
-  return Failure(absl::StatusCode::kUnknown, kFoundDifferenceReason, "", "");
-}
-
-int Conclude(const absl::Status& status) {
-  if (status.ok()) return 0;
-  const std::string reason = ToError(status).reason();
-  if (reason == kFoundDifferenceReason) return 3;
-  if (reason != kAlreadyReportedReason) {
-    // The lines about a file start with their places, as editors expect.
-    Tell((reason == text::kInvalidFileReason ? "" : "posewire: ") + std::string(status.message()));
-  }
-  return reason == kWrongUsageReason ? 2 : 1;
+absl::Status WrongUsageOf(const CLI::App& command, const std::string& message) {
+  return WrongUsage(message + "\nSee `" + FullName(command) + " --help`.");
 }
 
 }  // namespace posewire::cli

@@ -1,93 +1,42 @@
-// How a command describes itself and receives its arguments.
+// Commands as CLI11 subcommands, with this program's help and ways of failing.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <map>
-#include <optional>
+#include <CLI/App.hpp>
+#include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "client/cli/exit_status.h"
 
 namespace posewire::cli {
 
-class Arguments;
-
-struct Flag {
-  enum class Count : uint8_t { kAtMostOne, kOne, kAny, kAtLeastOne };
-  enum class Type : uint8_t { kText, kNumber, kWhole };
-
-  // `--clip`, or in capitals an argument given by position.
-  std::string name;
-  // What help calls its value, such as `NAME`. A `--flag` without one takes no value.
-  std::string value;
-  std::string help;
-  Count count = Count::kAtMostOne;
-  Type type = Type::kText;
-  // If there are any, the only values allowed.
-  std::vector<std::string> choices;
-  // A further test of each value, whose failure is wrong usage.
-  absl::Status (*check)(const std::string& value) = nullptr;
-  // For --server: whether a run with these arguments calls a server. If null, every run does.
-  bool (*calls_server)(const Arguments&) = nullptr;
-};
-
-// The values given, already checked against their flags' counts, types and choices.
-class Arguments {
- public:
-  void Add(const std::string& flag, std::string value) {
-    values_[flag].push_back(std::move(value));
-  }
-
-  bool Has(const std::string& flag) const { return values_.contains(flag); }
-
-  // Empty if it was not given.
-  std::string Text(const std::string& flag) const;
-  std::optional<double> Number(const std::string& flag) const;
-  std::optional<uint64_t> Whole(const std::string& flag) const;
-
-  std::vector<std::string> Texts(const std::string& flag) const;
-  std::vector<std::filesystem::path> Paths(const std::string& flag) const;
-  std::vector<double> Numbers(const std::string& flag) const;
-  std::vector<uint64_t> Wholes(const std::string& flag) const;
-
-  bool json() const { return Has("--json"); }
-
- private:
-  std::map<std::string, std::vector<std::string>> values_;
-};
-
-struct Command {
+struct CommandHelp {
   std::string name;
   // One line for the list of commands, and what else its own help should say.
   std::string summary;
   std::string details;
-  std::vector<Flag> flags;
   // Each is what follows `posewire`.
   std::vector<std::string> examples;
-  // A command has either this or subcommands.
-  absl::Status (*run)(const Arguments&) = nullptr;
-  std::vector<Command> subcommands;
 };
 
-// What Arguments::json() reads.
-Flag JsonFlag();
+// Carries a failure out of CLI::App::parse(), which runs the command.
+struct CommandFailure : std::exception {
+  explicit CommandFailure(absl::Status failure) : status(std::move(failure)) {}
 
-// Checks one value against its flag's type and choices.
-absl::Status CheckValue(const Flag& flag, const std::string& value);
+  absl::Status status;
+};
 
-// A failure that ends the program with status 2.
-absl::Status WrongUsage(std::string_view message);
+CLI::App& AddCommand(CLI::App& parent, const CommandHelp& help);
 
-// A failure that ends it with status 1 and no further word: the output has said it all.
-absl::Status AlreadyReported();
+// `run` is called once every option has been checked and stored.
+void SetAction(CLI::App& command, std::function<absl::Status()> run);
 
-// Ends it with status 3 and no further word: the files that were compared are sound, but differ.
-absl::Status FoundDifference();
+// A group has only subcommands, of which one must be given. The program itself is one.
+CLI::App& AddCommandGroup(CLI::App& parent, const CommandHelp& help);
+void MakeCommandGroup(CLI::App& group, const CommandHelp& help);
 
-// Prints a failure on standard error, and gives the program's exit status.
-int Conclude(const absl::Status& status);
+// Wrong usage, with a pointer to the command's help.
+absl::Status WrongUsageOf(const CLI::App& command, const std::string& message);
 
 }  // namespace posewire::cli

@@ -2,13 +2,11 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 
 #include "absl/strings/str_format.h"
 #include "client/cli/console.h"
-#include "client/cli/credentials.h"
 #include "core/base/names.h"
 #include "core/pose/simd.h"
 
@@ -26,35 +24,32 @@ void TellOfRecovery(const Recovery& recovery) {
 
 }  // namespace
 
-Flag SimdFlag() {
-  return {.name = "--simd",
-          .value = "NAME",
-          .help =
-              "The instruction set for poses made in this process; `posewire version` lists "
-              "them. All give the same bits",
-          .choices = SimdNames()};
+void AddSimdOption(CLI::App& command, std::string& simd) {
+  AddOption(command, "--simd", "NAME", simd,
+            "The instruction set for poses made in this process; `posewire version` lists "
+            "them. All give the same bits")
+      ->check(OneOf(SimdNames()));
 }
 
-absl::Status ApplySimd(const Arguments& arguments) {
-  if (!arguments.Has("--simd") || UseSimd(arguments.Text("--simd"))) return absl::OkStatus();
-  return WrongUsage("--simd: this CPU cannot run " + Quoted(arguments.Text("--simd")));
+absl::Status ApplySimd(const std::string& simd) {
+  if (simd.empty() || UseSimd(simd)) return absl::OkStatus();
+  return WrongUsage("--simd: this CPU cannot run " + Quoted(simd));
 }
 
-Flag OptionalServerFlag() {
-  return {.name = "--server",
-          .value = "HOST:PORT",
-          .help = "Work on this server, and leave nothing on it. Default: in this process",
-          .calls_server = [](const Arguments& arguments) { return arguments.Has("--server"); }};
+void AddOptionalServerOptions(CLI::App& command, ConnectionFlags& flags) {
+  AddServerOptions(command, flags,
+                   "Work on this server, and leave nothing on it. Default: in this process");
 }
 
-absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments) {
-  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
-  if (!arguments.Has("--server")) return NewInProcessClient();
+absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const ConnectionFlags& flags,
+                                                   const std::string& simd) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(simd));
+  if (flags.server.empty()) return NewInProcessClient();
 
-  std::unique_ptr<Client> client = OpenServer(arguments);
+  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Client> client, OpenServer(flags));
   // Asked first, so that a dead server is reported before any long import.
   POSEWIRE_ASSIGN_OR_RETURN(const v1::ServerInfo server, client->GetServerInfo());
-  if (arguments.Has("--simd") && server.simd() != arguments.Text("--simd")) {
+  if (!simd.empty() && server.simd() != simd) {
     Tell("note: --simd does not reach a server; this one uses " + server.simd() +
          ", which gives the same bits");
   }
@@ -62,55 +57,49 @@ absl::StatusOr<std::unique_ptr<Client>> OpenEngine(const Arguments& arguments) {
   return client;
 }
 
-Flag ServerFlag(bool (*calls_server)(const Arguments&)) {
-  return {.name = "--server",
-          .value = "HOST:PORT",
-          .help = std::string("The server. Default: $POSEWIRE_SERVER, or ") + kDefaultServer,
-          .calls_server = calls_server};
+void AddServerOptions(CLI::App& command, ConnectionFlags& flags) {
+  AddServerOptions(command, flags,
+                   std::string("The server. Default: $POSEWIRE_SERVER, or ") + kDefaultServer);
 }
 
-std::string ServerAddress(const Arguments& arguments) {
-  if (arguments.Has("--server")) return arguments.Text("--server");
+void AddServerOptions(CLI::App& command, ConnectionFlags& flags, const std::string& help) {
+  AddOption(command, "--server", "HOST:PORT", flags.server, help);
+  const std::string usual_group = command.option_defaults()->get_group();
+  command.option_defaults()->group("Connection");
+  AddCredentialOptions(command, flags.credentials);
+  AddOption(command, "--wait", "SECONDS", flags.wait,
+            "How long to wait for a server that goes away meanwhile. Default: 10")
+      ->check([&wait = flags.wait](const std::string&) {
+        return wait < 0 || wait > kLongestWait ? "must be from 0 to 86400 seconds" : "";
+      });
+  command.option_defaults()->group(usual_group);
+}
+
+std::string ServerAddress(const ConnectionFlags& flags) {
+  if (!flags.server.empty()) return flags.server;
   const char* address = std::getenv("POSEWIRE_SERVER");
   return address != nullptr && *address != '\0' ? address : kDefaultServer;
 }
 
-std::unique_ptr<Client> OpenServer(const Arguments& arguments) {
-  return NewRemoteClient(ServerAddress(arguments), ConnectionOptions(arguments));
-}
-
-std::vector<Flag> ConnectionFlags(const Command& command) {
-  if (std::ranges::count(command.flags, "--server", &Flag::name) == 0) return {};
-  std::vector<Flag> flags = CredentialFlags();
-  flags.push_back({.name = "--wait",
-                   .value = "SECONDS",
-                   .help = "How long to wait for a server that goes away meanwhile. Default: 10",
-                   .type = Flag::Type::kNumber});
-  return flags;
-}
-
-absl::Status ReadConnection(const Command& command, Arguments& arguments) {
-  if (const double wait = arguments.Number("--wait").value_or(0); wait < 0 || wait > kLongestWait) {
-    return WrongUsage("--wait: must be from 0 to 86400 seconds");
-  }
-  const auto server = std::ranges::find(command.flags, "--server", &Flag::name);
-  if (server == command.flags.end()) return absl::OkStatus();
-  if (server->calls_server != nullptr && !server->calls_server(arguments)) return absl::OkStatus();
-  return ReadCredentials(arguments);
-}
-
-RemoteOptions ConnectionOptions(const Arguments& arguments) {
+absl::StatusOr<RemoteOptions> ConnectionOptions(const ConnectionFlags& flags) {
   RemoteOptions options;
-  ApplyCredentials(arguments, options);
-  if (const std::optional<double> wait = arguments.Number("--wait")) {
+  POSEWIRE_RETURN_IF_ERROR(ReadCredentials(flags.credentials, options));
+  if (flags.wait) {
     options.recovery_timeout =
-        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*wait));
+        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*flags.wait));
   }
   // Whatever is not a person gets the output of an undisturbed run.
   if (isatty(STDERR_FILENO) != 0) options.on_recovery = TellOfRecovery;
   return options;
 }
 
-Flag SessionArgument() { return {"SESSION", "", "The session's name", Flag::Count::kOne}; }
+absl::StatusOr<std::unique_ptr<Client>> OpenServer(const ConnectionFlags& flags) {
+  POSEWIRE_ASSIGN_OR_RETURN(const RemoteOptions options, ConnectionOptions(flags));
+  return NewRemoteClient(ServerAddress(flags), options);
+}
+
+void AddSessionArgument(CLI::App& command, std::string& session) {
+  AddArgument(command, "SESSION", session, "The session's name")->required();
+}
 
 }  // namespace posewire::cli

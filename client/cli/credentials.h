@@ -1,20 +1,27 @@
 // The flags and variables that give a token and TLS to every command that can call a server.
 #pragma once
 
-#include <vector>
+#include <CLI/App.hpp>
+#include <string>
 
 #include "absl/status/status.h"
-#include "client/cli/command.h"
 #include "posewire/client.h"
 
 namespace posewire::cli {
 
-std::vector<Flag> CredentialFlags();
+// No flag gives the token itself, because every user of a machine can read a program's arguments.
+struct CredentialFlags {
+  std::string token_file;
+  bool tls = false;
+  std::string tls_ca;
+  std::string tls_client_cert;
+  std::string tls_client_key;
+  std::string tls_server_name;
+};
 
-// Completes the arguments from the environment, and reads the token.
-absl::Status ReadCredentials(Arguments& arguments);
+void AddCredentialOptions(CLI::App& command, CredentialFlags& flags);
 
-// The arguments must have been through ReadCredentials().
-void ApplyCredentials(const Arguments& arguments, RemoteOptions& options);
+// Takes each from its flag or else its variable, and reads the token.
+absl::Status ReadCredentials(const CredentialFlags& flags, RemoteOptions& options);
 
 }  // namespace posewire::cli

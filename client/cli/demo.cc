@@ -15,6 +15,13 @@
 namespace posewire::cli {
 namespace {
 
+struct DemoFlags {
+  std::string dir;
+  bool write_only = false;
+  ConnectionFlags connection;
+  std::string simd;
+};
+
 // A file that someone has edited stays as it is.
 absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
   POSEWIRE_RETURN_IF_ERROR(MakeFolder(folder));
@@ -32,18 +39,19 @@ absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
   return absl::OkStatus();
 }
 
-absl::Status PlayDemo(const Arguments& arguments, const std::filesystem::path& folder) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
+absl::Status PlayDemo(const DemoFlags& flags, const std::filesystem::path& folder) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client,
+                            OpenEngine(flags.connection, flags.simd));
   const ScenarioFile file = ReadScenario(folder / kDemoScenarioName);
   TemporaryResources resources(client.get(), "demo");
   POSEWIRE_ASSIGN_OR_RETURN(Playback playback, StartPlaying(file, &resources));
-  PrintLine("A duel, played " + (arguments.Has("--server") ? "over gRPC by the server at " +
-                                                                 arguments.Text("--server") + "."
-                                                           : "in this process."));
+  PrintLine("A duel, played " + (!flags.connection.server.empty()
+                                     ? "over gRPC by the server at " + flags.connection.server + "."
+                                     : "in this process."));
   return TellStory(file, *client, &playback);
 }
 
-absl::Status PlayDemoInScratchFolder(const Arguments& arguments) {
+absl::Status PlayDemoInScratchFolder(const DemoFlags& flags) {
   DeferInterrupts();
   std::error_code error;
   std::string folder = std::filesystem::temp_directory_path(error) / "posewire-demo-XXXXXX";
@@ -52,19 +60,19 @@ absl::Status PlayDemoInScratchFolder(const Arguments& arguments) {
   }
   const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder, error); };
   POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
-  POSEWIRE_RETURN_IF_ERROR(PlayDemo(arguments, folder));
+  POSEWIRE_RETURN_IF_ERROR(PlayDemo(flags, folder));
   PrintLine("To keep the character, graph and scenario, and change them: posewire demo my-demo");
   return absl::OkStatus();
 }
 
-absl::Status RunDemo(const Arguments& arguments) {
-  if (!arguments.Has("DIR")) {
-    if (arguments.Has("--write-only")) return WrongUsage("--write-only needs a folder");
-    return PlayDemoInScratchFolder(arguments);
+absl::Status RunDemo(const DemoFlags& flags) {
+  if (flags.dir.empty()) {
+    if (flags.write_only) return WrongUsage("--write-only needs a folder");
+    return PlayDemoInScratchFolder(flags);
   }
-  const std::filesystem::path folder = arguments.Text("DIR");
+  const std::filesystem::path folder = flags.dir;
   POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
-  if (!arguments.Has("--write-only")) POSEWIRE_RETURN_IF_ERROR(PlayDemo(arguments, folder));
+  if (!flags.write_only) POSEWIRE_RETURN_IF_ERROR(PlayDemo(flags, folder));
 
   const auto path = [&](std::string_view name) { return (folder / name).string(); };
   Table next;
@@ -77,18 +85,20 @@ absl::Status RunDemo(const Arguments& arguments) {
 
 }  // namespace
 
-Command DemoCommand() {
-  return {.name = "demo",
-          .summary = "Write a character, a graph and a scenario, and play them",
-          .details =
-              "Files that are already in the folder are kept, so you can edit them and play "
-              "again.",
-          .flags = {{"DIR", "", "The folder for them. Default: a temporary one"},
-                    {"--write-only", "", "Do not play"},
-                    OptionalServerFlag(),
-                    SimdFlag()},
-          .examples = {"demo", "demo my-demo --server localhost:50051"},
-          .run = RunDemo};
+void AddDemoCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "demo",
+       .summary = "Write a character, a graph and a scenario, and play them",
+       .details = "Files that are already in the folder are kept, so you can edit them and play "
+                  "again.",
+       .examples = {"demo", "demo my-demo --server localhost:50051"}});
+  const auto flags = std::make_shared<DemoFlags>();
+  AddArgument(command, "DIR", flags->dir, "The folder for them. Default: a temporary one");
+  AddFlag(command, "--write-only", flags->write_only, "Do not play");
+  AddOptionalServerOptions(command, flags->connection);
+  AddSimdOption(command, flags->simd);
+  SetAction(command, [flags] { return RunDemo(*flags); });
 }
 
 }  // namespace posewire::cli

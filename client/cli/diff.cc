@@ -7,6 +7,12 @@
 namespace posewire::cli {
 namespace {
 
+struct DiffFlags {
+  std::string left;
+  std::string right;
+  bool json = false;
+};
+
 text::Json DifferenceJson(const std::optional<Divergence>& difference) {
   text::Json json = {{"same", !difference.has_value()}};
   if (!difference) return json;
@@ -20,10 +26,10 @@ text::Json DifferenceJson(const std::optional<Divergence>& difference) {
   return json;
 }
 
-absl::Status RunDiff(const Arguments& arguments) {
+absl::Status RunDiff(const DiffFlags& flags) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::optional<Divergence> difference,
-                            DiffFiles(arguments.Text("LEFT"), arguments.Text("RIGHT")));
-  if (arguments.json()) {
+                            DiffFiles(flags.left, flags.right));
+  if (flags.json) {
     PrintJson(DifferenceJson(difference));
   } else {
     PrintLine(difference ? "They part at " + Describe(*difference) : "They agree.");
@@ -34,18 +40,21 @@ absl::Status RunDiff(const Arguments& arguments) {
 
 }  // namespace
 
-Command DiffCommand() {
-  return {.name = "diff",
-          .summary = "Find where two recordings, or two snapshots, first differ",
-          .details =
-              "It names the tick, the character, the node and the field, and gives both "
-              "values. The exit status is 0 if they agree, 3 if they differ, and 1 if they cannot "
-              "be compared.",
-          .flags = {{"LEFT", "", "A recording or a snapshot", Flag::Count::kOne},
-                    {"RIGHT", "", "Another of the same kind", Flag::Count::kOne},
-                    JsonFlag()},
-          .examples = {"diff server.pwrec client.pwrec"},
-          .run = RunDiff};
+void AddDiffCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "diff",
+       .summary = "Find where two recordings, or two snapshots, first differ",
+       .details =
+           "It names the tick, the character, the node and the field, and gives both "
+           "values. The exit status is 0 if they agree, 3 if they differ, and 1 if they cannot "
+           "be compared.",
+       .examples = {"diff server.pwrec client.pwrec"}});
+  const auto flags = std::make_shared<DiffFlags>();
+  AddArgument(command, "LEFT", flags->left, "A recording or a snapshot")->required();
+  AddArgument(command, "RIGHT", flags->right, "Another of the same kind")->required();
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunDiff(*flags); });
 }
 
 }  // namespace posewire::cli

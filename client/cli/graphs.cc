@@ -15,57 +15,59 @@ std::vector<std::string> GraphRow(const v1::GraphInfo& graph) {
           rig.names().empty() ? rig.id() : rig.names(0), ByteSize(graph.size())};
 }
 
-absl::Status RunGraphsList(const Arguments& arguments) {
-  return ListEach(arguments, "graphs", &Client::ListGraphs, &v1::ListGraphsResponse::graphs,
+absl::Status RunGraphsList(const ListFlags& flags, Client& client) {
+  return ListEach(flags, client, "graphs", &Client::ListGraphs, &v1::ListGraphsResponse::graphs,
                   Table({"ID", "NAMES", "RIG", "SIZE"}), GraphRow);
 }
 
-absl::Status RunGraphsGet(const Arguments& arguments) {
+struct GraphsGetFlags {
+  std::string name;
+  bool json = false;
+};
+
+absl::Status RunGraphsGet(const GraphsGetFlags& flags, Client& client) {
   v1::GetGraphRequest request;
-  request.set_graph(arguments.Text("NAME"));
+  request.set_graph(flags.name);
   request.set_want_source(true);
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, OpenServer(arguments)->GetGraph(request));
-  Print(arguments.json() ? text::JsonText(text::ToJson(graph)) + "\n"
-                         : text::ToYaml(graph.source()));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, client.GetGraph(request));
+  Print(flags.json ? text::JsonText(text::ToJson(graph)) + "\n" : text::ToYaml(graph.source()));
   return absl::OkStatus();
 }
 
-absl::Status RunGraphsDelete(const Arguments& arguments) {
-  return DeleteEach(arguments, "graph", [](Client& client, const std::string& name) {
+absl::Status RunGraphsDelete(const DeleteFlags& flags, Client& client) {
+  return DeleteEach(flags, "graph", [&client](const std::string& name) {
     v1::DeleteGraphRequest request;
     request.set_graph(name);
     return client.DeleteGraph(request);
   });
 }
 
+void AddGraphsGetCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(parent, {.name = "get",
+                                          .summary = "Print a graph as a graph file",
+                                          .examples = {"graphs get hero > live.yaml"}});
+  const auto flags = std::make_shared<GraphsGetFlags>();
+  AddArgument(command, "NAME", flags->name, "A graph's name or id")->required();
+  SetServerAction(command, flags, RunGraphsGet);
+}
+
 }  // namespace
 
-Command GraphsCommand() {
-  return {.name = "graphs",
-          .summary = "List, read and delete a server's graphs",
-          .examples = {"graphs list", "graphs delete hero"},
-          .subcommands = {
-              {.name = "list",
-               .summary = "List the graphs",
-               .flags = {ServerFlag(), JsonFlag()},
-               .examples = {"graphs list --json"},
-               .run = RunGraphsList},
-              {.name = "get",
-               .summary = "Print a graph as a graph file",
-               .flags = {{"NAME", "", "A graph's name or id", Flag::Count::kOne},
-                         ServerFlag(),
-                         JsonFlag()},
-               .examples = {"graphs get hero > live.yaml"},
-               .run = RunGraphsGet},
-              {.name = "delete",
-               .summary = "Delete graphs, with all their names",
-               .details = "Sessions that use them go on.",
-               .flags = {{"NAME", "", "A graph's name or id", Flag::Count::kAtLeastOne},
-                         ServerFlag(),
-                         JsonFlag()},
-               .examples = {"graphs delete hero"},
-               .run = RunGraphsDelete},
-          }};
+void AddGraphsCommand(CLI::App& parent) {
+  CLI::App& group = AddCommandGroup(parent, {.name = "graphs",
+                                             .summary = "List, read and delete a server's graphs",
+                                             .examples = {"graphs list", "graphs delete hero"}});
+  SetServerAction(AddCommand(group, {.name = "list",
+                                     .summary = "List the graphs",
+                                     .examples = {"graphs list --json"}}),
+                  std::make_shared<ListFlags>(), RunGraphsList);
+  AddGraphsGetCommand(group);
+  AddDeleteCommand(group,
+                   {.name = "delete",
+                    .summary = "Delete graphs, with all their names",
+                    .details = "Sessions that use them go on.",
+                    .examples = {"graphs delete hero"}},
+                   "A graph's name or id", RunGraphsDelete);
 }
 
 }  // namespace posewire::cli

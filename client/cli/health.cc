@@ -8,22 +8,28 @@
 namespace posewire::cli {
 namespace {
 
+struct HealthFlags {
+  ConnectionFlags connection;
+  bool json = false;
+};
+
 // In a server's own container, this finds the port that needs no credentials.
-std::string HealthListener(const Arguments& arguments) {
+std::string HealthListener(const HealthFlags& flags) {
   const char* listener = std::getenv("POSEWIRE_HEALTH_LISTEN");
-  if (arguments.Has("--server") || listener == nullptr) return "";
+  if (!flags.connection.server.empty() || listener == nullptr) return "";
   return listener == std::string_view("off") ? "" : listener;
 }
 
-absl::Status RunHealth(const Arguments& arguments) {
-  const std::string listener = HealthListener(arguments);
-  const std::string address = listener.empty() ? ServerAddress(arguments) : listener;
+absl::Status RunHealth(const HealthFlags& flags) {
+  const std::string listener = HealthListener(flags);
+  const std::string address = listener.empty() ? ServerAddress(flags.connection) : listener;
+  POSEWIRE_ASSIGN_OR_RETURN(const RemoteOptions options, ConnectionOptions(flags.connection));
   const std::unique_ptr<Client> client =
-      listener.empty() ? OpenServer(arguments) : NewRemoteClient(listener);
+      NewRemoteClient(address, listener.empty() ? options : RemoteOptions());
   POSEWIRE_RETURN_IF_ERROR(client->CheckHealth());
   // This needs a token, and the main port, and room for one more call.
   const absl::StatusOr<v1::ServerInfo> server = client->GetServerInfo();
-  if (arguments.json()) {
+  if (flags.json) {
     text::Json json = server.ok() ? text::ToJson(*server) : text::Json::object();
     json["serving"] = true;
     PrintJson(json);
@@ -36,15 +42,19 @@ absl::Status RunHealth(const Arguments& arguments) {
 
 }  // namespace
 
-Command HealthCommand() {
-  return {.name = "health",
-          .summary = "Check that a server is serving",
-          .details =
-              "The exit status is 0 if it is, and 1 if not. It needs no token. Without --server, "
-              "it asks $POSEWIRE_HEALTH_LISTEN if that is set.",
-          .flags = {ServerFlag(), JsonFlag()},
-          .examples = {"health --server localhost:50051"},
-          .run = RunHealth};
+void AddHealthCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "health",
+       .summary = "Check that a server is serving",
+       .details =
+           "The exit status is 0 if it is, and 1 if not. It needs no token. Without --server, "
+           "it asks $POSEWIRE_HEALTH_LISTEN if that is set.",
+       .examples = {"health --server localhost:50051"}});
+  const auto flags = std::make_shared<HealthFlags>();
+  AddServerOptions(command, flags->connection);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunHealth(*flags); });
 }
 
 }  // namespace posewire::cli

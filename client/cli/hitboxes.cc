@@ -8,16 +8,22 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunHitboxes(const Arguments& arguments) {
+struct HitboxesFlags {
+  std::filesystem::path file;
+  ImportFlags import;
+  bool json = false;
+};
+
+absl::Status RunHitboxes(const HitboxesFlags& flags) {
   POSEWIRE_ASSIGN_OR_RETURN(
       const ImportedRig imported,
-      ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments, {.meshes = true})));
+      ImportAndTell({&flags.file, 1}, WithImportFlags(flags.import, {.meshes = true})));
   const HitboxProposal proposal = FitHitboxes(imported.rig, imported.meshes);
   if (proposal.hitboxes.empty()) {
-    return absl::FailedPreconditionError(arguments.Text("FILE") +
+    return absl::FailedPreconditionError(flags.file.string() +
                                          ": it has no mesh, and no bone with a length, to fit to");
   }
-  if (arguments.json()) {
+  if (flags.json) {
     text::Json list = text::Json::array();
     for (const v1::Hitbox& hitbox : proposal.hitboxes) list.push_back(text::ToJson(hitbox));
     PrintJson(text::Json{{"hitboxes", list}, {"fitted_to_mesh", proposal.fitted_to_mesh}});
@@ -34,16 +40,18 @@ absl::Status RunHitboxes(const Arguments& arguments) {
 
 }  // namespace
 
-Command HitboxesCommand() {
-  return {.name = "hitboxes",
-          .summary = "Propose hitboxes for a character, as YAML to paste into its graph",
-          .details = "They are fitted to the skinned mesh, or to the bones where there is none.",
-          .flags = {{"FILE", "", "The asset that gives the skeleton", Flag::Count::kOne},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    JsonFlag()},
-          .examples = {"hitboxes knight.glb >> knight.yaml"},
-          .run = RunHitboxes};
+void AddHitboxesCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "hitboxes",
+       .summary = "Propose hitboxes for a character, as YAML to paste into its graph",
+       .details = "They are fitted to the skinned mesh, or to the bones where there is none.",
+       .examples = {"hitboxes knight.glb >> knight.yaml"}});
+  const auto flags = std::make_shared<HitboxesFlags>();
+  AddArgument(command, "FILE", flags->file, "The asset that gives the skeleton")->required();
+  AddUnitAndAxisOptions(command, flags->import);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunHitboxes(*flags); });
 }
 
 }  // namespace posewire::cli

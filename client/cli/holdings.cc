@@ -4,23 +4,30 @@
 
 namespace posewire::cli {
 
-absl::Status DeleteEach(const Arguments& arguments, const std::string& noun,
-                        absl::Status (*remove)(Client&, const std::string& name)) {
-  const std::unique_ptr<Client> client = OpenServer(arguments);
+void AddDeleteCommand(CLI::App& parent, const CommandHelp& help, const std::string& name_help,
+                      absl::Status (*run)(const DeleteFlags&, Client&)) {
+  CLI::App& command = AddCommand(parent, help);
+  const auto flags = std::make_shared<DeleteFlags>();
+  AddArgument(command, "NAME", flags->names, name_help)->required();
+  SetServerAction(command, flags, run);
+}
+
+absl::Status DeleteEach(const DeleteFlags& flags, const std::string& noun,
+                        absl::FunctionRef<absl::Status(const std::string& name)> remove) {
   absl::Status outcome;
   text::Json deleted = text::Json::array();
-  for (const std::string& name : arguments.Texts("NAME")) {
-    if (const absl::Status status = remove(*client, name); !status.ok()) {
+  for (const std::string& name : flags.names) {
+    if (const absl::Status status = remove(name); !status.ok()) {
       Conclude(status);
       outcome = AlreadyReported();
       if (absl::IsUnavailable(status)) break;
-    } else if (arguments.json()) {
+    } else if (flags.json) {
       deleted.push_back(name);
     } else {
       PrintLine("Deleted " + noun + " " + Quoted(name) + ".");
     }
   }
-  if (arguments.json()) PrintJson({{"deleted", deleted}});
+  if (flags.json) PrintJson({{"deleted", deleted}});
   return outcome;
 }
 

@@ -7,6 +7,12 @@
 namespace posewire::cli {
 namespace {
 
+struct InfoFlags {
+  std::vector<std::filesystem::path> files;
+  ImportFlags import;
+  bool json = false;
+};
+
 text::Json RigJson(const v1::Rig& rig) {
   text::Json bones = text::Json::array();
   for (const v1::Bone& bone : rig.bones()) {
@@ -51,10 +57,10 @@ void PrintRig(const v1::Rig& rig) {
   if (!rig.clips().empty()) Print(clips.ToString(2));
 }
 
-absl::Status RunInfo(const Arguments& arguments) {
+absl::Status RunInfo(const InfoFlags& flags) {
   POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig imported,
-                            ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments)));
-  if (arguments.json()) {
+                            ImportAndTell(flags.files, WithImportFlags(flags.import)));
+  if (flags.json) {
     PrintJson(RigJson(imported.rig));
   } else {
     PrintRig(imported.rig);
@@ -64,12 +70,17 @@ absl::Status RunInfo(const Arguments& arguments) {
 
 }  // namespace
 
-Command InfoCommand() {
-  return {.name = "info",
-          .summary = "List an asset's bones and clips",
-          .flags = {AssetsArgument(), UnitFlag(), UpAxisFlag(), ImportClipFlag(), JsonFlag()},
-          .examples = {"info hero.glb", "info hero.glb extra_clips.fbx --json"},
-          .run = RunInfo};
+void AddInfoCommand(CLI::App& parent) {
+  CLI::App& command =
+      AddCommand(parent, {.name = "info",
+                          .summary = "List an asset's bones and clips",
+                          .examples = {"info hero.glb", "info hero.glb extra_clips.fbx --json"}});
+  const auto flags = std::make_shared<InfoFlags>();
+  AddAssetsArgument(command, flags->files);
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunInfo(*flags); });
 }
 
 }  // namespace posewire::cli

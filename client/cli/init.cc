@@ -19,14 +19,23 @@
 namespace posewire::cli {
 namespace {
 
+struct InitFlags {
+  std::vector<std::filesystem::path> files;
+  std::string out;
+  std::string name;
+  bool force = false;
+  ImportFlags import;
+  bool json = false;
+};
+
 struct StarterFile {
   std::filesystem::path path;
   std::string contents;
 };
 
-absl::StatusOr<std::vector<std::filesystem::path>> AssetsAndFolders(const Arguments& arguments) {
+absl::StatusOr<std::vector<std::filesystem::path>> AssetsAndFolders(const InitFlags& flags) {
   std::vector<std::filesystem::path> assets;
-  for (const std::filesystem::path& given : arguments.Paths("FILE")) {
+  for (const std::filesystem::path& given : flags.files) {
     std::vector<std::filesystem::path> found = {given};
     if (std::error_code ignored; std::filesystem::is_directory(given, ignored)) {
       POSEWIRE_ASSIGN_OR_RETURN(found, AssetsInFolder(given));
@@ -102,25 +111,24 @@ void PrintStarter(const StarterPlan& plan, const std::filesystem::path& graph,
         scenario.string() + ". Next:\n" + next.ToString(2));
 }
 
-absl::Status RunInit(const Arguments& arguments) {
-  if (arguments.Text("--name").find('/') != std::string::npos) {
+absl::Status RunInit(const InitFlags& flags) {
+  if (flags.name.find('/') != std::string::npos) {
     return WrongUsage("--name is a file's name; give its folder with --out");
   }
   POSEWIRE_ASSIGN_OR_RETURN(const std::vector<std::filesystem::path> assets,
-                            AssetsAndFolders(arguments));
-  const std::string name =
-      arguments.Has("--name") ? arguments.Text("--name") : assets[0].stem().string();
-  const std::filesystem::path folder = arguments.Text("--out");
+                            AssetsAndFolders(flags));
+  const std::string name = !flags.name.empty() ? flags.name : assets[0].stem().string();
+  const std::filesystem::path folder = flags.out;
   const std::filesystem::path graph = folder / (name + ".yaml");
   const std::filesystem::path scenario = folder / (name + ".scenario.yaml");
   for (const std::filesystem::path& path : {graph, scenario}) {
-    if (!IsTaken(path) || arguments.Has("--force")) continue;
+    if (!IsTaken(path) || flags.force) continue;
     return absl::AlreadyExistsError(path.string() + " exists already, so nothing was written; " +
                                     "give another --name or --out, or --force to replace it");
   }
 
   StarterSources sources{.graph = graph.filename().string(),
-                         .import = WithImportFlags(arguments, {.meshes = true})};
+                         .import = WithImportFlags(flags.import, {.meshes = true})};
   for (const std::filesystem::path& asset : assets) {
     sources.assets.push_back(PathFrom(folder, asset));
     if (IsUtf8(sources.assets.back()) && IsUtf8(name)) continue;
@@ -133,14 +141,14 @@ absl::Status RunInit(const Arguments& arguments) {
   std::vector<StarterFile> files = {{graph, starter.graph}, {scenario, starter.scenario}};
   for (StarterFile schema : {StarterFile{folder / kGraphSchemaName, GraphSchema()},
                              StarterFile{folder / kScenarioSchemaName, ScenarioSchema()}}) {
-    if (!IsTaken(schema.path) || arguments.Has("--force")) {
+    if (!IsTaken(schema.path) || flags.force) {
       files.push_back(std::move(schema));
     } else if (text::ReadBytes(schema.path).value_or("") != schema.contents) {
       Tell("note: " + schema.path.string() + " is not this version's schema, and is kept");
     }
   }
   POSEWIRE_RETURN_IF_ERROR(WriteTogether(folder, files));
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson({{"graph", graph.string()}, {"scenario", scenario.string()}});
   } else {
     PrintStarter(starter.plan, graph, scenario);
@@ -150,27 +158,31 @@ absl::Status RunInit(const Arguments& arguments) {
 
 }  // namespace
 
-Command InitCommand() {
-  return {.name = "init",
-          .summary = "Write a working graph and scenario for your character",
-          .details =
-              "It writes NAME.yaml, NAME.scenario.yaml and the schemas that give editors "
-              "completion. Clips named like an idle, a walk and a run are blended by speed, and "
-              "the others become montages.",
-          .flags = {{"FILE", "",
-                     "Assets, the first of which gives the skeleton; or a folder of them, in which "
-                     "the skinned character does",
-                     Flag::Count::kAtLeastOne},
-                    {"--out", "DIR", "The folder to write to. Default: the current one"},
-                    {"--name", "NAME", "Default: the first asset's, without its extension"},
-                    {"--force", "", "Replace files that exist"},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    ImportClipFlag(),
-                    JsonFlag()},
-          .examples = {"init knight.glb", "init mixamo-downloads --name soldier --out animation",
-                       "init mocap.bvh --unit 0.0254 --import-clip walk=mocap@1.2:2.35"},
-          .run = RunInit};
+void AddInitCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "init",
+       .summary = "Write a working graph and scenario for your character",
+       .details =
+           "It writes NAME.yaml, NAME.scenario.yaml and the schemas that give editors "
+           "completion. Clips named like an idle, a walk and a run are blended by speed, and "
+           "the others become montages.",
+       .examples = {"init knight.glb", "init mixamo-downloads --name soldier --out animation",
+                    "init mocap.bvh --unit 0.0254 --import-clip walk=mocap@1.2:2.35"}});
+  const auto flags = std::make_shared<InitFlags>();
+  AddArgument(command, "FILE", flags->files,
+              "Assets, the first of which gives the skeleton; or a folder of them, in which "
+              "the skinned character does")
+      ->required();
+  AddOption(command, "--out", "DIR", flags->out,
+            "The folder to write to. Default: the current one");
+  AddOption(command, "--name", "NAME", flags->name,
+            "Default: the first asset's, without its extension");
+  AddFlag(command, "--force", flags->force, "Replace files that exist");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunInit(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -33,47 +33,35 @@ absl::StatusOr<ClipCut> ParseClipCut(const std::string& written) {
 
 }  // namespace
 
-Flag AssetsArgument() {
-  return {.name = "FILE",
-          .help =
+void AddAssetsArgument(CLI::App& command, std::vector<std::filesystem::path>& files) {
+  AddArgument(command, "FILE", files,
               "glTF, GLB, FBX, BVH or Collada. The first gives the skeleton, and the clips of "
-              "the others match it by bone name",
-          .count = Flag::Count::kAtLeastOne};
+              "the others match it by bone name")
+      ->required();
 }
 
-Flag UnitFlag() {
-  return {.name = "--unit",
-          .value = "METRES",
-          .help = "The assets' unit of length: 0.01 for centimetres. Default: what they say",
-          .type = Flag::Type::kNumber};
+void AddUnitAndAxisOptions(CLI::App& command, ImportFlags& flags) {
+  AddOption(command, "--unit", "METRES", flags.unit,
+            "The assets' unit of length: 0.01 for centimetres. Default: what they say");
+  AddOption(command, "--up-axis", "x|y|z", flags.up_axis,
+            "The assets' axis that points up. Default: what they say")
+      ->check(OneOf({"x", "y", "z"}));
 }
 
-Flag UpAxisFlag() {
-  return {.name = "--up-axis",
-          .value = "x|y|z",
-          .help = "The assets' axis that points up. Default: what they say",
-          .choices = {"x", "y", "z"}};
+void AddImportClipOption(CLI::App& command, ImportFlags& flags) {
+  AddOption(command, "--import-clip", "NAME=SOURCE", flags.clips,
+            "Renames a clip. NAME=SOURCE@START:END cuts one from it, between those seconds. "
+            "Repeat it for more")
+      ->check(
+          [](const std::string& cut) { return std::string(ParseClipCut(cut).status().message()); });
 }
 
-Flag ImportClipFlag() {
-  return {.name = "--import-clip",
-          .value = "NAME=SOURCE",
-          .help =
-              "Renames a clip. NAME=SOURCE@START:END cuts one from it, between those seconds. "
-              "Repeat it for more",
-          .count = Flag::Count::kAny,
-          .check = [](const std::string& value) { return ParseClipCut(value).status(); }};
-}
-
-ImportOptions WithImportFlags(const Arguments& arguments, ImportOptions options) {
-  if (arguments.Has("--unit")) options.metres_per_unit = arguments.Number("--unit");
-  const std::string axis = arguments.Text("--up-axis");
-  if (axis == "x") options.up_axis = UpAxis::kX;
-  if (axis == "y") options.up_axis = UpAxis::kY;
-  if (axis == "z") options.up_axis = UpAxis::kZ;
-  for (const std::string& cut : arguments.Texts("--import-clip")) {
-    options.clips.push_back(*ParseClipCut(cut));
-  }
+ImportOptions WithImportFlags(const ImportFlags& flags, ImportOptions options) {
+  if (flags.unit) options.metres_per_unit = flags.unit;
+  if (flags.up_axis == "x") options.up_axis = UpAxis::kX;
+  if (flags.up_axis == "y") options.up_axis = UpAxis::kY;
+  if (flags.up_axis == "z") options.up_axis = UpAxis::kZ;
+  for (const std::string& cut : flags.clips) options.clips.push_back(*ParseClipCut(cut));
   options.progress = [](const std::filesystem::path& file, size_t index, size_t count) {
     ShowProgress("Reading " + file.filename().string(), index, count);
   };
@@ -92,9 +80,9 @@ absl::StatusOr<ImportedRig> ImportAndTell(std::span<const std::filesystem::path>
   return imported;
 }
 
-absl::StatusOr<GivenFiles> SortFiles(const Arguments& arguments) {
+absl::StatusOr<GivenFiles> SortFiles(std::span<const std::filesystem::path> paths) {
   GivenFiles files;
-  for (const std::filesystem::path& path : arguments.Paths("FILE")) {
+  for (const std::filesystem::path& path : paths) {
     if (IsAssetPath(path)) {
       files.assets.push_back(path);
     } else if (files.text) {

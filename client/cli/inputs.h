@@ -6,18 +6,25 @@
 #include <span>
 #include <vector>
 
-#include "client/cli/command.h"
+#include "client/cli/exit_status.h"
+#include "client/cli/options.h"
 #include "client/scenario/playback.h"
 
 namespace posewire::cli {
 
-Flag AssetsArgument();
-Flag UnitFlag();
-Flag UpAxisFlag();
-Flag ImportClipFlag();
+struct ImportFlags {
+  std::optional<double> unit;
+  std::string up_axis;
+  // As written, and known to parse.
+  std::vector<std::string> clips;
+};
 
-// `options` with those three flags applied, and with progress shown.
-ImportOptions WithImportFlags(const Arguments& arguments, ImportOptions options = {});
+void AddAssetsArgument(CLI::App& command, std::vector<std::filesystem::path>& files);
+void AddUnitAndAxisOptions(CLI::App& command, ImportFlags& flags);
+void AddImportClipOption(CLI::App& command, ImportFlags& flags);
+
+// `options` with the flags applied, and with progress shown.
+ImportOptions WithImportFlags(const ImportFlags& flags, ImportOptions options = {});
 
 // Imports, and tells of the warnings and notes.
 absl::StatusOr<ImportedRig> ImportAndTell(std::span<const std::filesystem::path> assets,
@@ -30,7 +37,7 @@ struct GivenFiles {
   // A graph or a scenario.
   std::optional<std::filesystem::path> text;
 };
-absl::StatusOr<GivenFiles> SortFiles(const Arguments& arguments);
+absl::StatusOr<GivenFiles> SortFiles(std::span<const std::filesystem::path> paths);
 
 void ShowUploadProgress(uint64_t done, uint64_t total);
 

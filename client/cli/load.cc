@@ -13,50 +13,66 @@
 namespace posewire::cli {
 namespace {
 
+struct LoadFlags {
+  std::string workload;
+  std::optional<uint64_t> sessions;
+  std::optional<uint64_t> characters;
+  std::optional<double> tick_rate;
+  std::string encoding;
+  std::vector<std::filesystem::path> assets;
+  std::optional<double> duration;
+  std::optional<double> warmup;
+  std::optional<double> report_every;
+  bool keep_going = false;
+  ImportFlags import;
+  ConnectionFlags connection;
+  bool json = false;
+};
+
 // The flag's number, or its default.
-absl::StatusOr<double> LoadSetting(const Arguments& arguments, const std::string& flag,
+absl::StatusOr<double> LoadSetting(const std::string& flag, std::optional<double> given,
                                    double fallback, double least, double most) {
-  const double number = arguments.Number(flag).value_or(fallback);
+  const double number = given.value_or(fallback);
   const absl::Status status = CheckRange(flag, number, least, most);
   if (!status.ok()) return WrongUsage(std::string(status.message()));
   return number;
 }
 
-absl::StatusOr<load::RunOptions> LoadOptions(const Arguments& arguments) {
+absl::StatusOr<load::RunOptions> LoadOptions(const LoadFlags& flags) {
   constexpr double kYear = 365 * 86'400.0;
   load::RunOptions options;
   POSEWIRE_ASSIGN_OR_RETURN(options.sessions,
-                            LoadSetting(arguments, "--sessions", options.sessions, 1, 10'000));
+                            LoadSetting("--sessions", flags.sessions, options.sessions, 1, 10'000));
   POSEWIRE_ASSIGN_OR_RETURN(options.duration,
-                            LoadSetting(arguments, "--duration", options.duration, 0, kYear));
+                            LoadSetting("--duration", flags.duration, options.duration, 0, kYear));
   POSEWIRE_ASSIGN_OR_RETURN(options.warmup,
-                            LoadSetting(arguments, "--warmup", options.warmup, 0, kYear));
-  if (arguments.Has("--report-every")) {
+                            LoadSetting("--warmup", flags.warmup, options.warmup, 0, kYear));
+  if (flags.report_every.has_value()) {
     POSEWIRE_ASSIGN_OR_RETURN(options.report_every,
-                              LoadSetting(arguments, "--report-every", 0, 0.01, kYear));
+                              LoadSetting("--report-every", flags.report_every, 0, 0.01, kYear));
   }
-  options.keep_going = arguments.Has("--keep-going");
+  options.keep_going = flags.keep_going;
   return options;
 }
 
-absl::StatusOr<load::Script> LoadScript(const Arguments& arguments) {
-  const bool crowd = arguments.Text("--workload") == "crowd";
-  if (!crowd && arguments.Has("--encoding")) {
+absl::StatusOr<load::Script> LoadScript(const LoadFlags& flags) {
+  const bool crowd = flags.workload == "crowd";
+  if (!crowd && !flags.encoding.empty()) {
     return WrongUsage("--encoding is for --workload crowd; a match asks for no poses");
   }
   POSEWIRE_ASSIGN_OR_RETURN(
       const int characters,
-      LoadSetting(arguments, "--characters", crowd ? 1000 : 10, crowd ? 1 : 2, 1'000'000));
+      LoadSetting("--characters", flags.characters, crowd ? 1000 : 10, crowd ? 1 : 2, 1'000'000));
   POSEWIRE_ASSIGN_OR_RETURN(const double rate,
-                            LoadSetting(arguments, "--tick-rate", crowd ? 30 : 128, 1, 1000));
-  POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig asset,
-                            arguments.Has("--asset")
-                                ? ImportAndTell(arguments.Paths("--asset"),
-                                                WithImportFlags(arguments, {.meshes = !crowd}))
-                                : load::ImportDemoCharacter());
+                            LoadSetting("--tick-rate", flags.tick_rate, crowd ? 30 : 128, 1, 1000));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      const ImportedRig asset,
+      !flags.assets.empty()
+          ? ImportAndTell(flags.assets, WithImportFlags(flags.import, {.meshes = !crowd}))
+          : load::ImportDemoCharacter());
   if (!crowd) return load::Script::Match(asset, characters, rate);
-  const int encoding = text::ParseEnum(arguments.Text("--encoding"), *v1::Encoding_descriptor())
-                           .value_or(v1::ENCODING_FLOATS);
+  const int encoding =
+      text::ParseEnum(flags.encoding, *v1::Encoding_descriptor()).value_or(v1::ENCODING_FLOATS);
   return load::Script::Crowd(asset.rig, characters, rate, static_cast<v1::Encoding>(encoding));
 }
 
@@ -124,23 +140,24 @@ void PrintLoadTable(const load::Script& script, int sessions, const load::Report
   Print(table.ToString());
 }
 
-absl::Status RunLoad(const Arguments& arguments) {
-  POSEWIRE_ASSIGN_OR_RETURN(load::RunOptions options, LoadOptions(arguments));
+absl::Status RunLoad(const LoadFlags& flags) {
+  POSEWIRE_ASSIGN_OR_RETURN(load::RunOptions options, LoadOptions(flags));
+  POSEWIRE_ASSIGN_OR_RETURN(const RemoteOptions remote, ConnectionOptions(flags.connection));
   DeferInterrupts();
-  POSEWIRE_ASSIGN_OR_RETURN(const load::Script script, LoadScript(arguments));
-  options.connect = [&] { return OpenServer(arguments); };
+  POSEWIRE_ASSIGN_OR_RETURN(const load::Script script, LoadScript(flags));
+  options.connect = [&] { return NewRemoteClient(ServerAddress(flags.connection), remote); };
   options.stopped = [] { return !KeepGoing().ok(); };
   options.on_failure = [](const absl::Status& failure) {
     Tell("note: " + std::string(failure.message()) + "; trying again");
   };
   options.on_interval = [&](const load::Report& report) {
-    PrintLine(arguments.json() ? text::JsonText(LoadJson(report, /*final=*/false))
-                               : TicksText(report) + "; " + LatencyText(report.tally.latencies) +
-                                     "; " + CoresText(report));
+    PrintLine(flags.json ? text::JsonText(LoadJson(report, /*final=*/false))
+                         : TicksText(report) + "; " + LatencyText(report.tally.latencies) + "; " +
+                               CoresText(report));
     FlushOutput().IgnoreError();  // KeepGoing() will tell.
   };
   POSEWIRE_ASSIGN_OR_RETURN(const load::Outcome outcome, load::Run(script, options));
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson(LoadJson(outcome.report, /*final=*/true));
   } else {
     PrintLoadTable(script, options.sessions, outcome.report);
@@ -150,49 +167,46 @@ absl::Status RunLoad(const Arguments& arguments) {
 
 }  // namespace
 
-Command LoadCommand() {
-  constexpr auto kOnce = Flag::Count::kAtMostOne;
-  return {
-      .name = "load",
-      .summary = "Drive a server with sessions at a fixed tick rate, and measure it",
-      .details =
-          "Each session has its own thread and connection. A tick's latency runs from when it fell "
-          "due, so a stall counts against every tick that it held up. A tick is missed if the next "
-          "falls due before its reply. Nothing is left on the server.",
-      .flags =
-          {{.name = "--workload",
-            .value = "match|crowd",
-            .help = "In a match (the default) every player moves and fires a rewound ray at each "
-                    "tick. A crowd has every pose sent back",
-            .choices = {"match", "crowd"}},
-           {"--sessions", "M", "Default: 1", kOnce, Flag::Type::kWhole},
-           {"--characters", "N", "In each session. Default: 10 in a match, 1000 in a crowd", kOnce,
-            Flag::Type::kWhole},
-           {"--tick-rate", "HZ", "Default: 128 for a match, 30 for a crowd", kOnce,
-            Flag::Type::kNumber},
-           {.name = "--encoding",
-            .value = "NAME",
-            .help = "Of a crowd's poses: floats (the default), rigid_floats, matrices or quantized",
-            .choices = {"floats", "rigid_floats", "matrices", "quantized"}},
-           {"--asset", "FILE",
-            "The rig and its clips. Repeat it for more clips. Default: the demo character",
-            Flag::Count::kAny},
-           {"--duration", "SECONDS", "How long to measure; 0 for until interrupted. Default: 10",
-            kOnce, Flag::Type::kNumber},
-           {"--warmup", "SECONDS", "How long to step before that. Default: 1", kOnce,
-            Flag::Type::kNumber},
-           {"--report-every", "SECONDS", "Also report on each interval of this length", kOnce,
-            Flag::Type::kNumber},
-           {"--keep-going", "", "Wait for the server to start, and rebuild sessions that fail"},
-           UnitFlag(),
-           UpAxisFlag(),
-           ImportClipFlag(),
-           ServerFlag(),
-           JsonFlag()},
-      .examples = {"load --sessions 20",
-                   "load --workload crowd --asset hero.glb --encoding quantized --json",
-                   "load --duration 0 --keep-going --report-every 60"},
-      .run = RunLoad};
+void AddLoadCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "load",
+               .summary = "Drive a server with sessions at a fixed tick rate, and measure it",
+               .details = "Each session has its own thread and connection. A tick's latency runs "
+                          "from when it fell "
+                          "due, so a stall counts against every tick that it held up. A tick is "
+                          "missed if the next "
+                          "falls due before its reply. Nothing is left on the server.",
+               .examples = {"load --sessions 20",
+                            "load --workload crowd --asset hero.glb --encoding quantized --json",
+                            "load --duration 0 --keep-going --report-every 60"}});
+  const auto flags = std::make_shared<LoadFlags>();
+  AddOption(command, "--workload", "match|crowd", flags->workload,
+            "In a match (the default) every player moves and fires a rewound ray at each "
+            "tick. A crowd has every pose sent back")
+      ->check(OneOf({"match", "crowd"}));
+  AddOption(command, "--sessions", "M", flags->sessions, "Default: 1");
+  AddOption(command, "--characters", "N", flags->characters,
+            "In each session. Default: 10 in a match, 1000 in a crowd");
+  AddOption(command, "--tick-rate", "HZ", flags->tick_rate,
+            "Default: 128 for a match, 30 for a crowd");
+  AddOption(command, "--encoding", "NAME", flags->encoding,
+            "Of a crowd's poses: floats (the default), rigid_floats, matrices or quantized")
+      ->check(OneOf({"floats", "rigid_floats", "matrices", "quantized"}));
+  AddOption(command, "--asset", "FILE", flags->assets,
+            "The rig and its clips. Repeat it for more clips. Default: the demo character");
+  AddOption(command, "--duration", "SECONDS", flags->duration,
+            "How long to measure; 0 for until interrupted. Default: 10");
+  AddOption(command, "--warmup", "SECONDS", flags->warmup,
+            "How long to step before that. Default: 1");
+  AddOption(command, "--report-every", "SECONDS", flags->report_every,
+            "Also report on each interval of this length");
+  AddFlag(command, "--keep-going", flags->keep_going,
+          "Wait for the server to start, and rebuild sessions that fail");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddServerOptions(command, flags->connection);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunLoad(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -8,12 +8,18 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunNodes(const Arguments& arguments) {
-  if (arguments.json() && arguments.Has("--markdown")) {
+struct NodesFlags {
+  std::vector<std::string> kinds;
+  bool markdown = false;
+  bool json = false;
+};
+
+absl::Status RunNodes(const NodesFlags& flags) {
+  if (flags.json && flags.markdown) {
     return WrongUsage("give --json or --markdown, not both");
   }
   std::vector<NodeKind> kinds = NodeKinds();
-  const std::vector<std::string> wanted = arguments.Texts("KIND");
+  const std::vector<std::string>& wanted = flags.kinds;
   NameTable names;
   for (const NodeKind& kind : kinds) names.Add(kind.name);
   for (const std::string& name : wanted) {
@@ -24,24 +30,26 @@ absl::Status RunNodes(const Arguments& arguments) {
     return !wanted.empty() && std::ranges::count(wanted, kind.name) == 0;
   });
 
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson(NodeReferenceJson(kinds));
   } else {
-    Print(arguments.Has("--markdown") ? NodeReferenceMarkdown(kinds) : NodeReferenceText(kinds));
+    Print(flags.markdown ? NodeReferenceMarkdown(kinds) : NodeReferenceText(kinds));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-Command NodesCommand() {
-  return {.name = "nodes",
-          .summary = "List the kinds of node, with their descriptions and fields",
-          .flags = {{"KIND", "", "Only this kind, such as `blend`", Flag::Count::kAny},
-                    {"--markdown", "", "Print the manual's node reference"},
-                    JsonFlag()},
-          .examples = {"nodes", "nodes two_bone_ik", "nodes --markdown > docs/nodes.md"},
-          .run = RunNodes};
+void AddNodesCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "nodes",
+               .summary = "List the kinds of node, with their descriptions and fields",
+               .examples = {"nodes", "nodes two_bone_ik", "nodes --markdown > docs/nodes.md"}});
+  const auto flags = std::make_shared<NodesFlags>();
+  AddArgument(command, "KIND", flags->kinds, "Only this kind, such as `blend`");
+  AddFlag(command, "--markdown", flags->markdown, "Print the manual's node reference");
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunNodes(*flags); });
 }
 
 }  // namespace posewire::cli

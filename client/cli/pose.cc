@@ -18,6 +18,19 @@ constexpr double kLongestStep = 60;
 constexpr double kMostPoses = 1e6;
 constexpr double kSameMoment = 1e-6;
 
+struct PoseFlags {
+  std::vector<std::filesystem::path> files;
+  std::string clip;
+  std::vector<double> times;
+  std::optional<double> every;
+  std::vector<std::string> bones;
+  std::string space;
+  ImportFlags import;
+  ConnectionFlags connection;
+  std::string simd;
+  bool json = false;
+};
+
 // Drops the rig's other clips, which would only slow the upload.
 absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
   std::vector<std::string> names;
@@ -29,11 +42,11 @@ absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
   return absl::OkStatus();
 }
 
-absl::Status CheckBoneFlags(const Arguments& arguments, const v1::Rig& rig) {
+absl::Status CheckBoneFlags(const PoseFlags& flags, const v1::Rig& rig) {
   NameTable bones;
   for (const v1::Bone& bone : rig.bones()) bones.Add(bone.name());
   bones.AcceptBareBoneNames();
-  for (const std::string& name : arguments.Texts("--bone")) {
+  for (const std::string& name : flags.bones) {
     if (!bones.Find(name)) return InvalidField("--bone", UnknownName("bone", name, bones.names()));
   }
   return absl::OkStatus();
@@ -86,9 +99,9 @@ absl::StatusOr<v1::Pose> PoseAt(Client& client, const std::string& session,
 }
 
 // Those of --time, or with --every from the clip's start to its end.
-absl::StatusOr<std::vector<double>> TimesAsked(const Arguments& arguments, double duration) {
-  const std::optional<double> every = arguments.Number("--every");
-  if (!every) return arguments.Numbers("--time");
+absl::StatusOr<std::vector<double>> TimesAsked(const PoseFlags& flags, double duration) {
+  const std::optional<double> every = flags.every;
+  if (!every) return flags.times;
   if (*every <= 0) return InvalidField("--every", "must be above 0");
   if (duration / *every > kMostPoses)
     return InvalidField("--every", "would give over a million poses");
@@ -100,16 +113,17 @@ absl::StatusOr<std::vector<double>> TimesAsked(const Arguments& arguments, doubl
   return times;
 }
 
-absl::Status RunPose(const Arguments& arguments) {
-  if (arguments.Has("--time") == arguments.Has("--every"))
+absl::Status RunPose(const PoseFlags& flags) {
+  if (!flags.times.empty() == flags.every.has_value())
     return WrongUsage("give either --time or --every");
-  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client,
+                            OpenEngine(flags.connection, flags.simd));
   POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported,
-                            ImportAndTell(arguments.Paths("FILE"), WithImportFlags(arguments)));
-  POSEWIRE_RETURN_IF_ERROR(KeepOnlyClip(arguments.Text("--clip"), &imported.rig));
-  POSEWIRE_RETURN_IF_ERROR(CheckBoneFlags(arguments, imported.rig));
+                            ImportAndTell(flags.files, WithImportFlags(flags.import)));
+  POSEWIRE_RETURN_IF_ERROR(KeepOnlyClip(flags.clip, &imported.rig));
+  POSEWIRE_RETURN_IF_ERROR(CheckBoneFlags(flags, imported.rig));
   POSEWIRE_ASSIGN_OR_RETURN(const std::vector<double> times,
-                            TimesAsked(arguments, imported.rig.clips(0).duration()));
+                            TimesAsked(flags, imported.rig.clips(0).duration()));
   // Any time past the end shows the last pose.
   const double latest = imported.rig.clips(0).duration() + 1;
   TemporaryResources resources(client.get(), "pose");
@@ -117,19 +131,19 @@ absl::Status RunPose(const Arguments& arguments) {
                             StartClipSession(std::move(imported.rig), &resources));
 
   v1::PoseQuery query;
-  query.set_space(arguments.Text("--space") == "local" ? v1::SPACE_LOCAL : v1::SPACE_MODEL);
-  for (const std::string& bone : arguments.Texts("--bone")) query.add_bones(bone);
+  query.set_space(flags.space == "local" ? v1::SPACE_LOCAL : v1::SPACE_MODEL);
+  for (const std::string& bone : flags.bones) query.add_bones(bone);
   for (const double time : times) {
     POSEWIRE_RETURN_IF_ERROR(KeepGoing());
     query.set_character(query.character() + 1);
     POSEWIRE_ASSIGN_OR_RETURN(const v1::Pose pose,
                               PoseAt(*client, session, query, std::clamp(time, 0.0, latest)));
-    if (arguments.json()) {
+    if (flags.json) {
       text::Json json = text::ToJson(pose);
-      if (arguments.Has("--every")) json["time"] = text::JsonNumber(time);
+      if (flags.every.has_value()) json["time"] = text::JsonNumber(time);
       PrintJson(json);
     } else {
-      PrintLine(Quoted(arguments.Text("--clip")) + " at " + text::ShortestText(time) + " s");
+      PrintLine(Quoted(flags.clip) + " at " + text::ShortestText(time) + " s");
       Print(TransformTable(pose.bones(), "BONE", 2));
     }
   }
@@ -138,32 +152,31 @@ absl::Status RunPose(const Arguments& arguments) {
 
 }  // namespace
 
-Command PoseCommand() {
-  return {
-      .name = "pose",
-      .summary = "Show where the bones are at moments of a clip",
-      .details = "The clip does not loop: a time outside it gives its first or last pose.",
-      .flags = {AssetsArgument(),
-                {"--clip", "NAME", "The clip, as `posewire info` lists it", Flag::Count::kOne},
-                {"--time", "SECONDS", "A moment. Repeat it for more", Flag::Count::kAny,
-                 Flag::Type::kNumber},
-                {"--every", "SECONDS", "Instead, moments this far apart, from its start to its end",
-                 Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                {"--bone", "NAME", "Only this bone. Repeat it for more", Flag::Count::kAny},
-                {.name = "--space",
-                 .value = "model|local",
-                 .help = "Relative to the character (the default), or to each bone's parent",
-                 .choices = {"model", "local"}},
-                UnitFlag(),
-                UpAxisFlag(),
-                ImportClipFlag(),
-                OptionalServerFlag(),
-                SimdFlag(),
-                JsonFlag()},
-      .examples = {"pose hero.glb --clip walk --time 0.5",
-                   "pose hero.glb --clip run --every 1/30 --bone foot_l",
-                   "pose hero.glb --clip jump --time 0 --time 0.25 --bone head --json"},
-      .run = RunPose};
+void AddPoseCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "pose",
+               .summary = "Show where the bones are at moments of a clip",
+               .details = "The clip does not loop: a time outside it gives its first or last pose.",
+               .examples = {"pose hero.glb --clip walk --time 0.5",
+                            "pose hero.glb --clip run --every 1/30 --bone foot_l",
+                            "pose hero.glb --clip jump --time 0 --time 0.25 --bone head --json"}});
+  const auto flags = std::make_shared<PoseFlags>();
+  AddAssetsArgument(command, flags->files);
+  AddOption(command, "--clip", "NAME", flags->clip, "The clip, as `posewire info` lists it")
+      ->required();
+  AddOption(command, "--time", "SECONDS", flags->times, "A moment. Repeat it for more");
+  AddOption(command, "--every", "SECONDS", flags->every,
+            "Instead, moments this far apart, from its start to its end");
+  AddOption(command, "--bone", "NAME", flags->bones, "Only this bone. Repeat it for more");
+  AddOption(command, "--space", "model|local", flags->space,
+            "Relative to the character (the default), or to each bone's parent")
+      ->check(OneOf({"model", "local"}));
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddOptionalServerOptions(command, flags->connection);
+  AddSimdOption(command, flags->simd);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunPose(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -10,18 +10,25 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunReplay(const Arguments& arguments) {
-  POSEWIRE_RETURN_IF_ERROR(ApplySimd(arguments));
+struct ReplayFlags {
+  std::string recording;
+  bool steps = false;
+  std::string simd;
+  bool json = false;
+};
+
+absl::Status RunReplay(const ReplayFlags& flags) {
+  POSEWIRE_RETURN_IF_ERROR(ApplySimd(flags.simd));
   ReplayOptions options;
   options.on_progress = [](uint64_t done, uint64_t total) {
     ShowProgress("Replaying", done, total);
   };
-  if (arguments.Has("--steps")) {
+  if (flags.steps) {
     options.on_step = [&](const v1::StepRequest& /*request*/, const v1::StepResponse& reply) {
-      PrintStep(reply, arguments.json());
+      PrintStep(reply, flags.json);
     };
   }
-  const std::string path = arguments.Text("RECORDING");
+  const std::string& path = flags.recording;
   POSEWIRE_ASSIGN_OR_RETURN(const ReplaySummary summary, Replay(path, options));
   if (!summary.finished) {
     Tell("warning: " + path +
@@ -32,8 +39,8 @@ absl::Status RunReplay(const Arguments& arguments) {
          std::to_string(*summary.earlier_behavior_version) +
          "; it is replayed by this release's later one, so its results and hashes may differ");
   }
-  if (arguments.Has("--steps")) return absl::OkStatus();
-  if (arguments.json()) {
+  if (flags.steps) return absl::OkStatus();
+  if (flags.json) {
     PrintJson({{"session", summary.session},
                {"steps", summary.steps},
                {"first_tick", summary.first_tick},
@@ -54,19 +61,23 @@ absl::Status RunReplay(const Arguments& arguments) {
 
 }  // namespace
 
-Command ReplayCommand() {
-  return {.name = "replay",
-          .summary = "Run a recording again, and verify the hash of every step",
-          .details =
-              "It fails at the first step whose hash differs, and names its tick. A recording of "
-              "an earlier behaviour version replays to its end, with a warning.",
-          .flags = {{"RECORDING", "", "From `run --record` or `recordings download`",
-                     Flag::Count::kOne},
-                    {"--steps", "", "Print every step as `run` does, instead of a summary"},
-                    SimdFlag(),
-                    JsonFlag()},
-          .examples = {"replay duel.pwrec", "replay duel.pwrec --steps --json"},
-          .run = RunReplay};
+void AddReplayCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "replay",
+       .summary = "Run a recording again, and verify the hash of every step",
+       .details =
+           "It fails at the first step whose hash differs, and names its tick. A recording of "
+           "an earlier behaviour version replays to its end, with a warning.",
+       .examples = {"replay duel.pwrec", "replay duel.pwrec --steps --json"}});
+  const auto flags = std::make_shared<ReplayFlags>();
+  AddArgument(command, "RECORDING", flags->recording,
+              "From `run --record` or `recordings download`")
+      ->required();
+  AddFlag(command, "--steps", flags->steps, "Print every step as `run` does, instead of a summary");
+  AddSimdOption(command, flags->simd);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunReplay(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -12,13 +12,13 @@ std::vector<std::string> RigRow(const v1::RigInfo& rig) {
           std::to_string(rig.clip_count()), ByteSize(rig.size())};
 }
 
-absl::Status RunRigsList(const Arguments& arguments) {
-  return ListEach(arguments, "rigs", &Client::ListRigs, &v1::ListRigsResponse::rigs,
+absl::Status RunRigsList(const ListFlags& flags, Client& client) {
+  return ListEach(flags, client, "rigs", &Client::ListRigs, &v1::ListRigsResponse::rigs,
                   Table({"ID", "NAMES", "BONES", "CLIPS", "SIZE"}), RigRow);
 }
 
-absl::Status RunRigsDelete(const Arguments& arguments) {
-  return DeleteEach(arguments, "rig", [](Client& client, const std::string& name) {
+absl::Status RunRigsDelete(const DeleteFlags& flags, Client& client) {
+  return DeleteEach(flags, "rig", [&client](const std::string& name) {
     v1::DeleteRigRequest request;
     request.set_rig(name);
     return client.DeleteRig(request);
@@ -27,25 +27,20 @@ absl::Status RunRigsDelete(const Arguments& arguments) {
 
 }  // namespace
 
-Command RigsCommand() {
-  return {.name = "rigs",
-          .summary = "List and delete a server's rigs",
-          .examples = {"rigs list", "rigs delete hero"},
-          .subcommands = {
-              {.name = "list",
-               .summary = "List the rigs",
-               .flags = {ServerFlag(), JsonFlag()},
-               .examples = {"rigs list --json"},
-               .run = RunRigsList},
-              {.name = "delete",
-               .summary = "Delete rigs, with all their names",
-               .details = "A rig stays while a graph uses it: delete the graph first.",
-               .flags = {{"NAME", "", "A rig's name or id", Flag::Count::kAtLeastOne},
-                         ServerFlag(),
-                         JsonFlag()},
-               .examples = {"rigs delete hero"},
-               .run = RunRigsDelete},
-          }};
+void AddRigsCommand(CLI::App& parent) {
+  CLI::App& group = AddCommandGroup(parent, {.name = "rigs",
+                                             .summary = "List and delete a server's rigs",
+                                             .examples = {"rigs list", "rigs delete hero"}});
+  SetServerAction(
+      AddCommand(group,
+                 {.name = "list", .summary = "List the rigs", .examples = {"rigs list --json"}}),
+      std::make_shared<ListFlags>(), RunRigsList);
+  AddDeleteCommand(group,
+                   {.name = "delete",
+                    .summary = "Delete rigs, with all their names",
+                    .details = "A rig stays while a graph uses it: delete the graph first.",
+                    .examples = {"rigs delete hero"}},
+                   "A rig's name or id", RunRigsDelete);
 }
 
 }  // namespace posewire::cli

@@ -10,12 +10,21 @@
 namespace posewire::cli {
 namespace {
 
+struct RunFlags {
+  std::string scenario;
+  std::string record;
+  std::string snapshot;
+  ImportFlags import;
+  ConnectionFlags connection;
+  std::string simd;
+  bool json = false;
+};
+
 // Null without the flag. It is opened first so that a bad path does not waste a long run.
-absl::StatusOr<std::unique_ptr<OutputFile>> OpenIfAsked(const Arguments& arguments,
-                                                        const std::string& flag) {
-  if (!arguments.Has(flag)) return nullptr;
+absl::StatusOr<std::unique_ptr<OutputFile>> OpenIfAsked(const std::string& path) {
+  if (path.empty()) return nullptr;
   DeferInterrupts();
-  return OutputFile::Open(arguments.Text(flag));
+  return OutputFile::Open(path);
 }
 
 // The last step is always shown, for its hash.
@@ -26,19 +35,20 @@ void PrintIfEventful(const Playback& playback) {
         " s  hash " + playback.reply().hash() + "\n" + happenings);
 }
 
-absl::Status RunScenario(const Arguments& arguments) {
-  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenEngine(arguments));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto recording, OpenIfAsked(arguments, "--record"));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto snapshot, OpenIfAsked(arguments, "--snapshot"));
-  ScenarioFile file = ReadScenario(arguments.Text("SCENARIO"));
-  file.import = WithImportFlags(arguments, file.import);
+absl::Status RunScenario(const RunFlags& flags) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client,
+                            OpenEngine(flags.connection, flags.simd));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto recording, OpenIfAsked(flags.record));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto snapshot, OpenIfAsked(flags.snapshot));
+  ScenarioFile file = ReadScenario(flags.scenario);
+  file.import = WithImportFlags(flags.import, file.import);
 
   TemporaryResources resources(client.get(), "run");
   POSEWIRE_ASSIGN_OR_RETURN(Playback playback,
                             StartPlaying(file, &resources, recording != nullptr));
   while (!playback.finished()) {
     POSEWIRE_RETURN_IF_ERROR(PlayStep(&playback));
-    if (arguments.json()) {
+    if (flags.json) {
       PrintStep(playback.reply(), true);
     } else {
       PrintIfEventful(playback);
@@ -58,24 +68,27 @@ absl::Status RunScenario(const Arguments& arguments) {
 
 }  // namespace
 
-Command RunCommand() {
-  return {.name = "run",
-          .summary = "Play a scenario, and print each step's events and results",
-          .details =
-              "The output is the same in this process and on a server. With --json it is "
-              "one line a step; without, steps in which nothing happens are left out.",
-          .flags = {{"SCENARIO", "", "A scenario file, in YAML or JSON", Flag::Count::kOne},
-                    {"--record", "FILE", "Also write a recording, for `replay` and `diff`"},
-                    {"--snapshot", "FILE", "Also write a snapshot of the session as it ends"},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    ImportClipFlag(),
-                    OptionalServerFlag(),
-                    SimdFlag(),
-                    JsonFlag()},
-          .examples = {"run duel.yaml", "run duel.yaml --server localhost:50051 --json",
-                       "run duel.yaml --record duel.pwrec"},
-          .run = RunScenario};
+void AddRunCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "run",
+       .summary = "Play a scenario, and print each step's events and results",
+       .details = "The output is the same in this process and on a server. With --json it is "
+                  "one line a step; without, steps in which nothing happens are left out.",
+       .examples = {"run duel.yaml", "run duel.yaml --server localhost:50051 --json",
+                    "run duel.yaml --record duel.pwrec"}});
+  const auto flags = std::make_shared<RunFlags>();
+  AddArgument(command, "SCENARIO", flags->scenario, "A scenario file, in YAML or JSON")->required();
+  AddOption(command, "--record", "FILE", flags->record,
+            "Also write a recording, for `replay` and `diff`");
+  AddOption(command, "--snapshot", "FILE", flags->snapshot,
+            "Also write a snapshot of the session as it ends");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddOptionalServerOptions(command, flags->connection);
+  AddSimdOption(command, flags->simd);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunScenario(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -10,16 +10,23 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunSessionsCreate(const Arguments& arguments) {
+struct SessionsCreateFlags {
+  std::string session;
+  std::string graph;
+  std::optional<double> history;
+  bool rollback = false;
+  std::optional<double> tick_rate;
+  bool json = false;
+};
+
+absl::Status RunSessionsCreate(const SessionsCreateFlags& flags, Client& client) {
   v1::CreateSessionRequest request;
-  request.set_name(arguments.Text("SESSION"));
-  request.set_graph(arguments.Text("--graph"));
-  if (const auto history = arguments.Number("--history")) {
-    request.mutable_options()->set_history(*history);
-  }
-  request.mutable_options()->set_rollback(arguments.Has("--rollback"));
-  request.set_tick_rate(arguments.Number("--tick-rate").value_or(0));
-  return PrintSession(OpenServer(arguments)->CreateSession(request), arguments.json());
+  request.set_name(flags.session);
+  request.set_graph(flags.graph);
+  if (flags.history) request.mutable_options()->set_history(*flags.history);
+  request.mutable_options()->set_rollback(flags.rollback);
+  request.set_tick_rate(flags.tick_rate.value_or(0));
+  return PrintSession(client.CreateSession(request), flags.json);
 }
 
 std::vector<std::string> SessionRow(const v1::SessionInfo& session) {
@@ -32,40 +39,51 @@ std::vector<std::string> SessionRow(const v1::SessionInfo& session) {
           session.graph()};
 }
 
-absl::Status RunSessionsList(const Arguments& arguments) {
-  return ListEach(arguments, "sessions", &Client::ListSessions, &v1::ListSessionsResponse::sessions,
-                  Table({"NAME", "TICK", "SECONDS", "CHARACTERS", "CLOCK", "WATCHERS", "GRAPH"}),
-                  SessionRow);
+absl::Status RunSessionsList(const ListFlags& flags, Client& client) {
+  return ListEach(
+      flags, client, "sessions", &Client::ListSessions, &v1::ListSessionsResponse::sessions,
+      Table({"NAME", "TICK", "SECONDS", "CHARACTERS", "CLOCK", "WATCHERS", "GRAPH"}), SessionRow);
 }
 
-absl::Status RunSessionsGet(const Arguments& arguments) {
+absl::Status RunSessionsGet(const SessionFlags& flags, Client& client) {
   v1::GetSessionRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  return PrintSession(OpenServer(arguments)->GetSession(request), arguments.json());
+  request.set_session(flags.session);
+  return PrintSession(client.GetSession(request), flags.json);
 }
 
-absl::Status RunSessionsClock(const Arguments& arguments) {
+struct SessionsClockFlags {
+  std::string session;
+  std::optional<double> tick_rate;
+  bool json = false;
+};
+
+absl::Status RunSessionsClock(const SessionsClockFlags& flags, Client& client) {
   v1::SetClockRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  request.set_tick_rate(arguments.Number("HZ").value_or(0));
-  return PrintSession(OpenServer(arguments)->SetClock(request), arguments.json());
+  request.set_session(flags.session);
+  request.set_tick_rate(flags.tick_rate.value_or(0));
+  return PrintSession(client.SetClock(request), flags.json);
 }
 
-absl::Status RunSessionsDelete(const Arguments& arguments) {
-  return DeleteEach(arguments, "session", [](Client& client, const std::string& name) {
+absl::Status RunSessionsDelete(const DeleteFlags& flags, Client& client) {
+  return DeleteEach(flags, "session", [&client](const std::string& name) {
     v1::DeleteSessionRequest request;
     request.set_session(name);
     return client.DeleteSession(request);
   });
 }
 
-absl::Status RunSessionsToken(const Arguments& arguments) {
+struct SessionsTokenFlags {
+  std::string session;
+  std::optional<double> lifetime;
+  bool json = false;
+};
+
+absl::Status RunSessionsToken(const SessionsTokenFlags& flags, Client& client) {
   v1::CreateWatchTokenRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  if (const auto lifetime = arguments.Number("--lifetime")) request.set_lifetime(*lifetime);
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::WatchToken token,
-                            OpenServer(arguments)->CreateWatchToken(request));
-  if (arguments.json()) {
+  request.set_session(flags.session);
+  if (flags.lifetime) request.set_lifetime(*flags.lifetime);
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::WatchToken token, client.CreateWatchToken(request));
+  if (flags.json) {
     PrintJson(text::ToJson(token));
   } else {
     PrintLine(token.token());
@@ -73,76 +91,80 @@ absl::Status RunSessionsToken(const Arguments& arguments) {
   return absl::OkStatus();
 }
 
-Command SessionsTokenCommand() {
-  return {.name = "token",
-          .summary = "Print a token that can watch one session, and do nothing else",
-          .flags = {SessionArgument(),
-                    {"--lifetime", "SECONDS", "How long it lasts, up to a day. Default: 3600",
-                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                    ServerFlag(),
-                    JsonFlag()},
-          .examples = {"sessions token match --lifetime 1800 --token-file game.token"},
-          .run = RunSessionsToken};
+void AddSessionsTokenCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "token",
+               .summary = "Print a token that can watch one session, and do nothing else",
+               .examples = {"sessions token match --lifetime 1800 --token-file game.token"}});
+  const auto flags = std::make_shared<SessionsTokenFlags>();
+  AddSessionArgument(command, flags->session);
+  AddOption(command, "--lifetime", "SECONDS", flags->lifetime,
+            "How long it lasts, up to a day. Default: 3600");
+  SetServerAction(command, flags, RunSessionsToken);
 }
 
-Command SessionsCreateCommand() {
-  return {.name = "create",
-          .summary = "Make a session with no characters",
-          .flags = {{"SESSION", "", "Its name. Default: the server makes one up"},
-                    {"--graph", "NAME", "The name or id of an uploaded graph", Flag::Count::kOne},
-                    {"--history", "SECONDS", "How far back queries can reach. Default: 1",
-                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                    {"--rollback", "", "Let steps return to a tick in that history"},
-                    {"--tick-rate", "HZ", "Have the server's own clock step it",
-                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                    ServerFlag(),
-                    JsonFlag()},
-          .examples = {"sessions create match --graph hero",
-                       "sessions create lobby --graph hero --tick-rate 30"},
-          .run = RunSessionsCreate};
+void AddSessionsCreateCommand(CLI::App& parent) {
+  CLI::App& command =
+      AddCommand(parent, {.name = "create",
+                          .summary = "Make a session with no characters",
+                          .examples = {"sessions create match --graph hero",
+                                       "sessions create lobby --graph hero --tick-rate 30"}});
+  const auto flags = std::make_shared<SessionsCreateFlags>();
+  AddArgument(command, "SESSION", flags->session, "Its name. Default: the server makes one up");
+  AddOption(command, "--graph", "NAME", flags->graph, "The name or id of an uploaded graph")
+      ->required();
+  AddOption(command, "--history", "SECONDS", flags->history,
+            "How far back queries can reach. Default: 1");
+  AddFlag(command, "--rollback", flags->rollback, "Let steps return to a tick in that history");
+  AddOption(command, "--tick-rate", "HZ", flags->tick_rate, "Have the server's own clock step it");
+  SetServerAction(command, flags, RunSessionsCreate);
+}
+
+void AddSessionsGetCommand(CLI::App& parent) {
+  CLI::App& command =
+      AddCommand(parent, {.name = "get",
+                          .summary = "Describe a session, with its hash and its characters",
+                          .examples = {"sessions get match"}});
+  const auto flags = std::make_shared<SessionFlags>();
+  AddSessionArgument(command, flags->session);
+  SetServerAction(command, flags, RunSessionsGet);
+}
+
+void AddSessionsClockCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "clock",
+               .summary = "Start, change or stop the stepping of a session by the server",
+               .examples = {"sessions clock match 60"}});
+  const auto flags = std::make_shared<SessionsClockFlags>();
+  AddSessionArgument(command, flags->session);
+  AddArgument(command, "HZ", flags->tick_rate, "Ticks a second; 0 stops the clock")->required();
+  SetServerAction(command, flags, RunSessionsClock);
 }
 
 }  // namespace
 
-Command SessionsCommand() {
-  return {.name = "sessions",
-          .summary = "Create, list, step and delete a server's sessions",
-          .examples = {"sessions create match --graph hero",
-                       "sessions step match --command '{character: 1, spawn: {}}'",
-                       "sessions delete match"},
-          .subcommands = {
-              SessionsCreateCommand(),
-              {.name = "list",
-               .summary = "List the sessions",
-               .flags = {ServerFlag(), JsonFlag()},
-               .examples = {"sessions list"},
-               .run = RunSessionsList},
-              {.name = "get",
-               .summary = "Describe a session, with its hash and its characters",
-               .flags = {SessionArgument(), ServerFlag(), JsonFlag()},
-               .examples = {"sessions get match"},
-               .run = RunSessionsGet},
-              SessionsStepCommand(),
-              SessionsQueryCommand(),
-              {.name = "clock",
-               .summary = "Start, change or stop the stepping of a session by the server",
-               .flags = {SessionArgument(),
-                         {"HZ", "", "Ticks a second; 0 stops the clock", Flag::Count::kOne,
-                          Flag::Type::kNumber},
-                         ServerFlag(),
-                         JsonFlag()},
-               .examples = {"sessions clock match 60"},
-               .run = RunSessionsClock},
-              SessionsQueueCommand(),
-              SessionsTokenCommand(),
-              {.name = "delete",
-               .summary = "Delete sessions",
-               .flags = {{"NAME", "", "A session's name", Flag::Count::kAtLeastOne},
-                         ServerFlag(),
-                         JsonFlag()},
-               .examples = {"sessions delete match"},
-               .run = RunSessionsDelete},
-          }};
+void AddSessionsCommand(CLI::App& parent) {
+  CLI::App& group = AddCommandGroup(
+      parent, {.name = "sessions",
+               .summary = "Create, list, step and delete a server's sessions",
+               .examples = {"sessions create match --graph hero",
+                            "sessions step match --command '{character: 1, spawn: {}}'",
+                            "sessions delete match"}});
+  AddSessionsCreateCommand(group);
+  SetServerAction(
+      AddCommand(group,
+                 {.name = "list", .summary = "List the sessions", .examples = {"sessions list"}}),
+      std::make_shared<ListFlags>(), RunSessionsList);
+  AddSessionsGetCommand(group);
+  AddSessionsStepCommand(group);
+  AddSessionsQueryCommand(group);
+  AddSessionsClockCommand(group);
+  AddSessionsQueueCommand(group);
+  AddSessionsTokenCommand(group);
+  AddDeleteCommand(
+      group,
+      {.name = "delete", .summary = "Delete sessions", .examples = {"sessions delete match"}},
+      "A session's name", RunSessionsDelete);
 }
 
 }  // namespace posewire::cli

@@ -13,37 +13,47 @@ namespace {
 constexpr double kDefaultDt = 1.0 / 60;
 
 template <typename Item>
-absl::Status ParseEach(const Arguments& arguments, const std::string& flag,
+absl::Status ParseEach(const std::string& flag, const std::vector<std::string>& texts,
                        google::protobuf::RepeatedPtrField<Item>* items) {
-  for (const std::string& written : arguments.Texts(flag)) {
+  for (const std::string& written : texts) {
     POSEWIRE_RETURN_IF_ERROR(text::ParseInto(written, flag, items->Add()).status());
   }
   return absl::OkStatus();
 }
 
-absl::Status RunSessionsStep(const Arguments& arguments) {
-  const uint64_t repeat = arguments.Whole("--repeat").value_or(1);
+struct SessionsStepFlags {
+  std::string session;
+  std::optional<double> dt;
+  std::vector<std::string> commands;
+  std::vector<std::string> queries;
+  std::optional<uint64_t> repeat;
+  std::optional<uint64_t> sequence;
+  std::optional<uint64_t> rollback_to;
+  bool json = false;
+};
+
+absl::Status RunSessionsStep(const SessionsStepFlags& flags, Client& client) {
+  const uint64_t repeat = flags.repeat.value_or(1);
   if (repeat == 0) return WrongUsage("--repeat: must be at least 1");
   v1::StepRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  request.set_sequence(arguments.Whole("--sequence").value_or(0));
-  request.set_dt(arguments.Number("--dt").value_or(kDefaultDt));
+  request.set_session(flags.session);
+  request.set_sequence(flags.sequence.value_or(0));
+  request.set_dt(flags.dt.value_or(kDefaultDt));
   request.set_want_hash(true);
-  if (const auto tick = arguments.Whole("--rollback-to")) request.set_rollback_to(*tick);
-  POSEWIRE_RETURN_IF_ERROR(ParseEach(arguments, "--command", request.mutable_commands()));
+  if (flags.rollback_to) request.set_rollback_to(*flags.rollback_to);
+  POSEWIRE_RETURN_IF_ERROR(ParseEach("--command", flags.commands, request.mutable_commands()));
   v1::QueryRequest last;
   last.set_session(request.session());
-  POSEWIRE_RETURN_IF_ERROR(ParseEach(arguments, "--query", last.mutable_queries()));
+  POSEWIRE_RETURN_IF_ERROR(ParseEach("--query", flags.queries, last.mutable_queries()));
 
-  const std::unique_ptr<Client> client = OpenServer(arguments);
   // A malformed query would refuse only the last step, after the others had been applied.
-  if (repeat > 1 && !last.queries().empty()) POSEWIRE_RETURN_IF_ERROR(client->Query(last).status());
+  if (repeat > 1 && !last.queries().empty()) POSEWIRE_RETURN_IF_ERROR(client.Query(last).status());
   v1::StepResponse reply;
   for (uint64_t taken = 0; taken < repeat; ++taken) {
     POSEWIRE_RETURN_IF_ERROR(KeepGoing());
     if (taken + 1 == repeat) *request.mutable_queries() = last.queries();
-    POSEWIRE_RETURN_IF_ERROR(client->Step(request, &reply));
-    PrintStep(reply, arguments.json());
+    POSEWIRE_RETURN_IF_ERROR(client.Step(request, &reply));
+    PrintStep(reply, flags.json);
     for (const v1::Error& error : reply.command_errors()) {
       Tell("warning: " + error.field() + ": " + error.message());
     }
@@ -55,12 +65,18 @@ absl::Status RunSessionsStep(const Arguments& arguments) {
   return absl::OkStatus();
 }
 
-absl::Status RunSessionsQuery(const Arguments& arguments) {
+struct SessionsQueryFlags {
+  std::string session;
+  std::vector<std::string> queries;
+  bool json = false;
+};
+
+absl::Status RunSessionsQuery(const SessionsQueryFlags& flags, Client& client) {
   v1::QueryRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  POSEWIRE_RETURN_IF_ERROR(ParseEach(arguments, "QUERY", request.mutable_queries()));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse reply, OpenServer(arguments)->Query(request));
-  if (arguments.json()) {
+  request.set_session(flags.session);
+  POSEWIRE_RETURN_IF_ERROR(ParseEach("QUERY", flags.queries, request.mutable_queries()));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse reply, client.Query(request));
+  if (flags.json) {
     PrintJson(text::ToJson(reply));
   } else {
     Print("tick " + std::to_string(reply.tick()) + "\n" + ResultsText(reply.results()));
@@ -68,64 +84,67 @@ absl::Status RunSessionsQuery(const Arguments& arguments) {
   return absl::OkStatus();
 }
 
-absl::Status RunSessionsQueue(const Arguments& arguments) {
+struct SessionsQueueFlags {
+  std::string session;
+  std::vector<std::string> commands;
+  bool json = false;
+};
+
+absl::Status RunSessionsQueue(const SessionsQueueFlags& flags, Client& client) {
   v1::QueueCommandsRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  POSEWIRE_RETURN_IF_ERROR(ParseEach(arguments, "COMMAND", request.mutable_commands()));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueueCommandsResponse reply,
-                            OpenServer(arguments)->QueueCommands(request));
-  PrintLine(arguments.json() ? text::JsonText(text::ToJson(reply))
-                             : "Queued for tick " + std::to_string(reply.tick()) + ".");
+  request.set_session(flags.session);
+  POSEWIRE_RETURN_IF_ERROR(ParseEach("COMMAND", flags.commands, request.mutable_commands()));
+  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueueCommandsResponse reply, client.QueueCommands(request));
+  PrintLine(flags.json ? text::JsonText(text::ToJson(reply))
+                       : "Queued for tick " + std::to_string(reply.tick()) + ".");
   return absl::OkStatus();
 }
 
 }  // namespace
 
-Command SessionsStepCommand() {
-  return {.name = "step",
-          .summary = "Step a session",
-          .details =
-              "Commands and queries are written as in a scenario. With --repeat, commands go with "
-              "the first step and queries with the last.",
-          .flags = {SessionArgument(),
-                    {"--dt", "SECONDS", "From 0 to 60. Default: 1/60", Flag::Count::kAtMostOne,
-                     Flag::Type::kNumber},
-                    {"--command", "YAML", "A command. Repeat it for more", Flag::Count::kAny},
-                    {"--query", "YAML", "A query. Repeat it for more", Flag::Count::kAny},
-                    {"--repeat", "COUNT", "How many steps. Default: 1", Flag::Count::kAtMostOne,
-                     Flag::Type::kWhole},
-                    {"--sequence", "NUMBER", "The first step's sequence number. Default: the next",
-                     Flag::Count::kAtMostOne, Flag::Type::kWhole},
-                    {"--rollback-to", "TICK", "First return to this tick", Flag::Count::kAtMostOne,
-                     Flag::Type::kWhole},
-                    ServerFlag(),
-                    JsonFlag()},
-          .examples = {"sessions step match --command '{character: 1, spawn: {}}'",
-                       "sessions step match --dt 0.1 --repeat 5 --query 'pose: {character: 1}'"},
-          .run = RunSessionsStep};
+void AddSessionsStepCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "step",
+       .summary = "Step a session",
+       .details =
+           "Commands and queries are written as in a scenario. With --repeat, commands go with "
+           "the first step and queries with the last.",
+       .examples = {"sessions step match --command '{character: 1, spawn: {}}'",
+                    "sessions step match --dt 0.1 --repeat 5 --query 'pose: {character: 1}'"}});
+  const auto flags = std::make_shared<SessionsStepFlags>();
+  AddSessionArgument(command, flags->session);
+  AddOption(command, "--dt", "SECONDS", flags->dt, "From 0 to 60. Default: 1/60");
+  AddOption(command, "--command", "YAML", flags->commands, "A command. Repeat it for more");
+  AddOption(command, "--query", "YAML", flags->queries, "A query. Repeat it for more");
+  AddOption(command, "--repeat", "COUNT", flags->repeat, "How many steps. Default: 1");
+  AddOption(command, "--sequence", "NUMBER", flags->sequence,
+            "The first step's sequence number. Default: the next");
+  AddOption(command, "--rollback-to", "TICK", flags->rollback_to, "First return to this tick");
+  SetServerAction(command, flags, RunSessionsStep);
 }
 
-Command SessionsQueryCommand() {
-  return {.name = "query",
-          .summary = "Ask about a session without stepping it",
-          .flags = {SessionArgument(),
-                    {"QUERY", "", "A query, written as in a scenario", Flag::Count::kAtLeastOne},
-                    ServerFlag(),
-                    JsonFlag()},
-          .examples = {"sessions query match 'pose: {character: 1, bones: head}'"},
-          .run = RunSessionsQuery};
+void AddSessionsQueryCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent, {.name = "query",
+               .summary = "Ask about a session without stepping it",
+               .examples = {"sessions query match 'pose: {character: 1, bones: head}'"}});
+  const auto flags = std::make_shared<SessionsQueryFlags>();
+  AddSessionArgument(command, flags->session);
+  AddArgument(command, "QUERY", flags->queries, "A query, written as in a scenario")->required();
+  SetServerAction(command, flags, RunSessionsQuery);
 }
 
-Command SessionsQueueCommand() {
-  return {
-      .name = "queue",
-      .summary = "Give commands to a session that the server's clock steps",
-      .flags = {SessionArgument(),
-                {"COMMAND", "", "A command, written as in a scenario", Flag::Count::kAtLeastOne},
-                ServerFlag(),
-                JsonFlag()},
-      .examples = {"sessions queue lobby '{character: 1, spawn: {}}'"},
-      .run = RunSessionsQueue};
+void AddSessionsQueueCommand(CLI::App& parent) {
+  CLI::App& command =
+      AddCommand(parent, {.name = "queue",
+                          .summary = "Give commands to a session that the server's clock steps",
+                          .examples = {"sessions queue lobby '{character: 1, spawn: {}}'"}});
+  const auto flags = std::make_shared<SessionsQueueFlags>();
+  AddSessionArgument(command, flags->session);
+  AddArgument(command, "COMMAND", flags->commands, "A command, written as in a scenario")
+      ->required();
+  SetServerAction(command, flags, RunSessionsQueue);
 }
 
 }  // namespace posewire::cli

@@ -7,57 +7,74 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunSnapshotsSave(const Arguments& arguments) {
+struct SnapshotsSaveFlags {
+  std::string session;
+  std::string file;
+  bool json = false;
+};
+
+absl::Status RunSnapshotsSave(const SnapshotsSaveFlags& flags, Client& client) {
   DeferInterrupts();
-  POSEWIRE_ASSIGN_OR_RETURN(const auto file, OutputFile::Open(arguments.Text("FILE")));
-  POSEWIRE_ASSIGN_OR_RETURN(
-      const uint64_t size,
-      SaveSnapshotTo(*OpenServer(arguments), arguments.Text("SESSION"), file.get()));
-  PrintWritten(arguments.Text("FILE"), size, arguments.json());
+  POSEWIRE_ASSIGN_OR_RETURN(const auto file, OutputFile::Open(flags.file));
+  POSEWIRE_ASSIGN_OR_RETURN(const uint64_t size, SaveSnapshotTo(client, flags.session, file.get()));
+  PrintWritten(flags.file, size, flags.json);
   return absl::OkStatus();
 }
 
-absl::Status RunSnapshotsRestore(const Arguments& arguments) {
+struct SnapshotsRestoreFlags {
+  std::string file;
+  std::string session;
+  bool replace = false;
+  std::optional<double> tick_rate;
+  bool json = false;
+};
+
+absl::Status RunSnapshotsRestore(const SnapshotsRestoreFlags& flags, Client& client) {
   v1::RestoreSnapshotRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  request.set_replace(arguments.Has("--replace"));
-  if (const auto rate = arguments.Number("--tick-rate")) request.set_tick_rate(*rate);
-  return PrintSession(RestoreSnapshotFrom(*OpenServer(arguments), request, arguments.Text("FILE")),
-                      arguments.json());
+  request.set_session(flags.session);
+  request.set_replace(flags.replace);
+  if (flags.tick_rate) request.set_tick_rate(*flags.tick_rate);
+  return PrintSession(RestoreSnapshotFrom(client, request, flags.file), flags.json);
+}
+
+void AddSnapshotsSaveCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(parent, {.name = "save",
+                                          .summary = "Write a session to a file",
+                                          .examples = {"snapshots save match match.pwsnap"}});
+  const auto flags = std::make_shared<SnapshotsSaveFlags>();
+  AddSessionArgument(command, flags->session);
+  AddArgument(command, "FILE", flags->file, "The file to write")->required();
+  SetServerAction(command, flags, RunSnapshotsSave);
+}
+
+void AddSnapshotsRestoreCommand(CLI::App& parent) {
+  CLI::App& command =
+      AddCommand(parent, {.name = "restore",
+                          .summary = "Make a session from a file",
+                          .details = "A damaged file is refused, and no session changes.",
+                          .examples = {"snapshots restore match.pwsnap rematch",
+                                       "snapshots restore match.pwsnap --replace"}});
+  const auto flags = std::make_shared<SnapshotsRestoreFlags>();
+  AddArgument(command, "FILE", flags->file, "A snapshot")->required();
+  AddArgument(command, "SESSION", flags->session,
+              "The session's name. Default: the one it was saved from");
+  AddFlag(command, "--replace", flags->replace, "Take the place of a session of that name");
+  AddOption(command, "--tick-rate", "HZ", flags->tick_rate,
+            "Of the server's clock; 0 for none. Default: as saved");
+  SetServerAction(command, flags, RunSnapshotsRestore);
 }
 
 }  // namespace
 
-Command SnapshotsCommand() {
-  return {
-      .name = "snapshots",
-      .summary = "Save a server's session to a file, and restore it",
-      .details = "A snapshot holds the whole session, with its history, rigs and graphs.",
-      .examples = {"snapshots save match match.pwsnap",
-                   "snapshots restore match.pwsnap --server standby:50051"},
-      .subcommands = {
-          {.name = "save",
-           .summary = "Write a session to a file",
-           .flags = {SessionArgument(),
-                     {"FILE", "", "The file to write", Flag::Count::kOne},
-                     ServerFlag(),
-                     JsonFlag()},
-           .examples = {"snapshots save match match.pwsnap"},
-           .run = RunSnapshotsSave},
-          {.name = "restore",
-           .summary = "Make a session from a file",
-           .details = "A damaged file is refused, and no session changes.",
-           .flags = {{"FILE", "", "A snapshot", Flag::Count::kOne},
-                     {"SESSION", "", "The session's name. Default: the one it was saved from"},
-                     {"--replace", "", "Take the place of a session of that name"},
-                     {"--tick-rate", "HZ", "Of the server's clock; 0 for none. Default: as saved",
-                      Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                     ServerFlag(),
-                     JsonFlag()},
-           .examples = {"snapshots restore match.pwsnap rematch",
-                        "snapshots restore match.pwsnap --replace"},
-           .run = RunSnapshotsRestore},
-      }};
+void AddSnapshotsCommand(CLI::App& parent) {
+  CLI::App& group = AddCommandGroup(
+      parent, {.name = "snapshots",
+               .summary = "Save a server's session to a file, and restore it",
+               .details = "A snapshot holds the whole session, with its history, rigs and graphs.",
+               .examples = {"snapshots save match match.pwsnap",
+                            "snapshots restore match.pwsnap --server standby:50051"}});
+  AddSnapshotsSaveCommand(group);
+  AddSnapshotsRestoreCommand(group);
 }
 
 }  // namespace posewire::cli

@@ -9,6 +9,15 @@
 namespace posewire::cli {
 namespace {
 
+struct UploadFlags {
+  std::vector<std::filesystem::path> files;
+  std::string name;
+  std::string preload_dir;
+  ImportFlags import;
+  ConnectionFlags connection;
+  bool json = false;
+};
+
 struct Content {
   std::string name;
   v1::Rig rig;
@@ -16,14 +25,14 @@ struct Content {
 };
 
 // Compiles the graph in this process first, so that a faulty one leaves no rig behind.
-absl::StatusOr<Content> ReadContent(const Arguments& arguments) {
-  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(arguments));
-  Content content{.name = arguments.Has("--name")
-                              ? arguments.Text("--name")
+absl::StatusOr<Content> ReadContent(const UploadFlags& flags) {
+  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(flags.files));
+  Content content{.name = !flags.name.empty()
+                              ? flags.name
                               : (given.text ? *given.text : given.assets[0]).stem().string()};
   if (!given.text) {
     POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported,
-                              ImportAndTell(given.assets, WithImportFlags(arguments)));
+                              ImportAndTell(given.assets, WithImportFlags(flags.import)));
     content.rig = std::move(imported.rig);
     return content;
   }
@@ -31,7 +40,7 @@ absl::StatusOr<Content> ReadContent(const Arguments& arguments) {
   ScenarioFile file = ReadScenarioOrGraph(*given.text, given.assets);
   POSEWIRE_RETURN_IF_ERROR(text::Refusal(file.errors));
   if (file.graphs[0].assets.empty()) return WrongUsage("name the graph's asset files too");
-  file.import = WithImportFlags(arguments, file.import);
+  file.import = WithImportFlags(flags.import, file.import);
   file.graphs.resize(1);
   const std::unique_ptr<Client> local = NewInProcessClient();
   TemporaryResources resources(local.get(), "upload");
@@ -46,11 +55,11 @@ absl::StatusOr<Content> ReadContent(const Arguments& arguments) {
   return content;
 }
 
-absl::Status WritePreloadFolder(const Arguments& arguments, const Content& content) {
+absl::Status WritePreloadFolder(const UploadFlags& flags, const Content& content) {
   if (!content.graph) return WrongUsage("--preload-dir needs a graph as well as its assets");
-  const std::string folder = arguments.Text("--preload-dir");
+  const std::string& folder = flags.preload_dir;
   POSEWIRE_RETURN_IF_ERROR(WritePreload(folder, content.name, content.rig, *content.graph));
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson({{"name", content.name}, {"preload_dir", folder}});
   } else {
     PrintLine("Wrote " + Quoted(content.name) + " for `posewire-server --preload " + folder + "`.");
@@ -58,14 +67,14 @@ absl::Status WritePreloadFolder(const Arguments& arguments, const Content& conte
   return absl::OkStatus();
 }
 
-absl::Status RunUpload(const Arguments& arguments) {
-  if (arguments.Has("--preload-dir") && arguments.Has("--server")) {
+absl::Status RunUpload(const UploadFlags& flags) {
+  if (!flags.preload_dir.empty() && !flags.connection.server.empty()) {
     return WrongUsage("give --server or --preload-dir, not both");
   }
-  POSEWIRE_ASSIGN_OR_RETURN(Content content, ReadContent(arguments));
-  if (arguments.Has("--preload-dir")) return WritePreloadFolder(arguments, content);
+  POSEWIRE_ASSIGN_OR_RETURN(Content content, ReadContent(flags));
+  if (!flags.preload_dir.empty()) return WritePreloadFolder(flags, content);
 
-  const std::unique_ptr<Client> client = OpenServer(arguments);
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenServer(flags.connection));
   v1::CreateRigRequest rig_request;
   rig_request.set_name(content.name);
   *rig_request.mutable_rig() = std::move(content.rig);
@@ -85,33 +94,34 @@ absl::Status RunUpload(const Arguments& arguments) {
     json["graph"] = graph.id();
     table.Add({"graph", content.name, graph.id(), Counted(graph.outline().nodes_size(), "node")});
   }
-  Print(arguments.json() ? text::JsonText(json) + "\n" : table.ToString());
+  Print(flags.json ? text::JsonText(json) + "\n" : table.ToString());
   return absl::OkStatus();
 }
 
 }  // namespace
 
-Command UploadCommand() {
-  return {
-      .name = "upload",
-      .summary = "Put a rig, and a graph for it, on a server",
-      .details = "The name moves to what is uploaded. Live sessions keep the graph they have.",
-      .flags = {{"FILE", "", "Assets, with or without a graph; or a scenario, for its main graph",
-                 Flag::Count::kAtLeastOne},
-                {"--name", "NAME",
-                 "For both the rig and the graph. Default: the graph's file name, or else the "
-                 "first asset's, without its extension"},
-                {"--preload-dir", "DIR",
-                 "Write them to a folder for `posewire-server --preload` instead"},
-                UnitFlag(),
-                UpAxisFlag(),
-                ImportClipFlag(),
-                ServerFlag(
-                    [](const Arguments& arguments) { return !arguments.Has("--preload-dir"); }),
-                JsonFlag()},
-      .examples = {"upload hero.glb hero.yaml",
-                   "upload hero.glb hero.yaml --name demo --preload-dir preload"},
-      .run = RunUpload};
+void AddUploadCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "upload",
+       .summary = "Put a rig, and a graph for it, on a server",
+       .details = "The name moves to what is uploaded. Live sessions keep the graph they have.",
+       .examples = {"upload hero.glb hero.yaml",
+                    "upload hero.glb hero.yaml --name demo --preload-dir preload"}});
+  const auto flags = std::make_shared<UploadFlags>();
+  AddArgument(command, "FILE", flags->files,
+              "Assets, with or without a graph; or a scenario, for its main graph")
+      ->required();
+  AddOption(command, "--name", "NAME", flags->name,
+            "For both the rig and the graph. Default: the graph's file name, or else the "
+            "first asset's, without its extension");
+  AddOption(command, "--preload-dir", "DIR", flags->preload_dir,
+            "Write them to a folder for `posewire-server --preload` instead");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddServerOptions(command, flags->connection);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunUpload(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -8,6 +8,13 @@
 namespace posewire::cli {
 namespace {
 
+struct ValidateFlags {
+  std::vector<std::filesystem::path> files;
+  std::string draw;
+  ImportFlags import;
+  bool json = false;
+};
+
 // Plays the steps, going on past refusals. After one, a command that fails may only be missing what
 // that step would have done, so it gets no warning.
 absl::Status CheckSteps(const ScenarioFile& file, TemporaryResources* resources, Staged* staged) {
@@ -46,13 +53,12 @@ std::string Verdict(const ScenarioFile& file, const Staged& staged) {
          " on " + Counted(graph.rig().bone_count(), "bone") + warnings + ".";
 }
 
-absl::Status RunValidate(const Arguments& arguments) {
-  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(arguments));
+absl::Status RunValidate(const ValidateFlags& flags) {
+  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(flags.files));
   if (!given.text) return WrongUsage("give a graph or a scenario; `posewire info` checks assets");
-  if (arguments.json() && arguments.Has("--draw"))
-    return WrongUsage("give --json or --draw, not both");
+  if (flags.json && !flags.draw.empty()) return WrongUsage("give --json or --draw, not both");
   ScenarioFile file = ReadScenarioOrGraph(*given.text, given.assets);
-  file.import = WithImportFlags(arguments, file.import);
+  file.import = WithImportFlags(flags.import, file.import);
   if (file.errors.empty() && file.graphs[0].assets.empty()) {
     return WrongUsage("a graph is checked against its rig; name its asset files too");
   }
@@ -65,15 +71,15 @@ absl::Status RunValidate(const Arguments& arguments) {
   Tell(staged.errors);
   Tell(staged.warnings);
   const bool valid = staged.errors.empty();
-  if (arguments.json()) {
+  if (flags.json) {
     PrintJson({{"valid", valid},
                {"errors", DiagnosticsJson(staged.errors)},
                {"warnings", DiagnosticsJson(staged.warnings)}});
   } else if (!valid) {
     Tell(Verdict(file, staged));
-  } else if (arguments.Has("--draw")) {
+  } else if (!flags.draw.empty()) {
     const v1::GraphOutline& outline = staged.graphs[0].outline();
-    Print(arguments.Text("--draw") == "dot" ? DrawDot(outline) : DrawMermaid(outline));
+    Print(flags.draw == "dot" ? DrawDot(outline) : DrawMermaid(outline));
   } else {
     PrintLine(Verdict(file, staged));
   }
@@ -82,25 +88,25 @@ absl::Status RunValidate(const Arguments& arguments) {
 
 }  // namespace
 
-Command ValidateCommand() {
-  return {.name = "validate",
-          .summary = "Report the errors in a graph or a scenario, or draw the graph",
-          .details =
-              "A scenario's steps are checked by playing them in this process. A long report stops "
-              "early, and says so.",
-          .flags = {{"FILE", "", "A graph and its assets, in any order; or a scenario",
-                     Flag::Count::kAtLeastOne},
-                    {.name = "--draw",
-                     .value = "mermaid|dot",
-                     .help = "Print the graph as a diagram",
-                     .choices = {"mermaid", "dot"}},
-                    UnitFlag(),
-                    UpAxisFlag(),
-                    ImportClipFlag(),
-                    JsonFlag()},
-          .examples = {"validate hero.yaml hero.glb", "validate duel.yaml",
-                       "validate hero.yaml hero.glb --draw dot | dot -Tsvg > hero.svg"},
-          .run = RunValidate};
+void AddValidateCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "validate",
+       .summary = "Report the errors in a graph or a scenario, or draw the graph",
+       .details =
+           "A scenario's steps are checked by playing them in this process. A long report stops "
+           "early, and says so.",
+       .examples = {"validate hero.yaml hero.glb", "validate duel.yaml",
+                    "validate hero.yaml hero.glb --draw dot | dot -Tsvg > hero.svg"}});
+  const auto flags = std::make_shared<ValidateFlags>();
+  AddArgument(command, "FILE", flags->files, "A graph and its assets, in any order; or a scenario")
+      ->required();
+  AddOption(command, "--draw", "mermaid|dot", flags->draw, "Print the graph as a diagram")
+      ->check(OneOf({"mermaid", "dot"}));
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunValidate(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -7,8 +7,12 @@
 namespace posewire::cli {
 namespace {
 
-absl::Status RunVersion(const Arguments& arguments) {
-  if (arguments.json()) {
+struct VersionFlags {
+  bool json = false;
+};
+
+absl::Status RunVersion(const VersionFlags& flags) {
+  if (flags.json) {
     PrintJson({{"version", POSEWIRE_VERSION},
                {"behavior_version", kBehaviourVersion},
                {"simd", SimdNames()}});
@@ -22,15 +26,17 @@ absl::Status RunVersion(const Arguments& arguments) {
 
 }  // namespace
 
-Command VersionCommand() {
-  return {.name = "version",
-          .summary = "Show the version, and the names that --simd takes",
-          .details =
-              "Programs with the same behaviour version give the same bits for the same "
-              "inputs. The first instruction set listed is the default.",
-          .flags = {JsonFlag()},
-          .examples = {"version --json"},
-          .run = RunVersion};
+void AddVersionCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "version",
+       .summary = "Show the version, and the names that --simd takes",
+       .details = "Programs with the same behaviour version give the same bits for the same "
+                  "inputs. The first instruction set listed is the default.",
+       .examples = {"version --json"}});
+  const auto flags = std::make_shared<VersionFlags>();
+  AddJsonFlag(command, flags->json);
+  SetAction(command, [flags] { return RunVersion(*flags); });
 }
 
 }  // namespace posewire::cli

@@ -13,23 +13,32 @@ namespace {
 
 using ViewBackend = absl::StatusOr<std::unique_ptr<viewer::Backend>>;
 
-ViewBackend ViewMatch(const Arguments& arguments, const GivenFiles& given) {
+struct ViewFlags {
+  std::vector<std::filesystem::path> files;
+  std::string session;
+  ConnectionFlags connection;
+  std::optional<uint64_t> port;
+  ImportFlags import;
+};
+
+ViewBackend ViewMatch(const ViewFlags& flags, const GivenFiles& given) {
   if (given.text) {
     return WrongUsage("a match has its own graphs, so give only assets, for their meshes; " +
                       given.text->string() + " is not one");
   }
+  POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Client> server, OpenServer(flags.connection));
   std::vector<ImportedRig> skins;
   for (const std::filesystem::path& asset : given.assets) {
     POSEWIRE_ASSIGN_OR_RETURN(
         skins.emplace_back(),
-        ImportAndTell({&asset, 1}, WithImportFlags(arguments, {.meshes = true})));
+        ImportAndTell({&asset, 1}, WithImportFlags(flags.import, {.meshes = true})));
   }
-  return viewer::OpenMatchBackend(OpenServer(arguments), ServerAddress(arguments),
-                                  arguments.Text("--session"), skins);
+  return viewer::OpenMatchBackend(std::move(server), ServerAddress(flags.connection), flags.session,
+                                  skins);
 }
 
-ViewBackend ViewFiles(const Arguments& arguments, const GivenFiles& given) {
-  if (arguments.Has("--server")) {
+ViewBackend ViewFiles(const ViewFlags& flags, const GivenFiles& given) {
+  if (!flags.connection.server.empty()) {
     return WrongUsage("name the match to watch with --session; `posewire sessions list` has them");
   }
   if (!given.text && given.assets.empty()) {
@@ -39,21 +48,21 @@ ViewBackend ViewFiles(const Arguments& arguments, const GivenFiles& given) {
       viewer::OpenFileBackend({.text = given.text,
                                .assets = given.assets,
                                .adjust_import =
-                                   [&arguments](ImportOptions options) {
-                                     return WithImportFlags(arguments, std::move(options));
+                                   [&flags](ImportOptions options) {
+                                     return WithImportFlags(flags.import, std::move(options));
                                    },
                                .tell = [](const std::string& line) { Tell(line); }});
   if (backend == nullptr) return AlreadyReported();
   return backend;
 }
 
-absl::Status RunView(const Arguments& arguments) {
-  const uint64_t port = arguments.Whole("--port").value_or(0);
+absl::Status RunView(const ViewFlags& flags) {
+  const uint64_t port = flags.port.value_or(0);
   if (port > UINT16_MAX) return WrongUsage("--port: must be from 0 to 65535");
-  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(arguments));
+  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(flags.files));
   POSEWIRE_ASSIGN_OR_RETURN(
       const std::unique_ptr<viewer::Backend> backend,
-      arguments.Has("--session") ? ViewMatch(arguments, given) : ViewFiles(arguments, given));
+      !flags.session.empty() ? ViewMatch(flags, given) : ViewFiles(flags, given));
   DeferInterrupts();
   POSEWIRE_ASSIGN_OR_RETURN(
       const std::unique_ptr<viewer::HttpServer> server,
@@ -72,28 +81,27 @@ absl::Status RunView(const Arguments& arguments) {
 
 }  // namespace
 
-Command ViewCommand() {
-  return {
-      .name = "view",
-      .summary = "Show a graph, a character or a live match in the browser",
-      .details =
-          "It serves a page on loopback until you interrupt it. Files reload when you save "
-          "them. A graph that is named alone takes its assets from its folder. A match is "
-          "only ever read.",
-      .flags = {{"FILE", "",
-                 "A graph and its assets, a scenario, or assets alone. For a match, the assets "
-                 "whose meshes its characters wear",
-                 Flag::Count::kAny},
-                {"--session", "NAME", "Watch this session of a server"},
-                ServerFlag([](const Arguments& arguments) { return arguments.Has("--session"); }),
-                {"--port", "PORT", "The page's port on 127.0.0.1. Default: any free one",
-                 Flag::Count::kAtMostOne, Flag::Type::kWhole},
-                UnitFlag(),
-                UpAxisFlag(),
-                ImportClipFlag()},
-      .examples = {"view hero.yaml", "view knight.glb", "view duel.yaml --port 8080",
-                   "view --server localhost:50051 --session match hero.glb"},
-      .run = RunView};
+void AddViewCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "view",
+       .summary = "Show a graph, a character or a live match in the browser",
+       .details = "It serves a page on loopback until you interrupt it. Files reload when you save "
+                  "them. A graph that is named alone takes its assets from its folder. A match is "
+                  "only ever read.",
+       .examples = {"view hero.yaml", "view knight.glb", "view duel.yaml --port 8080",
+                    "view --server localhost:50051 --session match hero.glb"}});
+  const auto flags = std::make_shared<ViewFlags>();
+  AddArgument(command, "FILE", flags->files,
+              "A graph and its assets, a scenario, or assets alone. For a match, the assets "
+              "whose meshes its characters wear");
+  AddOption(command, "--session", "NAME", flags->session, "Watch this session of a server");
+  AddServerOptions(command, flags->connection);
+  AddOption(command, "--port", "PORT", flags->port,
+            "The page's port on 127.0.0.1. Default: any free one");
+  AddUnitAndAxisOptions(command, flags->import);
+  AddImportClipOption(command, flags->import);
+  SetAction(command, [flags] { return RunView(*flags); });
 }
 
 }  // namespace posewire::cli

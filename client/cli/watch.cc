@@ -17,19 +17,30 @@ namespace {
 
 using PosesByCharacter = std::map<uint64_t, v1::Pose>;
 
-v1::WatchRequest WatchRequestOf(const Arguments& arguments) {
+struct WatchFlags {
+  std::string session;
+  std::vector<uint64_t> characters;
+  std::vector<std::string> bones;
+  std::string lod;
+  std::string space;
+  std::optional<double> rate;
+  std::optional<uint64_t> count;
+  bool exact = false;
+  bool json = false;
+};
+
+v1::WatchRequest WatchRequestOf(const WatchFlags& flags) {
   v1::WatchRequest request;
-  request.set_session(arguments.Text("SESSION"));
-  for (const uint64_t character : arguments.Wholes("--character"))
-    request.add_characters(character);
-  for (const std::string& bone : arguments.Texts("--bone")) request.add_bones(bone);
-  request.set_lod(arguments.Text("--lod"));
-  request.set_rate(arguments.Number("--rate").value_or(0));
-  if (arguments.Has("--space")) {
-    request.set_space(static_cast<v1::Space>(
-        *text::ParseEnum(arguments.Text("--space"), *v1::Space_descriptor())));
+  request.set_session(flags.session);
+  for (const uint64_t character : flags.characters) request.add_characters(character);
+  for (const std::string& bone : flags.bones) request.add_bones(bone);
+  request.set_lod(flags.lod);
+  request.set_rate(flags.rate.value_or(0));
+  if (!flags.space.empty()) {
+    request.set_space(
+        static_cast<v1::Space>(*text::ParseEnum(flags.space, *v1::Space_descriptor())));
   }
-  request.set_encoding(arguments.Has("--exact") ? v1::ENCODING_FLOATS : v1::ENCODING_QUANTIZED);
+  request.set_encoding(flags.exact ? v1::ENCODING_FLOATS : v1::ENCODING_QUANTIZED);
   return request;
 }
 
@@ -93,12 +104,11 @@ void PrintUpdate(const v1::WatchResponse& update, const PosesByCharacter& poses,
   }
 }
 
-absl::Status RunWatch(const Arguments& arguments) {
-  const std::unique_ptr<Client> client = OpenServer(arguments);
-  const std::unique_ptr<WatchStream> stream = client->Watch(WatchRequestOf(arguments));
+absl::Status RunWatch(const WatchFlags& flags, Client& client) {
+  const std::unique_ptr<WatchStream> stream = client.Watch(WatchRequestOf(flags));
   std::map<std::string, v1::PoseLayout> layouts;
   v1::WatchResponse update;
-  for (uint64_t shown = 0; shown != arguments.Whole("--count"); ++shown) {
+  for (uint64_t shown = 0; shown != flags.count; ++shown) {
     POSEWIRE_ASSIGN_OR_RETURN(const bool more, stream->Next(&update));
     if (!more) {
       Tell("The session has ended.");
@@ -109,10 +119,10 @@ absl::Status RunWatch(const Arguments& arguments) {
     for (const v1::PoseBatch& batch : update.poses()) {
       POSEWIRE_RETURN_IF_ERROR(Unpack(batch, layouts[batch.graph()], &poses));
     }
-    if (arguments.json()) {
+    if (flags.json) {
       PrintUpdateJson(update, poses);
     } else {
-      PrintUpdate(update, poses, arguments.Has("--bone") || arguments.Has("--lod"));
+      PrintUpdate(update, poses, !flags.bones.empty() || !flags.lod.empty());
     }
     POSEWIRE_RETURN_IF_ERROR(FlushOutput());
   }
@@ -121,31 +131,29 @@ absl::Status RunWatch(const Arguments& arguments) {
 
 }  // namespace
 
-Command WatchCommand() {
-  return {.name = "watch",
-          .summary = "Follow a server's session as it runs",
-          .details =
-              "It shows events and where each character stands, or the bones chosen, until the "
-              "session is deleted or you interrupt it. Watching never slows the session.",
-          .flags = {SessionArgument(),
-                    {"--character", "ID", "Only this character. Repeat it for more",
-                     Flag::Count::kAny, Flag::Type::kWhole},
-                    {"--bone", "NAME", "Show this bone. Repeat it for more", Flag::Count::kAny},
-                    {"--lod", "NAME", "Show the bones that this LOD keeps; `full` for all"},
-                    {.name = "--space",
-                     .value = "world|model|local",
-                     .help = "Default: world",
-                     .choices = {"world", "model", "local"}},
-                    {"--rate", "HZ", "The most updates a second. Default: every tick",
-                     Flag::Count::kAtMostOne, Flag::Type::kNumber},
-                    {"--count", "COUNT", "Stop after this many updates", Flag::Count::kAtMostOne,
-                     Flag::Type::kWhole},
-                    {"--exact", "", "Ask for floats, not poses quantized to 1 mm and 0.1 degrees"},
-                    ServerFlag(),
-                    JsonFlag()},
-          .examples = {"watch lobby --rate 2",
-                       "watch lobby --character 1 --bone head --count 10 --json"},
-          .run = RunWatch};
+void AddWatchCommand(CLI::App& parent) {
+  CLI::App& command = AddCommand(
+      parent,
+      {.name = "watch",
+       .summary = "Follow a server's session as it runs",
+       .details = "It shows events and where each character stands, or the bones chosen, until the "
+                  "session is deleted or you interrupt it. Watching never slows the session.",
+       .examples = {"watch lobby --rate 2",
+                    "watch lobby --character 1 --bone head --count 10 --json"}});
+  const auto flags = std::make_shared<WatchFlags>();
+  AddSessionArgument(command, flags->session);
+  AddOption(command, "--character", "ID", flags->characters,
+            "Only this character. Repeat it for more");
+  AddOption(command, "--bone", "NAME", flags->bones, "Show this bone. Repeat it for more");
+  AddOption(command, "--lod", "NAME", flags->lod,
+            "Show the bones that this LOD keeps; `full` for all");
+  AddOption(command, "--space", "world|model|local", flags->space, "Default: world")
+      ->check(OneOf({"world", "model", "local"}));
+  AddOption(command, "--rate", "HZ", flags->rate, "The most updates a second. Default: every tick");
+  AddOption(command, "--count", "COUNT", flags->count, "Stop after this many updates");
+  AddFlag(command, "--exact", flags->exact,
+          "Ask for floats, not poses quantized to 1 mm and 0.1 degrees");
+  SetServerAction(command, flags, RunWatch);
 }
 
 }  // namespace posewire::cli
