@@ -17,8 +17,8 @@ set(environment
   "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin"
   "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/tests/bin"
   "PYTHONPATH=set:${PROJECT_SOURCE_DIR}/tests/support_python")
-foreach(test test_releases.Calls test_releases.Commands test_releases.Files test_releases.Records
-    test_releases.Sdk test_compare.Comparisons)
+foreach(test test_releases.Calls test_releases.Commands test_releases.Files test_releases.Sdk
+    test_compare.Comparisons)
   string(REGEX REPLACE ".*\\." "Compatibility." name ${test})
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest ${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

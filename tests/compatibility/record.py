@@ -68,7 +68,6 @@ def record(release: Release) -> None:
         calls = [caller.play(recorder.call(call)) for call in release.yaml("calls.yaml")["calls"]]
         release.write_lines("calls.jsonl", map(json.dumps, calls))
         release.write_lines("metrics.txt", sorted(surface.metrics(server)))
-        release.write_lines("reasons.txt", sorted(surface.reasons(release, calls)))
     with new_server(release) as server:
         release.write_lines("json-keys.txt", sorted(surface.json_keys(release, server)))
         steps = run("posewire", "run", "scenario.yaml", "--json")

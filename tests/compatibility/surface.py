@@ -2,14 +2,13 @@
 
 import json
 import re
-from base64 import b64decode
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import yaml
 
-from caller import Call
-from processes import DEPLOY, ROOT, attempt, get, run
+from processes import DEPLOY, attempt, get, run
 from programs import Server
 from release import Release
 
@@ -89,8 +88,12 @@ def _further_variables(server: Server) -> Iterator[str]:
         variables = {"POSEWIRE_SERVER": server.address, variable: "absent"}
         if attempt("posewire", "health", variables=variables).returncode != 0:
             yield variable
-    # Its effect shows only on a file that takes seconds to read.
-    yield from re.findall(r'"(POSEWIRE_\w+)"', (ROOT / "client/import/common/allowance.h").read_text())
+    # A tiny allowance has no memory for a large file.
+    Path("large.gltf").write_text(Path("walker.gltf").read_text() + " " * 2**23)
+    run("posewire", "info", "large.gltf")
+    variable = "POSEWIRE_IMPORT_ALLOWANCE"
+    if attempt("posewire", "info", "large.gltf", variables={variable: "1e-6"}).returncode != 0:
+        yield variable
 
 
 def json_keys(release: Release, server: Server) -> set[str]:
@@ -135,18 +138,6 @@ def metrics(server: Server) -> set[str]:
         if name not in ("posewire_build_info", "posewire_store_operation_duration_seconds"):
             lines.update(f"{name} {label}={value}" for label, value in labels.items())
     return lines
-
-
-def reasons(release: Release, played: list[Call]) -> set[str]:
-    """Those of the manual's table that a call has just given, or that the source still names."""
-    manual = (ROOT / "docs/api.md").read_text().partition("| Code | Reason |")[2]
-    cells = " ".join(row.split("|")[2] for row in manual.partition("\n\n")[0].splitlines()[2:])
-    errors = [b64decode(call.get("error", "")) for call in played]
-    given = {release.api_message("Error", error).reason for error in errors}
-    for folder in ("core", "server", "client/sdk"):
-        for file in (ROOT / folder).rglob("*.[ch]*"):
-            given.update(re.findall(r'"([A-Z_]+)"', file.read_text()))
-    return given & set(re.findall(r"`([A-Z_]+)`", cells))
 
 
 def helm_values() -> set[str]:

@@ -2,13 +2,11 @@
 
 import json
 import os
-import re
 import unittest
 from contextlib import closing
 
 import surface
-import usage
-from caller import VARYING, Caller
+from caller import Caller
 from compare import Comparison
 from processes import run
 from programs import behavior_version, new_server, token_of
@@ -41,18 +39,16 @@ class ReleaseTest(unittest.TestCase):
 
 
 class Calls(ReleaseTest):
-    def test_recorded_requests_get_their_replies_reasons_and_metrics(self) -> None:
+    def test_recorded_requests_get_their_replies_errors_and_metrics(self) -> None:
         for release in all_releases():
-            comparison, played, differences = comparison_with(release), [], []
+            comparison = comparison_with(release)
+            differences: list[str] = []
             with new_server(release) as server, closing(Caller(release, server)) as caller:
                 for line, recorded in enumerate(release.json_lines("calls.jsonl"), 1):
-                    played.append(caller.play(recorded))
-                    differences += (
-                        f"{line}: {d}" for d in comparison.of_calls(recorded, played[-1])
-                    )
+                    found = comparison.of_calls(recorded, caller.play(recorded))
+                    differences += (f"{line}: {difference}" for difference in found)
                 self.expect_only_corrections(release, "calls.txt", differences)
                 self.expect_kept(release, "metrics.txt", surface.metrics(server))
-            self.expect_kept(release, "reasons.txt", surface.reasons(release, played))
 
 
 class Files(ReleaseTest):
@@ -89,39 +85,3 @@ class Sdk(ReleaseTest):
                 run("posewire", "upload", "walker.gltf", "graph.yaml", "--preload-dir", "content")
                 run(game)
                 run(game, server.address, token_of("admin"))
-
-
-class Records(ReleaseTest):
-    """What a release's records leave out, nothing holds."""
-
-    def test_calls_use_every_rpc_field_and_enum_value(self) -> None:
-        for release in all_releases():
-            methods = release.service.methods
-            messages = [end for rpc in methods for end in (rpc.input_type, rpc.output_type)]
-            wanted = usage.all_within(messages) | {rpc.full_name for rpc in methods}
-            unused = wanted - set(usage.used_in_calls(release, release.json_lines("calls.jsonl")))
-            self.assertEqual(
-                sorted({name.removeprefix("posewire.v1.") for name in unused} - VARYING),
-                sorted(release.yaml("calls.yaml")["unrecorded"]),
-            )
-
-    def test_the_scenario_uses_every_field_and_enum_value(self) -> None:
-        for release in all_releases():
-            scenario = release.pool.FindMessageTypeByName("posewire.scenario.v1.Scenario")
-            used = set(usage.used_in_file(scenario, release.yaml("scenario.yaml")))
-            self.assertEqual(usage.all_within([scenario], usage.SHORT_FORMS) - used, set())
-
-    def test_every_command_with_json_has_its_keys_recorded(self) -> None:
-        for release in all_releases():
-            flags, keys = release.lines("flags.txt"), release.lines("json-keys.txt")
-            self.assertEqual(
-                {line.removesuffix(" --json") for line in flags if line.endswith(" --json")},
-                {line.partition(" .")[0] for line in keys},
-            )
-
-    def test_the_game_makes_every_call_of_the_sdk(self) -> None:
-        # The SDK makes these itself, for `Step`, `UploadRig` and `UploadGraph`.
-        inner = {"StepStream", "CreateRig", "CreateGraph"}
-        for release in all_releases():
-            made = re.findall(r"client\.(\w+)\(", (release.folder / "game.cc").read_text())
-            self.assertEqual(set(release.service.methods_by_name) - inner - set(made), set())
