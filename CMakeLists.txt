@@ -25,7 +25,7 @@ find_package(Protobuf MODULE REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
-posewire_add_folders(proto core server client)
+posewire_add_folders(proto core common wire engine server client)
 include(Sdk)
 include(Install)
 include(Package)

@@ -19,7 +19,7 @@ add_custom_command(
   COMMENT "Writing the demo's files"
   VERBATIM)
 add_custom_target(installable ALL DEPENDS "${built}/preload/demo.graph.binpb")
-add_dependencies(installable posewire posewire-server posewire_sdk)
+add_dependencies(installable posewire posewire-server posewire_api posewire_embedded posewire_remote)
 
 # The component `runtime` is all that a server's machine or image needs.
 install(TARGETS posewire posewire-server EXPORT posewire-targets COMPONENT runtime)
@@ -29,7 +29,7 @@ install(FILES LICENSE TYPE DOC COMPONENT runtime)
 include(Notices)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
-install(TARGETS posewire_sdk EXPORT posewire-targets
+install(TARGETS posewire_sdk posewire_api posewire_embedded posewire_remote EXPORT posewire-targets
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/posewire TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/generated/posewire/v1"

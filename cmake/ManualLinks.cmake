@@ -13,7 +13,7 @@ function(relink page root)
   cmake_path(RELATIVE_PATH include_dir BASE_DIRECTORY "${folder}" OUTPUT_VARIABLE to_include)
   file(READ "$ENV{DESTDIR}${page}" text)
 
-  set(absent "\\(${root}((client|cmake|core|deploy|server|tests|tools)/[^)]*)\\)")
+  set(absent "\\(${root}((client|cmake|common|core|deploy|engine|server|tests|tools|wire)/[^)]*)\\)")
   string(REGEX REPLACE "\\[(`[^]`]*/[^]`]*`)\\]${absent}" "\\1 in the source tree" text "${text}")
   string(REGEX REPLACE "\\[([^][]*)\\]${absent}" "\\1 (`\\2` in the source tree)" text "${text}")
   string(REGEX REPLACE "\\]\\(${root}(examples|proto)" "](${to_data}/\\1" text "${text}")

@@ -20,6 +20,8 @@ add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 # A fused multiply-add rounds once where other CPUs round twice, so results would differ.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Only clang checks the lock annotations of common/mutex.h. .clang-tidy asks for the same.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>)
 
 # clang 18 changed the symbol names of some templates that Debian's Abseil, built by g++, exports.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)

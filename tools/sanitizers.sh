@@ -30,7 +30,8 @@ sanitize_threads() {
   configure build-threads -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-DNDEBUG -DPOSEWIRE_SANITIZE=thread
   export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tools/tsan-suppressions.txt ${TSAN_OPTIONS:-}"
-  run_sanitized build-threads tests_server_sessions tests_server_engine
+  run_sanitized build-threads tests_engine_scheduler tests_engine_sessions tests_engine_watch \
+    tests_server_recovery
   # These have every use that the core makes of threads, with every kind of node.
   GTEST_FILTER='*NoThreadCount*:*LaterSave*:SharedCommands.*' \
     run_sanitized build-threads tests_core_invariants

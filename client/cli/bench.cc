@@ -7,7 +7,7 @@
 #include "client/cli/inputs.h"
 #include "client/render/table.h"
 #include "core/pose/simd.h"
-#include "server/sessions/workers.h"
+#include "engine/scheduler/workers.h"
 
 namespace posewire::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "client/cli/exit_status.h"
 #include "client/cli/options.h"
 #include "core/base/status.h"
-#include "server/wire/secret_file.h"
+#include "wire/secret_file.h"
 
 namespace posewire::cli {
 namespace {

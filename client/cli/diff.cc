@@ -1,4 +1,4 @@
-#include "server/archive/diff.h"
+#include "engine/archive/diff.h"
 
 #include "client/cli/commands.h"
 #include "client/cli/console.h"

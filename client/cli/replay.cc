@@ -1,4 +1,4 @@
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"

@@ -3,8 +3,8 @@
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/render/table.h"
+#include "common/preload.h"
 #include "core/base/names.h"
-#include "server/engine/preload.h"
 
 namespace posewire::cli {
 namespace {

@@ -1,2 +1,3 @@
-posewire_library(proto_grpc server_engine server_wire)
-target_include_directories(client_sdk PUBLIC "${PROJECT_SOURCE_DIR}/include")
+# The whole SDK, for the project's own programs. cmake/Sdk.cmake makes the targets that games link.
+add_library(client_sdk INTERFACE)
+target_link_libraries(client_sdk INTERFACE client_sdk_embedded client_sdk_remote)

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-posewire_library(proto_service server_library server_telemetry server_wire OpenSSL::Crypto)
+posewire_library(common server_telemetry wire OpenSSL::Crypto)

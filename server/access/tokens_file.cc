@@ -7,7 +7,7 @@
 
 #include "core/base/status.h"
 #include "server/telemetry/log.h"
-#include "server/wire/secret_file.h"
+#include "wire/secret_file.h"
 
 namespace posewire {
 namespace {
@@ -17,8 +17,8 @@ constexpr auto kPollInterval = std::chrono::milliseconds(400);
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TokensFile>> TokensFile::Follow(std::filesystem::path path,
-                                                               Gate& gate) {
-  std::unique_ptr<TokensFile> file(new TokensFile(std::move(path), gate));
+                                                               Authorizer& authorizer) {
+  std::unique_ptr<TokensFile> file(new TokensFile(std::move(path), authorizer));
   const Reading first = file->Read();
   POSEWIRE_ASSIGN_OR_RETURN(const size_t count, file->Apply(first));
   if (count == 0) {
@@ -40,7 +40,7 @@ absl::StatusOr<size_t> TokensFile::Apply(const Reading& reading) {
                                       std::string(tokens.status().message()));
   }
   const size_t count = tokens->holders().size();
-  gate_.SetTokens(*std::move(tokens));
+  authorizer_.SetTokens(*std::move(tokens));
   return count;
 }
 

@@ -1,4 +1,4 @@
-// Keeps a gate's tokens those of a file.
+// Keeps an authorizer's tokens those of a file.
 #pragma once
 
 #include <atomic>
@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "absl/status/statusor.h"
-#include "server/access/gate.h"
+#include "server/access/authorizer.h"
 
 namespace posewire {
 
@@ -17,8 +17,9 @@ namespace posewire {
 // or malformed, the last good tokens stay in force.
 class TokensFile {
  public:
-  // Fails unless the file lists a token now. The gate must outlive the result.
-  static absl::StatusOr<std::unique_ptr<TokensFile>> Follow(std::filesystem::path path, Gate& gate);
+  // Fails unless the file lists a token now. The authorizer must outlive the result.
+  static absl::StatusOr<std::unique_ptr<TokensFile>> Follow(std::filesystem::path path,
+                                                            Authorizer& authorizer);
 
   // Whether the tokens in force are the file's.
   bool ok() const { return ok_; }
@@ -26,7 +27,8 @@ class TokensFile {
  private:
   using Reading = absl::StatusOr<std::string>;
 
-  TokensFile(std::filesystem::path path, Gate& gate) : path_(std::move(path)), gate_(gate) {}
+  TokensFile(std::filesystem::path path, Authorizer& authorizer)
+      : path_(std::move(path)), authorizer_(authorizer) {}
 
   Reading Read() const;
   // Gives the number of tokens.
@@ -34,7 +36,7 @@ class TokensFile {
   void Poll(const std::stop_token& stop, Reading applied);
 
   const std::filesystem::path path_;
-  Gate& gate_;
+  Authorizer& authorizer_;
   std::atomic<bool> ok_ = true;
   std::jthread thread_;
 };

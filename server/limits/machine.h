@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "server/limits/limits.h"
+#include "engine/limits/limits.h"
 
 namespace posewire {
 

@@ -15,12 +15,12 @@ constexpr uint64_t kAssuredBytes = kMebibyte;
 }  // namespace
 
 uint64_t Traffic::open_calls() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return calls_;
 }
 
 uint64_t Traffic::buffered_bytes() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return bytes_;
 }
 
@@ -31,14 +31,14 @@ void Traffic::Shed(uint64_t wanted, Clock::time_point cutoff) {
     oldest.shed_(limits_.Refuse(
         &Limits::buffered_bytes, "",
         absl::StrCat("a reply of ", oldest.bytes_, " bytes was not read, and its room is needed")));
-    oldest.Uncount();
+    oldest.Uncount(*this);
   }
 }
 
 Traffic::Ticket::~Ticket() {
   if (connection_ == nullptr) return;
-  const std::lock_guard lock(traffic_.mutex_);
-  Uncount();
+  const MutexLock lock(traffic_.mutex_);
+  Uncount(traffic_);
   --traffic_.calls_;
   if (--connection_->calls == 0) traffic_.connections_.erase(peer_);
   if (!watch_token_.empty() && --traffic_.watches_by_token_[watch_token_] == 0) {
@@ -48,7 +48,7 @@ Traffic::Ticket::~Ticket() {
 
 absl::Status Traffic::Ticket::Open(const std::string& peer, const std::string& watch_token) {
   const Limits& limits = traffic_.limits_;
-  const std::lock_guard lock(traffic_.mutex_);
+  const MutexLock lock(traffic_.mutex_);
   if (const auto known = traffic_.connections_.find(peer);
       known != traffic_.connections_.end() && known->second.calls >= limits.calls_per_connection) {
     return limits.Refuse(&Limits::calls_per_connection, "",
@@ -82,8 +82,8 @@ absl::Status Traffic::Ticket::CheckRoomForReply() const {
 
 void Traffic::Ticket::Release() {
   if (!std::exchange(counted_, false)) return;
-  const std::lock_guard lock(traffic_.mutex_);
-  Uncount();
+  const MutexLock lock(traffic_.mutex_);
+  Uncount(traffic_);
 }
 
 absl::Status Traffic::Ticket::CountRequest(uint64_t bytes) {
@@ -92,8 +92,8 @@ absl::Status Traffic::Ticket::CountRequest(uint64_t bytes) {
     return limits.Refuse(&Limits::buffered_bytes, "",
                          absl::StrCat("the request takes ", bytes, " bytes of memory", why));
   };
-  const std::lock_guard lock(traffic_.mutex_);
-  Uncount();
+  const MutexLock lock(traffic_.mutex_);
+  Uncount(traffic_);
   if (bytes > limits.buffered_bytes) return refuse("");
   const uint64_t held = connection_->request_bytes + connection_->reply_bytes;
   if (held > 0 && held + bytes > limits.buffered_bytes / kShares) {
@@ -111,8 +111,8 @@ absl::Status Traffic::Ticket::CountRequest(uint64_t bytes) {
 }
 
 void Traffic::Ticket::CountReply(uint64_t bytes) {
-  const std::lock_guard lock(traffic_.mutex_);
-  Uncount();
+  const MutexLock lock(traffic_.mutex_);
+  Uncount(traffic_);
   unread_since_ = Clock::now();
   traffic_.Shed(bytes, unread_since_);
   place_among_unread_ = traffic_.unread_.insert(traffic_.unread_.end(), this);
@@ -122,15 +122,15 @@ void Traffic::Ticket::CountReply(uint64_t bytes) {
   traffic_.bytes_ += bytes;
 }
 
-void Traffic::Ticket::Uncount() {
+void Traffic::Ticket::Uncount(Traffic& traffic) {
   if (place_among_unread_) {
-    traffic_.unread_.erase(*place_among_unread_);
+    traffic.unread_.erase(*place_among_unread_);
     place_among_unread_.reset();
     connection_->reply_bytes -= bytes_;
   } else {
     connection_->request_bytes -= bytes_;
   }
-  traffic_.bytes_ -= std::exchange(bytes_, 0);
+  traffic.bytes_ -= std::exchange(bytes_, 0);
 }
 
 }  // namespace posewire

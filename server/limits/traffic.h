@@ -8,12 +8,12 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "absl/status/status.h"
-#include "server/limits/limits.h"
+#include "common/mutex.h"
+#include "engine/limits/limits.h"
 
 namespace posewire {
 
@@ -45,16 +45,16 @@ class Traffic {
   };
 
   // Cancels the calls whose replies have been unread since before `cutoff`, oldest first, until
-  // `wanted` more bytes fit. Needs `mutex_` held.
-  void Shed(uint64_t wanted, Clock::time_point cutoff);
+  // `wanted` more bytes fit.
+  void Shed(uint64_t wanted, Clock::time_point cutoff) POSEWIRE_REQUIRES(mutex_);
 
   const Limits limits_;
-  mutable std::mutex mutex_;
-  std::map<std::string, Connection> connections_;
-  std::map<std::string, uint64_t> watches_by_token_;
-  std::list<Ticket*> unread_;
-  uint64_t calls_ = 0;
-  uint64_t bytes_ = 0;
+  mutable Mutex mutex_;
+  std::map<std::string, Connection> connections_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, uint64_t> watches_by_token_ ABSL_GUARDED_BY(mutex_);
+  std::list<Ticket*> unread_ ABSL_GUARDED_BY(mutex_);
+  uint64_t calls_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 // One call's part. It holds a request or a reply, never both. One thread at a time.
@@ -93,8 +93,8 @@ class Traffic::Ticket {
 
   absl::Status CountRequest(uint64_t bytes);
   void CountReply(uint64_t bytes);
-  // Needs the traffic's mutex held.
-  void Uncount();
+  // `traffic` is its own, under the name by which the caller has locked it.
+  void Uncount(Traffic& traffic) POSEWIRE_REQUIRES(traffic.mutex_);
 
   Traffic& traffic_;
   const std::function<void(const absl::Status&)> shed_;

@@ -8,10 +8,10 @@
 #include <iostream>
 #include <string>
 
+#include "common/file.h"
 #include "core/base/status.h"
 #include "core/pose/simd.h"
-#include "server/archive/file.h"
-#include "server/archive/snapshot.h"
+#include "engine/archive/snapshot.h"
 #include "server/program/settings.h"
 #include "server/rpc/libraries.h"
 

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "core/pose/simd.h"
-#include "server/archive/snapshot.h"
+#include "engine/archive/snapshot.h"
 #include "server/limits/machine.h"
 #include "server/program/flags.h"
 

@@ -5,5 +5,5 @@ find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-pr
 include(Protos)
 posewire_proto_library(proto_health ROOT "${GRPC_PROTO_DIR}" FILES grpc/health/v1/health.proto)
 
-posewire_library(proto_grpc proto_health server_access server_engine server_limits server_telemetry server_wire
-  gRPC::grpc++_reflection absl::synchronization)
+posewire_library(proto_grpc proto_health server_access server_limits server_recovery
+  server_replies server_telemetry gRPC::grpc++_reflection absl::synchronization)

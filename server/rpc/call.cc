@@ -6,11 +6,11 @@
 #include "core/base/names.h"
 #include "core/base/outcome.h"
 #include "core/base/status.h"
-#include "server/engine/elsewhere.h"
+#include "engine/scheduler/alarms.h"
+#include "server/recovery/elsewhere.h"
 #include "server/rpc/codec.h"
 #include "server/rpc/relay.h"
-#include "server/sessions/alarms.h"
-#include "server/wire/status.h"
+#include "wire/status.h"
 
 namespace posewire {
 namespace {
@@ -57,8 +57,8 @@ Call::Call(const Route& route, grpc::GenericCallbackServerContext& context, size
 Call::~Call() = default;
 
 void Call::Start() {
-  absl::Status status = route_.host.gate.Admit(authorization_, route_.role, pass_);
-  if (status.ok()) status = ticket_.Open(peer_, pass_.watch_serial);
+  absl::Status status = route_.host.authorizer.Admit(authorization_, route_.role, principal_);
+  if (status.ok()) status = ticket_.Open(peer_, principal_.watch_serial);
   status.ok() ? ReadRequest() : End(status);
 }
 
@@ -84,11 +84,11 @@ void Call::End(const absl::Status& status) {
     Finish(grpc::Status::OK);
     return;
   }
-  route_.meter.ObserveOutcome(status, peer_, pass_.holder ? pass_.holder->name : "");
+  route_.meter.ObserveOutcome(status, peer_, principal_.holder ? principal_.holder->name : "");
   // The usual message suggests other sessions' names.
-  const bool discreet = pass_.watch && HasReason(status, "SESSION_NOT_FOUND");
+  const bool discreet = principal_.watch && HasReason(status, "SESSION_NOT_FOUND");
   Finish(ToGrpcStatus(discreet ? Failure(status.code(), "SESSION_NOT_FOUND", "session",
-                                         "no session " + Quoted(pass_.watch->session))
+                                         "no session " + Quoted(principal_.watch->session))
                                : status));
 }
 
@@ -113,8 +113,10 @@ absl::Status Call::CheckStillWanted() {
     return absl::DeadlineExceededError("the call's deadline has passed");
   }
   if (context_.IsCancelled()) return absl::CancelledError("the call was cancelled");
-  const Gate& gate = route_.host.gate;
-  return gate.IsCurrent(pass_) ? absl::OkStatus() : gate.Admit(authorization_, route_.role, pass_);
+  const Authorizer& authorizer = route_.host.authorizer;
+  return authorizer.IsCurrent(principal_)
+             ? absl::OkStatus()
+             : authorizer.Admit(authorization_, route_.role, principal_);
 }
 
 void Call::ObserveDuration() const { route_.meter.ObserveDuration(NanosecondsNow() - arrival_ns_); }
@@ -180,7 +182,7 @@ void Call::Parse() {
   std::string session;
   if (status.ok() && route_.session_field != nullptr) {
     session = request->GetReflection()->GetString(*request, route_.session_field);
-    status = pass_.CheckSession(session);
+    status = principal_.CheckSession(session);
   }
   if (!status.ok()) {
     Fail(status);

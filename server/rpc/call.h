@@ -50,7 +50,7 @@ class Call : public grpc::ServerGenericBidiReactor {
   // Counts the time since the last request came.
   void ObserveDuration() const;
   // Of the request that is being worked on.
-  Arrival arrival() const { return {pass_, work_start_ns_ - arrival_ns_}; }
+  Arrival arrival() const { return {principal_, work_start_ns_ - arrival_ns_}; }
 
   const Route& route() const { return route_; }
   grpc::ByteBuffer* reply() { return &reply_; }
@@ -73,7 +73,7 @@ class Call : public grpc::ServerGenericBidiReactor {
   grpc::GenericCallbackServerContext& context_;
   const std::string peer_;
   std::string_view authorization_;
-  Pass pass_;
+  Principal principal_;
   grpc::ByteBuffer incoming_;
   grpc::ByteBuffer reply_;
   int64_t requests_ = 0;

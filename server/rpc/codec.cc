@@ -2,10 +2,10 @@
 
 #include "core/base/messages.h"
 #include "core/base/status.h"
+#include "engine/limits/parsed_size.h"
 #include "grpcpp/impl/codegen/proto_utils.h"
 #include "grpcpp/support/proto_buffer_reader.h"
-#include "server/limits/parsed_size.h"
-#include "server/wire/shared_bytes.h"
+#include "server/replies/shared_bytes.h"
 
 namespace posewire {
 namespace {

@@ -14,11 +14,11 @@ namespace posewire {
 // Consumes `bytes`.
 absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* request);
 absl::Status SerialiseReply(const google::protobuf::Message& reply, grpc::ByteBuffer* bytes);
-// The same without copying large fields, as in server/wire/shared_bytes.h.
+// The same without copying large fields, as in server/replies/shared_bytes.h.
 absl::Status SerialiseReply(const std::shared_ptr<const google::protobuf::MessageLite>& reply,
                             grpc::ByteBuffer* bytes);
 
-// As in server/limits/parsed_size.h.
+// As in engine/limits/parsed_size.h.
 uint64_t ParsedSize(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes);
 
 }  // namespace posewire

@@ -15,7 +15,7 @@ struct Guard::Parts {
   const AccessOptions options;
   const Quota quota;
   Traffic traffic{quota.limits()};
-  Gate gate;
+  Authorizer authorizer;
   std::unique_ptr<TokensFile> tokens_file;
   std::shared_ptr<grpc::ServerCredentials> tls;
   std::unique_ptr<Peers> peers = std::make_unique<Peers>(nullptr, "");
@@ -30,7 +30,7 @@ absl::StatusOr<std::unique_ptr<Guard>> Guard::Open(const AccessOptions& options,
                                                    Telemetry& telemetry) {
   std::unique_ptr<Guard> guard(new Guard(options, quota));
   if (!options.tokens_file.empty()) {
-    auto file = TokensFile::Follow(options.tokens_file, guard->parts_->gate);
+    auto file = TokensFile::Follow(options.tokens_file, guard->parts_->authorizer);
     POSEWIRE_RETURN_IF_ERROR(Within("--tokens-file", file.status()));
     guard->parts_->tokens_file = *std::move(file);
   }
@@ -40,7 +40,7 @@ absl::StatusOr<std::unique_ptr<Guard>> Guard::Open(const AccessOptions& options,
 }
 
 CallHost Guard::HostFor(Workers& workers) const {
-  return {workers, parts_->quota, parts_->gate, parts_->traffic, *parts_->peers};
+  return {workers, parts_->quota, parts_->authorizer, parts_->traffic, *parts_->peers};
 }
 
 std::shared_ptr<grpc::ServerCredentials> Guard::tls() const { return parts_->tls; }

@@ -6,9 +6,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/limits/quota.h"
+#include "engine/limits/quota.h"
 #include "server/rpc/address.h"
-#include "server/wire/tls.h"
+#include "wire/tls.h"
 
 namespace posewire {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "server/limits/limits.h"
+#include "engine/limits/limits.h"
 #include "server/rpc/address.h"
 
 namespace grpc {

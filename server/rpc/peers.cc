@@ -2,12 +2,12 @@
 
 #include <grpcpp/security/credentials.h>
 
-#include "server/wire/channel.h"
+#include "wire/channel.h"
 
 namespace posewire {
 
 std::shared_ptr<grpc::Channel> Peers::ChannelTo(const std::string& address) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (const auto known = channels_.find(address); known != channels_.end()) return known->second;
   // Replicas come and go. A call keeps its own channel alive.
   constexpr size_t kMostKept = 256;

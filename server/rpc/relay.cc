@@ -7,7 +7,7 @@
 #include "core/base/status.h"
 #include "server/rpc/call.h"
 #include "server/rpc/peers.h"
-#include "server/wire/status.h"
+#include "wire/status.h"
 
 namespace posewire {
 
@@ -18,7 +18,9 @@ Relay::Relay(Call& call, std::string owner)
 
 void Relay::Start() {
   context_->AddMetadata(kMark, "1");
-  if (call_.pass_.holder) context_->AddMetadata("authorization", std::string(call_.authorization_));
+  if (call_.principal_.holder) {
+    context_->AddMetadata("authorization", std::string(call_.authorization_));
+  }
   grpc::GenericStub(call_.route_.host.peers.ChannelTo(owner_))
       .PrepareBidiStreamingCall(context_.get(), call_.context_.method(), {}, this);
   // Until this is removed the relay lasts, though it waits for its own client.

@@ -7,12 +7,12 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "engine/limits/quota.h"
+#include "engine/scheduler/workers.h"
 #include "google/protobuf/message.h"
 #include "grpcpp/support/byte_buffer.h"
-#include "server/access/gate.h"
-#include "server/limits/quota.h"
+#include "server/access/authorizer.h"
 #include "server/limits/traffic.h"
-#include "server/sessions/workers.h"
 #include "server/telemetry/telemetry.h"
 
 namespace posewire {
@@ -23,14 +23,14 @@ class Peers;
 struct CallHost {
   Workers& workers;
   const Quota& quota;
-  const Gate& gate;
+  const Authorizer& authorizer;
   Traffic& traffic;
   Peers& peers;
 };
 
 // How a request came.
 struct Arrival {
-  const Pass& pass;
+  const Principal& principal;
   // How long it waited for its turn.
   int64_t queue_ns = 0;
 };

@@ -12,13 +12,13 @@
 #include <thread>
 #include <vector>
 
+#include "common/preload.h"
+#include "common/thread.h"
 #include "core/base/status.h"
-#include "server/engine/engine.h"
-#include "server/engine/preload.h"
+#include "server/recovery/server_engine.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
 #include "server/rpc/service.h"
-#include "server/sessions/thread.h"
 #include "server/telemetry/log.h"
 #include "server/telemetry/metered_store.h"
 #include "server/telemetry/metrics_page.h"
@@ -60,6 +60,12 @@ absl::Status CheckThreadsForListeners() {
   return status;
 }
 
+absl::Status Preload(const std::filesystem::path& directory, Library& library) {
+  return ReadPreload(
+      directory, [&](const auto& rig) { return library.CreateRig(rig).status(); },
+      [&](const auto& graph) { return library.CreateGraph(graph).status(); });
+}
+
 // `bound` has a numeric host.
 std::string Advertised(const std::optional<Address>& asked, Address bound) {
   if (asked) return Address{asked->host, asked->port == 0 ? bound.port : asked->port}.Text();
@@ -78,13 +84,11 @@ struct Server::Parts {
   Parts(const ServerOptions& options, std::unique_ptr<Store> opened)
       : quota(options.limits),
         store(MeterStore(std::move(opened), telemetry.registry())),
-        engine({.data_dir = options.data_dir,
-                .workers = WorkersFor(options),
-                .observer = &telemetry,
-                .store = store.get(),
-                .recovery_observer = &recovery_meter,
-                .recovery = options.recovery,
-                .quota = quota}) {}
+        kept(ServerEngine::Create({.data_dir = options.data_dir,
+                                   .workers = WorkersFor(options),
+                                   .observer = &telemetry,
+                                   .quota = quota},
+                                  store.get(), options.recovery, recovery_meter)) {}
 
   void SetServing(bool serving) const {
     if (calls) calls->SetReady(serving);
@@ -97,7 +101,8 @@ struct Server::Parts {
   std::unique_ptr<Guard> guard;
   // May be null.
   std::unique_ptr<Store> store;
-  Engine engine;
+  std::unique_ptr<ServerEngine> kept;
+  Engine& engine = kept->engine();
   std::unique_ptr<MetricsPage> metrics;
   std::unique_ptr<grpc::CallbackGenericService> service;
   std::unique_ptr<Listener> calls;
@@ -114,20 +119,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   POSEWIRE_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenStoreFor(options));
   std::unique_ptr<Server> server(new Server(options, std::move(store)));
   Parts& parts = *server->parts_;
+  POSEWIRE_RETURN_IF_ERROR(parts.kept->StartMaintenance());
   POSEWIRE_RETURN_IF_ERROR(parts.engine.StartThreads());
   POSEWIRE_RETURN_IF_ERROR(CheckThreadsForListeners());
   POSEWIRE_ASSIGN_OR_RETURN(parts.guard, Guard::Open(options.access, parts.quota, parts.telemetry));
   for (const std::filesystem::path& directory : options.preload) {
-    POSEWIRE_RETURN_IF_ERROR(Within("--preload", Preload(directory, parts.engine)));
+    POSEWIRE_RETURN_IF_ERROR(Within("--preload", Preload(directory, parts.engine.library())));
   }
   if (options.metrics_listen) {
     POSEWIRE_RETURN_IF_ERROR(
         Within("--metrics-listen", server->ServeMetrics(*options.metrics_listen)));
   }
   // A call may come before the second, which knows the port that stands for 0.
-  parts.engine.Advertise(Advertised(options.advertise, *numeric));
+  parts.kept->Advertise(Advertised(options.advertise, *numeric));
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", server->ServeCalls(options.listen)));
-  parts.engine.Advertise(
+  parts.kept->Advertise(
       Advertised(options.advertise, {numeric->host, parts.calls->address().port}));
   if (options.health_listen) {
     POSEWIRE_RETURN_IF_ERROR(

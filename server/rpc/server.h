@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/engine/recovery_options.h"
-#include "server/limits/limits.h"
+#include "engine/limits/limits.h"
+#include "engine/scheduler/workers.h"
+#include "server/recovery/recovery_options.h"
 #include "server/rpc/address.h"
 #include "server/rpc/guard.h"
-#include "server/sessions/workers.h"
 #include "server/store/open.h"
 
 namespace posewire {
@@ -33,7 +33,7 @@ struct ServerOptions {
   // Where other replicas reach this one; port 0 stands for the one bound. Default: `listen`, with
   // this machine's name in place of a wildcard.
   std::optional<Address> advertise;
-  // Directories to load before listening; see server/engine/preload.h.
+  // Directories to load before listening; see common/preload.h.
   std::vector<std::filesystem::path> preload;
   WorkerOptions workers;
 };

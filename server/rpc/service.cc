@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "server/engine/engine.h"
+#include "engine/engine.h"
+#include "server/replies/reply_pool.h"
 #include "server/rpc/codec.h"
 #include "server/rpc/shapes.h"
 #include "server/rpc/sources.h"
-#include "server/wire/reply_pool.h"
 
 namespace posewire {
 namespace {
@@ -103,8 +103,8 @@ class EngineService final : public grpc::CallbackGenericService {
 
   static absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
                                              ByteBuffer* reply) {
-    return Send(Gate::CreateWatchToken(arrival.pass,
-                                       static_cast<const v1::CreateWatchTokenRequest&>(request)),
+    return Send(Authorizer::CreateWatchToken(
+                    arrival.principal, static_cast<const v1::CreateWatchTokenRequest&>(request)),
                 reply);
   }
 

@@ -1,10 +1,10 @@
 #include "server/rpc/shapes.h"
 
-#include <mutex>
 #include <utility>
 
+#include "common/mutex.h"
+#include "common/transfer.h"
 #include "core/base/status.h"
-#include "server/engine/transfer.h"
 
 namespace posewire {
 namespace {
@@ -107,7 +107,7 @@ class SourceCall final : public Call {
  private:
   absl::Status Work(const Message& request) override {
     POSEWIRE_ASSIGN_OR_RETURN(auto source, route().open(request));
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     source_ = std::move(source);
     if (cancelled_) source_->Cancel();
     return absl::OkStatus();
@@ -120,9 +120,14 @@ class SourceCall final : public Call {
 
   void OnReplySent() override { Pull(); }
 
+  std::shared_ptr<ReplySource> Source() {
+    const MutexLock lock(mutex_);
+    return source_;
+  }
+
   void Pull() {
     // The copy keeps the source alive if the call ends inside Next().
-    std::shared_ptr(source_)->Next(reply(), [this](const absl::StatusOr<bool>& more) {
+    Source()->Next(reply(), [this](const absl::StatusOr<bool>& more) {
       if (!more.value_or(false)) {
         End(more.status());
         return;
@@ -133,17 +138,17 @@ class SourceCall final : public Call {
   }
 
   void OnCancel() override {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     cancelled_ = true;
     const std::shared_ptr<ReplySource> source = source_;
-    lock.unlock();
+    lock.Unlock();
     if (source) source->Cancel();
   }
 
   // OnCancel() may run at any time.
-  std::mutex mutex_;
-  std::shared_ptr<ReplySource> source_;
-  bool cancelled_ = false;
+  Mutex mutex_;
+  std::shared_ptr<ReplySource> source_ ABSL_GUARDED_BY(mutex_);
+  bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "server/engine/transfer.h"
-#include "server/engine/watcher.h"
+#include "common/transfer.h"
+#include "engine/watch/watcher.h"
 #include "server/rpc/route.h"
 
 namespace posewire {

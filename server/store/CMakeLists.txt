@@ -4,7 +4,7 @@ find_package(uriparser CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
 
-posewire_library(core_base SQLiteCpp SQLite::SQLite3 PkgConfig::hiredis Threads::Threads
+posewire_library(common SQLiteCpp SQLite::SQLite3 PkgConfig::hiredis Threads::Threads
   uriparser::uriparser)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS redis_store.lua)

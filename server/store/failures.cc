@@ -47,12 +47,6 @@ absl::Status StoreTooNew(std::string_view store, std::string_view version) {
                      std::to_string(kStoreLayoutVersion));
 }
 
-absl::Status StoredByLaterRelease(std::string_view what, const absl::Status& cause) {
-  return Failure(
-      StatusCode::kFailedPrecondition, "FORMAT_TOO_NEW", "",
-      "a later release stored " + std::string(what) + ": " + std::string(cause.message()));
-}
-
 bool IsStoreTrouble(const absl::Status& status) {
   return !status.ok() && ToError(status).reason().starts_with("STORE_");
 }

@@ -19,9 +19,6 @@ absl::Status StoreTooNew(std::string_view store, std::string_view version);
 // Whether it is one of those, rather than an answer about what is stored.
 bool IsStoreTrouble(const absl::Status& status);
 
-// FORMAT_TOO_NEW, for a stored message with a field that this release does not know.
-absl::Status StoredByLaterRelease(std::string_view what, const absl::Status& cause);
-
 absl::Status LibraryChanged();
 absl::Status ContentNotStored(std::string_view id);
 absl::Status SessionNotStored(std::string_view name);

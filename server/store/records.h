@@ -1,25 +1,19 @@
-// What a store holds: the library's index, contents, and sessions.
+// What a store holds: the library's index, contents, and sessions. It keeps a content while the
+// library lists its id or a session's checkpoint needs it, and no longer.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "common/content.h"
+
 namespace posewire {
 
-// The bytes of a rig or a graph. A store keeps them while the library lists their id or a session's
-// checkpoint needs it, and no longer.
-struct Content {
-  std::string id;
-  // Called, before the store's function returns, only if the store lacks them.
-  std::function<std::string()> bytes;
-};
-
-// The library's index is a set of small records, whose keys and values server/library chooses.
+// The library's index is a set of small records, which listing_records.cc lays out.
 struct LibraryIndex {
   // Differs after every change; 0 until the first.
   uint64_t revision = 0;

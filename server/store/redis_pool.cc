@@ -12,10 +12,10 @@ constexpr std::chrono::milliseconds kWaitForProbe(100);
 }  // namespace
 
 absl::StatusOr<RedisReply> RedisPool::Evaluate(std::span<const std::string> arguments) {
-  std::unique_lock lock(mutex_);
-  if (!probe_ended_.wait_for(lock, kWaitForProbe, [this] { return outage_.ok() || !probing_; })) {
-    return outage_;
-  }
+  MutexLock lock(mutex_);
+  const auto until = std::chrono::steady_clock::now() + kWaitForProbe;
+  while (!outage_.ok() && probing_ && probe_ended_.WaitUntil(mutex_, until)) continue;
+  if (!outage_.ok() && probing_) return outage_;
   const bool is_probe = !outage_.ok();
   if (is_probe) probing_ = true;
   Connection connection;
@@ -23,17 +23,17 @@ absl::StatusOr<RedisReply> RedisPool::Evaluate(std::span<const std::string> argu
     if (!idle_.back()->WasClosed()) connection = std::move(idle_.back());
     idle_.pop_back();
   }
-  lock.unlock();
+  lock.Unlock();
 
   absl::StatusOr<RedisReply> reply = EvaluateOn(connection, arguments);
 
-  lock.lock();
+  lock.Lock();
   if (is_probe) probing_ = false;
   outage_ = absl::IsUnavailable(reply.status()) ? reply.status() : absl::OkStatus();
   // After a failover the others lead to the same dead or demoted Redis.
   if (!outage_.ok()) idle_.clear();
   if (reply.ok() && idle_.size() < kMostIdleConnections) idle_.push_back(std::move(connection));
-  probe_ended_.notify_all();
+  probe_ended_.SignalAll();
   return reply;
 }
 

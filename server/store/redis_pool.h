@@ -1,14 +1,13 @@
 // Connections to one Redis, made as they are needed and again after they break.
 #pragma once
 
-#include <condition_variable>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "common/mutex.h"
 #include "server/store/redis_connection.h"
 
 namespace posewire {
@@ -33,12 +32,12 @@ class RedisPool {
   const RedisSettings settings_;
   const char* script_;
 
-  std::mutex mutex_;
-  std::condition_variable probe_ended_;
-  std::vector<Connection> idle_;
+  Mutex mutex_;
+  CondVar probe_ended_;
+  std::vector<Connection> idle_ ABSL_GUARDED_BY(mutex_);
   // Why Redis is thought to be out of reach, or OK.
-  absl::Status outage_;
-  bool probing_ = false;
+  absl::Status outage_ ABSL_GUARDED_BY(mutex_);
+  bool probing_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace posewire

@@ -1,9 +1,9 @@
 #include "server/telemetry/metered_store.h"
 
 #include <chrono>
-#include <mutex>
 #include <utility>
 
+#include "common/mutex.h"
 #include "core/base/outcome.h"
 #include "server/store/failures.h"
 #include "server/telemetry/families.h"
@@ -97,7 +97,7 @@ class MeteredStore final : public Store {
 
     const bool trouble = IsStoreTrouble(outcome);
     const bool up = !trouble || absl::IsResourceExhausted(outcome);
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     up_.Set(up ? 1 : 0);
     if (up && std::exchange(outage_logged_, false)) {
       Log(LogLevel::kInfo, "store is back", {{"store", Describe()}});
@@ -117,9 +117,9 @@ class MeteredStore final : public Store {
   prometheus::Family<prometheus::Counter>& errors_;
   prometheus::Gauge& up_;
 
-  std::mutex mutex_;
-  Clock::time_point next_entry_;
-  bool outage_logged_ = false;
+  Mutex mutex_;
+  Clock::time_point next_entry_ ABSL_GUARDED_BY(mutex_);
+  bool outage_logged_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace

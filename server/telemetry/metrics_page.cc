@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "engine/engine.h"
 #include "prometheus/exposer.h"
 #include "prometheus/metric_family.h"
-#include "server/engine/engine.h"
 #include "server/telemetry/log.h"
 #include "server/telemetry/telemetry.h"
 

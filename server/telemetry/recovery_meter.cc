@@ -27,13 +27,14 @@ RecoveryMeter::RecoveryMeter(prometheus::Registry& registry)
                            "Abandoned sessions that were deleted, by where they were.");
   failed_recoveries_ = &recoveries.Add({{"kind", "failed"}});
   changes_ = {
-      {CustodyChange::kTakenOver, {&recoveries.Add({{"kind", "handover"}}), "session taken over"}},
-      {CustodyChange::kRecovered,
+      {OwnershipChange::kTakenOver,
+       {&recoveries.Add({{"kind", "handover"}}), "session taken over"}},
+      {OwnershipChange::kRecovered,
        {&recoveries.Add({{"kind", "crash"}}), "session recovered from its last checkpoint", true}},
-      {CustodyChange::kReleased, {&released.Add({}), "session handed over"}},
-      {CustodyChange::kFenced, {&fenced.Add({}), "session lost to another server", true}},
-      {CustodyChange::kExpired, {&expired.Add({{"where", "memory"}}), "session expired"}},
-      {CustodyChange::kOrphanExpired,
+      {OwnershipChange::kReleased, {&released.Add({}), "session handed over"}},
+      {OwnershipChange::kFenced, {&fenced.Add({}), "session lost to another server", true}},
+      {OwnershipChange::kExpired, {&expired.Add({{"where", "memory"}}), "session expired"}},
+      {OwnershipChange::kOrphanExpired,
        {&expired.Add({{"where", "store"}}), "session expired in the store"}}};
 }
 
@@ -51,7 +52,7 @@ void RecoveryMeter::OnCheckpointFailure(const std::string& session, const absl::
       {{"session", session}, {"error", std::string(cause.message())}});
 }
 
-void RecoveryMeter::OnCustodyChange(const std::string& session, CustodyChange change) {
+void RecoveryMeter::OnOwnershipChange(const std::string& session, OwnershipChange change) {
   const Change& known = changes_.at(change);
   known.count->Increment();
   Log(known.is_warning ? LogLevel::kWarning : LogLevel::kInfo, known.message,

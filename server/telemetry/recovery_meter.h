@@ -9,7 +9,7 @@
 #include "prometheus/counter.h"
 #include "prometheus/histogram.h"
 #include "prometheus/registry.h"
-#include "server/engine/observer.h"
+#include "server/recovery/recovery_observer.h"
 
 namespace posewire {
 
@@ -20,7 +20,7 @@ class RecoveryMeter final : public RecoveryObserver {
 
   void OnCheckpoint(size_t bytes, std::chrono::nanoseconds duration) override;
   void OnCheckpointFailure(const std::string& session, const absl::Status& cause) override;
-  void OnCustodyChange(const std::string& session, CustodyChange change) override;
+  void OnOwnershipChange(const std::string& session, OwnershipChange change) override;
   void OnRecoveryFailure(const std::string& session, const absl::Status& cause) override;
 
  private:
@@ -34,7 +34,7 @@ class RecoveryMeter final : public RecoveryObserver {
   prometheus::Counter& bytes_;
   prometheus::Counter& failures_;
   prometheus::Counter* failed_recoveries_;
-  std::map<CustodyChange, Change> changes_;
+  std::map<OwnershipChange, Change> changes_;
   // A store that is away fails every session's checkpoints, which must not flood the log.
   std::atomic<std::chrono::steady_clock::time_point> quiet_until_{};
 };

@@ -1,6 +1,6 @@
 #include "server/telemetry/refusals.h"
 
-#include "server/limits/limits.h"
+#include "engine/limits/limits.h"
 #include "server/telemetry/families.h"
 
 namespace posewire {
@@ -34,7 +34,7 @@ void Refusals::CountLimit(std::string_view limit) {
 
 bool Refusals::IsNews(const v1::Error& error) {
   const auto now = std::chrono::steady_clock::now();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   auto& quiet_until = quiet_until_[error.reason() + error.limit()];
   if (now < quiet_until) return false;
   quiet_until = now + std::chrono::seconds(1);

@@ -3,10 +3,10 @@
 
 #include <chrono>
 #include <map>
-#include <mutex>
 #include <string>
 #include <string_view>
 
+#include "common/mutex.h"
 #include "posewire/v1/common.pb.h"
 #include "prometheus/counter.h"
 #include "prometheus/registry.h"
@@ -30,8 +30,8 @@ class Refusals {
 
   CountersByLabel by_limit_;
   CountersByLabel by_denial_;
-  std::mutex mutex_;
-  std::map<std::string, std::chrono::steady_clock::time_point> quiet_until_;
+  Mutex mutex_;
+  std::map<std::string, std::chrono::steady_clock::time_point> quiet_until_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace posewire

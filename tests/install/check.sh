@@ -59,6 +59,36 @@ END
   expect bones 'head is 1\.5[0-9]* m up'
 }
 
+# Each part of the SDK must link and run without the libraries that only the others need.
+check_sdk_parts() {
+  mkdir parts-source
+  cat >parts-source/game.cc <<'END'
+#include <posewire/client.h>
+int main(int, char** argv) { return posewire::CLIENT->ListGraphs({}).ok() ? 0 : 1; }
+END
+  cat >parts-source/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(parts LANGUAGES CXX)
+find_package(posewire 1.0 REQUIRED)
+# Every library on the link line then shows in ldd.
+add_link_options(-Wl,--no-as-needed)
+foreach(part embedded remote)
+  add_executable(${part} game.cc)
+  target_link_libraries(${part} PRIVATE posewire::${part})
+endforeach()
+target_compile_definitions(embedded PRIVATE "CLIENT=NewInProcessClient()")
+target_compile_definitions(remote PRIVATE "CLIENT=NewRemoteClient(argv[1])")
+END
+  cmake -S parts-source -B parts "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+  cmake --build parts >/dev/null
+  parts/embedded
+  parts/remote "$server"
+  ldd parts/embedded >embedded-libraries
+  ldd parts/remote >remote-libraries
+  if grep -iE 'grpc|sqlite|hiredis' embedded-libraries; then fail "an embedded game links too much"; fi
+  if grep -iE 'hwy|sqlite|hiredis' remote-libraries; then fail "a remote game links too much"; fi
+}
+
 check_demo() {
   posewire demo >in-process
   posewire demo --server "$server" >remote
@@ -94,6 +124,8 @@ say "The viewer runs"
 follow_readme C++
 check_game "$folder/game/game_server"
 say "The C++ example builds, and plays the same match embedded and remote"
+check_sdk_parts
+say "A remote game links no engine or database, and an embedded one no gRPC"
 if [[ ${2:-} == --thorough ]]; then
   check_headers
   check_sdk_manual

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 #include "tests/recovery/deployments.h"
 #include "tests/recovery/paced_run.h"
 #include "tests/support_server/match.h"

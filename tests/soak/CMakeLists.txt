@@ -1,4 +1,4 @@
-posewire_library(client_load server_archive tests_support_guard)
+posewire_library(client_load engine_archive tests_support_guard)
 posewire_program(soak tests_soak)
 set_target_properties(soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 # It spends its time in the libraries.

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
 #include "client/load/script.h"
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 #include "tests/soak/audience.h"
 #include "tests/support_server/match.h"
 

@@ -4,7 +4,7 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
-#include "server/wire/status.h"
+#include "wire/status.h"
 
 namespace posewire::test {
 

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "posewire/v1/service.grpc.pb.h"
-#include "server/wire/status.h"
 #include "tests/support_server/match.h"
+#include "wire/status.h"
 
 namespace posewire::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "posewire/preload.h"
 
+#include "common/preload.h"
 #include "posewire/error.h"
-#include "server/engine/preload.h"
 #include "tests/client/sdk/either_client.h"
 
 namespace posewire::test {

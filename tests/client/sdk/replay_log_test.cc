@@ -1,6 +1,6 @@
-#include "client/sdk/replay_log.h"
+#include "client/sdk/remote/replay_log.h"
 
-#include "client/sdk/step_stream.h"
+#include "client/sdk/remote/step_stream.h"
 #include "tests/support_server/match.h"
 
 namespace posewire::test {

@@ -1,7 +1,7 @@
 #include <limits>
 #include <thread>
 
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 #include "tests/client/sdk/either_client.h"
 
 namespace posewire::test {

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "core/encoding/quantized.h"
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 #include "tests/client/sdk/either_client.h"
 
 namespace posewire::test {

@@ -1,4 +1,4 @@
-#include "client/sdk/writer_table.h"
+#include "client/sdk/remote/writer_table.h"
 
 #include "absl/strings/str_cat.h"
 #include "tests/support_server/match.h"

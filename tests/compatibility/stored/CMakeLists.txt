@@ -1,3 +1,3 @@
-posewire_test(server_archive tests_support_server tests_support_services)
+posewire_test(engine_archive tests_support_server tests_support_services)
 target_compile_definitions(tests_compatibility_stored
   PRIVATE POSEWIRE_STORED_RELEASES="${CMAKE_CURRENT_SOURCE_DIR}/releases")

@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_replace.h"
 #include "core/base/messages.h"
+#include "engine/archive/diff.h"
+#include "engine/archive/replay.h"
 #include "google/protobuf/util/message_differencer.h"
-#include "server/archive/diff.h"
-#include "server/archive/replay.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/server_process.h"
 #include "tests/support_services/services.h"

@@ -1,3 +1,3 @@
-posewire_library(server_archive tests_fuzz_matches)
+posewire_library(engine_archive tests_fuzz_matches)
 target_compile_options(tests_fuzz_archives PRIVATE -O0)
 posewire_leave_unfuzzed(tests_fuzz_archives)

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "server/archive/snapshot.h"
+#include "engine/archive/snapshot.h"
 #include "tests/fuzz/support/promises.h"
 
 namespace posewire::fuzz {

@@ -1,8 +1,8 @@
 // Sound snapshots and recordings.
 #pragma once
 
+#include "engine/library/library.h"
 #include "fuzz_inputs.pb.h"
-#include "server/library/library.h"
 #include "tests/fuzz/matches/seed_matches.h"
 #include "tests/fuzz/matches/trial.h"
 

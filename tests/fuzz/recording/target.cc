@@ -1,11 +1,11 @@
 // A recording file, which is replayed. Its hashes are first made to fit its steps, so that a
 // changed step does not end the replay.
 
-#include "server/archive/diff.h"
-#include "server/archive/framing.h"
-#include "server/archive/recording.h"
-#include "server/archive/replay.h"
-#include "server/archive/snapshot.h"
+#include "engine/archive/diff.h"
+#include "engine/archive/framing.h"
+#include "engine/archive/recording.h"
+#include "engine/archive/replay.h"
+#include "engine/archive/snapshot.h"
 #include "tests/fuzz/archives/seed_records.h"
 #include "tests/fuzz/support/message_target.h"
 #include "tests/fuzz/support/scratch_folder.h"

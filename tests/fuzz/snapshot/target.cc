@@ -1,7 +1,7 @@
 // A snapshot file. What restores is stepped, queried, saved again and compared with a sound one.
 
-#include "server/archive/diff.h"
-#include "server/archive/snapshot.h"
+#include "engine/archive/diff.h"
+#include "engine/archive/snapshot.h"
 #include "tests/fuzz/archives/seed_records.h"
 #include "tests/fuzz/support/message_target.h"
 #include "tests/fuzz/support/scratch_folder.h"

@@ -1,8 +1,8 @@
-// The tokens file's format, and what the gate makes of tokens.
+// The tokens file's format, and what the authorizer makes of tokens.
 #include "server/access/tokens.h"
 
 #include "absl/strings/str_replace.h"
-#include "server/access/gate.h"
+#include "server/access/authorizer.h"
 #include "tests/support_guard/secrets.h"
 #include "tests/support_server/match.h"
 
@@ -15,10 +15,10 @@ using testing::Not;
 using testing::StartsWith;
 
 std::string Admission(const std::string& file, const std::string& header, Role needed) {
-  Gate gate;
-  gate.SetTokens(Must(Tokens::Parse(file)));
-  Pass pass;
-  return Outcome(gate.Admit(header, needed, pass));
+  Authorizer authorizer;
+  authorizer.SetTokens(Must(Tokens::Parse(file)));
+  Principal principal;
+  return Outcome(authorizer.Admit(header, needed, principal));
 }
 
 std::string WatchTokenUntil(int64_t expires_at) {
@@ -52,7 +52,7 @@ TEST(Tokens, AFaultNamesItsLineAndQuotesNothing) {
   EXPECT_THAT(Outcome(Tokens::Parse(std::string_view("o\0p\0s\0", 6))), HasSubstr("UTF-8"));
 }
 
-TEST(Gate, TheSchemeIsBearerInAnyCase) {
+TEST(Authorizer, TheSchemeIsBearerInAnyCase) {
   const std::string token = kAdminToken;
   EXPECT_EQ(Admission(ThreeTokens(), "bearer  " + token, Role::kAdmin), "OK");
   for (const std::string& header : {token, "Basic " + token, std::string("Bearer")}) {
@@ -61,7 +61,7 @@ TEST(Gate, TheSchemeIsBearerInAnyCase) {
   }
 }
 
-TEST(Gate, AWatchTokenWithAnyCharacterChangedIsRefused) {
+TEST(Authorizer, AWatchTokenWithAnyCharacterChangedIsRefused) {
   const std::string token = WatchTokenUntil(kYear3000);
   ASSERT_EQ(Admission(ThreeTokens(), "Bearer " + token, Role::kWatcher), "OK");
   EXPECT_NE(WatchTokenUntil(kYear3000), token);
@@ -76,7 +76,7 @@ TEST(Gate, AWatchTokenWithAnyCharacterChangedIsRefused) {
   }
 }
 
-TEST(Gate, AWatchTokenLastsUntilItExpiresOrItsIssuerMayNoLongerIssueIt) {
+TEST(Authorizer, AWatchTokenLastsUntilItExpiresOrItsIssuerMayNoLongerIssueIt) {
   EXPECT_THAT(Admission(ThreeTokens(), "Bearer " + WatchTokenUntil(1), Role::kWatcher),
               StartsWith("UNAUTHENTICATED TOKEN_EXPIRED"));
   const auto after = [](const char* from, const char* to) {

@@ -1,7 +1,7 @@
 // The limits on memory, and the estimates behind them.
+#include "engine/limits/parsed_size.h"
+#include "engine/limits/quota.h"
 #include "server/limits/machine.h"
-#include "server/limits/parsed_size.h"
-#include "server/limits/quota.h"
 #include "tests/server/limits/limited_server.h"
 
 namespace posewire::test {

@@ -5,7 +5,7 @@
 #include <future>
 #include <thread>
 
-#include "server/engine/engine.h"
+#include "engine/embedded_engine.h"
 #include "server/rpc/guard.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
@@ -56,7 +56,8 @@ class QueueTest : public testing::Test {
 
   Telemetry telemetry_;
   std::unique_ptr<Guard> guard_ = Must(Guard::Open({}, Quota(), telemetry_));
-  Engine engine_{{.workers = {.max_waiting_per_session = 3, .max_waiting = 5}}};
+  EmbeddedEngine embedded_{{.workers = {.max_waiting_per_session = 3, .max_waiting = 5}}};
+  Engine& engine_ = embedded_.engine();
   std::unique_ptr<grpc::CallbackGenericService> service_ =
       NewService(guard_->HostFor(engine_.workers()), engine_, telemetry_);
   std::unique_ptr<Listener> listener_ =

@@ -1,5 +1,5 @@
 // The limits on sessions and their steps, each at its edge.
-#include "server/archive/replay.h"
+#include "engine/archive/replay.h"
 #include "tests/server/limits/limited_server.h"
 #include "tests/support_guard/raw_call.h"
 #include "tests/support_guard/secrets.h"

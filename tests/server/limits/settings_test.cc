@@ -1,5 +1,5 @@
 // Limits as an operator reads and sets them.
-#include "server/limits/limits.h"
+#include "engine/limits/limits.h"
 #include "tests/server/limits/limited_server.h"
 
 namespace posewire::test {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "absl/strings/str_split.h"
-#include "server/archive/replay.h"
-#include "server/engine/preload.h"
+#include "common/preload.h"
+#include "engine/archive/replay.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/metrics.h"
 #include "tests/support_server/server_process.h"

@@ -1,1 +1,1 @@
-posewire_test(proto_grpc server_wire tests_support_server)
+posewire_test(proto_grpc wire tests_support_server)

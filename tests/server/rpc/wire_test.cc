@@ -5,9 +5,9 @@
 
 #include "google/protobuf/unknown_field_set.h"
 #include "posewire/v1/service.grpc.pb.h"
-#include "server/wire/status.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/server_process.h"
+#include "wire/status.h"
 
 namespace posewire::test {
 namespace {

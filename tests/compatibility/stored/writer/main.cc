@@ -12,7 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/session/stored_form.h"
-#include "server/archive/snapshot.h"
+#include "engine/archive/snapshot.h"
 #include "tests/determinism/scenario/long_scenario.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/server_process.h"

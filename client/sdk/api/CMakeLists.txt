@@ -1,0 +1,2 @@
+posewire_library(common core_encoding)
+target_include_directories(client_sdk_api PUBLIC "${PROJECT_SOURCE_DIR}/include")

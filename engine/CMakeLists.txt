@@ -1,0 +1,1 @@
+posewire_library(engine_sessions)

@@ -1,0 +1,1 @@
+posewire_library(common absl::inlined_vector)

@@ -1,0 +1,1 @@
+posewire_library(engine_archive engine_scheduler engine_watch proto_checkpoint)

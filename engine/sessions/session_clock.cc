@@ -1,0 +1,81 @@
+#include "engine/sessions/session_clock.h"
+
+#include <vector>
+
+#include "core/base/names.h"
+#include "core/base/status.h"
+
+namespace posewire {
+
+void SessionClock::SetRate(double rate) {
+  Pause();
+  rate_ = rate;
+}
+
+void SessionClock::Start(OnTick on_tick) {
+  Pause();
+  on_tick_ = std::move(on_tick);
+  if (rate_ > 0) Schedule(Alarms::Clock::now() + PeriodOf(rate_));
+}
+
+void SessionClock::FinishTick(const Tick& tick, std::chrono::nanoseconds late,
+                              const StepTimings& timings) {
+  // A clock that is late makes its ticks up, unless it is later than this.
+  constexpr auto kLongestCatchUp = std::chrono::milliseconds(250);
+  const Alarms::Clock::duration period = PeriodOf(rate_);
+  const int64_t missed = late > kLongestCatchUp ? late / period : 0;
+  Schedule(tick.due + (missed + 1) * period);
+  if (host_.observer == nullptr) return;
+  host_.observer->OnClockTick(late.count(), timings);
+  if (missed > 0) host_.observer->OnTicksMissed(missed);
+}
+
+absl::Status SessionClock::CheckStopped() const {
+  if (rate_ <= 0) return absl::OkStatus();
+  return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_RUNNING", "session",
+                 "the server's clock steps session " + Quoted(session_) +
+                     "; queue commands for it, or stop the clock");
+}
+
+absl::Status SessionClock::CheckRunning() const {
+  if (rate_ != 0) return absl::OkStatus();
+  return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_STOPPED", "session",
+                 "a client steps session " + Quoted(session_) +
+                     "; send commands with a step, or start the server's clock");
+}
+
+absl::Status SessionClock::ApplyQueued(Apply apply, WatchList& watches) {
+  CommandQueue queue = std::exchange(queue_, {});
+  v1::StepRequest request;
+  request.set_dt(1 / rate_);
+  request.mutable_commands()->Swap(&queue.commands());
+
+  // Each client's commands passed their checks, but together they may pass a limit. The others must
+  // not lose theirs for that.
+  std::vector<v1::FailedCommand> failed;
+  v1::StepResponse reply;
+  for (absl::Status status; !(status = apply(request, &reply)).ok();) {
+    host_.TellOfLimit(ToError(status).limit());
+    if (request.commands().empty()) return status;
+    DropRefused(ToError(status), *request.mutable_commands(), failed);
+  }
+  for (const v1::Error& error : reply.command_errors()) {
+    failed.push_back(BlameCommand(request.commands(), error));
+  }
+  watches.NoteStep(reply, failed);
+  return absl::OkStatus();
+}
+
+void SessionClock::Save(storage::v1::Snapshot* snapshot) const {
+  snapshot->set_tick_rate(rate_);
+  *snapshot->mutable_queued_commands() = queue_.commands();
+}
+
+void SessionClock::Schedule(Alarms::Clock::time_point due) {
+  host_.alarms.At(due, [&workers = host_.workers, session = session_, on_tick = on_tick_,
+                        tick = Tick{run_, due}] {
+    workers.PostAlways(session, std::bind_front(on_tick, tick));
+  });
+}
+
+}  // namespace posewire

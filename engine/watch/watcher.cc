@@ -1,0 +1,102 @@
+#include "engine/watch/watcher.h"
+
+#include <utility>
+
+namespace posewire {
+
+Watcher::Watcher(Workers& workers, Alarms& alarms, std::string session, double rate,
+                 std::function<void(Watcher&)> compose)
+    : workers_(workers),
+      alarms_(alarms),
+      session_(std::move(session)),
+      period_(rate > 0 ? PeriodOf(rate) : Alarms::Clock::duration::zero()),
+      compose_(std::move(compose)) {}
+
+void Watcher::Next(Reader reader) {
+  {
+    const MutexLock lock(mutex_);
+    reader_ = std::move(reader);
+    ScheduleIfDue();
+  }
+  Flush();
+}
+
+void Watcher::Cancel() {
+  {
+    const MutexLock lock(mutex_);
+    offered_.clear();
+    end_ = absl::OkStatus();
+    if (alarm_) alarms_.Cancel(*alarm_);
+  }
+  Flush();
+}
+
+void Watcher::Notify() {
+  const MutexLock lock(mutex_);
+  has_news_ = true;
+  ScheduleIfDue();
+}
+
+bool Watcher::has_news() const {
+  const MutexLock lock(mutex_);
+  return has_news_;
+}
+
+void Watcher::Offer(v1::WatchResponse message) {
+  const MutexLock lock(mutex_);
+  if (end_) return;
+  offered_.push_back(std::move(message));
+  has_news_ = false;
+  scheduled_ = false;
+  // Slots keep to a grid, so that small delays do not lower the rate.
+  const Alarms::Clock::time_point now = Alarms::Clock::now();
+  next_slot_ = (now < next_slot_ + period_ ? next_slot_ : now) + period_;
+}
+
+void Watcher::End(const absl::Status& status) {
+  const MutexLock lock(mutex_);
+  if (!end_) end_ = status;
+}
+
+bool Watcher::ended() const {
+  const MutexLock lock(mutex_);
+  return end_.has_value();
+}
+
+void Watcher::Flush() {
+  MutexLock lock(mutex_);
+  if (!reader_) return;
+  Update update = std::nullopt;
+  if (!offered_.empty()) {
+    update = std::move(offered_.front());
+    offered_.pop_front();
+  } else if (!end_) {
+    return;
+  } else if (!end_->ok()) {
+    update = *end_;
+  }
+  const Reader reader = std::exchange(reader_, nullptr);
+  lock.Unlock();
+  reader(std::move(update));
+}
+
+void Watcher::ScheduleIfDue() {
+  if (!reader_ || !has_news_ || scheduled_ || !offered_.empty() || end_) return;
+  scheduled_ = true;
+  if (next_slot_ <= Alarms::Clock::now()) {
+    PostCompose();
+    return;
+  }
+  alarm_ = alarms_.At(next_slot_, [weak = weak_from_this()] {
+    if (const auto self = weak.lock()) self->PostCompose();
+  });
+}
+
+void Watcher::PostCompose() {
+  workers_.PostBackground(session_, [self = shared_from_this()] {
+    if (!self->ended()) self->compose_(*self);
+    self->Flush();
+  });
+}
+
+}  // namespace posewire

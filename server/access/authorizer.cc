@@ -1,0 +1,99 @@
+#include "server/access/authorizer.h"
+
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "common/naming.h"
+#include "core/base/messages.h"
+#include "core/base/names.h"
+#include "core/base/status.h"
+
+namespace posewire {
+namespace {
+
+constexpr double kDefaultLifetime = 3600;
+constexpr double kLongestLifetime = 86'400;
+
+double SecondsSince1970() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+absl::Status Unauthenticated(std::string_view reason, std::string_view message) {
+  return Failure(absl::StatusCode::kUnauthenticated, reason, "", message);
+}
+
+absl::Status NotPermitted(std::string_view field, std::string_view message) {
+  return Failure(absl::StatusCode::kPermissionDenied, "NOT_PERMITTED", field, message);
+}
+
+absl::StatusOr<std::string> BearerToken(std::string_view authorization) {
+  constexpr absl::string_view kScheme = "Bearer ";
+  const absl::string_view header(authorization.data(), authorization.size());
+  if (absl::StartsWithIgnoreCase(header, kScheme)) {
+    return std::string(absl::StripAsciiWhitespace(header.substr(kScheme.size())));
+  }
+  return Unauthenticated("TOKEN_MISSING",
+                         "this server needs a token, sent as `authorization: Bearer TOKEN`");
+}
+
+}  // namespace
+
+absl::Status Principal::CheckSession(const std::string& session) const {
+  if (!watch || watch->session == session) return absl::OkStatus();
+  return NotPermitted("session", "this token watches only the session " + Quoted(watch->session));
+}
+
+void Authorizer::SetTokens(Tokens tokens) {
+  const MutexLock lock(mutex_);
+  tokens_ = std::make_shared<const Tokens>(std::move(tokens));
+  ++revision_;
+}
+
+absl::Status Authorizer::Admit(std::string_view authorization, Role needed,
+                               Principal& principal) const {
+  MutexLock lock(mutex_);
+  const std::shared_ptr<const Tokens> tokens = tokens_;
+  principal.revision = revision_;
+  lock.Unlock();
+  if (tokens == nullptr) return absl::OkStatus();
+
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string token, BearerToken(authorization));
+  if (const TokenHolder* holder = tokens->Find(token)) {
+    principal.holder = {tokens, holder};
+    if (holder->role >= needed) return absl::OkStatus();
+    return NotPermitted("", "this call needs the role " + RoleName(needed) +
+                                ", and the token's is " + RoleName(holder->role));
+  }
+  const std::optional<VerifiedWatchToken> verified = VerifyWatchToken(*tokens, token);
+  if (!verified) return Unauthenticated("TOKEN_INVALID", "this server does not know the token");
+  principal.holder = {tokens, verified->issuer};
+  principal.watch = verified->grant;
+  principal.watch_serial = verified->serial;
+  if (HasExpired(verified->grant)) return Unauthenticated("TOKEN_EXPIRED", "the token has expired");
+  if (needed == Role::kWatcher) return absl::OkStatus();
+  return NotPermitted("", "this token can only watch a session");
+}
+
+absl::StatusOr<v1::WatchToken> Authorizer::CreateWatchToken(
+    const Principal& principal, const v1::CreateWatchTokenRequest& request) {
+  POSEWIRE_RETURN_IF_ERROR(CheckName("session", request.session()));
+  const double lifetime = request.has_lifetime() ? request.lifetime() : kDefaultLifetime;
+  POSEWIRE_RETURN_IF_ERROR(CheckRange("lifetime", lifetime, 1, kLongestLifetime));
+  if (principal.holder == nullptr) {
+    return Failure(absl::StatusCode::kFailedPrecondition, "TOKENS_NOT_ENABLED", "",
+                   "this server has no tokens, so anyone may watch; start it with --tokens-file");
+  }
+  v1::WatchToken reply;
+  reply.set_expires_at(static_cast<int64_t>(std::ceil(SecondsSince1970() + lifetime)));
+  reply.set_token(MakeWatchToken(*principal.holder, {request.session(), reply.expires_at()}));
+  return reply;
+}
+
+bool Authorizer::HasExpired(const WatchGrant& grant) {
+  return SecondsSince1970() >= static_cast<double>(grant.expires_at);
+}
+
+}  // namespace posewire

@@ -1,1 +1,0 @@
-posewire_library(proto_checkpoint server_archive server_library server_limits server_sessions server_store)

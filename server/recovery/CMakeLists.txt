@@ -1,0 +1,1 @@
+posewire_library(engine server_recovery_library server_store)

@@ -1,0 +1,43 @@
+#include "server/recovery/checkpoint_schedule.h"
+
+namespace posewire {
+
+void CheckpointSchedule::NoteUrgentChange() {
+  NoteChange();
+  const MutexLock lock(mutex_);
+  urgent_ = true;
+}
+
+bool CheckpointSchedule::IsDue() const {
+  if (!changed_) return false;
+  const MutexLock lock(mutex_);
+  const TimePoint now = options_.now();
+  return now >= paused_until_ && (urgent_ || now >= changed_at_ + options_.checkpoint_interval);
+}
+
+void CheckpointSchedule::NoteTaken() {
+  const MutexLock lock(mutex_);
+  changed_ = false;
+  urgent_ = false;
+}
+
+void CheckpointSchedule::NoteWritten(bool stored, std::chrono::nanoseconds pause) {
+  if (!stored) NoteUrgentChange();
+  const MutexLock lock(mutex_);
+  paused_until_ = options_.now() + pause;
+  if (stored) unstored_since_ = changed_ ? std::optional(changed_at_) : std::nullopt;
+}
+
+std::chrono::nanoseconds CheckpointSchedule::Age() const {
+  const MutexLock lock(mutex_);
+  return unstored_since_ ? options_.now() - *unstored_since_ : std::chrono::nanoseconds(0);
+}
+
+void CheckpointSchedule::NoteFirstChange() {
+  const MutexLock lock(mutex_);
+  if (changed_.exchange(true)) return;
+  changed_at_ = options_.now();
+  if (!unstored_since_) unstored_since_ = changed_at_;
+}
+
+}  // namespace posewire

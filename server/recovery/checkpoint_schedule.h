@@ -1,0 +1,48 @@
+// When a session's next checkpoint is due.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+
+#include "common/mutex.h"
+#include "server/recovery/recovery_options.h"
+
+namespace posewire {
+
+// Thread-safe, and never waits for a step or the store.
+class CheckpointSchedule {
+ public:
+  explicit CheckpointSchedule(const RecoveryOptions& options) : options_(options) {}
+
+  // The session has changed. This is on each step's path, where it is one atomic load.
+  void NoteChange() {
+    if (!changed_.load(std::memory_order_relaxed)) NoteFirstChange();
+  }
+  // The same, for a change that should be stored at once.
+  void NoteUrgentChange();
+
+  bool IsDue() const;
+
+  // A copy has been taken, under the lock that changes are made under.
+  void NoteTaken();
+  // The store has answered for that copy. No other is due for `pause`.
+  void NoteWritten(bool stored, std::chrono::nanoseconds pause);
+
+  // How long the oldest change that is not in the store has waited; zero if there is none.
+  std::chrono::nanoseconds Age() const;
+
+ private:
+  void NoteFirstChange();
+
+  const RecoveryOptions& options_;
+  mutable Mutex mutex_;
+  // Since the last copy was taken.
+  std::atomic<bool> changed_ = false;
+  TimePoint changed_at_ ABSL_GUARDED_BY(mutex_);
+  bool urgent_ ABSL_GUARDED_BY(mutex_) = false;
+  std::optional<TimePoint> unstored_since_ ABSL_GUARDED_BY(mutex_);
+  TimePoint paused_until_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace posewire

@@ -1,0 +1,54 @@
+// The sessions that this server owns, and the ways in which one stops being so.
+#pragma once
+
+#include <chrono>
+#include <utility>
+
+#include "engine/sessions/session_table.h"
+#include "server/recovery/failure_detector.h"
+#include "server/recovery/recovery_observer.h"
+#include "server/recovery/session_lease.h"
+#include "server/store/store.h"
+
+namespace posewire {
+
+using NameLock = SessionTable::NameLock;
+
+// Whether a write was refused because the session has been claimed or removed.
+inline bool IsLeaseLost(const absl::Status& outcome) {
+  return absl::IsAborted(outcome) || absl::IsNotFound(outcome);
+}
+
+// What the classes of this folder share. Thread-safe.
+struct OwnedSessions {
+  OwnedSessions(Host& host, Store& store, RecoveryOptions settings, RecoveryObserver& observer)
+      : host(host),
+        store(store),
+        options(std::move(settings)),
+        observer(observer),
+        table(host),
+        detector(options, store.IsShared()) {}
+
+  // How long the store keeps a session after a write. Zero: for ever.
+  std::chrono::milliseconds lifetime() const;
+
+  // Drops the session if `outcome` says that `lease` is lost, and it has no newer one.
+  void DropIfLost(const Hosted& session, const Lease& lease, const absl::Status& outcome);
+
+  // The rest need the name's lock, which the one above takes.
+  void DropIfLostLocked(const Hosted& session, const Lease& lease, const absl::Status& outcome);
+  // Removes it from the store, and then drops it.
+  absl::Status Delete(const Hosted& session);
+  // Applies an event that ends ownership, and closes the session with `status`. False, with nothing
+  // done, if ownership had ended already.
+  bool Drop(const Hosted& session, OwnershipEvent event, const absl::Status& status);
+
+  Host& host;
+  Store& store;
+  const RecoveryOptions options;
+  RecoveryObserver& observer;
+  SessionTable table;
+  FailureDetector detector;
+};
+
+}  // namespace posewire

@@ -1,0 +1,41 @@
+#include "server/recovery/session_lease.h"
+
+namespace posewire {
+
+Lease SessionLease::lease() const {
+  const MutexLock lock(mutex_);
+  return lease_;
+}
+
+void SessionLease::set_lease(Lease lease) {
+  const MutexLock lock(mutex_);
+  lease_ = std::move(lease);
+}
+
+std::optional<OwnershipState> SessionLease::Apply(OwnershipEvent event) {
+  const MutexLock lock(mutex_);
+  const std::optional<OwnershipState> next = NextState(state_, event);
+  state_ = next.value_or(state_);
+  if (next == OwnershipState::kActive) rest_epoch_ = 0;
+  if (next == OwnershipState::kAtRest || next == OwnershipState::kReleasing) {
+    rest_epoch_ = lease_.epoch;
+  }
+  return next;
+}
+
+Lease SessionLease::NoteCopied(SessionCopy& copy) {
+  schedule_.NoteTaken();
+  const MutexLock lock(mutex_);
+  copy.checkpoint.set_at_rest_in_epoch(rest_epoch_);
+  kept_graphs_.clear();
+  for (const GraphHandle& graph : copy.graphs) kept_graphs_.insert(graph->id());
+  return lease_;
+}
+
+void SessionLease::OnGraphUsed(const std::string& id) {
+  const MutexLock lock(mutex_);
+  // Only a checkpoint keeps the graph for a replay, should it be deleted from the library.
+  if (!kept_graphs_.contains(id)) schedule_.NoteUrgentChange();
+}
+
+}  // namespace posewire

@@ -1,1 +1,0 @@
-posewire_library(core_base absl::inlined_vector Threads::Threads)

@@ -1,0 +1,1 @@
+posewire_test(engine_sessions tests_support_engine)

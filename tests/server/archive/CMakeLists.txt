@@ -1,1 +1,0 @@
-posewire_test(server_archive tests_support_server)

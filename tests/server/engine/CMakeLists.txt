@@ -1,1 +1,0 @@
-posewire_test(server_engine tests_support_engine)

@@ -1,0 +1,1 @@
+posewire_test(server_recovery_library tests_support_services)
