@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(posewire VERSION 1.0.0 LANGUAGES C CXX)
 
 option(POSEWIRE_BUILD_TESTS "Build the tests" ON)
-option(POSEWIRE_KERNELS_ONLY "Build only the pose kernels and their hash test" OFF)
+option(POSEWIRE_RUNTIME_ONLY "Build only the runtime and its hash tests" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
@@ -11,10 +11,13 @@ include(Sanitizers)
 include(Targets)
 include(Layers)
 
-# These need no library but Highway, so they are easy to build for another CPU.
-if(POSEWIRE_KERNELS_ONLY)
+# These need only the headers of Highway and xxHash, so they are easy to build for another platform.
+if(POSEWIRE_RUNTIME_ONLY)
   enable_testing()
-  posewire_add_folders(core/math core/clip core/pose tests/determinism/kernels)
+  posewire_add_folders(core/runtime)
+  if(POSEWIRE_BUILD_TESTS)
+    posewire_add_folders(core/compiler/clip tests/determinism/kernels tests/determinism/player)
+  endif()
   return()
 endif()
 

@@ -46,6 +46,10 @@ sockets or gRPC, and uses nothing above it")
     elseif(top MATCHES "^(common|engine)$"
         AND header MATCHES "^(grpc.*|.*\\.grpc\\.pb\\.h|sqlite3.*|SQLiteCpp/.*|hiredis.*)$")
       list(APPEND faults "${file} includes ${header}, but ${top}/ has no gRPC and no database")
+    elseif(FOLDER MATCHES "^core/runtime/" AND header MATCHES "[./]"
+           AND NOT header MATCHES "^(core/runtime/.*|hwy/.*|xxhash\\.h|node_kinds\\.h)$")
+      list(APPEND faults "${file} includes ${header}, but core/runtime uses only the standard \
+library, Highway and xxHash")
     elseif(header MATCHES "^\\.\\./")
       list(APPEND faults "${file} includes ${header}: name it from the project's root")
     elseif(owner AND EXISTS "${ROOT}/${owner}/CMakeLists.txt" AND NOT owner IN_LIST LINKED)

@@ -1,5 +1,5 @@
-# Each folder is one target, made of all its sources and named after its path: core/math is
-# core_math, and tests/core/math is tests_core_math.
+# Each folder is one target, made of all its sources and named after its path: core/runtime/math is
+# core_runtime_math, and tests/core/math is tests_core_math.
 
 # Adds every folder at or below the given ones that has a CMakeLists.txt.
 function(posewire_add_folders)
@@ -52,4 +52,14 @@ function(posewire_test)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   include(GoogleTest)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Lets a target include a header, or a folder of them, that suits every platform. A cross compiler
+# must not see the rest of this machine's headers, so it gets a folder with a link to just that.
+function(posewire_use_portable_headers target name)
+  find_file(POSEWIRE_HEADERS_${name} "${name}" PATHS /usr/include REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  set(folder "${PROJECT_BINARY_DIR}/portable_headers")
+  file(MAKE_DIRECTORY "${folder}")
+  file(CREATE_LINK "${POSEWIRE_HEADERS_${name}}" "${folder}/${name}" SYMBOLIC)
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
 endfunction()

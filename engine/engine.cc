@@ -7,12 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/naming.h"
-#include "core/base/hash.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/outcome.h"
 #include "core/base/status.h"
-#include "core/pose/simd.h"
+#include "core/runtime/base/hash.h"
+#include "core/runtime/pose/simd.h"
 #include "engine/archive/framing.h"
 #include "engine/archive/snapshot.h"
 #include "engine/limits/parsed_size.h"
@@ -67,8 +67,8 @@ absl::StatusOr<v1::SessionInfo> Engine::CreateSession(const v1::CreateSessionReq
   const Limits& limits = host_.quota.limits();
   const v1::SessionOptions options = WithEventLimit(request.options(), limits);
   POSEWIRE_RETURN_IF_ERROR(Within("options", CheckLimits(options, limits)));
-  POSEWIRE_ASSIGN_OR_RETURN(contents.session,
-                            Session::Create(std::move(graph), options, SessionLimitsOf(limits)));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      contents.session, MessageSession::Create(std::move(graph), options, SessionLimitsOf(limits)));
   POSEWIRE_RETURN_IF_ERROR(contents.memory.Reserve(host_.quota, *contents.session));
   return BlameName(
       "name", sessions_.Create({{name, incarnation}, std::move(contents), request.recording()}));

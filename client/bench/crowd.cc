@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "core/base/status.h"
-#include "core/compile/compile.h"
+#include "core/compiler/graph/compile.h"
 
 namespace posewire::bench {
 namespace {
@@ -20,11 +20,12 @@ int64_t Nanoseconds(bool wall_clock) {
 absl::StatusOr<std::unique_ptr<Crowd>> Crowd::Start(const v1::Rig& rig, const Workload& workload,
                                                     int characters) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::shared_ptr<const Rig> loaded, Rig::Load(rig, "rig"));
-  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, CompileGraph(workload.graph, loaded, "graph"));
+  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph,
+                            CompileGraph(workload.graph, *loaded, "graph"));
   auto crowd = std::make_unique<Crowd>();
   crowd->workload_ = workload;
   crowd->tick_ = workload.Tick(characters);
-  POSEWIRE_ASSIGN_OR_RETURN(crowd->session_, Session::Create(graph, {}));
+  POSEWIRE_ASSIGN_OR_RETURN(crowd->session_, MessageSession::Create(graph, {}));
   POSEWIRE_RETURN_IF_ERROR(crowd->Send(Workload::Opening(characters)));
   while (crowd->session_->oldest_tick() < 4) POSEWIRE_RETURN_IF_ERROR(crowd->Step());
   return crowd;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/bench/workload.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 
 namespace posewire::bench {
 
@@ -21,14 +21,14 @@ class Crowd {
 
   void set_executor(Executor* executor) { session_->set_executor(executor); }
 
-  const Session& session() const { return *session_; }
+  const MessageSession& session() const { return *session_; }
   const v1::StepResponse& reply() const { return reply_; }
 
  private:
   absl::Status Send(const v1::StepRequest& request);
 
   Workload workload_;
-  std::unique_ptr<Session> session_;
+  std::unique_ptr<MessageSession> session_;
   v1::StepRequest tick_;
   v1::StepResponse reply_;
 };

@@ -6,8 +6,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "core/base/hash.h"
 #include "core/base/status.h"
+#include "core/runtime/base/hash.h"
 
 namespace posewire::bench {
 namespace {

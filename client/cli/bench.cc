@@ -6,7 +6,7 @@
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
 #include "client/render/table.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 #include "engine/scheduler/workers.h"
 
 namespace posewire::cli {

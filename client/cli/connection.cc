@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "client/cli/console.h"
 #include "core/base/names.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire::cli {
 namespace {

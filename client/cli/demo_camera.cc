@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/base/messages.h"
-#include "core/math/quat.h"
+#include "core/runtime/math/quat.h"
 
 namespace posewire::cli {
 

@@ -9,7 +9,7 @@
 #include "client/text/print.h"
 #include "client/text/scalars.h"
 #include "core/base/names.h"
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 
 namespace posewire::cli {
 namespace {
@@ -47,7 +47,8 @@ absl::Status CheckBoneFlags(const PoseFlags& flags, const v1::Rig& rig) {
   for (const v1::Bone& bone : rig.bones()) bones.Add(bone.name());
   bones.AcceptBareBoneNames();
   for (const std::string& name : flags.bones) {
-    if (!bones.Find(name)) return InvalidField("--bone", UnknownName("bone", name, bones.names()));
+    if (!FindName(bones, name))
+      return InvalidField("--bone", UnknownName("bone", name, bones.names()));
   }
   return absl::OkStatus();
 }

@@ -1,8 +1,8 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
 #include "client/cli/console.h"
-#include "core/pose/simd.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire::cli {
 namespace {

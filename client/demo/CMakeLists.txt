@@ -8,5 +8,5 @@ file(READ "${graph}" graph_text)
 file(READ "${scenario}" scenario_text)
 configure_file(examples.h.in generated/demo_examples.h @ONLY)
 
-posewire_library(core_math nlohmann_json::nlohmann_json)
+posewire_library(core_runtime_math nlohmann_json::nlohmann_json)
 target_include_directories(client_demo SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -1,6 +1,6 @@
 // The shape of a swordsman in a helmet, a breastplate and a tunic over mail.
 #include "client/demo/surface.h"
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::demo {
 namespace {

@@ -1,6 +1,6 @@
 #include "client/demo/skeleton.h"
 
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::demo {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 
 namespace posewire::demo {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::demo {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/messages.h"
-#include "core/math/decompose.h"
-#include "core/math/portable.h"
+#include "core/runtime/math/decompose.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/math/vec3.h"
+#include "core/runtime/math/vec3.h"
 #include "posewire/v1/graph.pb.h"
 
 namespace posewire {

@@ -17,7 +17,7 @@
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/utf8.h"
-#include "core/rig/compound_scale.h"
+#include "core/compiler/rig/compound_scale.h"
 
 namespace posewire {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "core/math/decompose.h"
+#include "core/runtime/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "client/hitboxes/fit.h"
-#include "core/base/hash.h"
 #include "core/base/messages.h"
 #include "core/base/status.h"
-#include "core/compile/compile.h"
-#include "core/session/session.h"
+#include "core/compiler/graph/compile.h"
+#include "core/messages/session/message_session.h"
+#include "core/runtime/base/hash.h"
 
 namespace posewire::load {
 namespace {
@@ -154,8 +154,9 @@ void Script::Vary(uint64_t tick, v1::StepRequest& request) const {
 absl::Status Script::MeasureBody() {
   constexpr int kPhases = 8;
   POSEWIRE_ASSIGN_OR_RETURN(const std::shared_ptr<const Rig> rig, Rig::Load(rig_, "rig"));
-  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, CompileGraph(graph_, rig, "graph"));
-  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Session> session, Session::Create(graph, {}));
+  POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, CompileGraph(graph_, *rig, "graph"));
+  POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<MessageSession> session,
+                            MessageSession::Create(graph, {}));
   v1::StepRequest request = bench::Workload::Opening(kPhases);
   request.add_queries()->mutable_hitboxes();
   v1::StepResponse reply;

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "client/bench/workload.h"
 #include "client/import/import.h"
-#include "core/math/vec3.h"
+#include "core/runtime/math/vec3.h"
 
 namespace posewire::load {
 

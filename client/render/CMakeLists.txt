@@ -14,6 +14,6 @@ add_custom_command(
   DEPENDS WriteBytes.cmake "${scenario}" ${imported}
   VERBATIM)
 
-posewire_library(client_text core_math)
+posewire_library(client_text core_runtime_math)
 target_sources(client_render PRIVATE "${embedded}")
 target_include_directories(client_render SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/math/vec3.h"
+#include "core/runtime/math/vec3.h"
 
 namespace posewire {
 

@@ -1,7 +1,7 @@
 #include "client/scenario/playback.h"
 
 #include "core/base/status.h"
-#include "core/history/history.h"
+#include "core/runtime/history/history.h"
 
 namespace posewire {
 

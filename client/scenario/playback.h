@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/scenario/stage.h"
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 
 namespace posewire {
 

@@ -1,1 +1,1 @@
-posewire_library(client_hitboxes client_render client_scenario core_rig)
+posewire_library(client_hitboxes client_render client_scenario core_compiler_rig)

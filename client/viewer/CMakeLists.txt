@@ -26,6 +26,6 @@ add_custom_command(
   VERBATIM)
 
 posewire_library(civetweb::civetweb client_hitboxes client_import client_scenario client_sdk
-  client_text core_base core_history core_nodes)
+  client_text core_base core_runtime_history core_compiler_nodes)
 target_sources(client_viewer PRIVATE "${embedded}")
 posewire_compile_alone("${embedded}")

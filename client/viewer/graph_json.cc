@@ -5,8 +5,8 @@
 
 #include "client/viewer/encode.h"
 #include "core/base/names.h"
-#include "core/clip/skeleton.h"
-#include "core/nodes/mask_weights.h"
+#include "core/compiler/nodes/mask_weights.h"
+#include "core/runtime/clip/skeleton.h"
 
 namespace posewire::viewer {
 namespace {
@@ -48,7 +48,7 @@ void AddMasks(const google::protobuf::RepeatedPtrField<v1::Node>& nodes, const B
 
 std::optional<int> RootMotionBone(const v1::Graph& graph, const Bones& bones) {
   for (const v1::ClipNotes& clip : graph.clips()) {
-    if (clip.has_root_motion()) return bones.names.Find(clip.root_motion().bone());
+    if (clip.has_root_motion()) return FindName(bones.names, clip.root_motion().bone());
   }
   return std::nullopt;
 }

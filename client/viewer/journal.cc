@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "client/viewer/encode.h"
-#include "core/history/history.h"
+#include "core/runtime/history/history.h"
 
 namespace posewire::viewer {
 namespace {

@@ -1,10 +1,9 @@
 #include "core/base/messages.h"
 
-#include <cmath>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
+#include "core/base/refusals.h"
 
 namespace posewire {
 namespace {
@@ -33,48 +32,22 @@ absl::Status CheckKnownValue(const Message& message, const FieldDescriptor& fiel
 
 }  // namespace
 
-std::string NumberText(double number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number > 0 ? "infinity" : "-infinity";
-  return absl::StrFormat("%.7g", number);
-}
-
-std::string VectorText(const Vec3& v) {
-  return "[" + NumberText(v.x) + ", " + NumberText(v.y) + ", " + NumberText(v.z) + "]";
-}
-
 absl::Status CheckRange(std::string_view field, double number, double least, double most) {
-  if (number >= least && number <= most) return absl::OkStatus();
-  return InvalidField(field, absl::StrCat("must be from ", NumberText(least), " to ",
-                                          NumberText(most), ", but is ", NumberText(number)));
+  return ToStatus(RangeError(field, number, least, most));
 }
 
 absl::Status CheckPositive(std::string_view field, double number, double most) {
-  if (number > 0 && number <= most) return absl::OkStatus();
-  return InvalidField(field, absl::StrCat("must be above 0 and at most ", NumberText(most),
-                                          ", but is ", NumberText(number)));
+  return ToStatus(PositiveError(field, number, most));
 }
 
 absl::Status CheckVector(std::string_view field, const v1::Vec3& vector) {
-  const bool fits = std::abs(vector.x()) <= kLargestCoordinate &&
-                    std::abs(vector.y()) <= kLargestCoordinate &&
-                    std::abs(vector.z()) <= kLargestCoordinate;
-  if (fits && !UnknownFields::MayBeIn(vector)) return absl::OkStatus();
-  for (const float component : {vector.x(), vector.y(), vector.z()}) {
-    POSEWIRE_RETURN_IF_ERROR(CheckRange(field, component, -kLargestCoordinate, kLargestCoordinate));
-  }
-  return Within(field, CheckKnownFields(vector));
+  POSEWIRE_RETURN_IF_ERROR(ToStatus(VectorError(field, ToVec3(vector))));
+  return CheckKnownFields(field, vector);
 }
 
 absl::Status CheckRotation(std::string_view field, const v1::Quat& rotation) {
-  const double squared_length = Dot(ToQuat(rotation), ToQuat(rotation));
-  if (!std::isfinite(squared_length)) {
-    return InvalidField(field, "must be finite, but holds " + NumberText(squared_length));
-  }
-  if (squared_length < 1e-12) {
-    return InvalidField(field, "is all zeros, which is no rotation; the identity is [0, 0, 0, 1]");
-  }
-  return Within(field, CheckKnownFields(rotation));
+  POSEWIRE_RETURN_IF_ERROR(ToStatus(RotationError(field, ToQuat(rotation))));
+  return CheckKnownFields(field, rotation);
 }
 
 absl::Status UnknownFields::Refuse(const Message& message) {

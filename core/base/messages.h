@@ -5,13 +5,12 @@
 #include <string_view>
 
 #include "core/base/status.h"
-#include "core/math/quat.h"
+#include "core/runtime/base/ranges.h"
+#include "core/runtime/base/text.h"
+#include "core/runtime/math/quat.h"
 #include "posewire/v1/common.pb.h"
 
 namespace posewire {
-
-// The largest coordinate or scale accepted anywhere, which keeps products of them finite.
-inline constexpr double kLargestCoordinate = 1e9;
 
 inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat ToQuat(const v1::Quat& q) { return {q.x(), q.y(), q.z(), q.w()}; }
@@ -48,10 +47,6 @@ class Overwriter {
   int written_ = 0;
 };
 
-// A number as people write it, such as "0.25" or "NaN".
-std::string NumberText(double number);
-std::string VectorText(const Vec3& v);
-
 // Each fails with INVALID_FIELD, naming `field`.
 absl::Status CheckRange(std::string_view field, double number, double least, double most);
 absl::Status CheckPositive(std::string_view field, double number, double most);
@@ -77,6 +72,13 @@ struct UnknownFields : google::protobuf::Message {
 inline absl::Status CheckKnownFields(const google::protobuf::Message& message) {
   return UnknownFields::MayBeIn(message) ? UnknownFields::Refuse(message) : absl::OkStatus();
 }
+// The same for a message that is `field` of another.
+inline absl::Status CheckKnownFields(std::string_view field,
+                                     const google::protobuf::Message& message) {
+  if (!UnknownFields::MayBeIn(message)) return absl::OkStatus();
+  return Within(field, UnknownFields::Refuse(message));
+}
+
 // The same for every message inside it too, and for enum values. Too slow for a step.
 absl::Status CheckKnownFieldsDeeply(const google::protobuf::Message& message);
 

@@ -18,11 +18,20 @@ namespace {
 
 constexpr size_t kLongestShown = 120;
 constexpr size_t kCandidatesListed = 8;
-constexpr int kAmbiguous = -1;
-// Composing takes quadratic time in a run of combining marks.
-constexpr size_t kLongestComposed = 1024;
+// Normalising takes quadratic time in a run of combining marks.
+constexpr size_t kLongestNormalized = 1024;
 
 bool IsAscii(std::string_view name) { return std::ranges::all_of(name, absl::ascii_isascii); }
+
+std::string Normalized(std::string_view name, utf8proc_option_t form) {
+  if (name.size() > kLongestNormalized || IsAscii(name)) return std::string(name);
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
+                                             std::ssize(name), &bytes, form);
+  const std::unique_ptr<char, decltype(&std::free)> normalized(reinterpret_cast<char*>(bytes),
+                                                               std::free);
+  return size < 0 ? std::string(name) : std::string(normalized.get(), size);
+}
 
 // Some characters look alike or show nothing, so a difference outside ASCII is spelt out.
 std::string HiddenDifference(std::string_view name, std::string_view other) {
@@ -40,14 +49,6 @@ std::string HiddenDifference(std::string_view name, std::string_view other) {
     return code == 0 ? "nothing" : absl::StrFormat("U+%04X", code);
   };
   return " It has " + spelt(theirs) + " in place of " + spelt(ours) + ".";
-}
-
-// Mixamo numbers its prefix for some characters, and converters drop or replace the colon.
-std::string_view WithoutMixamoPrefix(std::string_view name) {
-  constexpr std::string_view kPrefix = "mixamorig";
-  if (!name.starts_with(kPrefix)) return name;
-  const size_t rest = name.find_first_not_of("0123456789_:", kPrefix.size());
-  return rest == std::string_view::npos ? name : name.substr(rest);
 }
 
 // Insertions, deletions, changes and swaps of neighbours between two names, ignoring case.
@@ -128,60 +129,15 @@ std::string UnknownName(std::string_view noun, std::string_view name,
   return text;
 }
 
-std::string_view BareBoneName(std::string_view name) {
-  const size_t colon = name.rfind(':');
-  const bool in_namespace = colon != std::string_view::npos && colon + 1 < name.size();
-  return WithoutMixamoPrefix(in_namespace ? name.substr(colon + 1) : name);
-}
+std::string ComposedName(std::string_view name) { return Normalized(name, UTF8PROC_COMPOSE); }
 
-std::string ComposedName(std::string_view name) {
-  if (name.size() > kLongestComposed || IsAscii(name)) return std::string(name);
-  utf8proc_uint8_t* bytes = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
-                                             std::ssize(name), &bytes, UTF8PROC_COMPOSE);
-  const std::unique_ptr<char, decltype(&std::free)> composed(reinterpret_cast<char*>(bytes),
-                                                             std::free);
-  return size < 0 ? std::string(name) : std::string(composed.get(), size);
-}
+std::string DecomposedName(std::string_view name) { return Normalized(name, UTF8PROC_DECOMPOSE); }
 
-bool IsSameName(std::string_view a, std::string_view b) {
-  return a == b || (!IsAscii(a) && !IsAscii(b) && ComposedName(a) == ComposedName(b));
-}
-
-bool NameTable::Add(std::string_view name) {
-  if (!indices_.emplace(name, size()).second) return false;
-  if (!IsAscii(name)) AddAlias(name, size(), composed_aliases_);
-  names_.emplace_back(name);
-  return true;
-}
-
-int NameTable::Intern(std::string_view name) {
-  if (const auto exact = indices_.find(name); exact != indices_.end()) return exact->second;
-  Add(name);
-  return size() - 1;
-}
-
-std::optional<int> NameTable::Find(std::string_view name) const {
-  if (const auto exact = indices_.find(name); exact != indices_.end()) return exact->second;
-  if (const std::optional<int> index = FindAlias(name, composed_aliases_)) return index;
-  return FindAlias(WithoutMixamoPrefix(name), bare_aliases_);
-}
-
-void NameTable::AcceptBareBoneNames() {
-  bare_aliases_.clear();
-  for (int i = 0; i < size(); ++i) AddAlias(BareBoneName(names_[i]), i, bare_aliases_);
-}
-
-void NameTable::AddAlias(std::string_view alias, int index, Indices& aliases) {
-  const auto [entry, added] = aliases.emplace(ComposedName(alias), index);
-  if (!added) entry->second = kAmbiguous;
-}
-
-std::optional<int> NameTable::FindAlias(std::string_view alias, const Indices& aliases) {
-  if (aliases.empty()) return std::nullopt;
-  const auto found = IsAscii(alias) ? aliases.find(alias) : aliases.find(ComposedName(alias));
-  if (found == aliases.end() || found->second == kAmbiguous) return std::nullopt;
-  return found->second;
+std::optional<int> FindName(const NameTable& table, std::string_view name) {
+  const std::optional<int> exact = table.Find(name);
+  if (exact || IsAscii(name)) return exact;
+  const std::optional<int> composed = table.Find(ComposedName(name));
+  return composed ? composed : table.Find(DecomposedName(name));
 }
 
 }  // namespace posewire

@@ -1,7 +1,9 @@
 #include "core/base/refusals.h"
 
+#include <array>
 #include <string>
 
+#include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -12,9 +14,13 @@ absl::Status RefuseName(std::string_view field, std::string_view noun, std::stri
                  UnknownName(noun, name, table.names()));
 }
 
-absl::Status NoSuchCharacter(uint64_t character, std::string_view when) {
-  return Failure(absl::StatusCode::kNotFound, "CHARACTER_NOT_FOUND", "character",
-                 "there is no character " + std::to_string(character) + std::string(when));
+absl::Status ToStatus(const Error& error) {
+#define POSEWIRE_REASON(enumerator, text, code) std::pair{absl::StatusCode::code, text},
+  constexpr std::array kReasons = {POSEWIRE_RUNTIME_REASONS(POSEWIRE_REASON)};
+#undef POSEWIRE_REASON
+  const auto& [code, reason] = kReasons[static_cast<size_t>(error.reason)];
+  return Failure(code, reason, error.field,
+                 absl::StrReplaceAll(error.message, {{"{}", Quoted(error.name)}}));
 }
 
 }  // namespace posewire

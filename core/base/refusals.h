@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "core/base/names.h"
+#include "core/runtime/base/error.h"
 
 namespace posewire {
 
@@ -13,7 +15,15 @@ namespace posewire {
 absl::Status RefuseName(std::string_view field, std::string_view noun, std::string_view name,
                         const NameTable& table);
 
-// CHARACTER_NOT_FOUND, for the field `character`. `when` ends the message, as in " at tick 4".
-absl::Status NoSuchCharacter(uint64_t character, std::string_view when = "");
+// The runtime's errors, as the API reports them.
+absl::Status ToStatus(const Error& error);
+inline absl::Status ToStatus(const MaybeError& error) {
+  return error ? ToStatus(*error) : absl::OkStatus();
+}
+template <typename Value>
+absl::StatusOr<Value> ToStatusOr(const Result<Value>& result) {
+  if (!result.ok()) return ToStatus(result.error());
+  return *result;
+}
 
 }  // namespace posewire

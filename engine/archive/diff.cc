@@ -41,7 +41,7 @@ absl::StatusOr<storage::v1::Snapshot> ReadSnapshot(const path& file) {
   if (!snapshot.ok()) return InFile(file, snapshot.status());
   for (int i = 0; i < snapshot->state().frames_size(); ++i) {
     const absl::Status status =
-        UnpackAppearances(snapshot->state().frames(i).appearances()).status();
+        UnpackCharacterFrames(snapshot->state().frames(i).appearances()).status();
     POSEWIRE_RETURN_IF_ERROR(
         InFile(file, Within(ItemPath("state.frames", i) + ".appearances", status)));
   }

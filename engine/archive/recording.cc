@@ -11,7 +11,7 @@ constexpr ArchiveKind kRecording = ArchiveKind::kRecording;
 
 }  // namespace
 
-absl::Status RecordingWriter::WriteState(const std::string& name, const Session& session) {
+absl::Status RecordingWriter::WriteState(const std::string& name, const MessageSession& session) {
   packer_ = {};
   tick_ = session.tick();
   storage::v1::Record record;
@@ -20,7 +20,8 @@ absl::Status RecordingWriter::WriteState(const std::string& name, const Session&
 }
 
 absl::Status RecordingWriter::WriteStep(const v1::StepRequest& request,
-                                        const ResolvedGraphs& graphs, const Session& session) {
+                                        const ResolvedGraphs& graphs,
+                                        const MessageSession& session) {
   storage::v1::Record record;
   storage::v1::Record::Step& step = *record.mutable_step();
   v1::StepRequest& recorded = *step.mutable_request();

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/file.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/archive/sources.h"
 #include "engine/archive/spool.h"
 #include "engine/library/resolved_graphs.h"
@@ -25,11 +25,11 @@ class RecordingWriter {
   explicit RecordingWriter(File file) : spool_(std::move(file)) {}
 
   // Must come first in a file, and again whenever the session is replaced.
-  absl::Status WriteState(const std::string& name, const Session& session);
+  absl::Status WriteState(const std::string& name, const MessageSession& session);
 
   // `session` has just applied `request`, resolving graphs through `graphs`.
   absl::Status WriteStep(const v1::StepRequest& request, const ResolvedGraphs& graphs,
-                         const Session& session);
+                         const MessageSession& session);
 
   // Marks the end, and waits for the disk.
   absl::Status Finish();

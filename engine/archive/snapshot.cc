@@ -7,7 +7,7 @@
 
 namespace posewire {
 
-storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session) {
+storage::v1::Snapshot SnapshotHeading(const std::string& name, const MessageSession& session) {
   storage::v1::Snapshot snapshot;
   snapshot.set_behavior_version(kBehaviourVersion);
   snapshot.set_written_by(ReleaseVersion());
@@ -16,7 +16,7 @@ storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& se
   return snapshot;
 }
 
-storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
+storage::v1::Snapshot TakeSnapshot(const std::string& name, const MessageSession& session,
                                    SourcePacker& packer) {
   storage::v1::Snapshot snapshot = SnapshotHeading(name, session);
   for (const GraphHandle& graph : session.graphs()) packer.Pack(graph, snapshot.mutable_sources());
@@ -24,14 +24,14 @@ storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& sessi
   return snapshot;
 }
 
-absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
-                                                      UnpackedSources& sources,
-                                                      const SessionLimits& limits) {
+absl::StatusOr<std::unique_ptr<MessageSession>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
+                                                             UnpackedSources& sources,
+                                                             const SessionLimits& limits) {
   POSEWIRE_RETURN_IF_ERROR(
       CheckBehaviourVersion("the session that Posewire " + Quoted(snapshot.written_by()) + " saved",
                             snapshot.behavior_version()));
   POSEWIRE_RETURN_IF_ERROR(sources.Unpack(snapshot.sources()));
-  auto session = Session::Restore(
+  auto session = MessageSession::Restore(
       snapshot.state(), [&](const std::string& id) { return sources.Find(id); }, limits);
   if (!session.ok()) return Within("state", session.status());
   if (EarlierBehaviourOf(snapshot)) return session;

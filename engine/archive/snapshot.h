@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/archive/sources.h"
 #include "engine/archive/versions.h"
 #include "posewire/storage/v1/archive.pb.h"
@@ -14,17 +14,17 @@
 namespace posewire {
 
 // All of a snapshot but its sources and its state.
-storage::v1::Snapshot SnapshotHeading(const std::string& name, const Session& session);
+storage::v1::Snapshot SnapshotHeading(const std::string& name, const MessageSession& session);
 
 // The session with its rigs and graphs, which `packer` then knows to be written.
-storage::v1::Snapshot TakeSnapshot(const std::string& name, const Session& session,
+storage::v1::Snapshot TakeSnapshot(const std::string& name, const MessageSession& session,
                                    SourcePacker& packer);
 
 // A new session in the snapshot's state. Its hash has been checked, unless it is of an earlier
 // behaviour version. `sources` gains its graphs.
-absl::StatusOr<std::unique_ptr<Session>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
-                                                      UnpackedSources& sources,
-                                                      const SessionLimits& limits = {});
+absl::StatusOr<std::unique_ptr<MessageSession>> OpenSnapshot(const storage::v1::Snapshot& snapshot,
+                                                             UnpackedSources& sources,
+                                                             const SessionLimits& limits = {});
 
 // The bytes of a snapshot file.
 absl::StatusOr<std::string> EncodeSnapshot(const storage::v1::Snapshot& snapshot);

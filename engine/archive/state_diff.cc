@@ -26,10 +26,10 @@ std::optional<Divergence> DiffFacts(const Facts& left, const Facts& right) {
 }
 
 uint64_t IdOf(const storage::v1::Character& character) { return character.id(); }
-uint64_t IdOf(const StoredAppearance& appearance) { return appearance.character; }
+uint64_t IdOf(const StoredCharacterFrame& appearance) { return appearance.character; }
 
-std::vector<StoredAppearance> AppearancesOf(const storage::v1::Frame& frame) {
-  return UnpackAppearances(frame.appearances()).value_or(std::vector<StoredAppearance>());
+std::vector<StoredCharacterFrame> AppearancesOf(const storage::v1::Frame& frame) {
+  return UnpackCharacterFrames(frame.appearances()).value_or(std::vector<StoredCharacterFrame>());
 }
 
 class StateComparison {

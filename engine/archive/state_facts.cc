@@ -81,7 +81,7 @@ Facts FactReader::Read(const storage::v1::Character& character) const {
   return facts;
 }
 
-Facts FactReader::Read(const StoredAppearance& appearance) const {
+Facts FactReader::Read(const StoredCharacterFrame& appearance) const {
   const storage::v1::GraphNames& graph = ItemOrEmpty(state_.graphs(), appearance.graph);
   Facts facts = {{"", "position", ExactList(appearance.placement.position)},
                  {"", "rotation", ExactList(appearance.placement.rotation)},
@@ -122,21 +122,21 @@ std::string FactReader::CaptureText(uint32_t index) const {
 
 std::string FactReader::OperationText(const storage::v1::GraphNames& graph,
                                       const StoredOperation& operation) const {
-  std::string text = storage::v1::OperationKind_Name(operation.form->stored);
+  std::string text = storage::v1::OperationKind_Name(operation.kind());
   switch (operation.form->subject) {
-    case SubjectKind::kNothing:
+    case OpSubject::kNothing:
       break;
-    case SubjectKind::kClip:
+    case OpSubject::kClip:
       absl::StrAppend(&text, " ", NameAt(graph.clips(), operation.subject), " at ",
                       SecondsText(operation.time), operation.loop ? " looping" : "");
       break;
-    case SubjectKind::kMask:
+    case OpSubject::kMask:
       absl::StrAppend(&text, " ", NameAt(graph.masks(), operation.subject));
       break;
-    case SubjectKind::kControl:
+    case OpSubject::kControl:
       absl::StrAppend(&text, " ", NameAt(graph.controls(), operation.subject));
       break;
-    case SubjectKind::kCapture:
+    case OpSubject::kCapture:
       absl::StrAppend(&text, " ", CaptureText(operation.subject));
       break;
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/session/stored_form.h"
+#include "core/messages/state/stored_form.h"
 #include "posewire/storage/v1/session_state.pb.h"
 
 namespace posewire {
@@ -32,7 +32,7 @@ class FactReader {
   FactReader(const storage::v1::SessionState& state, GraphIds graph_ids);
 
   Facts Read(const storage::v1::Character& character) const;
-  Facts Read(const StoredAppearance& appearance) const;
+  Facts Read(const StoredCharacterFrame& appearance) const;
 
  private:
   void AddMontages(const storage::v1::Character& character, Facts& facts) const;

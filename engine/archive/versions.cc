@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 
 namespace posewire {
 namespace {

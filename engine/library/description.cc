@@ -1,5 +1,7 @@
 #include "engine/library/description.h"
 
+#include "core/messages/session/inspection.h"
+
 namespace posewire {
 
 v1::RigInfo DescribeListedRig(const Listing& listing, const std::string& id) {
@@ -35,8 +37,12 @@ v1::GraphInfo DescribeGraph(const Listing& listing, const GraphHandle& graph) {
   for (const std::string& name : listing.graphs.NamesOf(graph->id())) info.add_names(name);
   info.set_size(SourceOf(graph).bytes.size());
   *info.mutable_rig() = DescribeRig(listing, *SourceOf(graph).rig);
-  *info.mutable_outline() = graph->outline();
-  info.mutable_warnings()->Add(graph->warnings().begin(), graph->warnings().end());
+  *info.mutable_outline() = OutlineOf(*graph);
+  for (const auto& [field, message] : graph->warnings) {
+    v1::Problem& warning = *info.add_warnings();
+    warning.set_field(field);
+    warning.set_message(message);
+  }
   return info;
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/base/messages.h"
 #include "core/base/status.h"
-#include "core/compile/compile.h"
+#include "core/compiler/graph/compile.h"
 #include "engine/library/content_id.h"
 #include "engine/limits/content.h"
 #include "engine/limits/parsed_size.h"
@@ -87,7 +87,7 @@ absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Qu
   Reservation memory;
   POSEWIRE_RETURN_IF_ERROR(Parse(bytes, quota, provenance, "the graph", message, memory));
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle compiled,
-                            CompileGraph(message, rig->rig, GraphId(rig->id(), bytes)));
+                            CompileGraph(message, *rig->rig, GraphId(rig->id(), bytes)));
   POSEWIRE_RETURN_IF_ERROR(
       quota.ReserveMemory(memory, compiled->MemoryBytes() + bytes.size(), "the graph"));
   auto source = std::make_shared<const GraphSource>(
@@ -104,7 +104,7 @@ Content ContentOf(const RigHandle& rig) {
 }
 
 std::vector<Content> ContentsOf(const GraphHandle& graph) {
-  return {{graph->id(), [graph] { return graph->rig().id() + SourceOf(graph).bytes; }},
+  return {{graph->id(), [graph] { return graph->rig_id + SourceOf(graph).bytes; }},
           ContentOf(SourceOf(graph).rig)};
 }
 

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "common/content.h"
-#include "core/graph/compiled_graph.h"
-#include "core/rig/rig.h"
+#include "core/compiler/rig/rig.h"
+#include "core/runtime/graph/compiled_graph.h"
 #include "engine/limits/quota.h"
 #include "posewire/v1/library.pb.h"
 

@@ -23,7 +23,9 @@ constexpr uint64_t kUsualOperations = 24;
 
 constexpr uint64_t kBytesBetweenReviews = 4 * kMebibyte;
 
-uint64_t FramesHeld(const Session& session) { return session.tick() - session.oldest_tick() + 1; }
+uint64_t FramesHeld(const MessageSession& session) {
+  return session.tick() - session.oldest_tick() + 1;
+}
 
 // A step of no time, or of very little, says nothing of the rate to come.
 uint64_t FramesExpected(const v1::SessionOptions& options, double dt) {
@@ -32,7 +34,7 @@ uint64_t FramesExpected(const v1::SessionOptions& options, double dt) {
   return std::min<uint64_t>(static_cast<uint64_t>(frames), History::kMaxFrames) + 3;
 }
 
-uint64_t CountLeavers(const Session& session, const v1::StepRequest& request) {
+uint64_t CountLeavers(const MessageSession& session, const v1::StepRequest& request) {
   std::set<uint64_t> named;
   for (const v1::Command& command : request.commands()) {
     if (command.has_despawn()) named.insert(command.character());
@@ -83,7 +85,7 @@ uint64_t SessionMemory::Shape::Bytes() const {
          frames * (kBytesOfFrame + characters * frame_bytes);
 }
 
-SessionMemory::Shape SessionMemory::ShapeOf(const Session& session) {
+SessionMemory::Shape SessionMemory::ShapeOf(const MessageSession& session) {
   Shape shape{.characters = session.character_count(), .frames = FramesHeld(session) + 1};
   for (const GraphHandle& graph : session.graphs()) {
     shape.Include(*graph, session.options().rollback());
@@ -91,14 +93,15 @@ SessionMemory::Shape SessionMemory::ShapeOf(const Session& session) {
   return shape;
 }
 
-absl::Status SessionMemory::Reserve(const Quota& quota, const Session& session) {
+absl::Status SessionMemory::Reserve(const Quota& quota, const MessageSession& session) {
   quota_ = &quota;
   most_bytes_ = quota.limits().session_memory_bytes;
   measured_bytes_ = session.MemoryBytes();
   return Grow(ShapeOf(session));
 }
 
-void SessionMemory::Resume(const Quota& quota, const Session& session, Reservation reserved) {
+void SessionMemory::Resume(const Quota& quota, const MessageSession& session,
+                           Reservation reserved) {
   quota_ = &quota;
   reserved_ = std::move(reserved);
   shape_ = ShapeOf(session);
@@ -107,8 +110,8 @@ void SessionMemory::Resume(const Quota& quota, const Session& session, Reservati
   most_bytes_ = std::max(quota.limits().session_memory_bytes, reserved_.amount());
 }
 
-absl::Status SessionMemory::ReserveForStep(const Session& session, const v1::StepRequest& request,
-                                           GraphResolver resolver) {
+absl::Status SessionMemory::ReserveForStep(const MessageSession& session,
+                                           const v1::StepRequest& request, GraphResolver resolver) {
   earlier_shape_ = shape_;
   const bool repeat = request.sequence() != 0 && request.sequence() == session.sequence();
   if (repeat) return absl::OkStatus();
@@ -136,7 +139,7 @@ void SessionMemory::Undo() {
   quota_->ChargeMemory(reserved_, std::max(shape_.Bytes(), measured_bytes_));
 }
 
-SessionMemory::Shape SessionMemory::ShapeAfter(const Session& session,
+SessionMemory::Shape SessionMemory::ShapeAfter(const MessageSession& session,
                                                const v1::StepRequest& request,
                                                GraphResolver resolver) const {
   Shape shape = shape_;
@@ -183,7 +186,7 @@ absl::Status SessionMemory::Grow(const Shape& shape) {
 
 // What the estimate missed has been allocated already, and no caller asked for it. So it counts
 // against others' growth, but stops this session only if it is far out.
-absl::Status SessionMemory::Review(const Session& session) {
+absl::Status SessionMemory::Review(const MessageSession& session) {
   measured_bytes_ = session.MemoryBytes();
   quota_->ChargeMemory(reserved_, std::max(shape_.Bytes(), measured_bytes_));
   if (measured_bytes_ / 2 > most_bytes_) {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/limits/quota.h"
 
 namespace posewire {
@@ -22,16 +22,16 @@ absl::Status CheckLimits(const v1::SessionOptions& options, const Limits& limits
 class SessionMemory {
  public:
   // For a new or a restored session. The quota must outlive this.
-  absl::Status Reserve(const Quota& quota, const Session& session);
+  absl::Status Reserve(const Quota& quota, const MessageSession& session);
 
   // The same for a recovered session, with the memory that it had on its last server. It may keep
   // that much, whatever the limit on a session now is.
-  void Resume(const Quota& quota, const Session& session, Reservation reserved);
+  void Resume(const Quota& quota, const MessageSession& session, Reservation reserved);
 
   uint64_t reserved_bytes() const { return reserved_.amount(); }
 
   // Before each step. It costs a look at each command unless the session is to grow.
-  absl::Status ReserveForStep(const Session& session, const v1::StepRequest& request,
+  absl::Status ReserveForStep(const MessageSession& session, const v1::StepRequest& request,
                               GraphResolver resolver);
 
   // Gives back what the last ReserveForStep() took, for a step that was then refused.
@@ -50,11 +50,11 @@ class SessionMemory {
     uint64_t frame_bytes = 0;
   };
 
-  static Shape ShapeOf(const Session& session);
-  Shape ShapeAfter(const Session& session, const v1::StepRequest& request,
+  static Shape ShapeOf(const MessageSession& session);
+  Shape ShapeAfter(const MessageSession& session, const v1::StepRequest& request,
                    GraphResolver resolver) const;
   absl::Status Grow(const Shape& shape);
-  absl::Status Review(const Session& session);
+  absl::Status Review(const MessageSession& session);
 
   const Quota* quota_ = nullptr;
   Reservation reserved_;

@@ -41,7 +41,7 @@ int StepThreadPool::width() const {
   return free_threads > 1 ? kPartsPerThread * free_threads : 1;
 }
 
-void StepThreadPool::Run(int parts, absl::FunctionRef<void(int)> job) {
+void StepThreadPool::Run(int parts, const std::function<void(int)>& job) {
   if (parts < 1) return;
   Task task{.job = job, .unbegun = parts, .unended = parts};
   const MutexLock lock(mutex_);

@@ -7,7 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "common/mutex.h"
-#include "core/base/executor.h"
+#include "core/runtime/base/executor.h"
 
 namespace posewire {
 
@@ -24,7 +24,7 @@ class StepThreadPool final : public Executor {
   StepThreadPool& operator=(const StepThreadPool&) = delete;
 
   int width() const override;
-  void Run(int parts, absl::FunctionRef<void(int)> job) override;
+  void Run(int parts, const std::function<void(int)>& job) override;
 
  private:
   // Each thread starts on its own share of the parts, the same at every call, so that characters
@@ -39,7 +39,7 @@ class StepThreadPool final : public Executor {
     // The first part of the thread's share, or else the last of the largest.
     int TakePart(size_t thread);
 
-    absl::FunctionRef<void(int)> job;
+    const std::function<void(int)>& job;
     absl::InlinedVector<Share, 16> shares;
     int unbegun = 0;
     std::atomic<int> unended = 0;

@@ -43,7 +43,8 @@ absl::Status Renumbered(const absl::Status& failure, const Commands& commands, i
 
 }  // namespace
 
-absl::Status CommandQueue::Add(const Commands& commands, Session& session, const Library& library) {
+absl::Status CommandQueue::Add(const Commands& commands, MessageSession& session,
+                               const Library& library) {
   size_t bytes = 0;
   for (const v1::Command& command : commands) bytes += command.ByteSizeLong();
   if (commands.size() > kMaxCommands - commands_.size() || bytes > kMaxBytes - bytes_) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/library/library.h"
 #include "posewire/v1/session.pb.h"
 #include "posewire/v1/watch.pb.h"
@@ -21,7 +21,7 @@ class CommandQueue {
 
   // Checks the commands as `session` will meet them, after those already here, and keeps all or
   // none. The graphs that they name are fixed now.
-  absl::Status Add(const Commands& commands, Session& session, const Library& library);
+  absl::Status Add(const Commands& commands, MessageSession& session, const Library& library);
 
   const Commands& commands() const { return commands_; }
   Commands& commands() { return commands_; }

@@ -157,7 +157,7 @@ absl::StatusOr<v1::RecordingInfo> HostedSession::StartRecording(const std::strin
   const MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
   if (auto earlier = replies_.Find<v1::RecordingInfo>(request_id)) return *std::move(earlier);
-  const auto session = [this]() POSEWIRE_REQUIRES(mutex_) -> absl::StatusOr<const Session*> {
+  const auto session = [this]() POSEWIRE_REQUIRES(mutex_) -> absl::StatusOr<const MessageSession*> {
     POSEWIRE_RETURN_IF_ERROR(refusal_);
     return session_.get();
   };

@@ -102,7 +102,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   // Why calls are refused, if they are.
   absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
   // Null after Close().
-  std::unique_ptr<Session> session_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<MessageSession> session_ ABSL_GUARDED_BY(mutex_);
   SessionMemory memory_ ABSL_GUARDED_BY(mutex_);
   Reservation place_ ABSL_GUARDED_BY(mutex_);
   std::optional<uint32_t> earlier_behavior_version_ ABSL_GUARDED_BY(mutex_);

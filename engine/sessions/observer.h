@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 
 namespace posewire {
 

@@ -19,7 +19,7 @@ void Receipts::NoteGraphs(const ResolvedGraphs& graphs) {
   }
 }
 
-void Receipts::AddTo(v1::StepResponse* reply, const Session& session) {
+void Receipts::AddTo(v1::StepResponse* reply, const MessageSession& session) {
   // A hash costs about as much as a step's update.
   constexpr uint64_t kStepsPerHash = 16;
   if (checkpoint_) {

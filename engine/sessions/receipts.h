@@ -24,7 +24,7 @@ class Receipts {
   void NoteGraphs(const ResolvedGraphs& graphs);
 
   // Adds a receipt if there is something to tell, or a hash is due.
-  void AddTo(v1::StepResponse* reply, const Session& session);
+  void AddTo(v1::StepResponse* reply, const MessageSession& session);
 
  private:
   uint64_t replacements_ = 0;

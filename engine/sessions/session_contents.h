@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/limits/session_limits.h"
 #include "engine/sessions/command_queue.h"
 #include "engine/sessions/recordings.h"
@@ -23,7 +23,7 @@ struct SessionId {
 
 // What a snapshot holds.
 struct SessionContents {
-  std::unique_ptr<Session> session;
+  std::unique_ptr<MessageSession> session;
   double tick_rate = 0;
   CommandQueue queue;
   SessionMemory memory;

@@ -21,7 +21,7 @@ std::string EndedEarly(LiveRecording& recording, const absl::Status& cause) {
 
 absl::StatusOr<v1::RecordingInfo> SessionRecorder::Start(
     const std::string& name, Mutex& held,
-    absl::FunctionRef<absl::StatusOr<const Session*>()> session) {
+    absl::FunctionRef<absl::StatusOr<const MessageSession*>()> session) {
   if (live_) {
     return Failure(absl::StatusCode::kFailedPrecondition, "RECORDING_IN_PROGRESS", "session",
                    Quoted(session_) + " is already being recorded to " + Quoted(live_->name));
@@ -30,7 +30,7 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Start(
   RunUnlocked(held, [&] { created = host_.recordings.Create(name, session_); });
   POSEWIRE_ASSIGN_OR_RETURN(const std::shared_ptr<LiveRecording> recording, std::move(created));
 
-  const absl::StatusOr<const Session*> state = session();
+  const absl::StatusOr<const MessageSession*> state = session();
   absl::Status status =
       state.ok() ? recording->writer.WriteState(session_, **state) : state.status();
   if (status.ok()) live_ = recording;
@@ -69,12 +69,12 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Stop(Mutex& held) {
   return info;
 }
 
-bool SessionRecorder::WriteState(const Session& session) {
+bool SessionRecorder::WriteState(const MessageSession& session) {
   return !live_ || CheckWrite(live_->writer.WriteState(session_, session));
 }
 
 bool SessionRecorder::WriteStep(const v1::StepRequest& request, const ResolvedGraphs& graphs,
-                                const Session& session) {
+                                const MessageSession& session) {
   return !live_ || CheckWrite(live_->writer.WriteStep(request, graphs, session));
 }
 
@@ -86,7 +86,8 @@ void SessionRecorder::Save(SessionCopy& copy) const {
   copy.checkpoint.mutable_recording()->set_size(live_->writer.spool().appended_size());
 }
 
-void SessionRecorder::Resume(const storage::v1::Checkpoint& checkpoint, const Session& session) {
+void SessionRecorder::Resume(const storage::v1::Checkpoint& checkpoint,
+                             const MessageSession& session) {
   failure_ = checkpoint.recording_failure();
   if (!checkpoint.has_recording()) return;
   const storage::v1::Checkpoint::Recording& was = checkpoint.recording();

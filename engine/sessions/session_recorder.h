@@ -28,21 +28,21 @@ class SessionRecorder {
   // `session` is asked for under that lock, and fails if it has been closed meanwhile.
   absl::StatusOr<v1::RecordingInfo> Start(
       const std::string& name, Mutex& held,
-      absl::FunctionRef<absl::StatusOr<const Session*>()> session) POSEWIRE_REQUIRES(held);
+      absl::FunctionRef<absl::StatusOr<const MessageSession*>()> session) POSEWIRE_REQUIRES(held);
   absl::StatusOr<v1::RecordingInfo> Stop(Mutex& held) POSEWIRE_REQUIRES(held);
 
   // For a session that has been replaced, or has applied `request`. False if the recording has just
   // ended by a failure.
-  bool WriteState(const Session& session);
+  bool WriteState(const MessageSession& session);
   bool WriteStep(const v1::StepRequest& request, const ResolvedGraphs& graphs,
-                 const Session& session);
+                 const MessageSession& session);
 
   // Ends the recording without its end mark, and returns it. May be null.
   std::shared_ptr<LiveRecording> Take() { return std::exchange(live_, nullptr); }
 
   void Save(SessionCopy& copy) const;
   // Goes on with the checkpoint's recording, if it has one, from the size that it had then.
-  void Resume(const storage::v1::Checkpoint& checkpoint, const Session& session);
+  void Resume(const storage::v1::Checkpoint& checkpoint, const MessageSession& session);
 
  private:
   bool CheckWrite(const absl::Status& status);

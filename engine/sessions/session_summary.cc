@@ -9,7 +9,8 @@ void SessionSummary::PublishSettings(v1::SessionInfo settings) {
   settings_ = std::move(settings);
 }
 
-void SessionSummary::PublishProgress(const Session& session, size_t watchers, bool steps_in_doubt) {
+void SessionSummary::PublishProgress(const MessageSession& session, size_t watchers,
+                                     bool steps_in_doubt) {
   // Adding memory up takes a while, and a session that is always busy is never caught idle.
   if (const auto now = std::chrono::steady_clock::now(); now >= measure_after_) {
     memory_bytes_ = session.MemoryBytes();

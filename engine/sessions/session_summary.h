@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "common/mutex.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "posewire/v1/hosting.pb.h"
 
 namespace posewire {
@@ -27,7 +27,7 @@ class SessionSummary {
   // The fields that a step does not change.
   void PublishSettings(v1::SessionInfo settings);
   // Measures memory at most once a second, unless RemeasureMemory() has been called.
-  void PublishProgress(const Session& session, size_t watchers, bool steps_in_doubt);
+  void PublishProgress(const MessageSession& session, size_t watchers, bool steps_in_doubt);
   void RemeasureMemory() { measure_after_ = {}; }
 
   // Without the hash and the characters' ids.

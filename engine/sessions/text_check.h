@@ -3,7 +3,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 
 namespace posewire {
 

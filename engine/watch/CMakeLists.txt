@@ -1,1 +1,1 @@
-posewire_library(core_session engine_library engine_scheduler)
+posewire_library(core_messages_session engine_library engine_scheduler)

@@ -39,7 +39,7 @@ void WatchFeed::NoteRewind(uint64_t tick) {
   }
 }
 
-absl::Status WatchFeed::Compose(Session& session, v1::WatchResponse* update) {
+absl::Status WatchFeed::Compose(MessageSession& session, v1::WatchResponse* update) {
   POSEWIRE_ASSIGN_OR_RETURN(*update->mutable_poses(), poses_.Batches(session));
   update->set_tick(session.tick());
   update->set_sequence(session.sequence());

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/watch/watched_poses.h"
 #include "posewire/v1/watch.pb.h"
 
@@ -31,7 +31,7 @@ class WatchFeed {
   void NoteRewind(uint64_t tick);
 
   // The next message, which `update` must be empty for.
-  absl::Status Compose(Session& session, v1::WatchResponse* update);
+  absl::Status Compose(MessageSession& session, v1::WatchResponse* update);
 
  private:
   std::shared_ptr<const v1::WatchedStep> OfInterest(const v1::WatchedStep& step) const;

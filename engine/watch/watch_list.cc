@@ -7,7 +7,7 @@
 namespace posewire {
 
 absl::Status WatchList::Add(const v1::WatchRequest& request,
-                            const std::shared_ptr<Watcher>& watcher, Session& session) {
+                            const std::shared_ptr<Watcher>& watcher, MessageSession& session) {
   WatchedPoses poses(request);
   POSEWIRE_RETURN_IF_ERROR(poses.Check(session));
   WatchFeed feed(std::move(poses));
@@ -41,14 +41,14 @@ void WatchList::NoteRewind(uint64_t tick) {
   }
 }
 
-void WatchList::Compose(Watcher& watcher, Session& session) {
+void WatchList::Compose(Watcher& watcher, MessageSession& session) {
   if (const auto subscription = subscriptions_.find(&watcher);
       subscription != subscriptions_.end()) {
     Serve(subscription->second.feed, watcher, session);
   }
 }
 
-std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(Session& session,
+std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(MessageSession& session,
                                                          const absl::Status& status) {
   std::vector<std::shared_ptr<Watcher>> watchers;
   for (auto& [address, subscription] : subscriptions_) {
@@ -70,7 +70,7 @@ size_t WatchList::Count() {
   return subscriptions_.size();
 }
 
-void WatchList::Serve(WatchFeed& feed, Watcher& watcher, Session& session) {
+void WatchList::Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session) {
   v1::WatchResponse message;
   if (const absl::Status status = feed.Compose(session, &message); status.ok()) {
     watcher.Offer(std::move(message));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "engine/watch/watch_feed.h"
 #include "engine/watch/watcher.h"
 #include "posewire/v1/watch.pb.h"
@@ -19,17 +19,18 @@ class WatchList {
   // Checks the request, and offers the watcher its first message. It must come from
   // std::make_shared.
   absl::Status Add(const v1::WatchRequest& request, const std::shared_ptr<Watcher>& watcher,
-                   Session& session);
+                   MessageSession& session);
 
   void NoteStep(const v1::StepResponse& reply, const std::vector<v1::FailedCommand>& failed);
   void NoteRewind(uint64_t tick);
 
   // Offers the watcher its next message, or ends it if the session can no longer answer it.
-  void Compose(Watcher& watcher, Session& session);
+  void Compose(Watcher& watcher, MessageSession& session);
 
   // Offers everyone what they have not yet seen, and ends their watches with `status`. The caller
   // must Flush() each.
-  std::vector<std::shared_ptr<Watcher>> Dismiss(Session& session, const absl::Status& status);
+  std::vector<std::shared_ptr<Watcher>> Dismiss(MessageSession& session,
+                                                const absl::Status& status);
 
   // Those who are still there.
   size_t Count();
@@ -40,7 +41,7 @@ class WatchList {
     WatchFeed feed;
   };
 
-  static void Serve(WatchFeed& feed, Watcher& watcher, Session& session);
+  static void Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session);
 
   // A subscription's weak pointer keeps the address from going to another watcher.
   std::unordered_map<const Watcher*, Subscription> subscriptions_;

@@ -18,7 +18,7 @@ namespace posewire {
 namespace {
 
 // A failure's field is given as in the watch request, whose fields have the queries' names.
-absl::StatusOr<v1::QueryResult> AskOne(Session& session, v1::Query query) {
+absl::StatusOr<v1::QueryResult> AskOne(MessageSession& session, v1::Query query) {
   google::protobuf::RepeatedPtrField<v1::Query> queries;
   google::protobuf::RepeatedPtrField<v1::QueryResult> results;
   queries.Add(std::move(query));
@@ -40,7 +40,7 @@ absl::Status CheckInAnyGraph(const std::vector<GraphHandle>& graphs, const std::
   return RefuseName(field, noun, name, table_of(*graphs.front()));
 }
 
-const NameTable& BonesOf(const CompiledGraph& graph) { return graph.rig().bone_names(); }
+const NameTable& BonesOf(const CompiledGraph& graph) { return graph.bone_names; }
 const NameTable& LodsOf(const CompiledGraph& graph) { return graph.lod_names; }
 
 // Links each bone to its nearest ancestor among them.
@@ -58,7 +58,7 @@ void LinkParents(const RigSource& rig, v1::PoseLayout* layout) {
   }
 }
 
-absl::StatusOr<WatchedPoses::PoseBatches> AskForBatches(Session& session,
+absl::StatusOr<WatchedPoses::PoseBatches> AskForBatches(MessageSession& session,
                                                         v1::PackedPosesQuery poses) {
   v1::Query query;
   *query.mutable_packed_poses() = std::move(poses);
@@ -67,7 +67,7 @@ absl::StatusOr<WatchedPoses::PoseBatches> AskForBatches(Session& session,
 }
 
 // The batch must be of the session as it stands.
-GraphHandle GraphOfBatch(const v1::PoseBatch& batch, const Session& session) {
+GraphHandle GraphOfBatch(const v1::PoseBatch& batch, const MessageSession& session) {
   const std::vector<GraphHandle> graphs = session.graphs();
   return *std::ranges::find(graphs, batch.graph(), &CompiledGraph::id);
 }
@@ -84,7 +84,7 @@ WatchedPoses::WatchedPoses(const v1::WatchRequest& request) {
                                                                      : request.encoding());
 }
 
-absl::Status WatchedPoses::Check(const Session& session) const {
+absl::Status WatchedPoses::Check(const MessageSession& session) const {
   const std::vector<GraphHandle> graphs = session.graphs();
   // Repeats would multiply the work of every tick.
   int bones = 0;
@@ -100,7 +100,7 @@ absl::Status WatchedPoses::Check(const Session& session) const {
   return CheckInAnyGraph(graphs, "lod", "LOD", query_.lod(), LodsOf);
 }
 
-absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(Session& session) const {
+absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(MessageSession& session) const {
   absl::StatusOr<PoseBatches> chosen = AskForBatches(session, query_);
   if (!HasReason(chosen.status(), "NOT_IN_GRAPH") && !HasReason(chosen.status(), "UNKNOWN_NAME")) {
     return chosen;
@@ -120,7 +120,7 @@ absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(Session& session
 }
 
 absl::StatusOr<v1::PoseLayout> WatchedPoses::LayoutOf(const v1::PoseBatch& batch,
-                                                      Session& session) const {
+                                                      MessageSession& session) const {
   const GraphHandle graph = GraphOfBatch(batch, session);
   const v1::PackedPosesQuery own = QueryFor(batch, *graph);
   // A plain pose of the same bones has their names.
@@ -132,7 +132,7 @@ absl::StatusOr<v1::PoseLayout> WatchedPoses::LayoutOf(const v1::PoseBatch& batch
 
   v1::PoseLayout layout;
   layout.set_graph(graph->id());
-  layout.set_rig(graph->rig().id());
+  layout.set_rig(graph->rig_id);
   for (const v1::NamedTransform& bone : result.pose().bones()) {
     layout.add_bones()->set_name(bone.name());
   }
@@ -147,7 +147,7 @@ v1::PackedPosesQuery WatchedPoses::QueryFor(const v1::PoseBatch& batch,
   if (!LodsOf(graph).Find(own.lod())) own.clear_lod();
   own.clear_bones();
   for (const std::string& bone : query_.bones()) {
-    if (BonesOf(graph).Find(bone)) own.add_bones(bone);
+    if (FindName(BonesOf(graph), bone)) own.add_bones(bone);
   }
   if (own.bones().empty() && !query_.bones().empty()) own.add_bones(BonesOf(graph)[0]);
   return own;

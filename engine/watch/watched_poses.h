@@ -2,7 +2,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "posewire/v1/watch.pb.h"
 
 namespace posewire {
@@ -16,7 +16,7 @@ class WatchedPoses {
   explicit WatchedPoses(const v1::WatchRequest& request);
 
   // Refuses bones and LODs that none of the session's graphs has, even while it has no characters.
-  absl::Status Check(const Session& session) const;
+  absl::Status Check(const MessageSession& session) const;
 
   // In rising order; none stands for everyone.
   const google::protobuf::RepeatedField<uint64_t>& characters() const {
@@ -24,9 +24,10 @@ class WatchedPoses {
   }
 
   // At the session's latest tick.
-  absl::StatusOr<PoseBatches> Batches(Session& session) const;
+  absl::StatusOr<PoseBatches> Batches(MessageSession& session) const;
   // For one of those.
-  absl::StatusOr<v1::PoseLayout> LayoutOf(const v1::PoseBatch& batch, Session& session) const;
+  absl::StatusOr<v1::PoseLayout> LayoutOf(const v1::PoseBatch& batch,
+                                          MessageSession& session) const;
 
  private:
   // For the characters of a batch, with the bones that its graph can give.

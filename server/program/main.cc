@@ -10,7 +10,7 @@
 
 #include "common/file.h"
 #include "core/base/status.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 #include "engine/archive/snapshot.h"
 #include "server/program/settings.h"
 #include "server/rpc/libraries.h"

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "absl/strings/str_split.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 #include "engine/archive/snapshot.h"
 #include "server/limits/machine.h"
 #include "server/program/flags.h"

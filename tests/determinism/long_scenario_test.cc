@@ -3,8 +3,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "core/compile/compile.h"
-#include "core/pose/simd.h"
+#include "core/compiler/graph/compile.h"
+#include "core/runtime/pose/simd.h"
 #include "gtest/gtest.h"
 #include "tests/support/stage.h"
 
@@ -12,7 +12,7 @@ namespace posewire::test {
 namespace {
 
 GraphHandle CompileVariant(int variant) {
-  return CompileGraph(LongScenarioGraph(variant), Rig::Load(LongScenarioRig(), "rig").value(),
+  return CompileGraph(LongScenarioGraph(variant), *Rig::Load(LongScenarioRig(), "rig").value(),
                       kLongScenarioGraphIds[variant])
       .value();
 }
@@ -24,7 +24,8 @@ std::string Play(Before before) {
   const auto resolve = [&](const std::string& id) -> absl::StatusOr<GraphHandle> {
     return graphs[id == kLongScenarioGraphIds[0] ? 0 : 1];
   };
-  std::unique_ptr<Session> session = Session::Create(graphs[0], LongScenarioOptions()).value();
+  std::unique_ptr<MessageSession> session =
+      MessageSession::Create(graphs[0], LongScenarioOptions()).value();
   return PlayLongScenario([&](v1::StepRequest& request) {
     before(request, session, resolve);
     v1::StepResponse reply;
@@ -49,9 +50,10 @@ TEST(Determinism, EveryInstructionSetGivesTheCheckedInHash) {
 }
 
 TEST(Determinism, RestoringAlongTheWayGivesTheCheckedInHash) {
-  const auto restore = [](const v1::StepRequest&, std::unique_ptr<Session>& session,
+  const auto restore = [](const v1::StepRequest&, std::unique_ptr<MessageSession>& session,
                           GraphResolver resolve) {
-    if (session->sequence() % 37 == 5) session = Session::Restore(session->Save(), resolve).value();
+    if (session->sequence() % 37 == 5)
+      session = MessageSession::Restore(session->Save(), resolve).value();
   };
   EXPECT_EQ(Play(restore), kLongScenarioHash);
 }
@@ -60,7 +62,8 @@ TEST(Determinism, TheScenarioUsesEveryKindOfNodeCommandAndQuery) {
   std::set<std::string> nodes;
   std::set<std::string> commands;
   std::set<std::string> queries;
-  Play([&](const v1::StepRequest& request, std::unique_ptr<Session>& session, GraphResolver) {
+  Play([&](const v1::StepRequest& request, std::unique_ptr<MessageSession>& session,
+           GraphResolver) {
     for (const v1::Command& command : request.commands()) {
       commands.insert(v1::Command::descriptor()->FindFieldByNumber(command.kind_case())->name());
     }

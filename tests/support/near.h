@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ostream>
 
-#include "core/math/portable.h"
-#include "core/math/quat.h"
+#include "core/runtime/math/portable.h"
+#include "core/runtime/math/quat.h"
 #include "gmock/gmock.h"
 
 namespace posewire {

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <random>
 
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 
 namespace posewire::test {
 

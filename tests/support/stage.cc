@@ -7,9 +7,11 @@
 #include "absl/strings/ascii.h"
 #include "client/text/parse.h"
 #include "core/base/messages.h"
+#include "core/base/refusals.h"
 #include "core/base/status.h"
-#include "core/compile/compile.h"
-#include "core/pose/simd.h"
+#include "core/compiler/graph/compile.h"
+#include "core/runtime/bundle/bundle.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire::test {
 namespace {
@@ -55,7 +57,7 @@ std::string Fill(std::string text, const Strings& parts) {
 }
 
 absl::StatusOr<GraphHandle> CompileYaml(const std::string& graph, const v1::Rig& rig) {
-  return CompileGraph(FromYaml<v1::Graph>(graph), ValueOrThrow(Rig::Load(rig, "rig")), "main");
+  return CompileGraph(FromYaml<v1::Graph>(graph), *ValueOrThrow(Rig::Load(rig, "rig")), "main");
 }
 
 std::string CompileErrors(const std::string& graph, const v1::Rig& rig) {
@@ -76,11 +78,12 @@ ScopedSimd::~ScopedSimd() { UseSimd(previous_); }
 Stage::Stage(const std::string& graph, const v1::Rig& rig, const std::string& options)
     : rig_(ValueOrThrow(Rig::Load(rig, "rig"))) {
   AddGraph("main", graph);
-  session_ = ValueOrThrow(Session::Create(graphs_["main"], FromYaml<v1::SessionOptions>(options)));
+  session_ =
+      ValueOrThrow(MessageSession::Create(graphs_["main"], FromYaml<v1::SessionOptions>(options)));
 }
 
 void Stage::AddGraph(const std::string& id, const std::string& graph) {
-  graphs_[id] = ValueOrThrow(CompileGraph(FromYaml<v1::Graph>(graph), rig_, id));
+  graphs_[id] = ValueOrThrow(CompileGraph(FromYaml<v1::Graph>(graph), *rig_, id));
 }
 
 const v1::StepResponse& Stage::Step(double dt, const std::string& commands) {
@@ -125,12 +128,21 @@ v1::QueryResult Stage::Ask(const v1::Query& query) {
 
 v1::QueryResult Stage::Ask(const std::string& query) { return Ask(FromYaml<v1::Query>(query)); }
 
+Stage Stage::FromBundles() const {
+  Stage loaded;
+  loaded.rig_ = rig_;
+  for (const auto& [id, graph] : graphs_) {
+    loaded.graphs_[id] = ValueOrThrow(ToStatusOr(LoadBundle(WriteBundle(*graph))));
+  }
+  return ValueOrThrow(loaded.Restore(session_->Save()));
+}
+
 absl::StatusOr<Stage> Stage::Restore(const storage::v1::SessionState& state) const {
   Stage restored;
   restored.rig_ = rig_;
   restored.graphs_ = graphs_;
   const auto find = [this](const std::string& id) { return FindGraph(id); };
-  POSEWIRE_ASSIGN_OR_RETURN(restored.session_, Session::Restore(state, find));
+  POSEWIRE_ASSIGN_OR_RETURN(restored.session_, MessageSession::Restore(state, find));
   return restored;
 }
 

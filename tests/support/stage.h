@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/graph/compiled_graph.h"
-#include "core/math/transform.h"
-#include "core/session/session.h"
+#include "core/compiler/rig/rig.h"
+#include "core/messages/session/message_session.h"
+#include "core/runtime/math/transform.h"
 #include "gmock/gmock.h"
 #include "posewire/v1/graph.pb.h"
 #include "tests/support/near.h"
@@ -80,6 +80,9 @@ class Stage {
   // A new stage with the same graphs, whose session is restored from `state`.
   absl::StatusOr<Stage> Restore(const storage::v1::SessionState& state) const;
 
+  // A copy of this one, whose graphs have each been written to a bundle and loaded from it.
+  Stage FromBundles() const;
+
   // A bone of character 1. `more` is further fields of the query, such as "tick: 2.5".
   Transform Local(const std::string& bone, const std::string& more = "");
   Transform Model(const std::string& bone, const std::string& more = "");
@@ -102,7 +105,7 @@ class Stage {
   // How many operations of character 1's recipe sample the clip.
   int SampleCount(const std::string& clip) const;
 
-  Session& session() const { return *session_; }
+  MessageSession& session() const { return *session_; }
   const v1::StepResponse& reply() const { return reply_; }
 
  private:
@@ -113,7 +116,7 @@ class Stage {
 
   std::shared_ptr<const Rig> rig_;
   std::map<std::string, GraphHandle> graphs_;
-  std::unique_ptr<Session> session_;
+  std::unique_ptr<MessageSession> session_;
   v1::StepResponse reply_;
 };
 

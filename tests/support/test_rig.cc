@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/base/messages.h"
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "client/import/common/bones.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 
 namespace posewire {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/assimp/types.h"
-#include "core/math/decompose.h"
+#include "core/runtime/math/decompose.h"
 
 // Debian builds assimp with its assertions on, and gives no way to set their handler but to replace
 // it. assimp's own aborts, even for a sound file with a user property of a type it has no use for.

@@ -3,7 +3,7 @@
 
 #include <assimp/scene.h>
 
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 
 namespace posewire {
 

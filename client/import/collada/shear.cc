@@ -10,7 +10,7 @@
 #include "client/import/collada/clips.h"
 #include "client/import/collada/keys.h"
 #include "client/import/common/scene.h"
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire {
 namespace {

@@ -1,1 +1,1 @@
-posewire_library(client_unicode core_rig)
+posewire_library(client_unicode core_compiler_rig)

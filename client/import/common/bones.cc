@@ -10,8 +10,8 @@
 #include "client/import/common/skinning.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
-#include "core/math/time.h"
-#include "core/rig/rig.h"
+#include "core/compiler/rig/rig.h"
+#include "core/runtime/math/time.h"
 
 namespace posewire {
 namespace {

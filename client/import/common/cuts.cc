@@ -6,7 +6,7 @@
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 
 namespace posewire {
 namespace {
@@ -51,7 +51,7 @@ absl::StatusOr<Time> TimeInClip(const char* field, double seconds, const v1::Cli
 absl::StatusOr<PlacedCut> Place(const ClipCut& cut, const v1::Rig& rig, const NameTable& names) {
   if (cut.name.empty()) return InvalidField("name", "is required");
   const std::string& source_name = cut.source.empty() ? cut.name : cut.source;
-  const std::optional<int> source = names.Find(source_name);
+  const std::optional<int> source = FindName(names, source_name);
   if (!source) {
     return InvalidField(cut.source.empty() ? "name" : "source",
                         UnknownName("clip", source_name, names.names()));

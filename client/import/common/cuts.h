@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 #include "posewire/v1/rig.pb.h"
 
 namespace posewire {

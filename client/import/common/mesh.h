@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 
 namespace posewire {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
-#include "core/math/decompose.h"
+#include "core/runtime/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "absl/status/status.h"
 #include "client/import/common/mesh.h"
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 #include "posewire/v1/rig.pb.h"
 
 namespace posewire {

@@ -8,7 +8,7 @@
 #include "client/import/gltf/parts.h"
 #include "client/import/gltf/surface.h"
 #include "core/base/status.h"
-#include "core/math/decompose.h"
+#include "core/runtime/math/decompose.h"
 
 namespace posewire {
 namespace {

@@ -4,7 +4,7 @@
 #include "client/import/gltf/parts.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
-#include "core/math/decompose.h"
+#include "core/runtime/math/decompose.h"
 
 namespace posewire {
 namespace {

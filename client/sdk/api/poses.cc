@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
-#include "core/encoding/quantized.h"
-#include "core/math/decompose.h"
+#include "core/messages/encoding/quantized.h"
+#include "core/runtime/math/decompose.h"
 
 namespace posewire {
 namespace {

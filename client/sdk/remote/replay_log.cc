@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "client/sdk/remote/step_stream.h"
-#include "core/base/hash.h"
+#include "core/runtime/base/hash.h"
 
 namespace posewire {
 namespace {

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "client/import/import.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 #include "tests/bench/peer/ozz_crowd.h"
 
 namespace posewire::bench {
@@ -53,7 +53,7 @@ void Compare(const v1::Rig& rig, const std::string& name, int characters) {
   const Workload workload =
       MakeWorkload(rig, static_cast<WorkloadKind>(found - kWorkloadNames.begin())).value();
   const std::unique_ptr<Crowd> crowd = Crowd::Start(rig, workload, characters).value();
-  const OzzRig ozz_rig(crowd->session().graph()->rig(), workload);
+  const OzzRig ozz_rig(*Rig::Load(rig, "rig").value(), workload);
   const double disagreement = Disagreement(rig, ozz_rig, workload.kind);
   if (!(disagreement <= kMostDisagreement)) {
     throw std::runtime_error("the poses differ by " + std::to_string(100 * disagreement) +

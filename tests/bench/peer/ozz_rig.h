@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "client/bench/workload.h"
-#include "core/rig/rig.h"
+#include "core/compiler/rig/rig.h"
 
 namespace posewire::bench {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/load/demo_asset.h"
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire::bench {
 namespace {

@@ -9,7 +9,7 @@
 #include "client/demo/demo.h"
 #include "client/import/import.h"
 #include "core/base/messages.h"
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire {
 namespace {

@@ -1,1 +1,1 @@
-posewire_test(client_import core_rig tests_support_assets)
+posewire_test(client_import core_compiler_rig tests_support_assets)

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/base/status.h"
-#include "core/rig/rig.h"
+#include "core/compiler/rig/rig.h"
 #include "tests/client/import/fixture.h"
 
 namespace posewire {

@@ -1,1 +1,1 @@
-posewire_test(core_encoding tests_support tests_support_server)
+posewire_test(core_messages_encoding tests_support tests_support_server)

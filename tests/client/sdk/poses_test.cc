@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 #include "posewire/error.h"
 #include "tests/client/sdk/either_client.h"
 #include "tests/support/near.h"

@@ -1,7 +1,7 @@
 #include <chrono>
 #include <thread>
 
-#include "core/encoding/quantized.h"
+#include "core/messages/encoding/quantized.h"
 #include "engine/archive/replay.h"
 #include "tests/client/sdk/either_client.h"
 

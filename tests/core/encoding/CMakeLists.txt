@@ -1,1 +1,1 @@
-posewire_test(core_encoding tests_support)
+posewire_test(core_messages_encoding tests_support)

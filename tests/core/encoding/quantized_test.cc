@@ -1,4 +1,4 @@
-#include "core/encoding/quantized.h"
+#include "core/messages/encoding/quantized.h"
 
 #include <cmath>
 #include <string>

@@ -1,1 +1,1 @@
-posewire_test(core_expression tests_support)
+posewire_test(core_compiler_expression tests_support)

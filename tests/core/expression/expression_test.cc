@@ -1,4 +1,4 @@
-#include "core/expression/expression.h"
+#include "core/compiler/expression/parser.h"
 
 #include <array>
 #include <cmath>
@@ -43,7 +43,7 @@ class ExpressionTest : public testing::Test, public ExpressionScope, public Prob
 
  protected:
   Expression Parsed(const std::string& text) {
-    const auto expression = Expression::Parse(text, *this);
+    const auto expression = ParseExpression(text, *this);
     EXPECT_TRUE(expression.ok()) << expression.status();
     return expression.value_or(Expression());
   }
@@ -61,7 +61,7 @@ class ExpressionTest : public testing::Test, public ExpressionScope, public Prob
   }
 
   std::string Refusal(const std::string& text) {
-    const absl::Status status = Expression::Parse(text, *this).status();
+    const absl::Status status = ParseExpression(text, *this).status();
     EXPECT_EQ(status.code(), absl::StatusCode::kInvalidArgument) << text;
     return std::string(status.message());
   }
@@ -278,7 +278,7 @@ TEST_F(ExpressionTest, AnyStringOfTokensIsRefusedOrGivesAFiniteResult) {
   for (int trial = 0; trial < 20000; ++trial) {
     std::string text;
     for (int i = random.Int(1, 6); i > 0; --i) text += random.Pick(tokens);
-    const auto expression = Expression::Parse(text, *this);
+    const auto expression = ParseExpression(text, *this);
     if (!expression.ok()) continue;
     ++accepted;
     EXPECT_TRUE(std::isfinite(Length(expression->EvaluateVector(values(), *this)))) << text;

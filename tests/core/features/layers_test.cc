@@ -123,7 +123,7 @@ TEST(Warnings, NameAMaskWithoutBonesAndNotesThatNothingPlays) {
       nodes: [{id: a, clip: {name: a}}, {id: layers, multi_blend_per_bone: {source: a, masks: {input: a}}}]})")
           .value();
   Strings fields;
-  for (const v1::Problem& warning : graph->warnings()) fields.push_back(warning.field());
+  for (const GraphWarning& warning : graph->warnings) fields.push_back(warning.field);
   EXPECT_THAT(fields, testing::ElementsAre("nodes[1].multi_blend_per_bone.masks[0]", "clips[0]"));
 }
 

@@ -1,1 +1,1 @@
-posewire_test(core_geometry tests_support)
+posewire_test(core_runtime_geometry tests_support)

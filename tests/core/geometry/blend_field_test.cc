@@ -1,4 +1,4 @@
-#include "core/geometry/blend_field.h"
+#include "core/runtime/geometry/blend_field.h"
 
 #include <algorithm>
 #include <cmath>

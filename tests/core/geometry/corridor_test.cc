@@ -1,4 +1,4 @@
-#include "core/geometry/corridor.h"
+#include "core/runtime/geometry/corridor.h"
 
 #include <limits>
 

@@ -1,7 +1,7 @@
 // Holds the hit tests to brute force, on shapes that are stretched, sheared and mirrored.
 #include <cmath>
 
-#include "core/geometry/shape.h"
+#include "core/runtime/geometry/shape.h"
 #include "gmock/gmock.h"
 #include "tests/support/near.h"
 #include "tests/support/random.h"

@@ -1,4 +1,4 @@
-#include "core/geometry/shape.h"
+#include "core/runtime/geometry/shape.h"
 
 #include <cmath>
 #include <limits>

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/base/messages.h"
-#include "core/geometry/shape.h"
+#include "core/runtime/geometry/shape.h"
 #include "tests/support/random_match.h"
 
 namespace posewire::test {

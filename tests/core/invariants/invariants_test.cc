@@ -3,7 +3,9 @@
 #include <set>
 #include <thread>
 
-#include "core/pose/simd.h"
+#include "core/messages/session/inspection.h"
+#include "core/runtime/bundle/bundle.h"
+#include "core/runtime/pose/simd.h"
 #include "tests/support/random_match.h"
 
 namespace posewire::test {
@@ -26,7 +28,7 @@ class Invariants : public testing::TestWithParam<std::string> {
   }
 };
 
-double AnyTickInHistory(RandomMatch& match, const Session& session) {
+double AnyTickInHistory(RandomMatch& match, const MessageSession& session) {
   const auto span = static_cast<int>(session.tick() - session.oldest_tick());
   return static_cast<double>(session.oldest_tick()) + match.random().Int(0, 4 * span) / 4.0;
 }
@@ -98,6 +100,26 @@ TEST_P(Invariants, RestoreAndReplayGiveTheSameBits) {
       ASSERT_TRUE(Answers(restored, queries) == Answers(original, queries)) << "tick " << tick;
     }
     EXPECT_TRUE(Bytes(restored.session().Save()) == Bytes(original.session().Save()));
+  });
+}
+
+TEST_P(Invariants, AGraphFromItsBundleGivesTheSameBits) {
+  ForEachMatch([](RandomMatch& match) {
+    Stage compiled = match.NewStage();
+    Stage loaded = compiled.FromBundles();
+    ASSERT_TRUE(WriteBundle(*loaded.session().graph()) == WriteBundle(*compiled.session().graph()));
+    EXPECT_EQ(OutlineOf(*loaded.session().graph()).DebugString(),
+              OutlineOf(*compiled.session().graph()).DebugString());
+    for (const v1::StepRequest& step : match.steps()) {
+      ASSERT_EQ(Play(loaded, step).DebugString(), Play(compiled, step).DebugString());
+      const double tick = AnyTickInHistory(match, compiled.session());
+      const std::vector<v1::Query> queries = match.RandomQueries(tick);
+      ASSERT_TRUE(Answers(loaded, queries) == Answers(compiled, queries)) << "tick " << tick;
+      for (const uint64_t id : compiled.session().character_ids()) {
+        ASSERT_TRUE(Bytes(loaded.Inspect(id)) == Bytes(compiled.Inspect(id))) << "tick " << tick;
+      }
+    }
+    EXPECT_TRUE(Bytes(loaded.session().Save()) == Bytes(compiled.session().Save()));
   });
 }
 

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/base/executor.h"
+#include "core/runtime/base/executor.h"
 
 namespace posewire::test {
 
@@ -15,7 +15,7 @@ class Threads final : public Executor {
   explicit Threads(int width) : width_(width) {}
 
   int width() const override { return width_; }
-  void Run(int parts, absl::FunctionRef<void(int)> job) override {
+  void Run(int parts, const std::function<void(int)>& job) override {
     std::vector<std::jthread> threads;
     for (int part = 1; part < parts; ++part) threads.emplace_back(job, part);
     job(0);

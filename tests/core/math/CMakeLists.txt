@@ -1,1 +1,1 @@
-posewire_test(core_math tests_support)
+posewire_test(core_runtime_math tests_support)

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <limits>
 
-#include "core/math/portable.h"
-#include "core/math/time.h"
-#include "core/math/transform.h"
-#include "core/math/weight.h"
+#include "core/runtime/math/portable.h"
+#include "core/runtime/math/time.h"
+#include "core/runtime/math/transform.h"
+#include "core/runtime/math/weight.h"
 #include "gmock/gmock.h"
 #include "tests/support/near.h"
 #include "tests/support/random.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 #include "posewire/v1/graph.pb.h"
 #include "tests/core/reference/naive_pose.h"
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::naive {
 namespace {

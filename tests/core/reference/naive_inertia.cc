@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/math/portable.h"
+#include "core/runtime/math/portable.h"
 
 namespace posewire::naive {
 

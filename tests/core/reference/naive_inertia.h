@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 #include "tests/core/reference/naive_pose.h"
 
 namespace posewire::naive {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/math/transform.h"
+#include "core/runtime/math/transform.h"
 #include "posewire/v1/node.pb.h"
 #include "posewire/v1/rig.pb.h"
 

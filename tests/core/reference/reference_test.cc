@@ -1,5 +1,5 @@
 // Holds the engine's poses to the naive evaluator's, under every instruction set.
-#include "core/pose/simd.h"
+#include "core/runtime/pose/simd.h"
 #include "tests/core/reference/engine_pose.h"
 #include "tests/core/reference/naive_character.h"
 #include "tests/support/random_graph.h"

@@ -1,7 +1,7 @@
 // Spaces, transforms, blending, weights and time.
 #include <cstring>
 
-#include "core/math/time.h"
+#include "core/runtime/math/time.h"
 
 #include "tests/support/stage.h"
 

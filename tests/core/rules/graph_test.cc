@@ -250,11 +250,11 @@ TEST(CachedPose, AnUnusedSaveIsPrunedWithAWarning) {
   stage.Step(0.5);
   EXPECT_EQ(stage.SampleCount("b"), 0);
   std::string warnings;
-  for (const v1::Problem& warning : stage.session().graph()->warnings()) {
-    warnings += warning.message();
+  for (const GraphWarning& warning : stage.session().graph()->warnings) {
+    warnings += warning.message;
   }
   EXPECT_THAT(warnings, HasSubstr("forgotten"));
-  EXPECT_TRUE(stage.session().graph()->outline().nodes().at(2).pruned());
+  EXPECT_TRUE(stage.session().graph()->outlines.at(2).pruned);
   EXPECT_THAT(CompileYaml(kDeepSave).value()->warnings(), IsEmpty());
 }
 

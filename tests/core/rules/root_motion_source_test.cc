@@ -99,8 +99,8 @@ TEST(RootMotionAlign, ATakeOffTheOriginStandsOverItsCharacterAndWalksAhead) {
     EXPECT_THAT(stage.Model("hand").position, IsNear({0.75, 1.5, 0}));
     EXPECT_THAT(stage.Model("root").position, IsNear({}));
     EXPECT_THAT(stage.RootMotion().position, IsNear({0, 0, 0.5}));
-    ASSERT_EQ(stage.session().graph()->warnings().size(), 1);
-    EXPECT_THAT(stage.session().graph()->warnings()[0].message(), HasSubstr("starts 5.39 m from"));
+    ASSERT_EQ(stage.session().graph()->warnings.size(), 1);
+    EXPECT_THAT(stage.session().graph()->warnings[0].message, HasSubstr("starts 5.39 m from"));
   }
 }
 
@@ -114,7 +114,7 @@ TEST(RootMotionAlign, IsTheDefaultPastAQuarterOfTheHeightAndCanBeChosen) {
     Stage stage(PlayingTake(Fill("bone: hips, $0", {fields}), Fill("start: $0", {start})), rig);
     stage.Step(0.05);
     EXPECT_THAT(stage.Model("hips").position, IsNear({x, 1, 0})) << fields << start;
-    EXPECT_EQ(stage.session().graph()->warnings().size(), std::string(start) == "0.44" ? 1 : 0);
+    EXPECT_EQ(stage.session().graph()->warnings.size(), std::string(start) == "0.44" ? 1 : 0);
   }
 }
 

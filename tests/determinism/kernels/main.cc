@@ -8,13 +8,13 @@
 #include <random>
 #include <vector>
 
-#include "core/clip/packer.h"
-#include "core/clip/root_motion.h"
-#include "core/math/portable.h"
-#include "core/pose/capture.h"
-#include "core/pose/growth.h"
-#include "core/pose/poser.h"
-#include "core/pose/simd.h"
+#include "core/compiler/clip/packer.h"
+#include "core/compiler/clip/root_motion.h"
+#include "core/runtime/math/portable.h"
+#include "core/runtime/pose/bounds.h"
+#include "core/runtime/pose/capture.h"
+#include "core/runtime/pose/poser.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire {
 namespace {
@@ -187,7 +187,7 @@ void DigestPoses(const PoseAssets& assets, Inputs& inputs, Digest& digest) {
     poser.Pose(request, std::span(tasks).subspan(1));
     digest.Add(std::span<const float>(floats));
   }
-  const Motion travel = assets.clips[0].Travel(kSecond / 7, 11 * kSecond / 3, true);
+  const RootMotion travel = assets.clips[0].Travel(kSecond / 7, 11 * kSecond / 3, true);
   digest.Add({travel.x, travel.z, travel.sine, travel.cosine});
 }
 

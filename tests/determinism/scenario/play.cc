@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/hash.h"
+#include "core/runtime/base/hash.h"
 #include "tests/determinism/scenario/long_scenario.h"
 #include "tests/support/random.h"
 #include "tests/support/stage.h"

@@ -10,7 +10,7 @@ namespace {
 SessionContents EmptyWalkerSession(Host& host) {
   const RigHandle rig = Must(host.library.ShareRig(WalkerRig().SerializeAsString()));
   GraphHandle graph = Must(host.library.ShareGraph(WalkerGraph().SerializeAsString(), rig));
-  SessionContents contents{.session = Must(Session::Create(std::move(graph), {}))};
+  SessionContents contents{.session = Must(MessageSession::Create(std::move(graph), {}))};
   Must(contents.memory.Reserve(host.quota, *contents.session));
   return contents;
 }

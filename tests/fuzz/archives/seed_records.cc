@@ -31,7 +31,8 @@ Records RecordMatch(const SeedMatch& match, int unrecorded, bool rollback, Libra
   v1::SessionOptions options;
   options.set_rollback(rollback);
   options.set_history(2);
-  const std::unique_ptr<Session> session = Session::Create(by_name["main"], options).value();
+  const std::unique_ptr<MessageSession> session =
+      MessageSession::Create(by_name["main"], options).value();
 
   Records recording;
   SourcePacker packer;

@@ -1,6 +1,6 @@
 // A rig message and a graph message. What compiles is played.
 
-#include "core/compile/compile.h"
+#include "core/compiler/graph/compile.h"
 #include "fuzz_inputs.pb.h"
 #include "tests/fuzz/matches/seed_matches.h"
 #include "tests/fuzz/matches/trial.h"
@@ -25,9 +25,9 @@ class ContentTarget final : public MessageTarget<Content> {
     if (!content) return false;
     const auto rig = Rig::Load(content->rig(), "rig");
     if (!Accepted(rig.status())) return false;
-    const auto graph = CompileGraph(content->graph(), *rig, "main");
+    const auto graph = CompileGraph(content->graph(), **rig, "main");
     if (!Accepted(graph.status())) return false;
-    Trial(Session::Create(*graph, {}, kTrialLimits).value(), {{"main", *graph}})
+    Trial(MessageSession::Create(*graph, {}, kTrialLimits).value(), {{"main", *graph}})
         .PlayThrough(content->graph());
     return true;
   }

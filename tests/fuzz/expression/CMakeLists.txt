@@ -1,1 +1,1 @@
-posewire_fuzz_target(core_expression)
+posewire_fuzz_target(core_compiler_expression)

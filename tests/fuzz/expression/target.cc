@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/expression/expression.h"
-#include "core/expression/tokens.h"
-#include "core/expression/vocabulary.h"
+#include "core/compiler/expression/parser.h"
+#include "core/compiler/expression/tokens.h"
+#include "core/compiler/expression/vocabulary.h"
 #include "tests/fuzz/support/promises.h"
 #include "tests/fuzz/support/target.h"
 #include "tests/fuzz/support/text_mutator.h"
@@ -76,7 +76,7 @@ class ExpressionTarget final : public Target, public ExpressionScope, public Pro
   }
 
   bool Run(const std::string& input) override {
-    const absl::StatusOr<Expression> expression = Expression::Parse(input, *this);
+    const absl::StatusOr<Expression> expression = ParseExpression(input, *this);
     if (!Accepted(expression.status())) return false;
     const Vec3 result = expression->EvaluateVector(kValues.data(), *this);
     Require(std::isfinite(result.x) && std::isfinite(result.y) && std::isfinite(result.z),
@@ -86,7 +86,7 @@ class ExpressionTarget final : public Target, public ExpressionScope, public Pro
       Require(BitsOf(result) == BitsOf({number, number, number}), "a number is three of itself");
     }
     // The values may take it past the limits on length and depth.
-    if (const auto folded = Expression::Parse(WithValuesForNames(input), *this); folded.ok()) {
+    if (const auto folded = ParseExpression(WithValuesForNames(input), *this); folded.ok()) {
       Require(BitsOf(folded->EvaluateVector(kValues.data(), *this)) == BitsOf(result),
               "folding constants changes no bit");
     }

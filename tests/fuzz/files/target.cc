@@ -7,7 +7,7 @@
 #include "client/text/parse.h"
 #include "client/text/print.h"
 #include "core/base/status.h"
-#include "core/compile/compile.h"
+#include "core/compiler/graph/compile.h"
 #include "tests/fuzz/matches/seed_matches.h"
 #include "tests/fuzz/matches/trial.h"
 #include "tests/fuzz/support/message_mutator.h"
@@ -136,7 +136,7 @@ class FilesTarget final : public Target {
     // As `posewire validate` does, this compiles what could be read of a faulty graph too.
     Graphs graphs;
     for (const GraphFile& graph : file.graphs) {
-      const auto compiled = CompileGraph(graph.graph, rig_, graph.name);
+      const auto compiled = CompileGraph(graph.graph, *rig_, graph.name);
       if (!Accepted(compiled.status())) {
         const auto problems = graph.source->Locate(ToError(compiled.status()), graph.parent);
         if (file.errors.empty()) RequireExplained(problems);
@@ -162,7 +162,7 @@ class FilesTarget final : public Target {
   }
 
   static void Play(const ScenarioFile& file, const Graphs& graphs) {
-    auto session = Session::Create(graphs.at("main"), file.message.options(), kTrialLimits);
+    auto session = MessageSession::Create(graphs.at("main"), file.message.options(), kTrialLimits);
     if (!Accepted(session.status())) return;
     Trial trial(*std::move(session), graphs);
     if (file.message.steps().empty()) {

@@ -10,7 +10,7 @@
 #include "client/import/read_assets.h"
 #include "client/import/result_message.h"
 #include "core/base/status.h"
-#include "core/rig/rig.h"
+#include "core/compiler/rig/rig.h"
 #include "tests/fuzz/gltf/seeds.h"
 #include "tests/fuzz/support/promises.h"
 #include "tests/fuzz/support/target.h"

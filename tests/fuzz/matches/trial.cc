@@ -97,7 +97,7 @@ bool Trial::Step(const v1::StepRequest& request) {
 
 void Trial::MakeTwin() {
   const storage::v1::SessionState state = session_->Save();
-  auto restored = Session::Restore(
+  auto restored = MessageSession::Restore(
       state, [this](const std::string& id) { return FindIn(graphs_, id); }, kTrialLimits);
   RequireOk(restored.status(), "a saved session can be restored");
   twin_ = *std::move(restored);

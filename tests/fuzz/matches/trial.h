@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "core/session/session.h"
+#include "core/messages/session/message_session.h"
 #include "posewire/v1/graph.pb.h"
 
 namespace posewire::fuzz {
@@ -21,7 +21,7 @@ inline constexpr SessionLimits kTrialLimits = {
 
 class Trial {
  public:
-  Trial(std::unique_ptr<Session> session, Graphs graphs)
+  Trial(std::unique_ptr<MessageSession> session, Graphs graphs)
       : session_(std::move(session)), graphs_(std::move(graphs)) {}
 
   // Whether the step is accepted. Its reply is finite, and is the twin's too if there is one.
@@ -38,8 +38,8 @@ class Trial {
   void PlayThrough(const v1::Graph& graph);
 
  private:
-  std::unique_ptr<Session> session_;
-  std::unique_ptr<Session> twin_;
+  std::unique_ptr<MessageSession> session_;
+  std::unique_ptr<MessageSession> twin_;
   Graphs graphs_;
   // Used again at each step, as a server does.
   v1::StepResponse reply_;

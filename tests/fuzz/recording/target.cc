@@ -66,13 +66,13 @@ class RecordingTarget final : public MessageTarget<Records> {
   bool RepairHashes(Records& recording) {
     UnpackedSources sources(library_);
     const auto find = [&](const std::string& id) { return sources.Find(id); };
-    std::unique_ptr<Session> session;
+    std::unique_ptr<MessageSession> session;
     v1::StepResponse reply;
     for (storage::v1::Record& record : *recording.mutable_records()) {
       if (record.has_snapshot()) {
         storage::v1::Snapshot& snapshot = *record.mutable_snapshot();
         if (!sources.Unpack(snapshot.sources()).ok()) return false;
-        const auto restored = Session::Restore(snapshot.state(), find);
+        const auto restored = MessageSession::Restore(snapshot.state(), find);
         if (restored.ok()) snapshot.set_hash((*restored)->Hash());
         auto opened = OpenSnapshot(snapshot, sources);
         if (!opened.ok()) return false;

@@ -39,7 +39,7 @@ class SnapshotTarget final : public MessageTarget<Snapshot> {
       if (graph.ok()) graphs[id] = *graph;
       return graph;
     };
-    const auto restored = Session::Restore(snapshot->state(), find, kTrialLimits);
+    const auto restored = MessageSession::Restore(snapshot->state(), find, kTrialLimits);
     const auto sound = sound_.find(snapshot->hash());
     if (restored.ok()) snapshot->set_hash((*restored)->Hash());
     if (sound != sound_.end() && input.size() % 4 == 0) Compare(sound->second, *snapshot);
@@ -68,7 +68,7 @@ class SnapshotTarget final : public MessageTarget<Snapshot> {
     if (Accepted(found.status()) && *found) Require(!Describe(**found).empty(), "a diff has words");
   }
 
-  static void Continue(std::unique_ptr<Session> session, const Graphs& graphs,
+  static void Continue(std::unique_ptr<MessageSession> session, const Graphs& graphs,
                        const Snapshot& snapshot) {
     v1::StepRequest rollback;
     rollback.set_rollback_to(session->oldest_tick());

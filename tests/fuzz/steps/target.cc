@@ -1,6 +1,6 @@
 // A session's options and a few step requests, with their commands and queries.
 
-#include "core/compile/compile.h"
+#include "core/compiler/graph/compile.h"
 #include "fuzz_inputs.pb.h"
 #include "tests/fuzz/matches/seed_matches.h"
 #include "tests/fuzz/matches/trial.h"
@@ -24,7 +24,7 @@ class StepsTarget final : public MessageTarget<Script> {
       const auto rig = Rig::Load(match.rig, "rig").value();
       Graphs& graphs = matches_.emplace_back();
       for (const auto& [id, graph] : match.graphs)
-        graphs[id] = CompileGraph(graph, rig, id).value();
+        graphs[id] = CompileGraph(graph, *rig, id).value();
     }
   }
 
@@ -32,7 +32,7 @@ class StepsTarget final : public MessageTarget<Script> {
     const std::optional<Script> script = Decode(input);
     if (!script || script->steps_size() > kMostSteps) return false;
     const Graphs& graphs = matches_[script->match() % matches_.size()];
-    auto session = Session::Create(graphs.at("main"), script->options(), kTrialLimits);
+    auto session = MessageSession::Create(graphs.at("main"), script->options(), kTrialLimits);
     if (!Accepted(session.status())) return false;
     Trial trial(*std::move(session), graphs);
     bool all_accepted = true;

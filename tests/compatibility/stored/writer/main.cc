@@ -11,7 +11,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "core/session/stored_form.h"
+#include "core/messages/state/stored_form.h"
 #include "engine/archive/snapshot.h"
 #include "tests/determinism/scenario/long_scenario.h"
 #include "tests/support_server/match.h"
@@ -76,9 +76,8 @@ void RequireEverythingIn(const std::string& file) {
     kinds.insert(frame.appearances().kinds().begin(), frame.appearances().kinds().end());
     windows += frame.appearances().window_names_size();
   }
-  for (const OperationForm& form : kOperationForms) {
-    Require(kinds.contains(form.stored),
-            "the history lacks " + storage::v1::OperationKind_Name(form.stored));
+  for (int kind = 1; kind <= storage::v1::OperationKind_MAX; ++kind) {
+    Require(kinds.contains(kind), "the history lacks " + storage::v1::OperationKind_Name(kind));
   }
   Require(windows > 0, "the history has no open window");
   Require(!snapshot.state().montage_fields().empty(), "no montage is playing");

@@ -182,7 +182,7 @@ TEST_F(Replicas, FindADeletedGraphWhileACheckpointNeedsIt) {
   const Replica late({.location = redis->url()});
   EXPECT_EQ(SourceOf(Must(late.library->FindGraph(graph->id()))).bytes, SourceOf(graph).bytes);
   const auto not_found = StartsWith("NOT_FOUND GRAPH_NOT_FOUND");
-  EXPECT_THAT(Outcome(late.library->FindGraph(graph->rig().id())), not_found);
+  EXPECT_THAT(Outcome(late.library->FindGraph(graph->rig_id)), not_found);
   Must(one.store->DeleteSession("match", 0));
   EXPECT_THAT(Outcome(late.library->FindGraph(graph->id())), not_found);
 }

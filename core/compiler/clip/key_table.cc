@@ -1,0 +1,206 @@
+#include "core/compiler/clip/key_table.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace posewire {
+namespace {
+
+constexpr float kNarrowRange = 32767;
+
+// Keys that vary by less than this share of their size only tremble.
+constexpr float kTremor = 5e-5F;
+// Keys near zero, such as those of a difference, are judged as if they had this size.
+constexpr float kSmallestSize = 0.02F;
+
+}  // namespace
+
+KeyTable::KeyTable(const BoneLayout& layout, std::span<const Transform> neutral)
+    : layout_(layout),
+      slots_(static_cast<size_t>(layout.blocks()) * kBlockBones),
+      neutral_(slots_, KeyOf({})) {
+  for (int slot = 0; slot < layout.size(); ++slot)
+    neutral_[slot] = KeyOf(neutral[layout.bones[slot]]);
+}
+
+KeyTable::Key KeyTable::KeyOf(const Transform& bone) {
+  const auto& [position, rotation, scale] = bone;
+  const std::array components = {rotation.x, rotation.y, rotation.z, rotation.w, position.x,
+                                 position.y, position.z, scale.x,    scale.y,    scale.z};
+  Key key;
+  std::copy(components.begin(), components.end(), key.begin());
+  return key;
+}
+
+void KeyTable::Append(std::span<const Transform> pose) {
+  const bool first = keys_.empty();
+  for (size_t slot = 0; slot < slots_; ++slot) {
+    Transform bone = slot < layout_.bones.size() ? pose[layout_.bones[slot]] : Transform{};
+    const Key& last = first ? neutral_[slot] : keys_[keys_.size() - slots_];
+    bone.rotation = AlignedWith(bone.rotation, {last[0], last[1], last[2], last[3]});
+    const Key key = keys_.emplace_back(KeyOf(bone));
+    if (first) ranges_.push_back({key, key});
+    auto& [low, high] = ranges_[slot];
+    for (size_t i = 0; i < key.size(); ++i) {
+      low[i] = std::min(low[i], key[i]);
+      high[i] = std::max(high[i], key[i]);
+    }
+  }
+}
+
+bool KeyTable::Range::IsStill(Part part) const { return Holds(low, part); }
+
+bool KeyTable::Range::Holds(const Key& key, Part part) const {
+  for (int i = part.first; i < part.first + part.count; ++i) {
+    if (low[i] != key[i] || high[i] != key[i]) return false;
+  }
+  return true;
+}
+
+KeyTable::Ranges KeyTable::RangesFor(KeyFormats formats) const {
+  Ranges ranges = ranges_;
+  for (size_t slot = 0; slot < slots_ && formats.drops_tremors; ++slot) {
+    Range& range = ranges[slot];
+    for (const Part part : kParts) {
+      const auto settle_on = [&](const Key& key) {
+        float size = kSmallestSize;
+        float gap = 0;
+        for (int i = part.first; i < part.first + part.count; ++i) {
+          size = std::max(size, std::abs(key[i]));
+          gap = std::max({gap, range.high[i] - key[i], key[i] - range.low[i]});
+        }
+        if (gap > size * kTremor) return false;
+        std::copy_n(&key[part.first], part.count, &range.low[part.first]);
+        std::copy_n(&key[part.first], part.count, &range.high[part.first]);
+        return true;
+      };
+      if (!settle_on(neutral_[slot])) settle_on(keys_[slot]);
+    }
+  }
+  return ranges;
+}
+
+float KeyTable::KeyAt(const Ranges& ranges, size_t frame, int slot, int component) const {
+  return std::clamp(keys_[frame * slots_ + slot][component], ranges[slot].low[component],
+                    ranges[slot].high[component]);
+}
+
+int16_t KeyTable::Grid::Round(float value) const {
+  if (step == 0) return 0;
+  return static_cast<int16_t>(
+      std::clamp(std::round((value - middle) / step), -kNarrowRange, kNarrowRange));
+}
+
+KeyFormat KeyTable::FormatOf(const Ranges& ranges, int block, Part part, KeyFormats formats) {
+  for (int slot = block * kBlockBones; slot < (block + 1) * kBlockBones; ++slot) {
+    if (!ranges[slot].IsStill(part))
+      return part.is_rotation() ? formats.rotations : formats.vectors;
+  }
+  return KeyFormat::kConstant;
+}
+
+KeyTable::Grid KeyTable::GridOf(const Range& range, int component) {
+  // Sampling normalises rotations, so they need no grid of their own.
+  if (component < kParts[0].count) return {0, 1 / kNarrowRange};
+  const float half_range = (range.high[component] - range.low[component]) / 2;
+  return {range.low[component] + half_range, half_range / kNarrowRange};
+}
+
+KeyTable::Reader::Reader(const KeyTable& table, KeyFormats formats)
+    : table_(table), formats_(formats), ranges_(table.RangesFor(formats)) {}
+
+std::vector<Transform> KeyTable::Reader::Pose(size_t frame) const {
+  const BoneLayout& layout = table_.layout_;
+  std::vector<Transform> pose(layout.size());
+  std::array<KeyFormat, kParts.size()> block_formats{};
+  for (int slot = 0; slot < layout.size(); ++slot) {
+    Key key;
+    for (size_t p = 0; p < kParts.size(); ++p) {
+      if (slot % kBlockBones == 0)
+        block_formats[p] = FormatOf(ranges_, slot / kBlockBones, kParts[p], formats_);
+      for (int i = kParts[p].first; i < kParts[p].first + kParts[p].count; ++i) {
+        key[i] = table_.KeyAt(ranges_, frame, slot, i);
+        if (block_formats[p] != KeyFormat::kNarrow) continue;
+        const Grid grid = GridOf(ranges_[slot], i);
+        key[i] = grid.middle + static_cast<float>(grid.Round(key[i])) * grid.step;
+      }
+    }
+    pose[layout.bones[slot]] = {{key[4], key[5], key[6]},
+                                Normalized(Quat{key[0], key[1], key[2], key[3]}),
+                                {key[7], key[8], key[9]}};
+  }
+  return pose;
+}
+
+KeyGroup KeyTable::LayOut(const Ranges& ranges, int block, Part part, KeyFormat format,
+                          PackedClip& clip) {
+  const KeyGroup group{format, clip.frame_bytes, static_cast<uint32_t>(clip.constants.size())};
+  const auto add_constants = [&](auto value_of_range) {
+    BlockFloats& floats = clip.constants.emplace_back();
+    for (int i = 0; i < kBlockBones; ++i)
+      floats[i] = value_of_range(ranges[block * kBlockBones + i]);
+  };
+  for (int i = part.first; i < part.first + part.count; ++i) {
+    if (format == KeyFormat::kConstant) {
+      add_constants([&](const Range& range) { return range.low[i] * part.unit(); });
+      continue;
+    }
+    clip.frame_bytes +=
+        kBlockBones * (format == KeyFormat::kNarrow ? sizeof(int16_t) : sizeof(float));
+    if (format == KeyFormat::kNarrow && !part.is_rotation()) {
+      add_constants([&](const Range& range) { return GridOf(range, i).middle; });
+      add_constants([&](const Range& range) { return GridOf(range, i).step; });
+    }
+  }
+  return group;
+}
+
+void KeyTable::WriteKeys(const Ranges& ranges, int block, Part part, const KeyGroup& group,
+                         PackedClip& clip) const {
+  if (group.format == KeyFormat::kConstant) return;
+  for (size_t frame = 0; frame < frames(); ++frame) {
+    std::byte* const out = &clip.keys[frame * clip.frame_bytes + group.keys];
+    const auto put = [out](int index, auto key) {
+      std::memcpy(out + index * sizeof(key), &key, sizeof(key));
+    };
+    for (int i = 0; i < part.count; ++i) {
+      for (int bone = 0; bone < kBlockBones; ++bone) {
+        const int slot = block * kBlockBones + bone;
+        const float value = KeyAt(ranges, frame, slot, part.first + i);
+        const int index = i * kBlockBones + bone;
+        if (group.format == KeyFormat::kWide) {
+          put(index, value * part.unit());
+        } else {
+          put(part.is_rotation() ? NarrowRotationIndex(frame, bone, i) : index,
+              GridOf(ranges[slot], part.first + i).Round(value));
+        }
+      }
+    }
+  }
+}
+
+void KeyTable::Write(KeyFormats formats, PackedClip& clip) const {
+  const Ranges ranges = RangesFor(formats);
+  BlockFloats ones;
+  ones.fill(1);
+  clip.constants.assign(3, ones);
+  for (int block = 0; block < layout_.blocks(); ++block) {
+    const auto lay_out = [&](Part part) {
+      return LayOut(ranges, block, part, FormatOf(ranges, block, part, formats), clip);
+    };
+    clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2]), KeyGroup{}});
+  }
+  clip.constants.shrink_to_fit();
+  clip.keys.resize(frames() * clip.frame_bytes);
+  for (int block = 0; block < layout_.blocks(); ++block) {
+    for (size_t part = 0; part < kParts.size(); ++part) {
+      WriteKeys(ranges, block, kParts[part], clip.blocks[block][part], clip);
+    }
+  }
+  for (int slot = 0; slot < layout_.size(); ++slot) {
+    if (!ranges[slot].Holds(neutral_[slot], kParts[0])) clip.turned_blocks = slot / kBlockBones + 1;
+    if (!ranges[slot].Holds(neutral_[slot], kParts[1])) clip.moved_slots = slot + 1;
+  }
+}
+
+}  // namespace posewire

@@ -1,0 +1,100 @@
+// A clip's frames on their way to being packed, and the rounding of their keys.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/runtime/clip/packed_clip.h"
+
+namespace posewire {
+
+// The formats of the groups that are not constant.
+struct KeyFormats {
+  KeyFormat rotations = KeyFormat::kWide;
+  KeyFormat vectors = KeyFormat::kWide;  // Positions and scales.
+  // A bone's rotation, position or scale that only trembles, as exporters leave them, is stored as
+  // a constant: the neutral one, if it is that near.
+  bool drops_tremors = false;
+};
+
+class KeyTable {
+ public:
+  // `neutral` is the pose that changes nothing, in the skeleton's order: the rest pose, or for an
+  // additive clip the identity.
+  KeyTable(const BoneLayout& layout, std::span<const Transform> neutral);
+
+  // Adds a frame, given in the skeleton's order.
+  void Append(std::span<const Transform> pose);
+
+  size_t frames() const { return keys_.size() / slots_; }
+
+  class Reader;
+
+  // Fills the clip's keys, constants and blocks, and says where its motion ends.
+  void Write(KeyFormats formats, PackedClip& clip) const;
+
+ private:
+  // One bone: rotation, position, scale.
+  using Key = std::array<float, 10>;
+
+  // The components of a key that are stored together.
+  struct Part {
+    int first;
+    int count;
+    bool is_rotation() const { return first == 0; }
+    // What 1 is stored as, in a float.
+    float unit() const { return is_rotation() ? kRotationLength : 1; }
+  };
+  static constexpr std::array<Part, 3> kParts = {{{0, 4}, {4, 3}, {7, 3}}};
+
+  // A narrow key stands for middle + key * step.
+  struct Grid {
+    float middle = 0;
+    float step = 0;
+    int16_t Round(float value) const;
+  };
+
+  // One bone's least and greatest keys. Every key is clamped to them as it is read.
+  struct Range {
+    bool IsStill(Part part) const;
+    bool Holds(const Key& key, Part part) const;
+
+    Key low;
+    Key high;
+  };
+  using Ranges = std::vector<Range>;  // By slot.
+
+  static Key KeyOf(const Transform& bone);
+  static Grid GridOf(const Range& range, int component);
+  static KeyFormat FormatOf(const Ranges& ranges, int block, Part part, KeyFormats formats);
+  static KeyGroup LayOut(const Ranges& ranges, int block, Part part, KeyFormat format,
+                         PackedClip& clip);
+
+  Ranges RangesFor(KeyFormats formats) const;
+  float KeyAt(const Ranges& ranges, size_t frame, int slot, int component) const;
+  void WriteKeys(const Ranges& ranges, int block, Part part, const KeyGroup& group,
+                 PackedClip& clip) const;
+
+  const BoneLayout& layout_;
+  size_t slots_;              // Whole blocks; spare slots hold the identity.
+  std::vector<Key> neutral_;  // By slot.
+  std::vector<Key> keys_;     // By frame, then slot.
+  Ranges ranges_;
+};
+
+// A table's frames as they read back from some formats.
+class KeyTable::Reader {
+ public:
+  Reader(const KeyTable& table, KeyFormats formats);
+
+  // In the skeleton's order.
+  std::vector<Transform> Pose(size_t frame) const;
+
+ private:
+  const KeyTable& table_;
+  KeyFormats formats_;
+  Ranges ranges_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,13 @@
+// Compiles what a graph says about the character's body: LODs, hitboxes and sockets.
+#pragma once
+
+#include "core/compiler/graph/problems.h"
+#include "core/runtime/graph/compiled_graph.h"
+#include "posewire/v1/graph.pb.h"
+
+namespace posewire {
+
+void CompileBody(const v1::Graph& message, const Skeleton& skeleton, CompiledGraph& graph,
+                 Problems& problems);
+
+}  // namespace posewire

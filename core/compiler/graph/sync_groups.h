@@ -1,0 +1,17 @@
+// Lines up the markers of each sync group's clips.
+#pragma once
+
+#include "core/compiler/graph/draft.h"
+#include "core/compiler/graph/used_clips.h"
+
+namespace posewire {
+
+// Gives each group its period, and each of its players a SyncTrack.
+void AlignSyncGroups(const Draft& draft, const UsedClips& clips, CompiledGraph& graph,
+                     Problems& problems);
+
+// Once clips are packed: gives the players of each group with root motion their distance from one
+// marker to the next.
+void MeasureStrides(CompiledGraph& graph);
+
+}  // namespace posewire

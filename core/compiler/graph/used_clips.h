@@ -1,0 +1,53 @@
+// Fills a graph's clips with those that it plays, and at last packs them.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/compiler/clip/bone_activity.h"
+#include "core/compiler/graph/clip_catalog.h"
+
+namespace posewire {
+
+class UsedClips {
+ public:
+  UsedClips(ClipCatalog& catalog, CompiledGraph& graph, Problems& problems)
+      : catalog_(catalog), rig_(catalog.rig()), graph_(graph), problems_(problems) {}
+
+  ClipCatalog& catalog() const { return catalog_; }
+
+  // Each returns the clip's index in the graph.
+  std::optional<int> Use(std::string_view field, const std::string& name);
+  int AddModelSpaceDifference(const std::string& name, StillFrame pose, StillFrame reference);
+
+  // Of a clip from Use(), in order of time.
+  const std::vector<Marker>& markers(int clip) const { return used_[clip].notes->markers; }
+
+  // Once every clip is in use: numbers their curves.
+  void CollectCurves();
+  void WarnOfUnusedNotes();
+  BoneActivity Activity() const;
+
+  // Once the bone layout is known.
+  void Pack();
+
+ private:
+  struct Used {
+    const ClipNotes* notes = nullptr;  // Unless it is a still difference.
+    std::function<Animation()> make;
+  };
+
+  // Whether a clip with root motion is aligned. It warns if that is only the default.
+  bool IsAligned(const ClipNotes& notes);
+  Animation Derive(const ClipNotes& notes, bool aligned) const;
+  ClipCurve BindCurve(const ClipNotes& notes, const SourceCurve& source) const;
+
+  ClipCatalog& catalog_;
+  const Rig& rig_;
+  CompiledGraph& graph_;
+  Problems& problems_;
+  std::vector<Used> used_;  // As the graph's clips.
+  std::vector<int> motion_bones_;
+};
+
+}  // namespace posewire

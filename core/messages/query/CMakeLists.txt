@@ -1,0 +1,1 @@
+posewire_library(core_messages_encoding core_runtime_query)

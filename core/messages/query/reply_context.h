@@ -1,0 +1,81 @@
+// What the answers to one batch of query messages share.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/refusals.h"
+#include "core/runtime/query/query_context.h"
+#include "posewire/v1/query.pb.h"
+
+namespace posewire {
+
+using Names = google::protobuf::RepeatedPtrField<std::string>;
+
+// One of a graph's tables of names.
+using NamesOf = NameTable CompiledGraph::*;
+
+// The graphs whose names a query may use: `present`, which is not empty, and all in `history`.
+struct SessionGraphs {
+  // The name as the first graph that has it spells it, or null.
+  const std::string* Find(NamesOf table, const std::string& name) const;
+
+  std::span<const GraphHandle> present;
+  const History& history;
+};
+
+// Reused from batch to batch, so that a warm one allocates nothing.
+struct ReplyScratch {
+  // Of what grows with a crowd.
+  size_t MemoryBytes() const {
+    return floats.capacity() * sizeof(float) +
+           (characters.capacity() + batch.capacity()) * sizeof(void*);
+  }
+
+  std::vector<int> selected;
+  std::vector<Transform> sockets;
+  std::vector<std::string_view> tags;
+  std::vector<const CharacterFrame*> characters;
+  std::vector<uint32_t> graphs;
+  std::vector<const CharacterFrame*> batch;
+  std::vector<float> floats;
+};
+
+inline Space ToSpace(v1::Space space) {
+  if (space == v1::SPACE_LOCAL) return Space::kLocal;
+  return space == v1::SPACE_WORLD ? Space::kWorld : Space::kModel;
+}
+
+template <typename Query>
+std::optional<double> TickOf(const Query& query) {
+  return query.has_tick() ? std::optional(query.tick()) : std::nullopt;
+}
+
+struct ReplyContext {
+  // The instant of a query that has a `tick`.
+  template <typename Query>
+  absl::StatusOr<Instant> Locate(const Query& query) const {
+    return ToStatusOr(runtime.history.Locate(TickOf(query)));
+  }
+
+  // Takes room in the reply, or fails with RESOURCE_EXHAUSTED.
+  absl::Status Reserve(size_t bytes);
+
+  // The named items of a table, or without names all of them. Lasts until the next selection.
+  absl::StatusOr<std::span<const int>> Select(const NameTable& table, std::string_view noun,
+                                              std::string_view field, const Names& names);
+
+  // The bones that a pose query asks for, likewise.
+  absl::StatusOr<std::span<const int>> SelectBones(const CompiledGraph& graph, const Names& bones,
+                                                   const std::string& lod);
+
+  QueryContext runtime;
+  SessionGraphs graphs;
+  ReplyScratch& scratch;
+  size_t reply_limit = 0;
+  size_t reply_bytes = 0;
+};
+
+}  // namespace posewire

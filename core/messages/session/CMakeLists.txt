@@ -1,0 +1,1 @@
+posewire_library(core_messages_query core_messages_state absl::flat_hash_map)

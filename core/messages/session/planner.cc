@@ -1,0 +1,122 @@
+#include "core/messages/session/planner.h"
+
+#include <algorithm>
+
+#include "core/base/limits.h"
+#include "core/base/messages.h"
+#include "core/messages/session/parameter_checks.h"
+#include "core/messages/session/read_action.h"
+
+namespace posewire {
+namespace {
+
+bool ChangesRoster(const v1::Command& command) {
+  return command.has_spawn() || command.has_despawn() || command.has_swap_graph();
+}
+
+}  // namespace
+
+[[gnu::always_inline]] inline absl::Status Planner::CheckForMember(const v1::Command& message,
+                                                                   Part& part,
+                                                                   Command& command) const {
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(message));
+  const Roster::Member member = roster_.Find(message.character(), part.last_found);
+  command.character = message.character();
+  command.slot = member.slot;
+  if (!message.has_set()) return ReadAction(message, member.graph, command.action);
+  const int first = static_cast<int>(part.assignments.size());
+  POSEWIRE_RETURN_IF_ERROR(
+      CheckSet(message.set(), member.graph, part.parameter_guesses, part.assignments));
+  command.action.emplace<action::SetParameters>() = {part.index, first,
+                                                     static_cast<int>(part.assignments.size())};
+  return absl::OkStatus();
+}
+
+absl::Status Planner::Check(const Commands& commands, std::span<const Character> characters,
+                            const GraphHandle& own_graph, GraphResolver resolver,
+                            size_t max_characters, Executor* executor) {
+  plan_.commands.resize(commands.size());
+  plan_.graphs.assign(1, own_graph);
+  roster_.Reset(characters);
+  max_characters_ = max_characters;
+  references_.clear();
+
+  const ParallelRange range(executor, commands.size());
+  while (parts_.size() < range.parts()) parts_.push_back({static_cast<int>(parts_.size())});
+  for (Part& part : parts_) part.assignments.clear();
+  const bool ahead = range.parts() > 1;
+  if (ahead) {
+    range.Run([&](size_t part, size_t first, size_t count) {
+      CheckAhead(commands, first, count, parts_[part]);
+    });
+  }
+  for (int i = 0; i < commands.size(); ++i) {
+    Command& command = plan_.commands[i];
+    if (ahead && !std::holds_alternative<std::monostate>(command.action) &&
+        !roster_.HasChanged(command.character)) {
+      continue;
+    }
+    const v1::Command& message = commands[i];
+    const absl::Status status = ChangesRoster(message)
+                                    ? CheckRosterChange(message, resolver, command)
+                                    : CheckForMember(message, parts_.front(), command);
+    if (!status.ok()) return Within(ItemPath("commands", i), status);
+  }
+  plan_.assignments.clear();
+  for (const Part& part : parts_) plan_.assignments.emplace_back(part.assignments);
+  return absl::OkStatus();
+}
+
+void Planner::CheckAhead(const Commands& commands, size_t first, size_t count, Part& part) {
+  bool failed = false;
+  for (size_t i = first; i < first + count; ++i) {
+    const v1::Command& message = commands[static_cast<int>(i)];
+    Command& command = plan_.commands[i];
+    const bool passed_over = failed || ChangesRoster(message);
+    if (!passed_over) failed = !CheckForMember(message, part, command).ok();
+    if (passed_over || failed) command.action.emplace<std::monostate>();
+  }
+}
+
+absl::Status Planner::CheckRosterChange(const v1::Command& message, GraphResolver resolver,
+                                        Command& command) {
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(message));
+  const uint64_t id = command.character = message.character();
+  if (message.has_spawn()) return Within("spawn", CheckSpawn(message.spawn(), resolver, command));
+  if (message.has_despawn()) {
+    command = {id, roster_.Despawn(id), action::Despawn{}};
+    return CheckKnownFields("despawn", message.despawn());
+  }
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields("swap_graph", message.swap_graph()));
+  if (message.swap_graph().graph().empty()) return InvalidField("swap_graph.graph", "is required");
+  const absl::StatusOr<int> graph = ResolveGraph(message.swap_graph().graph(), resolver);
+  if (!graph.ok()) return Within("swap_graph", graph.status());
+  command = {id, roster_.SwapGraph(id, *plan_.graphs[*graph]), action::SwapGraph{*graph}};
+  return absl::OkStatus();
+}
+
+absl::Status Planner::CheckSpawn(const v1::Spawn& spawn, GraphResolver resolver, Command& command) {
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(spawn));
+  POSEWIRE_ASSIGN_OR_RETURN(const int graph, ResolveGraph(spawn.graph(), resolver));
+  command.slot = roster_.Spawn(command.character, *plan_.graphs[graph]);
+  command.action = action::Spawn{graph, spawn.local_human_player(), spawn.apply_root_motion()};
+  if (roster_.population() <= max_characters_) return absl::OkStatus();
+  return PastLimit(kCharactersLimit, max_characters_, "",
+                   "the session has no room for another character");
+}
+
+absl::StatusOr<int> Planner::ResolveGraph(const std::string& reference, GraphResolver resolver) {
+  if (reference.empty()) return 0;
+  if (const auto known = references_.find(reference); known != references_.end())
+    return known->second;
+  absl::StatusOr<GraphHandle> graph = resolver(reference);
+  if (!graph.ok()) {
+    v1::Error error = ToError(graph.status());
+    error.set_field("graph");
+    return FromError(error);
+  }
+  plan_.graphs.push_back(*std::move(graph));
+  return references_[reference] = static_cast<int>(plan_.graphs.size()) - 1;
+}
+
+}  // namespace posewire

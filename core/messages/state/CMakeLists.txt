@@ -1,0 +1,1 @@
+posewire_library(core_base core_runtime_session proto_state absl::flat_hash_map)

@@ -1,0 +1,28 @@
+#include "core/messages/state/stored_checks.h"
+
+#include <cmath>
+
+#include "core/base/messages.h"
+
+namespace posewire {
+
+absl::Status Damaged(std::string_view field, std::string_view message) {
+  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_SNAPSHOT", field, message);
+}
+
+absl::Status CheckStored(std::string_view field, double number, double least, double most) {
+  const absl::Status status = CheckRange(field, number, least, most);
+  return status.ok() ? status : Damaged(field, ToError(status).message());
+}
+
+absl::Status CheckStoredPlacement(const Vec3& position, const Quat& rotation) {
+  for (const double coordinate : {position.x, position.y, position.z}) {
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckStored("position", coordinate, -kLargestCoordinate, kLargestCoordinate));
+  }
+  return std::abs(Dot(rotation, rotation) - 1) < 1e-4
+             ? absl::OkStatus()
+             : Damaged("rotation", "must have unit length");
+}
+
+}  // namespace posewire

@@ -1,1 +1,0 @@
-posewire_library(core_graph)

@@ -1,1 +1,0 @@
-posewire_library(core_encoding core_history absl::function_ref)

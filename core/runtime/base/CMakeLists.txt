@@ -1,0 +1,3 @@
+posewire_library(core_runtime_math)
+posewire_compile_alone(hash.cc)
+posewire_use_portable_headers(core_runtime_base xxhash.h)

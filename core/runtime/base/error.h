@@ -1,0 +1,69 @@
+// How the runtime fails. It throws nothing.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace posewire {
+
+// Calls X(enumerator, the reason's text in the API, its status code).
+#define POSEWIRE_RUNTIME_REASONS(X)                                   \
+  X(kInvalidField, "INVALID_FIELD", kInvalidArgument)                 \
+  X(kCharacterNotFound, "CHARACTER_NOT_FOUND", kNotFound)             \
+  X(kNotInGraph, "NOT_IN_GRAPH", kNotFound)                           \
+  X(kCharacterExists, "CHARACTER_EXISTS", kAlreadyExists)             \
+  X(kMontageNotPlaying, "MONTAGE_NOT_PLAYING", kFailedPrecondition)   \
+  X(kMontageNotAllowed, "MONTAGE_NOT_ALLOWED", kFailedPrecondition)   \
+  X(kRollbackNotEnabled, "ROLLBACK_NOT_ENABLED", kFailedPrecondition) \
+  X(kTooManySweeps, "TOO_MANY_SWEEPS", kResourceExhausted)            \
+  X(kTickOutsideHistory, "TICK_OUTSIDE_HISTORY", kOutOfRange)         \
+  X(kSessionTooOld, "SESSION_TOO_OLD", kOutOfRange)                   \
+  X(kWrongFileKind, "WRONG_FILE_KIND", kInvalidArgument)              \
+  X(kWrongBundleVersion, "WRONG_BUNDLE_VERSION", kFailedPrecondition) \
+  X(kFileCutOff, "FILE_CUT_OFF", kDataLoss)                           \
+  X(kFileDamaged, "FILE_DAMAGED", kDataLoss)
+
+#define POSEWIRE_REASON(enumerator, text, code) enumerator,
+enum class Reason : uint8_t { POSEWIRE_RUNTIME_REASONS(POSEWIRE_REASON) };
+#undef POSEWIRE_REASON
+
+struct Error {
+  Reason reason = Reason::kInvalidField;
+  std::string field;    // The path at fault, by the API's names; it may be empty.
+  std::string message;  // For people. "{}" in it stands for `name`.
+  std::string name;     // A user's own text, which whoever shows it must escape.
+};
+
+// Empty after a success.
+using MaybeError = std::optional<Error>;
+
+// A value, or why there is none.
+template <typename Value>
+class [[nodiscard]] Result {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor): a function returns either as it is.
+  Result(Value value) : outcome_(std::move(value)) {}
+  Result(Error error) : outcome_(std::move(error)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  bool ok() const { return outcome_.index() == 0; }
+  // These need ok().
+  const Value& operator*() const { return *std::get_if<0>(&outcome_); }
+  const Value* operator->() const { return std::get_if<0>(&outcome_); }
+  // This needs !ok().
+  const Error& error() const { return *std::get_if<1>(&outcome_); }
+
+ private:
+  std::variant<Value, Error> outcome_;
+};
+
+// `when` ends the message, as in " at tick 4".
+inline Error CharacterNotFound(uint64_t character, const std::string& when = "") {
+  return {Reason::kCharacterNotFound, "character",
+          "there is no character " + std::to_string(character) + when};
+}
+
+}  // namespace posewire

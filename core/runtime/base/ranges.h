@@ -1,0 +1,21 @@
+// Checks of numbers that come from outside. Each gives an error that names `field`, or none.
+#pragma once
+
+#include <string_view>
+
+#include "core/runtime/base/error.h"
+#include "core/runtime/math/quat.h"
+
+namespace posewire {
+
+// The largest coordinate or scale accepted anywhere, which keeps products of them finite.
+inline constexpr double kLargestCoordinate = 1e9;
+
+MaybeError RangeError(std::string_view field, double number, double least, double most);
+MaybeError PositiveError(std::string_view field, double number, double most);
+// Each component must be within kLargestCoordinate.
+MaybeError VectorError(std::string_view field, const Vec3& vector);
+// The rotation must be finite and not zero; it need not have unit length.
+MaybeError RotationError(std::string_view field, const Quat& rotation);
+
+}  // namespace posewire

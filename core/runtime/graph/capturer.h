@@ -1,0 +1,35 @@
+// Evaluates a node's pose in the middle of an update, to keep it.
+#pragma once
+
+#include <vector>
+
+#include "core/runtime/graph/emitter.h"
+#include "core/runtime/pose/capture.h"
+#include "core/runtime/pose/curves.h"
+#include "core/runtime/pose/recipe_runner.h"
+
+namespace posewire {
+
+class Capturer {
+ public:
+  // The node's pose and curves from the character's state, on the whole skeleton whatever its LOD.
+  CaptureHandle Take(const Character& character, const StepScratch& scratch, int node,
+                     Moment moment, Time nudge);
+
+  CapturePool& pool() { return pool_; }
+  const CapturePool& pool() const { return pool_; }
+
+ private:
+  // Spreads a weight of 1 from the node through the child weights that the character holds.
+  void WeighFrom(const Character& character, int node);
+
+  std::vector<double> weights_;
+  std::vector<int> nodes_;
+  Emitter emitter_;
+  RecipeStore store_;
+  RecipeRunner runner_;
+  CurveEvaluator curves_;
+  CapturePool pool_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,202 @@
+// A graph in the form that sessions run.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/runtime/fields.h"
+#include "core/runtime/geometry/shape.h"
+#include "core/runtime/graph/gated_weight.h"
+#include "core/runtime/graph/mask_fade.h"
+#include "core/runtime/graph/node.h"
+#include "core/runtime/graph/parameters.h"
+#include "core/runtime/graph/player.h"
+#include "core/runtime/pose/bounds.h"
+
+namespace posewire {
+
+// What the update needs of a clip; its keys are in PoseAssets, at the same index.
+struct GraphClip {
+  Time length = 0;
+  bool additive = false;
+  int motion_bone = kNone;  // Index into CompiledGraph::motion_slots.
+  NotifyTrack notifies;
+  Time loop_start = 0;
+  NotifyTrack loop_notifies;  // Counted from `loop_start`, unless that is 0.
+
+  POSEWIRE_FIELDS(length, additive, motion_bone, notifies, loop_start, loop_notifies)
+};
+
+// A call in an expression that reads the character's state.
+struct ProbeCall {
+  enum class Kind : uint8_t {
+    kDt,
+    kField,           // `subject` is the index of a value.
+    kMontagePlaying,  // `subject` is the montage.
+    kInState,         // From here on, `subject` is a node.
+    kStateTime,
+    kTimeRemaining,
+  };
+
+  Kind kind = Kind::kDt;
+  int subject = 0;
+  int child = 0;
+
+  POSEWIRE_FIELDS(kind, subject, child)
+};
+
+// A child's weight as of its parent's last update before this step, kept for a mask's rule.
+struct WatchedWeight {
+  int node = 0;
+  int child = 0;
+  Field<double> field;
+
+  POSEWIRE_FIELDS(node, child, field)
+};
+
+// A curve's value at the last tick, kept for an expression.
+struct WatchedCurve {
+  int id = 0;
+  Field<double> field;
+
+  POSEWIRE_FIELDS(id, field)
+};
+
+struct Hitbox {
+  std::string name;
+  int bone = 0;
+  std::vector<std::string> tags;
+  Shape shape;
+  Affine placement;  // In the bone's space.
+  double reach = 0;  // From the bone to the shape's farthest point, at most.
+
+  POSEWIRE_FIELDS(name, bone, tags, shape, placement, reach)
+};
+
+struct Socket {
+  int bone = 0;
+  Transform placement;  // In the bone's space, as is `tip`.
+  Vec3 tip;
+  double radius = 0;
+
+  POSEWIRE_FIELDS(bone, placement, tip, radius)
+};
+
+// Where a node stands in the graph's file.
+struct NodeOutline {
+  struct Transition {
+    std::string from;
+    std::string to;
+    std::string when;
+
+    POSEWIRE_FIELDS(from, to, when)
+  };
+
+  std::string machine;  // The one whose state holds it, if any.
+  std::string state;
+  std::vector<Transition> transitions;
+  bool pruned = false;  // The output does not depend on it.
+
+  POSEWIRE_FIELDS(machine, state, transitions, pruned)
+};
+
+// Something in the graph's file that is legal, but may not be meant.
+struct GraphWarning {
+  std::string field;
+  std::string message;
+
+  POSEWIRE_FIELDS(field, message)
+};
+
+// Plain data, and immutable once compiled, so any thread may use it. Each NameTable names the list
+// beside it.
+class CompiledGraph {
+ public:
+  explicit CompiledGraph(std::string id = "") : id_(std::move(id)) {}
+
+  // The caller's name for this content. It enters state hashes and snapshots.
+  const std::string& id() const { return id_; }
+
+  // Whether the two have bones of the same names in the same order.
+  bool HasBonesOf(const CompiledGraph& other) const {
+    return this == &other || std::ranges::equal(bone_names.names(), other.bone_names.names());
+  }
+
+  // Counted from the player's origin.
+  const NotifyTrack& NotifiesOf(const ClipPlayer& player) const {
+    const GraphClip& clip = clips[player.clip];
+    return player.origin > 0 ? clip.loop_notifies : clip.notifies;
+  }
+
+  // Heap bytes held, approximately.
+  size_t MemoryBytes() const;
+
+  std::string rig_id;
+  NameTable bone_names;
+  std::vector<GraphWarning> warnings;
+
+  StateLayout layout;
+
+  NameTable parameter_names;
+  std::vector<Parameter> parameters;
+  std::vector<Parameter> smoothed_parameters;
+  std::vector<Field<bool>> triggers;
+  NameTable variable_names;
+  std::vector<Variable> variables;
+  std::vector<ProbeCall> probes;
+
+  NameTable node_ids;
+  std::vector<GraphNode> nodes;       // In file order.
+  std::vector<NodeOutline> outlines;  // Likewise.
+  int output = 0;
+  std::vector<int> order;            // The nodes that the output depends on, consumers first.
+  std::vector<int> switching_nodes;  // Those of them that are, producers first.
+  std::vector<MaskFade> mask_fades;
+  std::vector<GatedWeight> gated_weights;
+  std::vector<WatchedWeight> watched_weights;
+  std::vector<WatchedCurve> watched_curves;
+  bool reads_placement = false;  // Whether some control works in world space.
+
+  std::vector<ClipPlayer> players;
+  std::vector<int> windowed_players;  // Those whose clips have windows.
+  std::vector<SyncGroup> sync_groups;
+  NameTable montage_names;
+  std::vector<Montage> montages;
+  NameTable snapshot_names;
+  std::vector<CaptureSlot> snapshots;
+
+  PoseAssets poses;
+  NameTable clip_names;
+  std::vector<GraphClip> clips;
+  NameTable mask_names;     // Of poses.masks.
+  NameTable control_names;  // Of poses.controls.
+  NameTable curve_names;    // In alphabetical order.
+  NameTable window_names;
+  std::vector<int> motion_slots;  // The bones that clips take root motion from.
+
+  NameTable lod_names;                      // The first is "full".
+  std::vector<std::vector<int>> lod_bones;  // Those kept, in the rig's order.
+
+  std::vector<Hitbox> hitboxes;
+  std::vector<int> hitbox_bones;  // By hitbox.
+  Reach hitbox_reach;
+  NameTable tag_names;  // Those of the hitboxes, and those that the graph declares.
+  NameTable socket_names;
+  std::vector<Socket> sockets;
+
+  POSEWIRE_FIELDS(id_, rig_id, bone_names, warnings, layout, parameter_names, parameters,
+                  smoothed_parameters, triggers, variable_names, variables, probes, node_ids, nodes,
+                  outlines, output, order, switching_nodes, mask_fades, gated_weights,
+                  watched_weights, watched_curves, reads_placement, players, windowed_players,
+                  sync_groups, montage_names, montages, snapshot_names, snapshots, poses,
+                  clip_names, clips, mask_names, control_names, curve_names, window_names,
+                  motion_slots, lod_names, lod_bones, hitboxes, hitbox_bones, hitbox_reach,
+                  tag_names, socket_names, sockets)
+
+ private:
+  std::string id_;
+};
+
+}  // namespace posewire

@@ -1,0 +1,288 @@
+#include "core/runtime/graph/montage_player.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/runtime/graph/montage_sections.h"
+
+namespace posewire {
+namespace {
+
+// Seconds until the montage ends by itself; infinite if it loops or holds.
+double SecondsLeft(const Montage& montage, const PlayingMontage& playing) {
+  const std::optional<Time> left = ClipTimeLeft(montage, playing);
+  return left ? ToSeconds(*left) / playing.rate : std::numeric_limits<double>::infinity();
+}
+
+// What its fades leave of it.
+double EnvelopeOf(const Montage& montage, const PlayingMontage& playing) {
+  double weight = 1;
+  if (montage.blend_in > 0) weight = std::min(weight, Ratio(playing.elapsed, montage.blend_in));
+  if (montage.blend_out > 0) {
+    weight = std::min(weight, SecondsLeft(montage, playing) / ToSeconds(montage.blend_out));
+  }
+  if (playing.stopped && playing.stop_duration > 0) {
+    weight =
+        std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
+  }
+  return weight;
+}
+
+double WeightOf(const Montage& montage, const PlayingMontage& playing) {
+  return playing.over ? 0 : EnvelopeOf(montage, playing);
+}
+
+void RunStopFade(PlayingMontage& playing, Time dt) {
+  if (!playing.stopped) return;
+  playing.stop_left = std::max<Time>(playing.stop_left - dt, 0);
+  if (playing.stop_left == 0) playing.over = true;
+}
+
+// Those that playing from `start` to just before `end` would send.
+uint64_t CountEvents(const NotifyTrack& track, Time start, Time end) {
+  uint64_t count = 0;
+  for (const Notify& notify : track.notifies()) {
+    if (notify.time >= start && notify.time < end) count += notify.is_window() ? 2 : 1;
+  }
+  return count;
+}
+
+}  // namespace
+
+void MontagePlayer::Play(int index, double rate, int section) {
+  const Montage& montage = graph_.montages[index];
+  std::vector<PlayingMontage>& all = character_.montages;
+  for (PlayingMontage& other : all) {
+    if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in);
+  }
+  PlayingMontage playing{
+      .montage = index,
+      .serial = all.empty() ? 0 : all.back().serial + 1,
+      .rate = std::clamp(montage.rate * rate, 1 / kLargestCount, kFastestMontageRate),
+      .section = section,
+      .cursor = {montage.sections[section].start}};
+  for (size_t i = 0; i < montage.sections.size(); ++i) playing.next[i] = montage.sections[i].next;
+  playing.last_time = playing.cursor.time;
+  playing.weight = WeightOf(montage, playing);
+  if (montage.blend_in == 0) character_.this_step.jumps.at_start = true;
+
+  if (all.size() >= kMaxPlayingMontages) {
+    const auto least_missed = std::min_element(all.begin(), all.end(), [](auto& a, auto& b) {
+      return std::pair(!a.stopped, a.weight) < std::pair(!b.stopped, b.weight);
+    });
+    Abandon(*least_missed);
+    all.erase(least_missed);
+  }
+  all.push_back(playing);
+}
+
+void MontagePlayer::Stop(int montage, Time blend_out) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.montage == montage) StopOne(playing, blend_out);
+  }
+}
+
+bool MontagePlayer::Jump(int montage, int section) {
+  PlayingMontage* playing = FindRunning(montage);
+  if (playing == nullptr) return false;
+  CloseWindows(*playing);
+  playing->section = section;
+  playing->cursor = {graph_.montages[montage].sections[section].start};
+  character_.this_step.jumps.at_start = true;
+  return true;
+}
+
+bool MontagePlayer::SetNext(int montage, int section, int next) {
+  PlayingMontage* playing = FindRunning(montage);
+  if (playing != nullptr) playing->next[section] = next;
+  return playing != nullptr;
+}
+
+void MontagePlayer::StopDisallowed(const Probes& probes) {
+  for (PlayingMontage& playing : character_.montages) {
+    const Montage& montage = graph_.montages[playing.montage];
+    if (!playing.stopped && montage.when.Evaluate(character_.values.data(), probes) == 0) {
+      StopOne(playing, montage.blend_out);
+    }
+  }
+}
+
+void MontagePlayer::Advance(Time dt) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (!playing.over) AdvanceOne(playing, dt);
+  }
+}
+
+bool MontagePlayer::StopAll(Time blend_out, Time dt) {
+  bool any = false;
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.over) continue;
+    any = true;
+    // An earlier stop's fade has run for this step already.
+    if (playing.stopped && blend_out - dt >= playing.stop_left) continue;
+    StartStopFade(playing, blend_out, 1);
+    RunStopFade(playing, dt);
+    playing.weight = WeightOf(graph_.montages[playing.montage], playing);
+  }
+  return any;
+}
+
+void MontagePlayer::Abandon(PlayingMontage& playing) { StopOne(playing, 0); }
+
+void MontagePlayer::CloseWindows(PlayingMontage& playing, double fraction) {
+  graph_.clips[graph_.montages[playing.montage].clip].notifies.CloseWindows(
+      playing.cursor, TargetOf(playing), fraction);
+}
+
+void MontagePlayer::EndStep() {
+  std::erase_if(character_.montages, [](const PlayingMontage& playing) { return playing.over; });
+  for (PlayingMontage& playing : character_.montages) {
+    playing.last_time = playing.cursor.time;
+    playing.last_weight = playing.weight;
+  }
+}
+
+PlayingMontage* MontagePlayer::FindRunning(int montage) {
+  for (PlayingMontage& playing : character_.montages) {
+    if (playing.montage == montage && !playing.stopped && !playing.over) return &playing;
+  }
+  return nullptr;
+}
+
+void MontagePlayer::StopOne(PlayingMontage& playing, Time blend_out) {
+  if (playing.over || (playing.stopped && blend_out > playing.stop_left)) return;
+  StartStopFade(playing, blend_out, 0);
+}
+
+void MontagePlayer::StartStopFade(PlayingMontage& playing, Time blend_out, double fraction) {
+  if (!playing.stopped) {
+    CloseWindows(playing, fraction);
+    const EventSource source = TargetOf(playing).source;
+    events_.Send(source, EventKind::kMontageInterrupted, *source.name, fraction);
+  }
+  playing.stopped = true;
+  playing.stop_weight = playing.weight;
+  playing.stop_left = playing.stop_duration = blend_out;
+  if (blend_out == 0) {
+    playing.over = true;
+    playing.weight = 0;
+    character_.this_step.jumps.at_start = true;
+  }
+}
+
+void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
+  const Montage& montage = graph_.montages[playing.montage];
+  const PackedClip& clip = graph_.poses.clips[montage.clip];
+  const NotifyTrack& notifies = graph_.clips[montage.clip].notifies;
+  const Time distance = Scaled(dt, playing.rate);
+  playing.elapsed = std::min(playing.elapsed + dt, montage.blend_in);
+  RunStopFade(playing, dt);
+
+  // Events carry the weight after the step, so that comes first.
+  PlayingMontage after = playing;
+  WalkSections(montage, after, distance, [](const Stretch&) {}, [](int64_t) {});
+  playing.weight = WeightOf(montage, after);
+
+  NotifyTarget target = TargetOf(playing);
+  target.to = 0;
+  // One that ends without fading out was heard in full until then.
+  if (!playing.stopped) target.source.weight = EnvelopeOf(montage, after);
+  playing.travel = {};
+  const auto play = [&](const Stretch& stretch) {
+    const Time start = playing.cursor.time;
+    if (!clip.ground.empty())
+      playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
+    target.from = target.to;
+    target.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
+    if (!playing.stopped && stretch.before > clip.length && events_.over_budget()) {
+      target.hears = target.opens_windows = false;
+      events_.Drop(CountEvents(notifies, start, start + stretch.length));
+    }
+    // What lies exactly on a section's end belongs to the section after it in the clip.
+    const bool stops_short = stretch.leaves && start + stretch.length < clip.length;
+    if (!stops_short || stretch.length > 0) {
+      notifies.Cross(playing.cursor, stretch.length - (stops_short ? 1 : 0), false, target);
+    }
+    if (stops_short) playing.cursor.started = false;  // In case it holds there and then plays on.
+    if (stretch.leaves) notifies.CloseWindows(playing.cursor, target, target.to);
+  };
+  const auto skip = [&](int64_t laps) {
+    RootMotion lap;
+    ForEachSectionOfLap(playing, [&](int index, int /*next*/) {
+      const Montage::Section& section = montage.sections[index];
+      if (!clip.ground.empty())
+        lap = lap * clip.Travel(section.start, section.end - section.start, false);
+      if (!playing.stopped) events_.Drop(laps * CountEvents(notifies, section.start, section.end));
+    });
+    playing.travel = playing.travel * Repeated(lap, laps);
+  };
+  WalkSections(montage, playing, distance, play, skip);
+  if (!playing.stopped) ReportEnding(playing, target.to);
+}
+
+void MontagePlayer::ReportEnding(PlayingMontage& playing, double finished_at) {
+  const Montage& montage = graph_.montages[playing.montage];
+  const EventSource source = TargetOf(playing).source;
+  const bool blending_out = SecondsLeft(montage, playing) <= ToSeconds(montage.blend_out);
+  if (blending_out && !playing.blending_out) {
+    events_.Send(source, EventKind::kMontageBlendingOut, montage.name, finished_at);
+  }
+  playing.blending_out = blending_out;
+  if (playing.over) {
+    events_.Send(source, EventKind::kMontageFinished, montage.name, finished_at);
+    if (montage.blend_out == 0) character_.this_step.jumps.at_end = true;
+  }
+}
+
+NotifyTarget MontagePlayer::TargetOf(const PlayingMontage& playing) const {
+  const int64_t order = playing.serial + std::numeric_limits<int64_t>::min();
+  return {events_,
+          {order, &graph_.montages[playing.montage].name, playing.weight},
+          !playing.stopped,
+          !playing.stopped};
+}
+
+std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt) {
+  std::optional<Time> first;
+  const auto consider = [&](double time, Time fade) {
+    if (fade < dt && time >= 1 && time < static_cast<double>(first.value_or(dt))) {
+      first = static_cast<Time>(time);
+    }
+  };
+  for (const PlayingMontage& playing : character.montages) {
+    if (playing.over) continue;
+    if (playing.stopped)
+      consider(static_cast<double>(playing.stop_left - 1), playing.stop_duration);
+    const Montage& montage = character.graph->montages[playing.montage];
+    if (const std::optional<Time> left = ClipTimeLeft(montage, playing)) {
+      consider(static_cast<double>(*left - 1) / playing.rate, montage.blend_out);
+    }
+  }
+  return first;
+}
+
+bool IsMontagePlaying(const Character& character, int montage) {
+  return std::any_of(
+      character.montages.begin(), character.montages.end(),
+      [&](const auto& playing) { return !playing.over && playing.montage == montage; });
+}
+
+bool IsSlotPlaying(const Character& character, int slot) {
+  return std::any_of(
+      character.montages.begin(), character.montages.end(), [&](const auto& playing) {
+        return !playing.over && character.graph->montages[playing.montage].slot == slot;
+      });
+}
+
+double SlotCover(const Character& character, int slot) {
+  double cover = 0;
+  for (const PlayingMontage& playing : character.montages) {
+    const Montage& montage = character.graph->montages[playing.montage];
+    if (montage.slot == slot && !character.graph->clips[montage.clip].additive) {
+      cover += playing.weight;
+    }
+  }
+  return std::min(cover, 1.0);
+}
+
+}  // namespace posewire

@@ -1,0 +1,38 @@
+// The values that expressions read.
+#pragma once
+
+#include "core/runtime/expression/expression.h"
+#include "core/runtime/fields.h"
+#include "core/runtime/graph/character.h"
+
+namespace posewire {
+
+// The largest magnitude of a float parameter.
+inline constexpr double kLargestParameter = 1e30;
+
+enum class ParameterType : uint8_t { kFloat, kBool, kInt, kVector, kTrigger };
+
+struct Parameter {
+  bool is_smoothed() const { return value != target; }
+
+  // Moves the value toward the target, or in a character's first step all the way.
+  void Smooth(Character& character, Time dt) const;
+
+  ParameterType type = ParameterType::kFloat;
+  // Indices of the first field that expressions read, and of the first that the game sets.
+  uint32_t value = 0;
+  uint32_t target = 0;
+  double half_life = 0;  // Seconds.
+  double max_speed = 0;  // Per second.
+
+  POSEWIRE_FIELDS(type, value, target, half_life, max_speed)
+};
+
+struct Variable {
+  Expression expression;
+  uint32_t value = 0;  // Index of its first field.
+
+  POSEWIRE_FIELDS(expression, value)
+};
+
+}  // namespace posewire

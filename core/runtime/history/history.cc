@@ -1,0 +1,92 @@
+#include "core/runtime/history/history.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/runtime/base/text.h"
+
+namespace posewire {
+
+History::History(Time window, uint64_t tick, Time time) : window_(window) {
+  Frame& frame = *frames_.emplace_back(std::make_shared<Frame>());
+  frame.tick = tick;
+  frame.time = time;
+}
+
+Frame& History::Push(Time dt) {
+  std::shared_ptr<Frame> frame;
+  if (spare_.empty()) {
+    frame = std::make_shared<Frame>();
+  } else {
+    frame = std::move(spare_.back());
+    spare_.pop_back();
+  }
+  const Frame& last = newest();
+  frame->tick = last.tick + 1;
+  frame->time = last.time + dt;
+  frame->ReserveAs(last);
+  // The list reaches twice the window before Trim() closes its gap.
+  if (const size_t room = 2 * frames().size() + 2; frames_.capacity() < room) {
+    frames_.reserve(2 * room);
+  }
+  return *frames_.emplace_back(std::move(frame));
+}
+
+void History::Trim() {
+  const Time horizon = newest().time - window_;
+  while (first_ + 1 < frames_.size() &&
+         (frames_.size() - first_ > kMaxFrames ||
+          (frames_[first_]->time < horizon && frames_[first_ + 1]->time <= horizon))) {
+    Recycle(frames_[first_++]);
+  }
+  // Closing the gap only when it is half the list moves one frame a step.
+  if (2 * first_ < frames_.size()) return;
+  frames_.erase(frames_.begin(), frames_.begin() + static_cast<ptrdiff_t>(first_));
+  first_ = 0;
+}
+
+void History::RewindTo(uint64_t tick) {
+  while (newest().tick > tick) {
+    Recycle(frames_.back());
+    frames_.pop_back();
+  }
+}
+
+const Frame* History::Find(uint64_t tick) const {
+  if (tick < oldest().tick || tick > newest().tick) return nullptr;
+  return frames()[tick - oldest().tick].get();
+}
+
+Result<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {
+  if (!tick) return Instant{&newest()};
+  if (!std::isfinite(*tick)) {
+    return Error{Reason::kInvalidField, std::string(field),
+                 "must be finite, but is " + NumberText(*tick)};
+  }
+  if (*tick < static_cast<double>(oldest().tick) || *tick > static_cast<double>(newest().tick)) {
+    return Error{Reason::kTickOutsideHistory, std::string(field),
+                 "tick " + NumberText(*tick, 15) + " is outside the history, which holds ticks " +
+                     std::to_string(oldest().tick) + " to " + std::to_string(newest().tick)};
+  }
+  const auto whole = static_cast<uint64_t>(*tick);
+  const double fraction = *tick - static_cast<double>(whole);
+  return Instant{Find(whole), fraction > 0 ? Find(whole + 1) : nullptr, fraction};
+}
+
+size_t History::MemoryBytes() const {
+  size_t bytes = 0;
+  for (const Frames list : {frames(), Frames(spare_)}) {
+    for (const std::shared_ptr<Frame>& frame : list) bytes += frame->MemoryBytes();
+  }
+  return bytes;
+}
+
+void History::Recycle(std::shared_ptr<Frame>& frame) {
+  if (frame.use_count() == 1) {
+    // Copying the pointer orders this after another thread's last use; use_count() does not.
+    spare_.emplace_back(frame)->Clear();
+  }
+  frame = nullptr;
+}
+
+}  // namespace posewire

@@ -1,0 +1,68 @@
+// A session's recent ticks.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/runtime/base/error.h"
+#include "core/runtime/history/frame.h"
+
+namespace posewire {
+
+// A tick, or a fraction of the way to the next.
+struct Instant {
+  const Frame* frame = nullptr;
+  const Frame* next = nullptr;  // Null at a whole tick.
+  double fraction = 0;
+};
+
+// Consecutive frames, never fewer than one. Frames that it lets go are reused, unless a copy of the
+// history shares them; a copy may be read and destroyed on another thread.
+class History {
+ public:
+  using Frames = std::span<const std::shared_ptr<Frame>>;
+
+  static constexpr size_t kMaxFrames = 8192;
+
+  // Starts with an empty frame. It will keep enough to reach `window` back.
+  explicit History(Time window, uint64_t tick = 0, Time time = 0);
+
+  // A copy that shares the frames. Neither may change those.
+  History Share() const { return {window_, frames()}; }
+
+  // Adds the frame of the next tick, for the caller to size and fill.
+  Frame& Push(Time dt);
+
+  // Lets go of the frames that the window no longer needs.
+  void Trim();
+
+  // Lets go of the frames after `tick`, which it holds.
+  void RewindTo(uint64_t tick);
+
+  const Frame& oldest() const { return *frames_[first_]; }
+  const Frame& newest() const { return *frames_.back(); }
+  Frame& newest() { return *frames_.back(); }
+  Frames frames() const { return Frames(frames_).subspan(first_); }
+
+  // Null if it does not hold that tick.
+  const Frame* Find(uint64_t tick) const;
+
+  // Without a tick, the newest. An error names `field`.
+  Result<Instant> Locate(std::optional<double> tick, std::string_view field = "tick") const;
+
+  size_t MemoryBytes() const;
+
+ private:
+  History(Time window, Frames frames) : window_(window), frames_(frames.begin(), frames.end()) {}
+
+  void Recycle(std::shared_ptr<Frame>& frame);
+
+  Time window_;
+  std::vector<std::shared_ptr<Frame>> frames_;
+  size_t first_ = 0;  // Those before it have gone.
+  std::vector<std::shared_ptr<Frame>> spare_;
+};
+
+}  // namespace posewire

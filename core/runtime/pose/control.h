@@ -1,0 +1,98 @@
+// Pose operations that change a few bones in scalar code, such as IK.
+#pragma once
+
+#include <array>
+
+#include "core/runtime/fields.h"
+#include "core/runtime/pose/local_pose.h"
+#include "core/runtime/pose/recipe.h"
+
+namespace posewire {
+
+// How far an operation can take a pose beyond what the graph's clips hold.
+struct BoundsInflation {
+  double offset = 0;     // Added to local positions, summed over bones.
+  double scale = 1;      // A factor on local scales, multiplied over bones; at least 1.
+  double own_scale = 1;  // The largest factor on a bone's own scale; at least 1.
+
+  POSEWIRE_FIELDS(offset, scale, own_scale)
+};
+
+// A local pose under change, by the skeleton's bone indices.
+class PoseEditor {
+ public:
+  PoseEditor(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent, PoseBlock* pose)
+      : layout_(layout), extent_(extent), rest_(rest), pose_(pose) {}
+
+  // Whether the bone is being computed; if so, so are its ancestors. Only such bones may be used.
+  bool Has(int bone) const { return layout_.slots[bone] < extent_.slots; }
+
+  Transform Local(int bone) const { return LocalAt(layout_.slots[bone]); }
+
+  // The model-space matrix of the bone's parent.
+  Affine ParentMatrix(int bone) const {
+    Affine matrix;
+    for (int slot = layout_.parents[layout_.slots[bone]]; slot != kNoBone;
+         slot = layout_.parents[slot]) {
+      matrix = ToAffine(LocalAt(slot)) * matrix;
+    }
+    return matrix;
+  }
+
+  void SetRotation(int bone, const Quat& rotation) {
+    posewire::SetRotation(pose_, layout_.slots[bone], Normalized(rotation));
+  }
+  // For the bone that the control declared as moved.
+  void SetPosition(int bone, const Vec3& position) {
+    SetVector(pose_, layout_.slots[bone], kPosition, position);
+  }
+  // `part` is kScale or kOwnScale, as the control declared when it was compiled.
+  void Multiply(int bone, int part, const Vec3& factor) {
+    const int slot = layout_.slots[bone];
+    SetVector(pose_, slot, part, VectorAt(pose_, slot, part) * factor);
+  }
+
+ private:
+  Transform LocalAt(int slot) const {
+    return {VectorAt(slot < extent_.moved_slots ? pose_ : rest_, slot, kPosition),
+            RotationAt(pose_, slot),
+            VectorAt(extent_.components > kScale ? pose_ : rest_, slot, kScale)};
+  }
+
+  const BoneLayout& layout_;
+  PoseExtent extent_;
+  const PoseBlock* rest_;
+  PoseBlock* pose_;
+};
+
+// What a control is told at one tick; by convention the first is its alpha.
+using ControlArguments = std::array<float, 12>;
+
+inline Vec3 VectorArgument(const ControlArguments& arguments, int first) {
+  return {arguments[first], arguments[first + 1], arguments[first + 2]};
+}
+
+// Immutable. Both functions must be safe for any finite arguments, which may come from a snapshot.
+class PoseControl {
+ public:
+  virtual ~PoseControl() = default;
+
+  // The result for a bone must not depend on which other bones are being computed.
+  virtual void Apply(const ControlArguments& arguments, PoseEditor& pose) const = 0;
+
+  // Turning bones needs none.
+  virtual BoundsInflation Inflation(const ControlArguments& /*arguments*/) const { return {}; }
+};
+
+// The arguments that stand before the control at `index`; those not given are 0.
+inline ControlArguments ArgumentsOf(std::span<const Op> ops, size_t index) {
+  size_t first = index;
+  while (first > 0 && ops[first - 1].kind() == OpKind::kArguments) --first;
+  ControlArguments arguments{};
+  for (size_t i = 0; i < std::min(2 * (index - first), arguments.size()); ++i) {
+    arguments[i] = ops[first + i / 2].argument(static_cast<int>(i % 2));
+  }
+  return arguments;
+}
+
+}  // namespace posewire

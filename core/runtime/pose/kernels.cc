@@ -1,0 +1,111 @@
+// Highway compiles this file once for each instruction set, by including it again.
+
+// SVE's vectors have no size, so they cannot be members; the others would add nothing.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_SSSE3)
+// Keeps the scalar set even where a vector one is the baseline.
+#ifndef HWY_COMPILE_ONLY_STATIC
+#define HWY_COMPILE_ALL_ATTAINABLE
+#endif
+
+#include "core/runtime/pose/kernels.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/runtime/pose/kernels.cc"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "core/runtime/pose/capture_kernels-inl.h"
+#include "core/runtime/pose/crowd_kernel-inl.h"
+#include "core/runtime/pose/local_kernels-inl.h"
+#include "core/runtime/pose/lone_kernel-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace posewire::HWY_NAMESPACE {
+
+// A few characters take narrow vectors, which move less memory for the same bits.
+template <Scales kKind>
+static void OutputChangingScales(const OutputJob& job) {
+  if (job.lanes.size() <= 4) {
+    CrowdKernel<hn::CappedTag<float, 4>, kKind>(job).Run();
+  } else {
+    CrowdKernel<Wide, kKind>(job).Run();
+  }
+}
+
+static void Output(const OutputJob& job) {
+  if (job.assets->scale_kind == ScaleKind::kGeneral) {
+    OutputChangingScales<Scales::kGeneral>(job);
+  } else if (job.local || job.extent.components > kScale) {
+    OutputChangingScales<Scales::kUniform>(job);
+  } else if (job.lanes.size() > 2) {
+    CrowdKernel<Wide, Scales::kFixed>(job).Run();
+  } else {
+    for (const OutputLane& character : job.lanes) LoneKernel(job, character).Run();
+  }
+}
+
+static void CopyNonTemporal(std::span<const std::byte> from, std::byte* to) {
+  const size_t head =
+      std::min(from.size(), (0 - reinterpret_cast<uintptr_t>(to)) % kCacheLineBytes);
+  const size_t tail = from.size() - (from.size() - head) % kCacheLineBytes;
+  for (size_t at = head; at < tail; at += kLanes * sizeof(float)) {
+    const Floats floats = hn::LoadU(Wide(), reinterpret_cast<const float*>(&from[at]));
+    hn::Stream(floats, Wide(), reinterpret_cast<float*>(to + at));
+  }
+  hwy::FlushStream();
+  std::memcpy(to, from.data(), head);
+  std::memcpy(to + tail, from.data() + tail, from.size() - tail);
+}
+
+}  // namespace posewire::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+namespace posewire::HWY_NAMESPACE {
+
+static const Kernels* GetKernels() {
+  static constexpr Kernels kKernels = {kLanes,  &MixLayers, &Offset,
+                                       &Output, &Bound,     &CopyNonTemporal};
+  return &kKernels;
+}
+
+}  // namespace posewire::HWY_NAMESPACE
+
+#if HWY_ONCE && defined(HWY_COMPILE_ONLY_STATIC)
+// Highway's library would define this, for its assertions.
+void hwy::Abort(const char* /*file*/, int /*line*/, const char* /*format*/, ...) { std::abort(); }
+
+std::vector<posewire::KernelSet> posewire::SupportedKernelSets() {
+  return {{hwy::TargetName(HWY_STATIC_TARGET), HWY_STATIC_DISPATCH(GetKernels)()}};
+}
+#elif HWY_ONCE
+namespace posewire {
+
+std::vector<KernelSet> SupportedKernelSets() {
+  struct Candidate {
+    const char* name;
+    int64_t target;
+    const Kernels* (*get)();  // Null if the set was not compiled.
+  };
+  const std::array<Candidate, 4> candidates = {{
+      {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(GetKernels)},
+      {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(GetKernels)},
+      {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(GetKernels)},
+      {"neon", HWY_NEON, HWY_CHOOSE_NEON(GetKernels)},
+  }};
+  std::vector<KernelSet> sets;
+  for (const Candidate& candidate : candidates) {
+    if (candidate.get != nullptr && (hwy::SupportedTargets() & candidate.target) != 0) {
+      sets.push_back({candidate.name, candidate.get()});
+    }
+  }
+  sets.push_back({"scalar", (HWY_CHOOSE_FALLBACK(GetKernels))()});
+  return sets;
+}
+
+}  // namespace posewire
+#endif

@@ -1,0 +1,167 @@
+#include "core/runtime/query/bone_poser.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace posewire {
+namespace {
+
+// Where a bone's floats go on after its transform.
+constexpr int kExtra = FloatsPerBone(BoneFormat::kTransform);
+
+Vec3 Vec3From(const float* f) { return {f[0], f[1], f[2]}; }
+
+Transform TransformFrom(const float* f, const Vec3& origin) {
+  return {Vec3From(f) + origin, {f[3], f[4], f[5], f[6]}, Vec3From(f + 7)};
+}
+
+Transform BlendPlacements(const Placement& a, const Placement& b, double fraction) {
+  return Blend(Transform{PositionOf(a), RotationOf(a)}, Transform{PositionOf(b), RotationOf(b)},
+               fraction);
+}
+
+// Of a bone in any of the formats that have a scale.
+[[gnu::always_inline]] inline float LongestAxis(const float* f) {
+  return std::max({std::abs(f[7]), std::abs(f[8]), std::abs(f[9])});
+}
+
+}  // namespace
+
+CharacterInstant::CharacterInstant(const Instant& at, const CharacterFrame& present)
+    : instant(at), character_frame(&present) {
+  const CharacterFrame* later =
+      at.next == nullptr ? nullptr : at.next->FindNear(present.id, at.frame->IndexOf(present));
+  if (later != nullptr && !later->jumps.cut && graph().HasBonesOf(at.next->GraphOf(*later))) {
+    next = later;
+  }
+}
+
+Result<CharacterInstant> FindCharacter(const Instant& instant, uint64_t character) {
+  if (const CharacterFrame* character_frame = instant.frame->Find(character))
+    return CharacterInstant(instant, *character_frame);
+  return CharacterNotFound(character, " at tick " + std::to_string(instant.frame->tick));
+}
+
+void BonePoser::Pose(const CharacterInstant& character, std::span<const int> bones, Space space) {
+  if (bones.empty()) return;
+  const Instant& instant = character.instant;
+  fraction_ = character.next == nullptr ? 0 : instant.fraction;
+  // Blending bones in the world would take them along the chord of a turn, instead of its arc.
+  placement_.reset();
+  if (fraction_ > 0 && space == Space::kWorld) {
+    placement_ =
+        BlendPlacements(character.character_frame->placement, character.next->placement, fraction_);
+    space = Space::kModel;
+  }
+  const PoseAssets* const assets = &character.graph().poses;
+  const PoseAssets* const later =
+      fraction_ > 0 ? &instant.next->GraphOf(*character.next).poses : assets;
+  const bool local = space == Space::kLocal;
+  const bool sheared = std::max(assets->scale_kind, later->scale_kind) == ScaleKind::kGeneral;
+  format_ = sheared ? BoneFormat::kWhole : BoneFormat::kTransform;
+  if (local) format_ = BoneFormat::kLocal;
+  bone_floats_ = FloatsPerBone(format_);
+
+  std::array<PoseTask, 2> tasks{
+      TaskFor(*instant.frame, *character.character_frame, bones.size(), space, first_)};
+  if (fraction_ > 0) tasks[1] = TaskFor(*instant.next, *character.next, bones.size(), space, next_);
+  const size_t together = fraction_ > 0 && later == assets ? 2 : 1;
+  poser_.Pose({assets, bones, format_, local}, {tasks.data(), together});
+  if (later != assets) poser_.Pose({later, bones, format_, local}, {&tasks[1], 1});
+}
+
+BonePose BonePoser::Bone(size_t index) const {
+  if (fraction_ > 0) {
+    BonePose bone = BlendedBone(index);
+    if (!placement_) return bone;
+    bone.matrix = ToAffine(*placement_) * bone.matrix;
+    bone.transform.position = bone.matrix.position;
+    bone.transform.rotation = placement_->rotation * bone.transform.rotation;
+    return bone;
+  }
+  const float* const first = &first_.floats[index * bone_floats_];
+  const Transform a = TransformFrom(first, first_.origin);
+  if (format_ != BoneFormat::kWhole) {
+    return {a, format_ == BoneFormat::kLocal ? Vec3From(first + kExtra) : kUnitScale, ToAffine(a)};
+  }
+  const float* const axes = first + kExtra;
+  return {a, kUnitScale, {Vec3From(axes), Vec3From(axes + 3), Vec3From(axes + 6), a.position}};
+}
+
+BonePose BonePoser::BlendedBone(size_t index) const {
+  const float* const first = &first_.floats[index * bone_floats_];
+  const float* const next = &next_.floats[index * bone_floats_];
+  const Transform a = TransformFrom(first, {});
+  const Transform b = TransformFrom(next, {});
+  const Transform blend = Blend(a, b, fraction_);
+  if (format_ != BoneFormat::kWhole) {
+    return {blend,
+            format_ == BoneFormat::kLocal
+                ? Lerp(Vec3From(first + kExtra), Vec3From(next + kExtra), fraction_)
+                : kUnitScale,
+            ToAffine(blend)};
+  }
+  // A matrix blends as its rotation and, apart from that, its stretch, so a turning bone keeps its
+  // size.
+  const auto axis = [&](int at) {
+    return Rotate(blend.rotation,
+                  Lerp(Rotate(Inverse(a.rotation), Vec3From(first + at)),
+                       Rotate(Inverse(b.rotation), Vec3From(next + at)), fraction_));
+  };
+  return {blend, kUnitScale, {axis(kExtra), axis(kExtra + 3), axis(kExtra + 6), blend.position}};
+}
+
+// A blended bone stretches no more than it does at one of its two ticks.
+bool BonePoser::MayTouch(size_t index, double radius, const Corridor& corridor) const {
+  const WholeTick& later = fraction_ == 0 ? first_ : next_;
+  const float* const first = &first_.floats[index * bone_floats_];
+  const float* const next = &later.floats[index * bone_floats_];
+  Vec3 centre = Lerp(Vec3From(first), Vec3From(next), fraction_) + first_.origin;
+  if (placement_) centre = placement_->position + Rotate(placement_->rotation, centre);
+  // The scale gives the axes' lengths. Axes that lean together stretch by up to their diagonal.
+  const double lean = format_ == BoneFormat::kWhole ? std::numbers::sqrt3 : 1;
+  const double stretch = std::max(LongestAxis(first), LongestAxis(next)) * lean;
+  return corridor.MayTouch(centre, radius * stretch * kReachMargin);
+}
+
+// The earlier recipe runs forward and the later one backward, to the same moment, and the two are
+// cross-faded: that follows both the clips and the weights. Where the pose jumped, only the recipe
+// on the right side of the jump counts.
+Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
+                                 const CharacterFrame& character_frame, int bone, double fraction) {
+  const CompiledGraph& graph = frame.GraphOf(character_frame);
+  const CharacterFrame* earlier =
+      before == nullptr || character_frame.jumps.cut ? nullptr : before->Find(character_frame.id);
+  const Time dt = before == nullptr ? 0 : frame.time - before->time;
+  const Time passed = Scaled(dt, fraction);
+
+  ShiftedRecipe to{frame.RecipeOf(character_frame), passed - dt};
+  ShiftedRecipe from = to;
+  if (earlier != nullptr && &before->GraphOf(*earlier) == &graph &&
+      !character_frame.jumps.at_start) {
+    from = {before->RecipeOf(*earlier), passed};
+    if (character_frame.jumps.at_end) to = from;
+  }
+  std::array<float, FloatsPerBone(BoneFormat::kMatrix)> m{};
+  poser_.PoseBetween({&graph.poses, {&bone, 1}, BoneFormat::kMatrix}, from, to,
+                     static_cast<float>(fraction), reinterpret_cast<std::byte*>(m.data()));
+
+  const Placement& start = (earlier != nullptr ? earlier : &character_frame)->placement;
+  return ToAffine(BlendPlacements(start, character_frame.placement, fraction)) *
+         Affine{Vec3From(m.data()), Vec3From(&m[3]), Vec3From(&m[6]), Vec3From(&m[9])};
+}
+
+PoseTask BonePoser::TaskFor(const Frame& frame, const CharacterFrame& character_frame, size_t bones,
+                            Space space, WholeTick& out) const {
+  if (out.floats.size() < bones * bone_floats_) out.floats.resize(bones * bone_floats_);
+  PoseTask task{
+      frame.RecipeOf(character_frame), {}, reinterpret_cast<std::byte*>(out.floats.data())};
+  out.origin = {};
+  if (space == Space::kWorld) {
+    out.origin = PositionOf(character_frame.placement);
+    task.placement.rotation = character_frame.placement.rotation;
+  }
+  return task;
+}
+
+}  // namespace posewire

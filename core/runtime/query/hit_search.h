@@ -1,0 +1,63 @@
+// What all hit queries share: whom to skip, whom to pose, and which hits to keep.
+#pragma once
+
+#include <span>
+
+#include "core/runtime/query/hit_queries.h"
+
+namespace posewire {
+
+// One query's search. It uses the context's scratch space, so only one may exist at a time.
+class HitSearch {
+ public:
+  HitSearch(const HitFilter& ignore, QueryContext& context);
+
+  // Calls `visit(character)` for each character that is not ignored and that may have a hitbox in
+  // the corridor. Nobody is posed to find out.
+  template <typename Visit>
+  void ForEachNear(const Instant& instant, const Corridor& corridor, Visit visit) {
+    for (const CharacterFrame& character_frame : instant.frame->character_frames) {
+      if (instant.frame->GraphOf(character_frame).hitboxes.empty()) continue;
+      const CharacterInstant character(instant, character_frame);
+      if (MayTouch(character, corridor) && !Ignores(character_frame.id)) visit(character);
+    }
+  }
+
+  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored and
+  // that may touch the corridor.
+  template <typename Visit>
+  void ForEachHitbox(const CharacterInstant& character, const Corridor& corridor, Visit visit) {
+    const CompiledGraph& graph = character.graph();
+    BonePoser& poser = context_.scratch.bones;
+    poser.Pose(character, graph.hitbox_bones, Space::kWorld);
+    size_t index = 0;
+    for (const Hitbox& hitbox : graph.hitboxes) {
+      if (poser.MayTouch(index, hitbox.reach, corridor) && !Ignores(hitbox)) {
+        visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement});
+      }
+      ++index;
+    }
+  }
+
+  bool Ignores(uint64_t character) const;
+
+  // The `order` of the character's best hit so far, or infinity.
+  double BestOrder(uint64_t character) const;
+
+  // Keeps the hit if its `order` is below the character's best so far.
+  void Offer(const CharacterInstant& character, const Hitbox& hitbox, const Contact& contact,
+             double order);
+
+  // Puts the hits in order, and ends the search.
+  std::span<const Hit> Finish();
+
+ private:
+  static bool MayTouch(const CharacterInstant& character, const Corridor& corridor);
+  bool Ignores(const Hitbox& hitbox) const;
+
+  std::span<const std::string_view> ignored_tags_;
+  QueryContext& context_;
+  std::vector<Hit>& hits_;  // By character, until it finishes.
+};
+
+}  // namespace posewire

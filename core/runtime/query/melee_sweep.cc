@@ -1,0 +1,159 @@
+// A socket's segment or capsule, traced through a span of time.
+
+#include <algorithm>
+
+#include "core/runtime/base/ranges.h"
+#include "core/runtime/query/hit_search.h"
+
+namespace posewire {
+namespace {
+
+// A blade that turns 30 times a second then leaves its arc by under 2% of its length.
+constexpr double kSamplesPerSecond = 480;
+
+// Over all the sweeps of one call, which must not hold its session for long.
+constexpr double kMostMeleeSamples = 250'000;
+
+class MeleeSweep {
+ public:
+  MeleeSweep(const MeleeSweepQuery& query, QueryContext& context)
+      : query_(query),
+        context_(context),
+        history_(context.history),
+        search_(query.ignore, context) {}
+
+  Result<std::span<const Hit>> Run() {
+    const double to = query_.to_tick.value_or(static_cast<double>(history_.newest().tick));
+    const double from =
+        query_.from_tick.value_or(std::max(to - 1, static_cast<double>(history_.oldest().tick)));
+    if (const MaybeError error = CheckSpan(from, to)) return *error;
+    earliest_target_tick_ = from - query_.rewind_ticks;
+    const auto last = static_cast<uint64_t>(std::ceil(to));
+    const Frame& first_frame = *history_.Find(static_cast<uint64_t>(from));
+    if (const MaybeError error = ChargeSamples(first_frame, *history_.Find(last))) return *error;
+
+    bool found = false;
+    for (uint64_t tick = std::min(first_frame.tick + 1, last); tick <= last; ++tick) {
+      frame_ = history_.Find(tick);
+      attacker_ = frame_->Find(query_.character);
+      if (attacker_ == nullptr) continue;
+      found = true;
+      const double start = static_cast<double>(tick) - 1;
+      const MaybeError error = SweepTick(std::max(from - start, 0.0), std::min(to - start, 1.0));
+      if (error) return *error;
+    }
+    if (!found) return FindCharacter({history_.Find(last)}, query_.character).error();
+    return search_.Finish();
+  }
+
+ private:
+  MaybeError CheckSpan(double from, double to) const {
+    if (query_.from_tick && query_.to_tick && from > to) {
+      return Error{Reason::kInvalidField, "from_tick", "must not be after to_tick"};
+    }
+    const double rewind = query_.rewind_ticks;
+    if (auto error = RangeError("rewind_ticks", rewind, 0, kLargestCoordinate)) return error;
+    for (const auto& [tick, field] :
+         {std::pair{to, "to_tick"}, {from, "from_tick"}, {from - rewind, "rewind_ticks"}}) {
+      if (const auto instant = history_.Locate(tick, field); !instant.ok()) return instant.error();
+    }
+    return std::nullopt;
+  }
+
+  MaybeError ChargeSamples(const Frame& first, const Frame& last) {
+    const double samples = ToSeconds(last.time - first.time) * kSamplesPerSecond +
+                           static_cast<double>(last.tick - first.tick);
+    if (context_.melee_samples + samples > kMostMeleeSamples) {
+      return Error{Reason::kTooManySweeps, "",
+                   "one call's melee sweeps may take at most " +
+                       std::to_string(static_cast<int>(kMostMeleeSamples)) +
+                       " samples; sweep shorter spans"};
+    }
+    context_.melee_samples += samples;
+    return std::nullopt;
+  }
+
+  static Error NotInGraph(const std::string& field, std::string_view name) {
+    return {Reason::kNotInGraph, field, "this character has no " + field + " {}",
+            std::string(name)};
+  }
+
+  // `from` and `to` are fractions of the tick that made `frame_`.
+  MaybeError SweepTick(double from, double to) {
+    const CompiledGraph& graph = frame_->GraphOf(*attacker_);
+    const std::optional<int> socket = graph.socket_names.Find(query_.socket);
+    if (!socket) return NotInGraph("socket", query_.socket);
+    socket_ = &graph.sockets[*socket];
+    const QueryContext::PoseTimer timer(context_);
+    if (query_.window.empty()) {
+      SweepSpan(from, to);
+      return std::nullopt;
+    }
+    const std::optional<int> window = graph.window_names.Find(query_.window);
+    if (!window) return NotInGraph("window", query_.window);
+    for (const WindowSpan& open : frame_->WindowsOf(query_.character)) {
+      if (open.name == *window && open.from <= to && open.to >= from) {
+        SweepSpan(std::max<double>(from, open.from), std::min<double>(to, open.to));
+      }
+    }
+    return std::nullopt;
+  }
+
+  void SweepSpan(double from, double to) {
+    const Frame* before = history_.Find(frame_->tick - 1);
+    const double seconds =
+        before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
+    const int steps = std::max(1, static_cast<int>(std::ceil(seconds * kSamplesPerSecond)));
+    const auto blade_at = [&](double fraction) {
+      const Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_,
+                                                                socket_->bone, fraction);
+      return Segment{TransformPoint(bone, socket_->placement.position),
+                     TransformPoint(bone, socket_->tip)};
+    };
+    const double start = static_cast<double>(frame_->tick) - 1;
+    Segment last = blade_at(from);
+    for (int step = 0; step < steps; ++step) {
+      const double begin = Lerp(from, to, static_cast<double>(step) / steps);
+      const double end = Lerp(from, to, static_cast<double>(step + 1) / steps);
+      const Segment next = blade_at(end);
+      SweepStep(last, next, start + begin, start + end);
+      last = next;
+    }
+  }
+
+  // Targets stand still, where they are halfway through this short step.
+  void SweepStep(const Segment& from, const Segment& to, double from_tick, double to_tick) {
+    const double target_tick =
+        std::clamp((from_tick + to_tick) / 2 - query_.rewind_ticks, earliest_target_tick_,
+                   static_cast<double>(history_.newest().tick));
+    const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
+    const Corridor path(from, reach);
+    search_.ForEachNear(*history_.Locate(target_tick), path, [&](const CharacterInstant& target) {
+      const uint64_t id = target.character_frame->id;
+      if (id == query_.character || search_.BestOrder(id) <= from_tick) return;
+      search_.ForEachHitbox(target, path, [&](const Hitbox& hitbox, const PlacedShape& shape) {
+        if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
+          search_.Offer(target, hitbox, touch->contact, Lerp(from_tick, to_tick, touch->fraction));
+        }
+      });
+    });
+  }
+
+  const MeleeSweepQuery& query_;
+  QueryContext& context_;
+  const History& history_;
+  HitSearch search_;
+  double earliest_target_tick_ = 0;
+  // Of the tick being swept.
+  const Frame* frame_ = nullptr;
+  const CharacterFrame* attacker_ = nullptr;
+  const Socket* socket_ = nullptr;
+};
+
+}  // namespace
+
+Result<std::span<const Hit>> FindHits(const MeleeSweepQuery& query, QueryContext& context) {
+  return MeleeSweep(query, context).Run();
+}
+
+}  // namespace posewire

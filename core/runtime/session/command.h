@@ -1,0 +1,143 @@
+// What a game tells a character, with every name resolved to an index into its graph.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "core/runtime/base/error.h"
+#include "core/runtime/fields.h"
+#include "core/runtime/graph/compiled_graph.h"
+#include "core/runtime/pose/kernels.h"
+
+namespace posewire {
+
+namespace action {
+
+struct Spawn {
+  int graph = 0;  // Index into Plan::graphs.
+  bool local_human_player = false;
+  bool apply_root_motion = false;
+
+  POSEWIRE_FIELDS(graph, local_human_player, apply_root_motion)
+};
+
+struct Despawn {
+  POSEWIRE_FIELDS()
+};
+
+struct SwapGraph {
+  int graph = 0;
+
+  POSEWIRE_FIELDS(graph)
+};
+
+// A range of one of the lists in Plan::assignments.
+struct SetParameters {
+  int list = 0;
+  int first = 0;
+  int end = 0;
+
+  POSEWIRE_FIELDS(list, first, end)
+};
+
+struct Move {
+  Placement placement;  // Its rotation need not have unit length.
+  bool has_position = false;
+  bool has_rotation = false;
+  bool teleport = false;
+
+  POSEWIRE_FIELDS(placement, has_position, has_rotation, teleport)
+};
+
+struct PlayMontage {
+  int montage = 0;
+  int section = 0;
+  double rate = 1;
+
+  POSEWIRE_FIELDS(montage, section, rate)
+};
+
+struct StopMontage {
+  int montage = 0;
+  std::optional<double> blend_out;  // Seconds; by default, the montage's.
+
+  POSEWIRE_FIELDS(montage, blend_out)
+};
+
+struct JumpToSection {
+  int montage = 0;
+  int section = 0;
+
+  POSEWIRE_FIELDS(montage, section)
+};
+
+struct SetNextSection {
+  int montage = 0;
+  int section = 0;
+  int next = kNoSection;
+
+  POSEWIRE_FIELDS(montage, section, next)
+};
+
+struct SetMaskWeight {
+  int fade = 0;  // Index into CompiledGraph::mask_fades.
+  double weight = 0;
+  double blend_time = 0;  // Seconds.
+
+  POSEWIRE_FIELDS(fade, weight, blend_time)
+};
+
+struct SetLod {
+  int lod = 0;
+
+  POSEWIRE_FIELDS(lod)
+};
+
+struct TakePoseSnapshot {
+  int snapshot = 0;
+
+  POSEWIRE_FIELDS(snapshot)
+};
+
+// Each finds a number that is out of range. The other actions have none.
+MaybeError CheckNumbers(const Move& move);
+MaybeError CheckNumbers(const PlayMontage& play);
+MaybeError CheckNumbers(const StopMontage& stop);
+MaybeError CheckNumbers(const SetMaskWeight& set);
+
+}  // namespace action
+
+// The first stands for none, and no plan that is applied has it.
+using Action = std::variant<std::monostate, action::Spawn, action::Despawn, action::SwapGraph,
+                            action::SetParameters, action::Move, action::PlayMontage,
+                            action::StopMontage, action::JumpToSection, action::SetNextSection,
+                            action::SetMaskWeight, action::SetLod, action::TakePoseSnapshot>;
+
+struct Command {
+  uint64_t character = 0;
+  // As a Roster gives it. With kNone the command fails alone, and its indices are not read.
+  int slot = kNone;
+  Action action;
+
+  POSEWIRE_FIELDS(character, slot, action)
+};
+
+// A number for one of a character's values, which its field allows.
+struct Assignment {
+  uint32_t value = 0;
+  double number = 0;
+
+  POSEWIRE_FIELDS(value, number)
+};
+
+// A step's commands, checked before any is applied.
+struct Plan {
+  std::vector<Command> commands;
+  // Several lists, so that several threads can fill them.
+  std::vector<std::span<const Assignment>> assignments;
+  std::vector<GraphHandle> graphs;
+};
+
+}  // namespace posewire
