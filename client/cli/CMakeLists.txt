@@ -2,7 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 posewire_library(CLI11::CLI11 client_bench client_load
   client_demo client_hitboxes client_import client_render client_scenario client_sdk client_starter client_text
-  client_viewer core_messages_encoding core_runtime_pose core_messages_session engine_archive engine wire)
+  client_viewer core_compiler_graph core_messages_encoding core_messages_session core_runtime_bundle
+  core_runtime_pose engine_archive engine wire)
 target_compile_definitions(client_cli PUBLIC "POSEWIRE_VERSION=\"${PROJECT_VERSION}\"")
 
 posewire_program(posewire client_cli)

@@ -7,6 +7,7 @@
 namespace posewire::cli {
 
 void AddBenchCommand(CLI::App& parent);
+void AddBundleCommand(CLI::App& parent);
 void AddDemoCommand(CLI::App& parent);
 void AddDiffCommand(CLI::App& parent);
 void AddGraphsCommand(CLI::App& parent);

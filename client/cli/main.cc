@@ -56,12 +56,13 @@ absl::Status Main(int argc, char** argv) {
   MakeCommandGroup(app, program);
   // In the order that help lists them.
   for (const auto add :
-       {AddDemoCommand,     AddInitCommand,     AddViewCommand,      AddInfoCommand,
-        AddPoseCommand,     AddHitboxesCommand, AddNodesCommand,     AddSchemaCommand,
-        AddValidateCommand, AddRunCommand,      AddInspectCommand,   AddReplayCommand,
-        AddDiffCommand,     AddUploadCommand,   AddRigsCommand,      AddGraphsCommand,
-        AddSessionsCommand, AddWatchCommand,    AddSnapshotsCommand, AddRecordingsCommand,
-        AddBenchCommand,    AddLoadCommand,     AddHealthCommand,    AddVersionCommand}) {
+       {AddDemoCommand,       AddInitCommand,     AddViewCommand,   AddInfoCommand,
+        AddPoseCommand,       AddHitboxesCommand, AddNodesCommand,  AddSchemaCommand,
+        AddValidateCommand,   AddBundleCommand,   AddRunCommand,    AddInspectCommand,
+        AddReplayCommand,     AddDiffCommand,     AddUploadCommand, AddRigsCommand,
+        AddGraphsCommand,     AddSessionsCommand, AddWatchCommand,  AddSnapshotsCommand,
+        AddRecordingsCommand, AddBenchCommand,    AddLoadCommand,   AddHealthCommand,
+        AddVersionCommand}) {
     add(app);
   }
   try {

@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
-#include "client/cli/inputs.h"
+#include "client/cli/content.h"
 #include "client/render/table.h"
 #include "common/preload.h"
 #include "core/base/names.h"
@@ -17,43 +17,6 @@ struct UploadFlags {
   ConnectionFlags connection;
   bool json = false;
 };
-
-struct Content {
-  std::string name;
-  v1::Rig rig;
-  std::optional<v1::Graph> graph;
-};
-
-// Compiles the graph in this process first, so that a faulty one leaves no rig behind.
-absl::StatusOr<Content> ReadContent(const UploadFlags& flags) {
-  POSEWIRE_ASSIGN_OR_RETURN(const GivenFiles given, SortFiles(flags.files));
-  Content content{.name = !flags.name.empty()
-                              ? flags.name
-                              : (given.text ? *given.text : given.assets[0]).stem().string()};
-  if (!given.text) {
-    POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported,
-                              ImportAndTell(given.assets, WithImportFlags(flags.import)));
-    content.rig = std::move(imported.rig);
-    return content;
-  }
-
-  ScenarioFile file = ReadScenarioOrGraph(*given.text, given.assets);
-  POSEWIRE_RETURN_IF_ERROR(text::Refusal(file.errors));
-  if (file.graphs[0].assets.empty()) return WrongUsage("name the graph's asset files too");
-  file.import = WithImportFlags(flags.import, file.import);
-  file.graphs.resize(1);
-  const std::unique_ptr<Client> local = NewInProcessClient();
-  TemporaryResources resources(local.get(), "upload");
-  const auto keep_rig = [&](const ImportedRig& imported) {
-    TellOfImport(imported);
-    content.rig = imported.rig;
-  };
-  POSEWIRE_ASSIGN_OR_RETURN(const Staged staged, Stage(file, &resources, {keep_rig}));
-  POSEWIRE_RETURN_IF_ERROR(text::Refusal(staged.errors));
-  Tell(staged.warnings);
-  content.graph = std::move(file.graphs[0].graph);
-  return content;
-}
 
 absl::Status WritePreloadFolder(const UploadFlags& flags, const Content& content) {
   if (!content.graph) return WrongUsage("--preload-dir needs a graph as well as its assets");
@@ -71,7 +34,8 @@ absl::Status RunUpload(const UploadFlags& flags) {
   if (!flags.preload_dir.empty() && !flags.connection.server.empty()) {
     return WrongUsage("give --server or --preload-dir, not both");
   }
-  POSEWIRE_ASSIGN_OR_RETURN(Content content, ReadContent(flags));
+  POSEWIRE_ASSIGN_OR_RETURN(Content content, ReadContent(flags.files, flags.import));
+  if (!flags.name.empty()) content.name = flags.name;
   if (!flags.preload_dir.empty()) return WritePreloadFolder(flags, content);
 
   POSEWIRE_ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, OpenServer(flags.connection));
