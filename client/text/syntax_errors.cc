@@ -80,8 +80,7 @@ SyntaxError ExplainSyntaxError(std::string_view text, SyntaxError error, size_t 
         "this does not line up with what comes before; check the indentation, and put "
         "quotes around a value that has a colon";
   } else if (message.starts_with(said::INVALID_UNICODE)) {
-    message = R"(this escape is a surrogate, or no character; write the character itself, or one )"
-              R"(escape such as \U0001F600)";
+    message = "this escape is half of a surrogate pair, or no character at all";
   } else if (message.starts_with(said::INVALID_ESCAPE) || message == said::INVALID_HEX) {
     message += "; in double quotes, write a backslash as \\\\";
   }

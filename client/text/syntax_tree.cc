@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "client/text/indentation.h"
+#include "client/text/surrogate_pairs.h"
 #include "client/text/syntax_errors.h"
 #include "client/unicode/decode.h"
 
@@ -178,7 +179,8 @@ std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
   if (auto error = FindControlCharacter(text)) return *std::move(error);
   if (auto error = FindRunawayBrackets(text)) return *std::move(error);
   // The parser overlooks a quote that is never closed if a line end comes last.
-  const std::string trimmed(text.substr(0, text.find_last_not_of(" \t\n") + 1));
+  const std::string trimmed =
+      JoinSurrogatePairs(text.substr(0, text.find_last_not_of(" \t\n") + 1));
   std::istringstream stream(trimmed);
   TreeBuilder builder(trimmed);
   try {

@@ -210,7 +210,8 @@ TEST(Parse, ReadsTextAsEditorsSaveIt) {
     EXPECT_EQ(Read<v1::Graph>(text).output(), "é😀");
   }
   EXPECT_EQ(Read<v1::Graph>(R"({"output": "\U0001F600"})").output(), "😀");
-  EXPECT_THAT(OnlyError<v1::Graph>(R"({"output": "\ud83d\uDE00"})"), HasSubstr("surrogate"));
+  EXPECT_EQ(Read<v1::Graph>(R"({"output": "\ud83d\uDE00"})").output(), "😀");
+  EXPECT_THAT(OnlyError<v1::Graph>(R"({"output": "\ud83d"})"), HasSubstr("surrogate"));
   EXPECT_EQ(Read<v1::Graph>(R"({"output": "a\/b\\ud83d\\ude00"})").output(), R"(a/b\ud83d\ude00)");
   EXPECT_EQ(Read<v1::StepRequest>("{\"dt\":\t1\t,\n\t\"sequence\": 2\n\t}").sequence(), 2);
   EXPECT_THAT(OnlyError<v1::Graph>("output: caf\xE9"), HasSubstr("UTF-8"));
@@ -221,6 +222,7 @@ TEST(Parse, ReadsTextAsEditorsSaveIt) {
 
 TEST(Parse, CountsColumnsInCharacters) {
   EXPECT_THAT(OnlyError<v1::Graph>("{output: éé, x: 1}"), HasSubstr("f:1:14:"));
+  EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\ud83d\ude00", x: 1})"), HasSubstr("f:1:26:"));
   EXPECT_THAT(OnlyError<v1::Graph>(R"({output: "\U0001F600", x: 1})"), HasSubstr("f:1:24:"));
   EXPECT_THAT(OnlyError<v1::Graph>("{\n\t\"x\": 1}"), HasSubstr("f:2:2:"));
 }
