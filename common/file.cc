@@ -32,14 +32,14 @@ absl::StatusCode CodeOf(std::error_code cause) {
 
 absl::Status FileError(std::string_view action, const std::filesystem::path& path,
                        std::error_code cause) {
-  return Failure(CodeOf(cause), "FILE_ERROR", "",
+  return Failure(CodeOf(cause), Reason::kFileError, "",
                  "cannot " + std::string(action) + " " + path.string() + ": " + cause.message());
 }
 
 absl::Status InFile(const std::filesystem::path& path, const absl::Status& status) {
   if (status.ok()) return status;
   v1::Error error = ToError(status);
-  if (error.reason() == "FILE_ERROR") return status;
+  if (error.reason() == ReasonText(Reason::kFileError)) return status;
   error.set_message(path.string() + ": " + std::string(status.message()));
   error.clear_field();
   return FromError(error);
@@ -75,7 +75,7 @@ absl::StatusOr<File> File::Reopen(const std::filesystem::path& path, uint64_t si
   while (flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) return FileError("lock", path, LastError());
     if (std::chrono::steady_clock::now() > deadline) {
-      return Failure(absl::StatusCode::kFailedPrecondition, "FILE_ERROR", "",
+      return Failure(absl::StatusCode::kFailedPrecondition, Reason::kFileError, "",
                      "another writer still has " + path.string() + " open");
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
@@ -83,7 +83,7 @@ absl::StatusOr<File> File::Reopen(const std::filesystem::path& path, uint64_t si
   struct stat facts{};
   if (fstat(file.descriptor_, &facts) != 0) return FileError("write", path, LastError());
   if (std::cmp_less(facts.st_size, size)) {
-    return Failure(absl::StatusCode::kDataLoss, "FILE_ERROR", "",
+    return Failure(absl::StatusCode::kDataLoss, Reason::kFileError, "",
                    path.string() + " lacks the end of what was written to it");
   }
   if (ftruncate(file.descriptor_, static_cast<off_t>(size)) != 0) {

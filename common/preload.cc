@@ -23,7 +23,7 @@ absl::StatusOr<int> LoadAll(const std::set<std::string>& files, const char* suff
     POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, ReadWholeFile(file));
     Request request;
     if (!request.ParseFromString(bytes)) {
-      return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
+      return Failure(Reason::kMalformedMessage, "",
                      file + ": this is not a serialised " + request.GetTypeName());
     }
     POSEWIRE_RETURN_IF_ERROR(InFile(file, CheckKnownFields(request)));
@@ -71,7 +71,7 @@ absl::Status ReadPreload(
   POSEWIRE_ASSIGN_OR_RETURN(const int rigs, LoadAll(files, kRigSuffix, take_rig));
   POSEWIRE_ASSIGN_OR_RETURN(const int graphs, LoadAll(files, kGraphSuffix, take_graph));
   if (rigs + graphs > 0) return absl::OkStatus();
-  return Failure(absl::StatusCode::kNotFound, "NOTHING_TO_PRELOAD", "",
+  return Failure(Reason::kNothingToPreload, "",
                  directory.string() + " has no *" + kRigSuffix + " or *" + kGraphSuffix + " file");
 }
 

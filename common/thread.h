@@ -11,7 +11,7 @@
 namespace posewire {
 
 inline absl::Status NoThread(const std::system_error& cause) {
-  return Failure(absl::StatusCode::kResourceExhausted, "NO_THREAD", "",
+  return Failure(Reason::kNoThread, "",
                  "cannot start a thread: " + cause.code().message() +
                      "; raise the system's limit on tasks or on memory");
 }

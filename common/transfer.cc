@@ -12,7 +12,7 @@ absl::Status Upload::Add(const v1::Chunk& chunk) {
   POSEWIRE_RETURN_IF_ERROR(Within("chunk", CheckKnownFields(chunk)));
   if (!total_size_) total_size_ = chunk.total_size();
   if (*total_size_ > kLargest) {
-    return Failure(absl::StatusCode::kResourceExhausted, "UPLOAD_TOO_LARGE", "chunk.total_size",
+    return Failure(Reason::kUploadTooLarge, "chunk.total_size",
                    absl::StrCat("is ", *total_size_, " bytes; an upload must be under 2 GiB"));
   }
   if (chunk.data().size() > *total_size_ - bytes_.size()) {
@@ -25,7 +25,7 @@ absl::Status Upload::Add(const v1::Chunk& chunk) {
 
 absl::StatusOr<std::string> Upload::Finish() {
   if (total_size_ == bytes_.size()) return std::move(bytes_);
-  return Failure(absl::StatusCode::kInvalidArgument, "UPLOAD_CUT_OFF", "chunk",
+  return Failure(Reason::kUploadCutOff, "chunk",
                  total_size_ ? absl::StrCat("the upload ended after ", bytes_.size(), " of ",
                                             *total_size_, " bytes")
                              : "the upload ended before its first message");
@@ -40,8 +40,7 @@ absl::StatusOr<bool> Download::Next(v1::Chunk* chunk) {
     chunk->mutable_data()->assign(bytes_, position_, count);
   }
   if (chunk->data().size() < count) {
-    return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
-                   "the file shrank while it was being read");
+    return Failure(Reason::kFileCutOff, "", "the file shrank while it was being read");
   }
   chunk->set_total_size(size_);
   position_ += count;

@@ -23,7 +23,7 @@ namespace {
 // SESSION_EXISTS is about the field that gave the name.
 absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
                                           absl::StatusOr<v1::SessionInfo> created) {
-  if (!HasReason(created.status(), "SESSION_EXISTS")) return created;
+  if (!HasReason(created.status(), Reason::kSessionExists)) return created;
   return Within(field, created.status());
 }
 
@@ -249,7 +249,7 @@ absl::StatusOr<Hosted> Engine::Find(const std::string& name, uint64_t min_sequen
   if (!session.ok() || min_sequence == 0) return session;
   const v1::SessionInfo info = (*session)->DescribeBriefly();
   if (info.sequence() >= min_sequence || info.tick_rate() > 0) return session;
-  return Failure(absl::StatusCode::kFailedPrecondition, "SESSION_BEHIND", "min_sequence",
+  return Failure(Reason::kSessionBehind, "min_sequence",
                  absl::StrCat("is ", min_sequence, ", but session ", Quoted(name),
                               " stands at step ", info.sequence()));
 }

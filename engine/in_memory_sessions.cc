@@ -8,8 +8,7 @@ namespace posewire {
 namespace {
 
 absl::Status NoStore() {
-  return Failure(absl::StatusCode::kFailedPrecondition, "NO_STORE", "",
-                 "this engine has no store to write a checkpoint to");
+  return Failure(Reason::kNoStore, "", "this engine has no store to write a checkpoint to");
 }
 
 }  // namespace

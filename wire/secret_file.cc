@@ -17,7 +17,7 @@ absl::StatusOr<std::string> ReadSecretFile(const std::filesystem::path& path) {
     const bool is_path =
         std::filesystem::exists(path, ignored) || (path.native().find('\n') == std::string::npos &&
                                                    (path.has_extension() || path.is_absolute()));
-    return Failure(absl::StatusCode::kInvalidArgument, "BAD_CREDENTIALS", "",
+    return Failure(Reason::kBadCredentials, "",
                    "cannot read " + (is_path ? path.string() : "the file") + ": " + cause);
   };
   std::error_code cause;

@@ -25,7 +25,7 @@ constexpr unsigned kRereadSeconds = 1;
 
 absl::Status BadCredentials(const std::string& message) {
   ERR_clear_error();
-  return Failure(absl::StatusCode::kInvalidArgument, "BAD_CREDENTIALS", "", message);
+  return Failure(Reason::kBadCredentials, "", message);
 }
 
 // The first of its kind in the file.

@@ -73,7 +73,7 @@ int Spawn(std::span<const std::string> arguments, int pipe, pid_t* id) {
 }
 
 absl::Status CannotStart(int error) {
-  return Failure(absl::StatusCode::kResourceExhausted, "CANNOT_START_PROCESS", "",
+  return Failure(Reason::kCannotStartProcess, "",
                  "cannot start a process: " + std::generic_category().message(error));
 }
 

@@ -48,7 +48,7 @@ absl::Status Refusal(std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) {
     lines += (lines.empty() ? "" : "\n") + diagnostic.ToString();
   }
-  return Failure(absl::StatusCode::kInvalidArgument, kInvalidFileReason, "", lines);
+  return Failure(Reason::kInvalidFile, "", lines);
 }
 
 std::string SourceMap::Entry::FieldOf(std::string_view below) const {

@@ -39,8 +39,6 @@ void SortDiagnostics(std::vector<Diagnostic>* diagnostics);
 // there are none.
 absl::Status Refusal(std::span<const Diagnostic> diagnostics);
 
-inline constexpr std::string_view kInvalidFileReason = "INVALID_FILE";
-
 class SourceMap {
  public:
   // Where a field stands and what to call it.

@@ -17,7 +17,7 @@ constexpr size_t kLargestFile = size_t{1} << 30;
 
 absl::Status CannotRead(const std::filesystem::path& path, int error) {
   return Failure(error == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kInvalidArgument,
-                 "UNREADABLE_FILE", "",
+                 Reason::kUnreadableFile, "",
                  "cannot read " + path.string() + ": " + std::generic_category().message(error));
 }
 

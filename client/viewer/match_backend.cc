@@ -36,8 +36,7 @@ class Pacer {
 };
 
 absl::Status OnlyWatching() {
-  return Failure(absl::StatusCode::kPermissionDenied, "VIEWER_ONLY_WATCHES", "",
-                 "the viewer never changes a live match");
+  return Failure(Reason::kViewerOnlyWatches, "", "the viewer never changes a live match");
 }
 
 class MatchBackend final : public Backend {

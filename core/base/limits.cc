@@ -10,9 +10,8 @@ namespace posewire {
 absl::Status PastLimit(const LimitName& limit, uint64_t most, std::string_view field,
                        std::string_view what) {
   const std::string name(limit.name);
-  v1::Error error =
-      ToError(Failure(absl::StatusCode::kResourceExhausted, limit.reason, field,
-                      absl::StrCat(std::string(what), "; the limit ", name, " is ", most)));
+  v1::Error error = ToError(Failure(
+      limit.reason, field, absl::StrCat(std::string(what), "; the limit ", name, " is ", most)));
   error.set_limit(name);
   return FromError(error);
 }

@@ -12,8 +12,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 absl::Status NotKnownHere(const std::string& what) {
-  return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_FIELD", "",
-                 what + " is unknown to this version of Posewire");
+  return Failure(Reason::kUnknownField, "", what + " is unknown to this version of Posewire");
 }
 
 // `index` is the item of a repeated field.

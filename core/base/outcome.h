@@ -1,8 +1,6 @@
 // Looking at how a call turned out, whether or not it gives a value.
 #pragma once
 
-#include <string_view>
-
 #include "core/base/status.h"
 
 namespace posewire {
@@ -13,8 +11,8 @@ const absl::Status& StatusIn(const absl::StatusOr<Value>& result) {
   return result.status();
 }
 
-inline bool HasReason(const absl::Status& status, std::string_view reason) {
-  return !status.ok() && ToError(status).reason() == reason;
+inline bool HasReason(const absl::Status& status, Reason reason) {
+  return !status.ok() && ToError(status).reason() == ReasonText(reason);
 }
 
 }  // namespace posewire

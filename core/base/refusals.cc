@@ -1,6 +1,5 @@
 #include "core/base/refusals.h"
 
-#include <array>
 #include <string>
 
 #include "absl/strings/str_replace.h"
@@ -10,16 +9,11 @@ namespace posewire {
 
 absl::Status RefuseName(std::string_view field, std::string_view noun, std::string_view name,
                         const NameTable& table) {
-  return Failure(absl::StatusCode::kInvalidArgument, "UNKNOWN_NAME", field,
-                 UnknownName(noun, name, table.names()));
+  return Failure(Reason::kUnknownName, field, UnknownName(noun, name, table.names()));
 }
 
 absl::Status ToStatus(const Error& error) {
-#define POSEWIRE_REASON(enumerator, text, code) std::pair{absl::StatusCode::code, text},
-  constexpr std::array kReasons = {POSEWIRE_RUNTIME_REASONS(POSEWIRE_REASON)};
-#undef POSEWIRE_REASON
-  const auto& [code, reason] = kReasons[static_cast<size_t>(error.reason)];
-  return Failure(code, reason, error.field,
+  return Failure(error.reason, error.field,
                  absl::StrReplaceAll(error.message, {{"{}", Quoted(error.name)}}));
 }
 

@@ -25,18 +25,25 @@ void MendText(Fault& fault) {
 
 }  // namespace
 
-absl::Status Failure(absl::StatusCode code, std::string_view reason, std::string_view field,
+absl::Status Failure(Reason reason, std::string_view field, std::string_view message) {
+#define POSEWIRE_REASON(enumerator, text, code) absl::StatusCode::code,
+  static constexpr std::array kCodes = {POSEWIRE_REASONS(POSEWIRE_REASON)};
+#undef POSEWIRE_REASON
+  return Failure(kCodes[static_cast<size_t>(reason)], reason, field, message);
+}
+
+absl::Status Failure(absl::StatusCode code, Reason reason, std::string_view field,
                      std::string_view message) {
   v1::Error error;
   error.set_code(absl::StatusCodeToString(code));
-  error.set_reason(std::string(reason));
+  error.set_reason(ReasonText(reason));
   error.set_field(std::string(field));
   error.set_message(std::string(message));
   return FromError(error);
 }
 
 absl::Status InvalidField(std::string_view field, std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_FIELD", field, message);
+  return Failure(Reason::kInvalidField, field, message);
 }
 
 absl::Status Within(std::string_view parent, const absl::Status& status) {

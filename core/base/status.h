@@ -7,16 +7,18 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "core/runtime/base/reason.h"
 #include "posewire/v1/common.pb.h"
 
 namespace posewire {
 
 // A failure for the stable `reason`. `field` is the path at fault, or empty; the status's text is
 // "field: message".
-absl::Status Failure(absl::StatusCode code, std::string_view reason, std::string_view field,
+absl::Status Failure(Reason reason, std::string_view field, std::string_view message);
+// For the few reasons whose code depends on the cause.
+absl::Status Failure(absl::StatusCode code, Reason reason, std::string_view field,
                      std::string_view message);
 
-// INVALID_ARGUMENT for the reason INVALID_FIELD.
 absl::Status InvalidField(std::string_view field, std::string_view message);
 
 // The same failure, with its field taken as relative to `parent`. OK stays OK.

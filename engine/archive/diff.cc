@@ -172,7 +172,7 @@ absl::StatusOr<std::optional<Divergence>> DiffFiles(const path& left, const path
   POSEWIRE_ASSIGN_OR_RETURN(const std::string start, file.Read(0, kArchiveHeaderSize));
   const std::optional<ArchiveKind> kind = KindOf(start);
   if (!kind) {
-    return Failure(absl::StatusCode::kInvalidArgument, "WRONG_FILE_KIND", "",
+    return Failure(Reason::kWrongFileKind, "",
                    left.string() + ": this is neither a Posewire snapshot nor a recording");
   }
   return kind == ArchiveKind::kSnapshot ? DiffSnapshots(left, right) : DiffRecordings(left, right);

@@ -38,8 +38,7 @@ uint64_t FromLittleEndian(std::string_view bytes) {
 }
 
 absl::Status CutOff(ArchiveKind kind, const std::string& where) {
-  return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
-                 "the " + NounOf(kind) + " is cut off: " + where);
+  return Failure(Reason::kFileCutOff, "", "the " + NounOf(kind) + " is cut off: " + where);
 }
 
 }  // namespace
@@ -58,7 +57,7 @@ std::optional<ArchiveKind> KindOf(std::string_view start) {
 absl::Status CheckArchiveHeader(ArchiveKind kind, std::string_view start) {
   if (!MagicOf(kind).starts_with(start.substr(0, kMagicSize))) {
     const std::optional<ArchiveKind> other = KindOf(start);
-    return Failure(absl::StatusCode::kInvalidArgument, "WRONG_FILE_KIND", "",
+    return Failure(Reason::kWrongFileKind, "",
                    other ? "this is a " + NounOf(*other) + ", not a " + NounOf(kind)
                          : "this is not a Posewire " + NounOf(kind));
   }
@@ -73,7 +72,7 @@ absl::Status CheckArchiveHeader(ArchiveKind kind, std::string_view start) {
 absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::string* out) {
   const size_t size = message.ByteSizeLong();
   if (size > kLargestBody) {
-    return Failure(absl::StatusCode::kResourceExhausted, "SNAPSHOT_TOO_LARGE", "",
+    return Failure(Reason::kSnapshotTooLarge, "",
                    absl::StrCat("the session takes ", size, " bytes to save; the limit is 2 GiB"));
   }
   const std::string length = LittleEndian(size, 8);
@@ -112,7 +111,7 @@ absl::Status ParseBlock(ArchiveKind kind, std::string_view block,
 }
 
 absl::Status DamagedArchive(ArchiveKind kind, std::string_view how) {
-  return Failure(absl::StatusCode::kDataLoss, "FILE_DAMAGED", "",
+  return Failure(Reason::kFileDamaged, "",
                  "the " + NounOf(kind) + " is damaged: " + std::string(how));
 }
 

@@ -18,7 +18,7 @@ absl::Status Verify(const storage::v1::Record::Step& step, bool of_earlier_behav
     if (!summary.first_differing_tick) summary.first_differing_tick = step.tick();
     return absl::OkStatus();
   }
-  return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",
+  return Failure(Reason::kReplayDiverged, "",
                  absl::StrCat("tick ", step.tick(), " replays to the hash ", summary.hash,
                               ", but was recorded with ", Quoted(step.hash())));
 }

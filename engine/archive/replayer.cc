@@ -19,7 +19,7 @@ absl::Status Replayer::Apply(const storage::v1::Record& record, v1::StepResponse
   absl::Status status = session_->Step(
       step.request(), [this](const std::string& id) { return sources_.Find(id); }, reply);
   if (status.ok()) return status;
-  return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",
+  return Failure(Reason::kReplayDiverged, "",
                  absl::StrCat("the step to tick ", step.tick(), " is refused: ", status.message()));
 }
 

@@ -7,8 +7,7 @@ namespace posewire {
 namespace {
 
 absl::Status NotInside(const std::string& noun, const std::string& id) {
-  return Failure(absl::StatusCode::kDataLoss, "FILE_DAMAGED", "",
-                 "the file does not hold " + noun + " " + Quoted(id));
+  return Failure(Reason::kFileDamaged, "", "the file does not hold " + noun + " " + Quoted(id));
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ absl::Status Spool::Append(std::string piece, uint64_t mark) {
   POSEWIRE_RETURN_IF_ERROR(shared_->failure);
   shared_->lost_mark = mark;
   if (const uint64_t backlog = shared_->appended - shared_->written; backlog > max_backlog_) {
-    return Failure(absl::StatusCode::kResourceExhausted, "FILE_ERROR", "",
+    return Failure(absl::StatusCode::kResourceExhausted, Reason::kFileError, "",
                    absl::StrCat("the disk is ", backlog, " bytes behind"));
   }
   shared_->appended += piece.size();
@@ -105,7 +105,7 @@ absl::Status Spool::Flush(std::optional<std::chrono::milliseconds> patience) {
   shared_->wanted.Signal();
   for (bool in_time = true; shared_->written < goal && shared_->failure.ok();) {
     if (!in_time) {
-      return Failure(absl::StatusCode::kUnavailable, "FILE_ERROR", "", "the disk is slow");
+      return Failure(absl::StatusCode::kUnavailable, Reason::kFileError, "", "the disk is slow");
     }
     if (patience) {
       in_time = shared_->progressed.WaitUntil(shared_->mutex, start + *patience);

@@ -7,11 +7,11 @@
 namespace posewire {
 namespace {
 
-absl::Status CheckVersion(const char* reason, const std::string& subject, const char* kind,
+absl::Status CheckVersion(Reason reason, const std::string& subject, const char* kind,
                           uint64_t version, uint32_t own) {
   if (version <= own) return absl::OkStatus();
   return Failure(
-      absl::StatusCode::kFailedPrecondition, reason, "",
+      reason, "",
       absl::StrCat(subject, " has ", kind, " version ", version,
                    ", which is newer than this Posewire's ", own, "; a later release opens it"));
 }
@@ -21,11 +21,11 @@ absl::Status CheckVersion(const char* reason, const std::string& subject, const 
 std::string ReleaseVersion() { return POSEWIRE_VERSION; }
 
 absl::Status CheckFormatVersion(const std::string& subject, uint64_t version) {
-  return CheckVersion("FORMAT_TOO_NEW", subject, "format", version, kFormatVersion);
+  return CheckVersion(Reason::kFormatTooNew, subject, "format", version, kFormatVersion);
 }
 
 absl::Status CheckBehaviourVersion(const std::string& subject, uint32_t version) {
-  return CheckVersion("BEHAVIOR_TOO_NEW", subject, "behaviour", version, kBehaviourVersion);
+  return CheckVersion(Reason::kBehaviorTooNew, subject, "behaviour", version, kBehaviourVersion);
 }
 
 std::optional<uint32_t> EarlierBehaviourOf(const storage::v1::Snapshot& snapshot) {

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 
@@ -20,8 +19,7 @@ absl::StatusOr<std::string> Catalog::Find(const std::string& reference) const {
   std::vector<std::string> names;
   names.reserve(ids_.size());
   for (const auto& [name, id] : ids_) names.push_back(name);
-  return Failure(absl::StatusCode::kNotFound, absl::AsciiStrToUpper(noun_) + "_NOT_FOUND", noun_,
-                 UnknownName(noun_, reference, names));
+  return Failure(not_found_, noun_, UnknownName(noun_, reference, names));
 }
 
 std::set<std::string> Catalog::NamesOf(const std::string& id) const {

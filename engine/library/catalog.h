@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "core/runtime/base/reason.h"
 
 namespace posewire {
 
@@ -32,7 +33,7 @@ class Catalog {
   };
 
   // `noun`, such as "rig", is also the field that failures name.
-  explicit Catalog(std::string noun) : noun_(std::move(noun)) {}
+  Catalog(std::string noun, Reason not_found) : noun_(std::move(noun)), not_found_(not_found) {}
 
   const std::string& noun() const { return noun_; }
   const std::map<std::string, Entry>& entries() const { return entries_; }
@@ -56,6 +57,7 @@ class Catalog {
 
  private:
   std::string noun_;
+  Reason not_found_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::string> ids_;
 };

@@ -39,7 +39,7 @@ absl::Status RemoveUnusedRig(Listing& listing, const std::string& reference) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, listing.rigs.Find(reference));
   for (const auto& [id, graph] : listing.graphs.entries()) {
     if (graph.facts.rig != rig) continue;
-    return Failure(absl::StatusCode::kFailedPrecondition, "RIG_IN_USE", "rig",
+    return Failure(Reason::kRigInUse, "rig",
                    "graph " + Quoted(graph.names.empty() ? id : *graph.names.begin()) +
                        " uses this rig; delete the graph first");
   }
@@ -171,7 +171,7 @@ absl::StatusOr<GraphHandle> Library::FindLatestGraph(const std::string& referenc
   if (!id.ok() && !LooksLikeId(reference)) return id.status();
   absl::StatusOr<GraphHandle> graph = cache_.FetchGraph(id.value_or(reference));
   if (!absl::IsNotFound(graph.status())) return graph;
-  return id.ok() ? Catalog("graph").Find(reference).status() : id.status();
+  return id.ok() ? Listing().graphs.Find(reference).status() : id.status();
 }
 
 absl::StatusOr<GraphHandle> Library::FindGraph(const std::string& reference) const {
@@ -221,7 +221,7 @@ absl::StatusOr<RigHandle> Library::LatestRig(const std::string& reference) const
   POSEWIRE_ASSIGN_OR_RETURN(const std::string id, LatestId(&Listing::rigs, reference));
   absl::StatusOr<RigHandle> rig = cache_.FetchRig(id);
   // It has been deleted this instant.
-  if (absl::IsNotFound(rig.status())) return Catalog("rig").Find(reference).status();
+  if (absl::IsNotFound(rig.status())) return Listing().rigs.Find(reference).status();
   return rig;
 }
 

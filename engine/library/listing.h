@@ -12,8 +12,8 @@ namespace posewire {
 struct Listing {
   // Only for its LibraryPersistence, to tell one listing from another.
   uint64_t revision = 0;
-  Catalog rigs{"rig"};
-  Catalog graphs{"graph"};
+  Catalog rigs{"rig", Reason::kRigNotFound};
+  Catalog graphs{"graph", Reason::kGraphNotFound};
 
   bool Lists(const std::string& id) const;
   void SweepTemporaries();

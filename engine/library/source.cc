@@ -33,7 +33,7 @@ absl::Status Parse(const std::string& bytes, const Quota& quota, Provenance prov
   POSEWIRE_RETURN_IF_ERROR(
       quota.ReserveMemory(memory, 2 * ParsedSize(*Message::descriptor(), bytes), noun));
   if (!message.ParseFromString(bytes)) {
-    return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
+    return Failure(Reason::kMalformedMessage, "",
                    "the bytes are not a serialised " + message.GetTypeName());
   }
   if (limited) return CheckLimits(message, quota.limits());
@@ -62,7 +62,7 @@ v1::RigInfo Summarise(const v1::Rig& rig) {
 
 absl::Status StoredByLaterRelease(std::string_view what, const absl::Status& cause) {
   return Failure(
-      absl::StatusCode::kFailedPrecondition, "FORMAT_TOO_NEW", "",
+      Reason::kFormatTooNew, "",
       "a later release stored " + std::string(what) + ": " + std::string(cause.message()));
 }
 

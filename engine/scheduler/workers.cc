@@ -36,7 +36,7 @@ absl::Status Workers::Start() {
 absl::Status Workers::Post(const std::string& session, Job job) {
   const MutexLock lock(mutex_);
   if (stopping_) {
-    return Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "the server is stopping");
+    return Failure(Reason::kShuttingDown, "", "the server is stopping");
   }
   if (waiting_ >= options_.max_waiting) {
     return PastLimit(kQueuedCallsLimit, options_.max_waiting, "",

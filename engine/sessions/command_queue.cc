@@ -48,7 +48,7 @@ absl::Status CommandQueue::Add(const Commands& commands, MessageSession& session
   size_t bytes = 0;
   for (const v1::Command& command : commands) bytes += command.ByteSizeLong();
   if (commands.size() > kMaxCommands - commands_.size() || bytes > kMaxBytes - bytes_) {
-    return Failure(absl::StatusCode::kResourceExhausted, "QUEUE_FULL", "commands",
+    return Failure(Reason::kQueueFull, "commands",
                    absl::StrCat("at most ", kMaxCommands, " commands, of ", kMaxBytes >> 20,
                                 " MiB together, can wait for one tick"));
   }

@@ -240,9 +240,9 @@ void HostedSession::Suspend(const absl::Status& refusal) {
 void HostedSession::Close(const absl::Status& status, bool finish_recording) {
   MutexLock lock(mutex_);
   if (session_ == nullptr) return;
-  refusal_ = status.ok() ? Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
-                                   "no session " + Quoted(name()))
-                         : status;
+  refusal_ = status.ok()
+                 ? Failure(Reason::kSessionNotFound, "session", "no session " + Quoted(name()))
+                 : status;
   clock_.Pause();
   const std::shared_ptr<LiveRecording> recording = recorder_.Take();
   const std::vector<std::shared_ptr<Watcher>> watchers = watches_.Dismiss(*session_, status);

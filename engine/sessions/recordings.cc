@@ -31,7 +31,7 @@ absl::Status CheckRecordingName(const std::string& name) {
 }
 
 absl::Status RecordingExists(const std::string& name) {
-  return Failure(absl::StatusCode::kAlreadyExists, "RECORDING_EXISTS", "recording",
+  return Failure(Reason::kRecordingExists, "recording",
                  "there is already a recording " + Quoted(name));
 }
 
@@ -121,7 +121,7 @@ absl::StatusOr<v1::DeleteRecordingResponse> Recordings::DeleteRecording(
   const std::string& name = request.recording();
   POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
   if (const auto live = Live(name)) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "RECORDING_IN_PROGRESS", "recording",
+    return Failure(Reason::kRecordingInProgress, "recording",
                    "session " + Quoted(live->session) + " is still being recorded to it");
   }
   std::error_code cause;
@@ -156,8 +156,7 @@ absl::Status Recordings::NotFound(const std::string& name) const {
   std::vector<std::string> names;
   names.reserve(files.size());
   for (const auto& file : files) names.push_back(file.first);
-  return Failure(absl::StatusCode::kNotFound, "RECORDING_NOT_FOUND", "recording",
-                 UnknownName("recording", name, names));
+  return Failure(Reason::kRecordingNotFound, "recording", UnknownName("recording", name, names));
 }
 
 std::shared_ptr<LiveRecording> Recordings::Live(const std::string& name) const {

@@ -32,14 +32,14 @@ void SessionClock::FinishTick(const Tick& tick, std::chrono::nanoseconds late,
 
 absl::Status SessionClock::CheckStopped() const {
   if (rate_ <= 0) return absl::OkStatus();
-  return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_RUNNING", "session",
+  return Failure(Reason::kClockRunning, "session",
                  "the server's clock steps session " + Quoted(session_) +
                      "; queue commands for it, or stop the clock");
 }
 
 absl::Status SessionClock::CheckRunning() const {
   if (rate_ != 0) return absl::OkStatus();
-  return Failure(absl::StatusCode::kFailedPrecondition, "CLOCK_STOPPED", "session",
+  return Failure(Reason::kClockStopped, "session",
                  "a client steps session " + Quoted(session_) +
                      "; send commands with a step, or start the server's clock");
 }

@@ -23,7 +23,7 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Start(
     const std::string& name, Mutex& held,
     absl::FunctionRef<absl::StatusOr<const MessageSession*>()> session) {
   if (live_) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "RECORDING_IN_PROGRESS", "session",
+    return Failure(Reason::kRecordingInProgress, "session",
                    Quoted(session_) + " is already being recorded to " + Quoted(live_->name));
   }
   absl::StatusOr<std::shared_ptr<LiveRecording>> created;
@@ -56,12 +56,10 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Stop(Mutex& held) {
   if (recording) RunUnlocked(held, [&] { finished = recording->writer.Finish(); });
   if (!finished.ok()) NoteFailure(EndedEarly(*recording, finished));
   if (!failure_.empty()) {
-    return Failure(absl::StatusCode::kDataLoss, "RECORDING_FAILED", "",
-                   std::exchange(failure_, ""));
+    return Failure(Reason::kRecordingFailed, "", std::exchange(failure_, ""));
   }
   if (!recording) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "NOT_RECORDING", "session",
-                   Quoted(session_) + " is not being recorded");
+    return Failure(Reason::kNotRecording, "session", Quoted(session_) + " is not being recorded");
   }
   v1::RecordingInfo info;
   info.set_name(recording->name);

@@ -9,8 +9,7 @@
 namespace posewire {
 
 absl::Status SessionExists(const std::string& name) {
-  return Failure(absl::StatusCode::kAlreadyExists, "SESSION_EXISTS", "",
-                 "there is already a session " + Quoted(name));
+  return Failure(Reason::kSessionExists, "", "there is already a session " + Quoted(name));
 }
 
 SessionTable::NameLock::NameLock(SessionTable& table, std::string name)
@@ -63,8 +62,7 @@ absl::Status SessionTable::NotFound(const std::string& name) const {
       names.push_back(entry.first);
     }
   }
-  return Failure(absl::StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
-                 UnknownName("session", name, names));
+  return Failure(Reason::kSessionNotFound, "session", UnknownName("session", name, names));
 }
 
 std::vector<Hosted> SessionTable::StartDraining() {
@@ -80,7 +78,7 @@ std::vector<Hosted> SessionTable::StartDraining() {
 
 absl::Status SessionTable::CheckNotDraining() const {
   if (!draining_) return absl::OkStatus();
-  return Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "the server is stopping");
+  return Failure(Reason::kShuttingDown, "", "the server is stopping");
 }
 
 absl::StatusOr<Hosted> SessionTable::Build(NewSession made,

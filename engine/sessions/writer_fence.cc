@@ -18,13 +18,13 @@ constexpr size_t kLongestRequestId = 64;
 }  // namespace
 
 absl::Status NotAttached(std::string_view session) {
-  return Failure(absl::StatusCode::kAborted, "NOT_ATTACHED", "epoch",
+  return Failure(Reason::kNotAttached, "epoch",
                  "session " + Quoted(session) + " has no writer with this epoch on this server");
 }
 
 absl::Status SessionChanged(std::string_view session) {
   return Failure(
-      absl::StatusCode::kAborted, "SESSION_CHANGED", "attach",
+      Reason::kSessionChanged, "attach",
       "someone else has changed session " + Quoted(session) + " since this writer's last step");
 }
 
@@ -98,7 +98,7 @@ absl::Status WriterFence::Attach(const v1::Attach& attach, uint64_t sequence) {
   if (resuming && sequence < attach.replays_after()) {
     steps_in_doubt_ = true;
     return Failure(
-        absl::StatusCode::kDataLoss, "STEPS_LOST", "attach.replays_after",
+        Reason::kStepsLost, "attach.replays_after",
         absl::StrCat("session ", Quoted(session_), " has gone back to step ", sequence,
                      ", but its writer has kept only the steps after ", attach.replays_after()));
   }
@@ -123,7 +123,7 @@ absl::Status WriterFence::AdmitStep(const v1::StepRequest& request, uint64_t seq
     return absl::OkStatus();
   }
   return Failure(
-      absl::StatusCode::kDataLoss, "STEPS_LOST", "sequence",
+      Reason::kStepsLost, "sequence",
       absl::StrCat("session ", Quoted(session_),
                    " lost its server, and has gone back to its checkpoint at step ", sequence,
                    "; to go on from there, give the sequence number ", sequence + 1));

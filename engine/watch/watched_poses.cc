@@ -102,7 +102,8 @@ absl::Status WatchedPoses::Check(const MessageSession& session) const {
 
 absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(MessageSession& session) const {
   absl::StatusOr<PoseBatches> chosen = AskForBatches(session, query_);
-  if (!HasReason(chosen.status(), "NOT_IN_GRAPH") && !HasReason(chosen.status(), "UNKNOWN_NAME")) {
+  if (!HasReason(chosen.status(), Reason::kNotInGraph) &&
+      !HasReason(chosen.status(), Reason::kUnknownName)) {
     return chosen;
   }
   // Whole poses say who has which graph, and are the answer for a graph without the LOD.

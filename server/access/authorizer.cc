@@ -21,12 +21,8 @@ double SecondsSince1970() {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-absl::Status Unauthenticated(std::string_view reason, std::string_view message) {
-  return Failure(absl::StatusCode::kUnauthenticated, reason, "", message);
-}
-
 absl::Status NotPermitted(std::string_view field, std::string_view message) {
-  return Failure(absl::StatusCode::kPermissionDenied, "NOT_PERMITTED", field, message);
+  return Failure(Reason::kNotPermitted, field, message);
 }
 
 absl::StatusOr<std::string> BearerToken(std::string_view authorization) {
@@ -35,8 +31,8 @@ absl::StatusOr<std::string> BearerToken(std::string_view authorization) {
   if (absl::StartsWithIgnoreCase(header, kScheme)) {
     return std::string(absl::StripAsciiWhitespace(header.substr(kScheme.size())));
   }
-  return Unauthenticated("TOKEN_MISSING",
-                         "this server needs a token, sent as `authorization: Bearer TOKEN`");
+  return Failure(Reason::kTokenMissing, "",
+                 "this server needs a token, sent as `authorization: Bearer TOKEN`");
 }
 
 }  // namespace
@@ -68,11 +64,12 @@ absl::Status Authorizer::Admit(std::string_view authorization, Role needed,
                                 ", and the token's is " + RoleName(holder->role));
   }
   const std::optional<VerifiedWatchToken> verified = VerifyWatchToken(*tokens, token);
-  if (!verified) return Unauthenticated("TOKEN_INVALID", "this server does not know the token");
+  if (!verified) return Failure(Reason::kTokenInvalid, "", "this server does not know the token");
   principal.holder = {tokens, verified->issuer};
   principal.watch = verified->grant;
   principal.watch_serial = verified->serial;
-  if (HasExpired(verified->grant)) return Unauthenticated("TOKEN_EXPIRED", "the token has expired");
+  if (HasExpired(verified->grant))
+    return Failure(Reason::kTokenExpired, "", "the token has expired");
   if (needed == Role::kWatcher) return absl::OkStatus();
   return NotPermitted("", "this token can only watch a session");
 }
@@ -83,7 +80,7 @@ absl::StatusOr<v1::WatchToken> Authorizer::CreateWatchToken(
   const double lifetime = request.has_lifetime() ? request.lifetime() : kDefaultLifetime;
   POSEWIRE_RETURN_IF_ERROR(CheckRange("lifetime", lifetime, 1, kLongestLifetime));
   if (principal.holder == nullptr) {
-    return Failure(absl::StatusCode::kFailedPrecondition, "TOKENS_NOT_ENABLED", "",
+    return Failure(Reason::kTokensNotEnabled, "",
                    "this server has no tokens, so anyone may watch; start it with --tokens-file");
   }
   v1::WatchToken reply;

@@ -86,7 +86,7 @@ absl::Status CheckpointWriter::Renew(std::span<const Hosted> sessions) const {
     if (outcomes[i].ok()) continue;
     if (IsLeaseLost(outcomes[i])) {
       owned_.DropIfLost(sessions[i], writes[i].lease, outcomes[i]);
-    } else if (HasReason(outcomes[i], "CHECKPOINT_NEEDED")) {
+    } else if (HasReason(outcomes[i], Reason::kCheckpointNeeded)) {
       SessionLease::Of(sessions[i]).schedule().NoteUrgentChange();
     } else {
       trouble.Update(outcomes[i]);

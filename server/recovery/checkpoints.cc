@@ -14,7 +14,7 @@ namespace posewire {
 namespace {
 
 absl::Status DamagedCheckpoint(const std::string& session) {
-  return Failure(absl::StatusCode::kDataLoss, "STORE_DAMAGED", "",
+  return Failure(Reason::kStoreDamaged, "",
                  "the stored checkpoint of session " + Quoted(session) + " cannot be read");
 }
 
@@ -37,7 +37,7 @@ absl::StatusOr<Checkpoint> EncodeCheckpoint(const SessionCopy& copy) {
   *whole.mutable_snapshot()->mutable_state() = copy.save();
   Checkpoint encoded;
   if (!whole.SerializeToString(&encoded.state)) {
-    return Failure(absl::StatusCode::kResourceExhausted, "CHECKPOINT_TOO_LARGE", "",
+    return Failure(Reason::kCheckpointTooLarge, "",
                    "the checkpoint of session " + Quoted(copy.info.name()) + " is over 2 GiB");
   }
   storage::v1::CheckpointSummary summary;

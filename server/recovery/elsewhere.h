@@ -15,7 +15,7 @@ inline constexpr char kOwnerPayload[] = "posewire/owner";
 
 // A server relays the call to `owner`, which is HOST:PORT. Within() would lose the address.
 inline absl::Status Elsewhere(const std::string& owner) {
-  absl::Status status = Failure(absl::StatusCode::kUnavailable, "SESSION_ELSEWHERE", "session",
+  absl::Status status = Failure(Reason::kSessionElsewhere, "session",
                                 "the session has moved to another replica; call again");
   status.SetPayload(kOwnerPayload, absl::Cord(owner));
   return status;
@@ -29,7 +29,7 @@ inline std::optional<std::string> OwnerIn(const absl::Status& status) {
 
 // For a session whose next owner is not known. `what` is a phrase such as "is changing hands".
 inline absl::Status SessionMoved(const std::string& session, const std::string& what) {
-  return Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
+  return Failure(Reason::kSessionMoved, "",
                  "session " + Quoted(session) + " " + what + "; try again");
 }
 

@@ -18,8 +18,7 @@ namespace posewire {
 namespace {
 
 absl::Status CannotListen(const Address& address, const std::string& cause) {
-  return Failure(absl::StatusCode::kUnavailable, "CANNOT_LISTEN", "",
-                 "cannot listen on " + address.Text() + ": " + cause);
+  return Failure(Reason::kCannotListen, "", "cannot listen on " + address.Text() + ": " + cause);
 }
 
 std::error_code TryToBind(const addrinfo& place) {

@@ -64,8 +64,7 @@ void Call::Start() {
 
 void Call::OnLastRequest() {
   absl::Status status = CheckStillWanted();
-  status.Update(
-      Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "", "no request was sent"));
+  status.Update(Failure(Reason::kMalformedMessage, "", "no request was sent"));
   End(status);
 }
 
@@ -86,8 +85,8 @@ void Call::End(const absl::Status& status) {
   }
   route_.meter.ObserveOutcome(status, peer_, principal_.holder ? principal_.holder->name : "");
   // The usual message suggests other sessions' names.
-  const bool discreet = principal_.watch && HasReason(status, "SESSION_NOT_FOUND");
-  Finish(ToGrpcStatus(discreet ? Failure(status.code(), "SESSION_NOT_FOUND", "session",
+  const bool discreet = principal_.watch && HasReason(status, Reason::kSessionNotFound);
+  Finish(ToGrpcStatus(discreet ? Failure(Reason::kSessionNotFound, "session",
                                          "no session " + Quoted(principal_.watch->session))
                                : status));
 }

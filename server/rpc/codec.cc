@@ -13,15 +13,14 @@ namespace {
 using Codec = grpc::SerializationTraits<google::protobuf::Message>;
 
 absl::Status ReplyTooLarge() {
-  return Failure(absl::StatusCode::kResourceExhausted, "REPLY_TOO_LARGE", "",
-                 "the reply does not fit in one message");
+  return Failure(Reason::kReplyTooLarge, "", "the reply does not fit in one message");
 }
 
 }  // namespace
 
 absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* request) {
   if (Codec::Deserialize(bytes, request).ok()) return CheckKnownFields(*request);
-  return Failure(absl::StatusCode::kInvalidArgument, "MALFORMED_MESSAGE", "",
+  return Failure(Reason::kMalformedMessage, "",
                  "the request is not a serialised " + request->GetTypeName());
 }
 

@@ -99,8 +99,7 @@ absl::Status Listener::Open(grpc::ServerBuilder& builder,
   builder.AddListeningPort(asked, tls ? tls : grpc::InsecureServerCredentials(), &address_.port);
   server_ = builder.BuildAndStart();
   if (server_ == nullptr) {
-    return Failure(absl::StatusCode::kUnavailable, "CANNOT_LISTEN", "",
-                   "cannot listen on " + asked);
+    return Failure(Reason::kCannotListen, "", "cannot listen on " + asked);
   }
   server_->GetHealthCheckService()->SetServingStatus("liveness", true);
   SetReady(true);

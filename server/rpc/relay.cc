@@ -72,7 +72,7 @@ void Relay::OnDone(const grpc::Status& status) {
   }
   abandoned_.Update(call_.CheckStillWanted());
   abandoned_.Update(
-      Failure(absl::StatusCode::kUnavailable, "OWNER_UNREACHABLE", "",
+      Failure(Reason::kOwnerUnreachable, "",
               "cannot reach the session's replica at " + owner_ + ": " + status.error_message()));
   call_.End(abandoned_);
 }

@@ -9,40 +9,37 @@
 namespace posewire {
 namespace {
 
-using absl::StatusCode;
-
-absl::Status Trouble(StatusCode code, std::string_view reason, std::string_view store,
-                     std::string_view state, std::string_view cause) {
+absl::Status Trouble(Reason reason, std::string_view store, std::string_view state,
+                     std::string_view cause) {
   std::string message = "the store at ";
   message.append(store).append(" ").append(state).append(": ").append(cause);
-  return Failure(code, reason, "", message);
+  return Failure(reason, "", message);
 }
 
 }  // namespace
 
 absl::Status StoreUnavailable(std::string_view store, std::string_view cause) {
-  return Trouble(StatusCode::kUnavailable, "STORE_UNAVAILABLE", store, "is unavailable", cause);
+  return Trouble(Reason::kStoreUnavailable, store, "is unavailable", cause);
 }
 
 absl::Status StoreFull(std::string_view store, std::string_view cause) {
-  return Trouble(StatusCode::kResourceExhausted, "STORE_FULL", store, "is full", cause);
+  return Trouble(Reason::kStoreFull, store, "is full", cause);
 }
 
 absl::Status TooLargeToStore(std::string_view store, std::string_view cause) {
-  return Trouble(StatusCode::kResourceExhausted, "STORE_FULL", store, "takes nothing so large",
-                 cause);
+  return Trouble(Reason::kStoreFull, store, "takes nothing so large", cause);
 }
 
 absl::Status StoreRefused(std::string_view store, std::string_view cause) {
-  return Trouble(StatusCode::kFailedPrecondition, "STORE_REFUSED", store, "refuses access", cause);
+  return Trouble(Reason::kStoreRefused, store, "refuses access", cause);
 }
 
 absl::Status StoreDamaged(std::string_view store, std::string_view cause) {
-  return Trouble(StatusCode::kDataLoss, "STORE_DAMAGED", store, "is damaged", cause);
+  return Trouble(Reason::kStoreDamaged, store, "is damaged", cause);
 }
 
 absl::Status StoreTooNew(std::string_view store, std::string_view version) {
-  return Trouble(StatusCode::kFailedPrecondition, "STORE_TOO_NEW", store, "needs a newer Posewire",
+  return Trouble(Reason::kStoreTooNew, store, "needs a newer Posewire",
                  "its layout is version " + std::string(version) + ", and this release reads " +
                      std::to_string(kStoreLayoutVersion));
 }
@@ -52,32 +49,29 @@ bool IsStoreTrouble(const absl::Status& status) {
 }
 
 absl::Status LibraryChanged() {
-  return Failure(StatusCode::kAborted, "LIBRARY_CHANGED", "",
+  return Failure(Reason::kLibraryChanged, "",
                  "another server changed the library meanwhile; try again");
 }
 
 absl::Status ContentNotStored(std::string_view id) {
-  return Failure(StatusCode::kNotFound, "CONTENT_NOT_FOUND", "",
-                 "the store has no rig or graph " + Quoted(id));
+  return Failure(Reason::kContentNotFound, "", "the store has no rig or graph " + Quoted(id));
 }
 
 absl::Status SessionNotStored(std::string_view name) {
-  return Failure(StatusCode::kNotFound, "SESSION_NOT_FOUND", "session",
-                 "no session " + Quoted(name));
+  return Failure(Reason::kSessionNotFound, "session", "no session " + Quoted(name));
 }
 
 absl::Status SessionAlreadyStored(std::string_view name) {
-  return Failure(StatusCode::kAlreadyExists, "SESSION_EXISTS", "",
-                 "there is already a session " + Quoted(name));
+  return Failure(Reason::kSessionExists, "", "there is already a session " + Quoted(name));
 }
 
 absl::Status EpochIsStale(std::string_view name, uint64_t stored_epoch) {
-  return Failure(StatusCode::kAborted, "STALE_EPOCH", "",
+  return Failure(Reason::kStaleEpoch, "",
                  "session " + Quoted(name) + " is at epoch " + std::to_string(stored_epoch));
 }
 
 absl::Status CheckpointNeeded(std::string_view name) {
-  return Failure(StatusCode::kFailedPrecondition, "CHECKPOINT_NEEDED", "",
+  return Failure(Reason::kCheckpointNeeded, "",
                  "the store has lost session " + Quoted(name) + ", and needs its checkpoint");
 }
 

@@ -24,9 +24,10 @@ class MeteredStore final : public Store {
                    "Whether the store answered the last call. A full one still does.")
                 .Add({}, 1)) {
     // Prometheus sees no rise in a series that first appears at 1.
-    for (const char* reason :
-         {"STORE_UNAVAILABLE", "STORE_FULL", "STORE_REFUSED", "STORE_TOO_NEW", "STORE_DAMAGED"}) {
-      errors_.Add({{"reason", reason}});
+    for (const Reason reason :
+         {Reason::kStoreUnavailable, Reason::kStoreFull, Reason::kStoreRefused,
+          Reason::kStoreTooNew, Reason::kStoreDamaged}) {
+      errors_.Add({{"reason", ReasonText(reason)}});
     }
     for (const char* operation :
          {"read_library", "change_library", "read_content", "create_session", "claim_session",

@@ -118,7 +118,7 @@ absl::StatusOr<std::unique_ptr<MetricsPage>> MetricsPage::Start(const std::strin
   try {
     page->exposer_ = std::make_unique<prometheus::Exposer>(address);
   } catch (const std::exception& failure) {
-    return Failure(absl::StatusCode::kUnavailable, "CANNOT_LISTEN", "",
+    return Failure(Reason::kCannotListen, "",
                    "cannot listen on " + address + ": " + failure.what());
   }
   const size_t bracket = address.starts_with('[') ? 1 : 0;

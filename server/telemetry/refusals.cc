@@ -14,8 +14,9 @@ Refusals::Refusals(prometheus::Registry& registry) {
   }
   auto& denials = Counters(registry, "posewire_access_denied_total",
                            "Calls that were refused for their token.");
-  for (const char* reason : {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "NOT_PERMITTED"}) {
-    by_denial_[reason] = &denials.Add({{"reason", reason}});
+  for (const Reason reason : {Reason::kTokenMissing, Reason::kTokenInvalid, Reason::kTokenExpired,
+                              Reason::kNotPermitted}) {
+    by_denial_[ReasonText(reason)] = &denials.Add({{"reason", ReasonText(reason)}});
   }
 }
 

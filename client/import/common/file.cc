@@ -21,7 +21,7 @@ absl::StatusOr<std::string> ReadAssetBytes(const std::filesystem::path& path) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
   if (status.type() == std::filesystem::file_type::not_found) {
-    return Failure(absl::StatusCode::kNotFound, "FILE_NOT_FOUND", "", "no such file");
+    return Failure(Reason::kFileNotFound, "", "no such file");
   }
   if (std::filesystem::is_directory(status)) return BadAsset("this is a folder, not a file");
   const uintmax_t size = std::filesystem::file_size(path, error);

@@ -19,7 +19,7 @@ void Store(std::initializer_list<double> values, std::span<float> key) {
 }  // namespace
 
 absl::Status BadAsset(std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_ASSET", "", message);
+  return Failure(Reason::kInvalidAsset, "", message);
 }
 
 std::string SomeNames(const std::vector<std::string>& names) {

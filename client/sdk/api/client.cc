@@ -8,8 +8,7 @@ namespace posewire {
 namespace {
 
 absl::Status Unimplemented(const std::string& call) {
-  return Failure(absl::StatusCode::kUnimplemented, "UNIMPLEMENTED", "",
-                 "this client does not implement " + call);
+  return FromError(ToError(absl::UnimplementedError("this client does not implement " + call)));
 }
 
 class UnimplementedWatch final : public WatchStream {

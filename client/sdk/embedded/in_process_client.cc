@@ -43,8 +43,7 @@ class InProcessClient final : public Client {
   absl::StatusOr<v1::ServerInfo> GetServerInfo() override { return Engine::GetServerInfo(); }
   absl::StatusOr<v1::WatchToken> CreateWatchToken(
       const v1::CreateWatchTokenRequest& /*request*/) override {
-    return Failure(absl::StatusCode::kFailedPrecondition, "TOKENS_NOT_ENABLED", "",
-                   "an engine in this process has no tokens");
+    return Failure(Reason::kTokensNotEnabled, "", "an engine in this process has no tokens");
   }
 
   absl::StatusOr<v1::RigInfo> UploadRig(const v1::CreateRigRequest& request,

@@ -50,14 +50,14 @@ absl::Status Connection::Explain(const grpc::Status& status) {
   // A server that stops cancels the calls that it has not answered.
   if (own && code != absl::StatusCode::kCancelled) {
     expects_server_ = true;
-    if (HasReason(*own, "SHUTTING_DOWN")) Redial();
+    if (HasReason(*own, Reason::kShuttingDown)) Redial();
     return *own;
   }
   // A proxy that loses its server resets the streams, or ends them without a status.
   if (code == absl::StatusCode::kUnavailable || code == absl::StatusCode::kCancelled ||
       code == absl::StatusCode::kDeadlineExceeded || code == absl::StatusCode::kInternal ||
       code == absl::StatusCode::kUnknown) {
-    return Failure(absl::StatusCode::kUnavailable, "SERVER_UNREACHABLE", "",
+    return Failure(Reason::kServerUnreachable, "",
                    "cannot reach a Posewire server at " + address_ + ": " +
                        LastCause(status.error_message()) +
                        TlsHint(options_, status.error_message()));
@@ -65,8 +65,7 @@ absl::Status Connection::Explain(const grpc::Status& status) {
   const std::string cause = code == absl::StatusCode::kUnimplemented
                                 ? "it does not have this call, so it is older or not Posewire"
                                 : status.error_message();
-  return Failure(code, absl::StatusCodeToString(code), "",
-                 "a call to the server at " + address_ + " failed: " + cause);
+  return FromError(ToError({code, "a call to the server at " + address_ + " failed: " + cause}));
 }
 
 absl::Status Connection::CheckHealth() {
@@ -90,8 +89,7 @@ absl::Status Connection::CheckHealth() {
   queue.Next(&tag, &ok);
   POSEWIRE_RETURN_IF_ERROR(Explain(status));
   if (state.value() == kServing) return absl::OkStatus();
-  return Failure(absl::StatusCode::kUnavailable, "NOT_SERVING", "",
-                 "the server at " + address_ + " is not serving");
+  return Failure(Reason::kNotServing, "", "the server at " + address_ + " is not serving");
 }
 
 std::shared_ptr<Connection::Line> Connection::NewLine() const {
@@ -113,7 +111,7 @@ void Connection::Redial() {
 }
 
 absl::Status Connection::CutOff() const {
-  return Failure(absl::StatusCode::kDataLoss, "FILE_CUT_OFF", "",
+  return Failure(Reason::kFileCutOff, "",
                  "the download from " + address_ + " is not of the size that it announced");
 }
 

@@ -23,7 +23,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(
   constexpr size_t kLongestToken = 4096;
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph) ||
       options.token.size() > kLongestToken) {
-    return Failure(absl::StatusCode::kInvalidArgument, "BAD_CREDENTIALS", "",
+    return Failure(Reason::kBadCredentials, "",
                    "a token must be one word of at most 4096 visible ASCII characters");
   }
   if (!UsesTls(options)) return grpc::InsecureChannelCredentials();

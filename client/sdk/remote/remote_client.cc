@@ -104,8 +104,8 @@ class RemoteClient final : public Client {
     return CaughtUp(request.session(), [&](uint64_t sequence) {
       auto stored = server_.Call(&Stub::CheckpointSession, request);
       if (stored.ok() && stored->sequence() < sequence) {
-        stored = Failure(absl::StatusCode::kFailedPrecondition, "SESSION_BEHIND", "",
-                         "the checkpoint lacks this client's last steps");
+        stored =
+            Failure(Reason::kSessionBehind, "", "the checkpoint lacks this client's last steps");
       }
       return stored;
     });
@@ -116,7 +116,7 @@ class RemoteClient final : public Client {
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {
     absl::Status status = writers_.Use(request.session())->Step(request, reply);
-    if (HasReason(status, "SESSION_NOT_FOUND")) writers_.Forget(request.session());
+    if (HasReason(status, Reason::kSessionNotFound)) writers_.Forget(request.session());
     return status;
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {
@@ -231,8 +231,8 @@ class RemoteClient final : public Client {
     return retry.Run([&] {
       auto result = attempt(writer ? writer->sequence() : 0);
       // A writer need not wait for a dead owner's lease to lapse, as a reader must.
-      const bool writer_can_help = HasReason(result.status(), "SESSION_BEHIND") ||
-                                   HasReason(result.status(), "OWNER_UNREACHABLE");
+      const bool writer_can_help = HasReason(result.status(), Reason::kSessionBehind) ||
+                                   HasReason(result.status(), Reason::kOwnerUnreachable);
       if (!writer || !writer_can_help) return result;
       if (absl::Status status = writer->CatchUp(retry); !status.ok()) {
         return decltype(result)(std::move(status));

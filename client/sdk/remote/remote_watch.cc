@@ -81,7 +81,7 @@ class RemoteWatch final : public WatchStream {
     if (seen_) request_.set_min_sequence(seen_->sequence);
     absl::StatusOr<bool> more = cause;
     while (!more.ok()) {
-      if (seen_ && HasReason(more.status(), "SESSION_BEHIND")) {
+      if (seen_ && HasReason(more.status(), Reason::kSessionBehind)) {
         catch_up_(retry);
         if (retry.waited() > kWriterPatience || !retry.Again(absl::UnavailableError(""))) {
           request_.clear_min_sequence();

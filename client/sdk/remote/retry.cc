@@ -31,7 +31,7 @@ bool Retry::Again(const absl::Status& outcome) {
   }
   if (waited() >= patience_) {
     // One wait is enough: later calls fail at once, until the server is back.
-    if (HasReason(outcome, "SERVER_UNREACHABLE")) connection_.set_expects_server(false);
+    if (HasReason(outcome, Reason::kServerUnreachable)) connection_.set_expects_server(false);
     return false;
   }
   BackOff();

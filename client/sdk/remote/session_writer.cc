@@ -44,20 +44,21 @@ absl::Status SessionWriter::Persist(Retry& retry, Attempt attempt) {
     absl::Status status = attempt();
     if (status.ok()) return status;
     stream_.reset();
-    if (HasReason(status, "NOT_ATTACHED") && contests < kMostContests) {
+    if (HasReason(status, Reason::kNotAttached) && contests < kMostContests) {
       if (contests++ > 0) retry.BackOff();
       continue;
     }
     // A replica that is full, or yet to be upgraded, must not end a match that another can go on
     // with.
-    const bool unfit = HasReason(status, "TOO_MANY_SESSIONS") ||
-                       (retry.interrupted() && HasReason(status, "MEMORY_FULL")) ||
-                       HasReason(status, "FORMAT_TOO_NEW") || HasReason(status, "BEHAVIOR_TOO_NEW");
+    const bool unfit = HasReason(status, Reason::kTooManySessions) ||
+                       (retry.interrupted() && HasReason(status, Reason::kMemoryFull)) ||
+                       HasReason(status, Reason::kFormatTooNew) ||
+                       HasReason(status, Reason::kBehaviorTooNew);
     if (unfit && run_ && retry.Again(absl::UnavailableError(""))) continue;
-    const bool vanished = HasReason(status, "SESSION_NOT_FOUND");
+    const bool vanished = HasReason(status, Reason::kSessionNotFound);
     if (vanished && run_ && retry.interrupted()) {
       if (retry.waited() < kVanishedPatience && retry.Again(absl::UnavailableError(""))) continue;
-      status = Failure(absl::StatusCode::kDataLoss, "SESSION_LOST", "session",
+      status = Failure(Reason::kSessionLost, "session",
                        "session " + Quoted(session_) +
                            " did not outlast its server: it was deleted, expired or never stored");
     }
@@ -75,7 +76,7 @@ absl::Status SessionWriter::Step(const v1::StepRequest& request, v1::StepRespons
   MutexLock lock(mutex_);
   const auto attempt = [&]() POSEWIRE_REQUIRES(mutex_) -> absl::Status {
     absl::StatusOr<Run*> run = Attach(retry);
-    if (HasReason(run.status(), "SESSION_CHANGED")) {
+    if (HasReason(run.status(), Reason::kSessionChanged)) {
       // Without a number, there is no telling whether the step was applied before the change.
       const bool unknown = run_ && (run_->unanswered || run_->applied_unseen) &&
                            retry.interrupted() && request.sequence() == 0;
@@ -96,7 +97,7 @@ absl::Status SessionWriter::CatchUp(Retry& retry) {
   stream_.reset();
   return Persist(retry, [&]() POSEWIRE_REQUIRES(mutex_) {
     absl::Status status = run_ ? Attach(retry).status() : absl::OkStatus();
-    if (!HasReason(status, "SESSION_CHANGED")) return status;
+    if (!HasReason(status, Reason::kSessionChanged)) return status;
     EndRun();
     return absl::OkStatus();
   });
@@ -115,7 +116,7 @@ absl::Status SessionWriter::Finish() {
         .status();
   };
   absl::Status status = detach();
-  if (!HasReason(status, "NOT_ATTACHED") || !has_steps) return status;
+  if (!HasReason(status, Reason::kNotAttached) || !has_steps) return status;
   // The server may have been replaced since the last step.
   Retry once(connection_, session_, {});
   stream_.reset();
@@ -130,7 +131,7 @@ bool SessionWriter::Retire() {
   }
   const absl::Status status = Finish();
   return status.ok() || absl::IsNotFound(status) || absl::IsAborted(status) ||
-         HasReason(status, "NO_STORE") || HasReason(status, "CLOCK_RUNNING") ||
+         HasReason(status, Reason::kNoStore) || HasReason(status, Reason::kClockRunning) ||
          absl::IsDataLoss(status);
 }
 
@@ -144,7 +145,7 @@ absl::Status SessionWriter::Send(const grpc::Slice& request, uint64_t sequence, 
   }
   const bool sent = stream_->Write(request, sequence, epoch_);
   if (absl::Status status = stream_->Read(reply); !status.ok()) {
-    if (sent && sequence == next && HasReason(status, "SERVER_UNREACHABLE")) {
+    if (sent && sequence == next && HasReason(status, Reason::kServerUnreachable)) {
       run.unanswered = request;
     }
     return status;
@@ -209,8 +210,8 @@ absl::StatusOr<v1::StepResponse> SessionWriter::Negotiate(StepStream& stream, co
     if (released.ok()) continue;
     // Only a writer that can replay may take a session at its last checkpoint. It leaves an owner
     // that still answers a moment to hand over.
-    const bool silent =
-        HasReason(released, "OWNER_UNREACHABLE") || HasReason(released, "SERVER_UNREACHABLE");
+    const bool silent = HasReason(released, Reason::kOwnerUnreachable) ||
+                        HasReason(released, Reason::kServerUnreachable);
     if (!run_ || (!silent && retry.waited() < 2 * kHandoverPatience)) {
       v1::Error error = ToError(released);
       if (absl::IsResourceExhausted(released)) error.set_code("UNAVAILABLE");
@@ -218,7 +219,7 @@ absl::StatusOr<v1::StepResponse> SessionWriter::Negotiate(StepStream& stream, co
     }
     attach.set_force(true);
   }
-  return Failure(absl::StatusCode::kUnavailable, "SESSION_MOVED", "",
+  return Failure(Reason::kSessionMoved, "",
                  "session " + Quoted(session_) + " keeps changing hands");
 }
 
@@ -231,7 +232,7 @@ absl::Status SessionWriter::Resume(StepStream& stream, const v1::StepResponse& a
   }
   run.unanswered.reset();
   if (attached.sequence() > log.last()) {
-    return Failure(absl::StatusCode::kAborted, "SESSION_CHANGED", "",
+    return Failure(Reason::kSessionChanged, "",
                    "someone else has stepped session " + Quoted(session_));
   }
   if (!log.NoteHash(attached.sequence(), attached.hash())) return Diverged(attached.sequence());
@@ -245,8 +246,8 @@ absl::Status SessionWriter::Resume(StepStream& stream, const v1::StepResponse& a
     }
     for (; done < sent; ++done) {
       const absl::Status status = stream.Read(&reply);
-      if (absl::IsInvalidArgument(status) || HasReason(status, "GRAPH_NOT_FOUND")) {
-        return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",
+      if (absl::IsInvalidArgument(status) || HasReason(status, Reason::kGraphNotFound)) {
+        return Failure(Reason::kReplayDiverged, "",
                        absl::StrCat("step ", done + 1, " of session ", Quoted(session_),
                                     " was lost, and is now refused: ", status.message()));
       }
@@ -261,7 +262,7 @@ absl::Status SessionWriter::Resume(StepStream& stream, const v1::StepResponse& a
 }
 
 absl::Status SessionWriter::Diverged(uint64_t sequence) const {
-  return Failure(absl::StatusCode::kDataLoss, "REPLAY_DIVERGED", "",
+  return Failure(Reason::kReplayDiverged, "",
                  absl::StrCat("after its recovery, session ", Quoted(session_),
                               " is not as it was at step ", sequence));
 }

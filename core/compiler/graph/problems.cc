@@ -69,11 +69,8 @@ Time Problems::ClipTime(std::string_view field, double seconds, Time length) {
 }
 
 absl::Status Problems::ToStatus() const {
-  v1::Error error;
-  error.set_code(absl::StatusCodeToString(absl::StatusCode::kInvalidArgument));
-  error.set_reason("INVALID_GRAPH");
-  error.set_field(problems_.front().field());
-  error.set_message(problems_.front().message());
+  v1::Error error = ToError(
+      Failure(Reason::kInvalidGraph, problems_.front().field(), problems_.front().message()));
   if (problems_.size() > 1) {
     absl::StrAppend(error.mutable_message(), " (and ", problems_.size() - 1, " more)");
   }

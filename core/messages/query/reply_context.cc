@@ -11,7 +11,7 @@ namespace {
 // For a name that one character's graph lacks.
 absl::Status NotInGraph(std::string_view field, std::string_view noun, std::string_view name,
                         const NameTable& table) {
-  return Failure(absl::StatusCode::kNotFound, "NOT_IN_GRAPH", field,
+  return Failure(Reason::kNotInGraph, field,
                  "this character has " + UnknownName(noun, name, table.names()));
 }
 

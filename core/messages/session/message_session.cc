@@ -181,8 +181,7 @@ size_t MessageSession::MemoryBytes() const {
 absl::Status MessageSession::CheckStep(const v1::StepRequest& request, GraphResolver resolver) {
   if (request.sequence() != 0 && request.sequence() != sequence_ + 1) {
     const bool gap = request.sequence() > sequence_;
-    return Failure(absl::StatusCode::kFailedPrecondition, gap ? "SEQUENCE_GAP" : "SEQUENCE_TOO_OLD",
-                   "sequence",
+    return Failure(gap ? Reason::kSequenceGap : Reason::kSequenceTooOld, "sequence",
                    absl::StrCat("is ", request.sequence(), ", but the next step is ", sequence_ + 1,
                                 gap ? "" : " and only the last can be repeated"));
   }

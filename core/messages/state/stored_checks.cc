@@ -7,7 +7,7 @@
 namespace posewire {
 
 absl::Status Damaged(std::string_view field, std::string_view message) {
-  return Failure(absl::StatusCode::kInvalidArgument, "INVALID_SNAPSHOT", field, message);
+  return Failure(Reason::kInvalidSnapshot, field, message);
 }
 
 absl::Status CheckStored(std::string_view field, double number, double least, double most) {

@@ -7,28 +7,9 @@
 #include <utility>
 #include <variant>
 
+#include "core/runtime/base/reason.h"
+
 namespace posewire {
-
-// Calls X(enumerator, the reason's text in the API, its status code).
-#define POSEWIRE_RUNTIME_REASONS(X)                                   \
-  X(kInvalidField, "INVALID_FIELD", kInvalidArgument)                 \
-  X(kCharacterNotFound, "CHARACTER_NOT_FOUND", kNotFound)             \
-  X(kNotInGraph, "NOT_IN_GRAPH", kNotFound)                           \
-  X(kCharacterExists, "CHARACTER_EXISTS", kAlreadyExists)             \
-  X(kMontageNotPlaying, "MONTAGE_NOT_PLAYING", kFailedPrecondition)   \
-  X(kMontageNotAllowed, "MONTAGE_NOT_ALLOWED", kFailedPrecondition)   \
-  X(kRollbackNotEnabled, "ROLLBACK_NOT_ENABLED", kFailedPrecondition) \
-  X(kTooManySweeps, "TOO_MANY_SWEEPS", kResourceExhausted)            \
-  X(kTickOutsideHistory, "TICK_OUTSIDE_HISTORY", kOutOfRange)         \
-  X(kSessionTooOld, "SESSION_TOO_OLD", kOutOfRange)                   \
-  X(kWrongFileKind, "WRONG_FILE_KIND", kInvalidArgument)              \
-  X(kWrongBundleVersion, "WRONG_BUNDLE_VERSION", kFailedPrecondition) \
-  X(kFileCutOff, "FILE_CUT_OFF", kDataLoss)                           \
-  X(kFileDamaged, "FILE_DAMAGED", kDataLoss)
-
-#define POSEWIRE_REASON(enumerator, text, code) enumerator,
-enum class Reason : uint8_t { POSEWIRE_RUNTIME_REASONS(POSEWIRE_REASON) };
-#undef POSEWIRE_REASON
 
 struct Error {
   Reason reason = Reason::kInvalidField;

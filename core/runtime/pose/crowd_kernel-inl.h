@@ -175,7 +175,7 @@ class CrowdKernel {
     }
   }
 
-  // The matrix is exact. The rotation beside it follows core/math/orientation.h.
+  // The matrix is exact. The rotation beside it follows core/runtime/math/orientation.h.
   static HWY_INLINE void ComposeMatrices(const float* parent, float* bone) {
     const Matrices<D> above = GetAxes(parent);
     const Quats<D> rotation = GetRotation(bone);

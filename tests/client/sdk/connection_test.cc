@@ -35,7 +35,7 @@ class StoppingBehindABalancer final : public v1::PosewireService::Service {
     const std::lock_guard lock(mutex_);
     if (first_peer_.empty()) first_peer_ = context->peer();
     if (context->peer() != first_peer_) return grpc::Status::OK;
-    return ToGrpcStatus(Failure(absl::StatusCode::kUnavailable, "SHUTTING_DOWN", "", "stopping"));
+    return ToGrpcStatus(Failure(Reason::kShuttingDown, "", "stopping"));
   }
 
   std::mutex mutex_;

@@ -57,13 +57,13 @@ TEST(NamesTest, ATableNumbersDistinctNamesInOrder) {
 }
 
 TEST(StatusTest, AFailureKeepsItsCodeAndReasonAsItsPathGrows) {
-  const absl::Status inner = Failure(absl::StatusCode::kOutOfRange, "TOO_OLD", "tick", "is gone");
+  const absl::Status inner = Failure(Reason::kTickOutsideHistory, "tick", "is gone");
   const absl::Status status = Within(ItemPath("queries", 2), Within("pose", inner));
   EXPECT_EQ(status.code(), absl::StatusCode::kOutOfRange);
   EXPECT_EQ(status.message(), "queries[2].pose.tick: is gone");
   const v1::Error error = ToError(status);
   EXPECT_EQ(error.code(), "OUT_OF_RANGE");
-  EXPECT_EQ(error.reason(), "TOO_OLD");
+  EXPECT_EQ(error.reason(), "TICK_OUTSIDE_HISTORY");
   EXPECT_EQ(error.field(), "queries[2].pose.tick");
   EXPECT_EQ(error.message(), "is gone");
   EXPECT_EQ(FromError(error), status);

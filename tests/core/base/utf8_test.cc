@@ -31,10 +31,10 @@ TEST(Utf8, DecodesEachLengthUpToItsLastCharacter) {
 }
 
 TEST(Utf8, AnErrorKeepsItsReasonWhateverItQuotes) {
-  v1::Error given = ToError(Failure(absl::StatusCode::kNotFound, "GONE", "f\xff", "caf\xe9.glb"));
+  v1::Error given = ToError(Failure(Reason::kRigNotFound, "f\xff", "caf\xe9.glb"));
   given.add_problems()->set_message("\xff");
   const v1::Error error = ToError(Within("\xfe", FromError(given)));
-  EXPECT_EQ(error.reason(), "GONE");
+  EXPECT_EQ(error.reason(), "RIG_NOT_FOUND");
   EXPECT_EQ(error.field(), R"(\xfe.f\xff)");
   EXPECT_EQ(error.message(), R"(caf\xe9.glb)");
   ASSERT_EQ(error.problems_size(), 1);

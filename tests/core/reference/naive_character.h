@@ -1,5 +1,5 @@
 // One character, stepped straight from the rules and from the graph's own messages. It shares
-// nothing with the engine but core/math, and knows the graphs of Features::kReference.
+// nothing with the engine but core/runtime/math, and knows the graphs of Features::kReference.
 #pragma once
 
 #include <map>

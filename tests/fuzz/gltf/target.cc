@@ -31,7 +31,7 @@ std::map<std::string, std::string>& Files() {
 
 absl::StatusOr<std::string> ReadFromMemory(const std::filesystem::path& path) {
   if (const auto file = Files().find(path); file != Files().end()) return file->second;
-  return Failure(absl::StatusCode::kNotFound, "FILE_NOT_FOUND", "", "no such file");
+  return Failure(Reason::kFileNotFound, "", "no such file");
 }
 
 void RequireDrawable(const Mesh& mesh, int bones) {

@@ -74,7 +74,7 @@ void SetEveryParameter(const v1::Graph& graph, double number, v1::SetParameters&
 
 absl::StatusOr<GraphHandle> FindIn(const Graphs& graphs, const std::string& reference) {
   if (const auto found = graphs.find(reference); found != graphs.end()) return found->second;
-  return Failure(absl::StatusCode::kNotFound, "GRAPH_NOT_FOUND", "", "no such graph");
+  return Failure(Reason::kGraphNotFound, "", "no such graph");
 }
 
 bool Trial::Step(const v1::StepRequest& request) {

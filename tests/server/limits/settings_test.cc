@@ -11,7 +11,7 @@ TEST(LimitSettings, TheManualStatesEveryLimitWithItsReason) {
     const size_t row = manual.find("\n| `" + std::string(spec.id.name) + "` |");
     ASSERT_NE(row, std::string::npos) << spec.id.name;
     EXPECT_THAT(manual.substr(row, manual.find('\n', row + 1) - row),
-                testing::HasSubstr(std::string(spec.id.reason)));
+                testing::HasSubstr(ReasonText(spec.id.reason)));
   }
 }
 

@@ -110,7 +110,7 @@ TEST_F(Checkpoints, NameGraphsByIdAndOutliveTheirDeletion) {
 TEST_F(Checkpoints, SessionsGoOnWhileTheStoreIsFullAndCatchUpAfterwards) {
   options().checkpoint_interval = std::chrono::milliseconds(10);
   Replica& a = StartMatch();
-  a.FailStore(Failure(absl::StatusCode::kResourceExhausted, "STORE_FULL", "", "no room"));
+  a.FailStore(Failure(Reason::kStoreFull, "", "no room"));
   Must(a.Step());
   ASSERT_TRUE(Eventually([&] { return a.failed_checkpoints() > 1; }));
   EXPECT_GT(a->Measure().checkpoint_age.count(), 0);

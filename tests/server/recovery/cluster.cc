@@ -86,9 +86,7 @@ Replica::~Replica() = default;
 
 void Replica::FailStore(const absl::Status& failure) { line_->Fail(failure); }
 
-void Replica::CutOff() {
-  FailStore(Failure(absl::StatusCode::kUnavailable, "STORE_UNAVAILABLE", "", "cut off"));
-}
+void Replica::CutOff() { FailStore(Failure(Reason::kStoreUnavailable, "", "cut off")); }
 
 void Replica::BeforeStoreCalls(std::function<void(std::string_view)> hook) {
   line_->BeforeCalls(std::move(hook));
