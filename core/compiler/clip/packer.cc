@@ -32,7 +32,7 @@ class FrameChooser {
     if (animation_.length == 0) Keep(1, last);  // A timeline needs a segment.
     for (size_t i = 1; i < animation_.breaks.size(); ++i) {
       AnimationFrame next = animation_.sample(animation_.breaks[i]);
-      Cover(animation_.breaks[i - 1], last, animation_.breaks[i], next);
+      Subdivide(animation_.breaks[i - 1], last, animation_.breaks[i], next);
       last = std::move(next);
     }
     return times_.size() <= max_frames_;
@@ -43,7 +43,7 @@ class FrameChooser {
 
  private:
   // Keeps `last`, and as many frames before it as the span needs.
-  void Cover(Time from, const AnimationFrame& first, Time to, const AnimationFrame& last) {
+  void Subdivide(Time from, const AnimationFrame& first, Time to, const AnimationFrame& last) {
     if (times_.size() > max_frames_) return;
     const auto fits_at_quarter = [&](int quarters) {
       const Time time = from + (to - from) * quarters / 4;
@@ -56,8 +56,8 @@ class FrameChooser {
     }
     const Time half = from + (to - from) / 2;
     const AnimationFrame middle = animation_.sample(half);
-    Cover(from, first, half, middle);
-    Cover(half, middle, to, last);
+    Subdivide(from, first, half, middle);
+    Subdivide(half, middle, to, last);
   }
 
   void Keep(Time time, const AnimationFrame& frame) {

@@ -84,8 +84,8 @@ double LapDistance(const PackedClip& clip) {
   double turn = 0;
   for (int part = 0; part < kParts; ++part) {
     const Time from = lap * part / kParts;
-    const RootMotion travel =
-        clip.Travel(clip.loop_start + from, lap * (part + 1) / kParts - from, /*loop=*/false);
+    const RootMotion travel = clip.RootMotionOver(clip.loop_start + from,
+                                                  lap * (part + 1) / kParts - from, /*loop=*/false);
     move = move + travel.translation();
     turn += 2 * (travel.cosine < 0 ? -travel.sine : travel.sine);
   }

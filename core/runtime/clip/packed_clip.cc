@@ -21,7 +21,7 @@ ScaleKind ScaleKindOf(const Vec3& scale, bool is_leaf) {
                                                               : ScaleKind::kGeneral;
 }
 
-RootMotion PackedClip::Travel(Time time, Time advance, bool loop) const {
+RootMotion PackedClip::RootMotionOver(Time time, Time advance, bool loop) const {
   if (length == 0 || advance == 0) return {};
   const Time end = loop ? InLoop(time + advance) : std::clamp<Time>(time + advance, 0, length);
   RootMotion travel = Inverse(TravelUntil(*this, time));

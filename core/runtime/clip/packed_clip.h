@@ -69,7 +69,7 @@ struct PackedClip {
 
   // The travel while the clip plays from `time` for `advance`, which may be negative, in the frame
   // that it starts from. Needs `ground`.
-  RootMotion Travel(Time time, Time advance, bool loop) const;
+  RootMotion RootMotionOver(Time time, Time advance, bool loop) const;
 
   // Any time as one of the loop's, which runs from `loop_start` to just before `length`.
   Time InLoop(Time time) const {

@@ -191,7 +191,7 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   const auto play = [&](const Stretch& stretch) {
     const Time start = playing.cursor.time;
     if (!clip.ground.empty())
-      playing.travel = playing.travel * clip.Travel(start, stretch.length, false);
+      playing.travel = playing.travel * clip.RootMotionOver(start, stretch.length, false);
     target.from = target.to;
     target.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
     if (!playing.stopped && stretch.before > clip.length && events_.over_budget()) {
@@ -211,7 +211,7 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
     ForEachSectionOfLap(playing, [&](int index, int /*next*/) {
       const Montage::Section& section = montage.sections[index];
       if (!clip.ground.empty())
-        lap = lap * clip.Travel(section.start, section.end - section.start, false);
+        lap = lap * clip.RootMotionOver(section.start, section.end - section.start, false);
       if (!playing.stopped) events_.Drop(laps * CountEvents(notifies, section.start, section.end));
     });
     playing.travel = playing.travel * Repeated(lap, laps);

@@ -65,7 +65,7 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
     step.sample = player.loop ? Op::SampleWithin(player.clip, time, true, static_cast<float>(rate))
                               : Op::Sample(player.clip, reached, false, static_cast<float>(rate));
     if (player.travels) {
-      step.travel = step.weight > 0 ? graph.poses.clips[player.clip].Travel(
+      step.travel = step.weight > 0 ? graph.poses.clips[player.clip].RootMotionOver(
                                           player.origin + step.start, step.advance, player.loop)
                                     : RootMotion{};
     }

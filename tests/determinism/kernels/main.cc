@@ -187,7 +187,7 @@ void DigestPoses(const PoseAssets& assets, Inputs& inputs, Digest& digest) {
     poser.Pose(request, std::span(tasks).subspan(1));
     digest.Add(std::span<const float>(floats));
   }
-  const RootMotion travel = assets.clips[0].Travel(kSecond / 7, 11 * kSecond / 3, true);
+  const RootMotion travel = assets.clips[0].RootMotionOver(kSecond / 7, 11 * kSecond / 3, true);
   digest.Add({travel.x, travel.z, travel.sine, travel.cosine});
 }
 
