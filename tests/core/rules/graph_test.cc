@@ -255,7 +255,7 @@ TEST(CachedPose, AnUnusedSaveIsPrunedWithAWarning) {
   }
   EXPECT_THAT(warnings, HasSubstr("forgotten"));
   EXPECT_TRUE(stage.session().graph()->outlines.at(2).pruned);
-  EXPECT_THAT(CompileYaml(kDeepSave).value()->warnings(), IsEmpty());
+  EXPECT_THAT(CompileYaml(kDeepSave).value()->warnings, IsEmpty());
 }
 
 TEST(CachedPose, AnUnknownNameOrACycleThroughItIsAnError) {
