@@ -25,6 +25,8 @@ class Linker {
     if (!has_cycle_) CheckPoseKinds();
     for (const PendingWatch& watch : draft_.watches) BindWatch(watch);
     if (problems_.any()) return;
+    WatchSharedInputs();
+    std::ranges::stable_sort(graph_.watched_weights, {}, &WatchedWeight::node);
     WarnOfPruned();
   }
 
@@ -158,6 +160,28 @@ class Linker {
       pending.watch->weight = {graph_.layout.values.Add(
           {node.id, node.children[child].label + ".checked_weight"}, true, {})};
       graph_.watched_weights.push_back({*index, static_cast<int>(child), pending.watch->weight});
+    }
+  }
+
+  // A restart through a saved pose asks which consumers of a shared node used it in the last step.
+  void WatchSharedInputs() {
+    if (draft_.saves.empty() || graph_.switching_nodes.empty()) return;
+    std::vector<int> consumers(graph_.nodes.size());
+    for (const int index : graph_.order) {
+      for (const Child& child : graph_.nodes[index].children) {
+        if (child.node != kNone) ++consumers[child.node];
+      }
+    }
+    for (const int index : graph_.order) {
+      const GraphNode& node = graph_.nodes[index];
+      for (int i = 0; node.children.size() > 1 && i < std::ssize(node.children); ++i) {
+        const Child& child = node.children[i];
+        if (child.node == kNone || consumers[child.node] < 2) continue;
+        // A stored state that lacks the field counts the input as used.
+        const uint32_t field =
+            graph_.layout.values.Add({node.id, child.label + ".last_weight"}, true, {.initial = 1});
+        graph_.watched_weights.push_back({index, i, {field}});
+      }
     }
   }
 

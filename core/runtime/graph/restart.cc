@@ -13,6 +13,16 @@ constexpr uint8_t kReached = 1;  // A node that restarts consumes it.
 constexpr uint8_t kSpared = 2;   // A node that carries on needs it.
 constexpr uint8_t kAbove = 4;    // It is the machine, or depends on it.
 
+// Whether the node gave this input any weight in the previous step. Its own field may already hold
+// this step's.
+bool UsedInput(const Character& character, int node, int input) {
+  return std::ranges::none_of(
+      std::ranges::equal_range(character.graph->watched_weights, node, {}, &WatchedWeight::node),
+      [&](const WatchedWeight& watched) {
+        return watched.child == input && character.Get(watched.field) == 0;
+      });
+}
+
 }  // namespace
 
 void FindRestarts(const Character& character, int machine, NodeRange state,
@@ -29,22 +39,24 @@ void FindRestarts(const Character& character, int machine, NodeRange state,
   }
 
   const auto played = [&](int node) { return IsRelevant(character.Get(graph.nodes[node].weight)); };
-  const auto spares = [&](int consumer, int child) {
+  const auto spares = [&](int consumer, int input) {
+    const int child = graph.nodes[consumer].children[input].node;
     if (state.Contains(child) &&
         (consumer == machine || !graph.nodes[child].behaviour->IsShared())) {
       return state.Contains(consumer);
     }
-    return played(consumer) && played(child);
+    return played(consumer) && played(child) && UsedInput(character, consumer, input);
   };
   for (const int index : graph.order) {
     const bool starts_over =
         state.Contains(index) ? (marks[index] & kSpared) == 0 : marks[index] == kReached;
     restarts[index] = starts_over ? 1 : 0;
-    for (const Child& child : graph.nodes[index].children) {
+    for (int input = 0; input < std::ssize(graph.nodes[index].children); ++input) {
+      const Child& child = graph.nodes[index].children[input];
       if (child.node == kNone) continue;
       if (starts_over) {
         marks[child.node] |= kReached;
-      } else if (spares(index, child.node)) {
+      } else if (spares(index, input)) {
         marks[child.node] |= kSpared;
       }
     }

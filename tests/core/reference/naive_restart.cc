@@ -15,14 +15,13 @@ void AddBehind(Node& node, std::set<Node*>& nodes) {
 bool Keeps(Node& consumer, Node& node, const Node& machine, int state) {
   const std::set<Node*>& held = machine.states[state];
   if (&consumer == &machine && held.contains(&node)) return false;
-  if (node.message->has_save_cached_pose()) {
-    for (size_t i = 0; i < consumer.children.size(); ++i) {
-      if (consumer.children[i] == &node && consumer.weight > 0 && consumer.shares[i] > 0)
-        return true;
+  if (held.contains(&node) && !node.message->has_save_cached_pose()) return true;
+  for (size_t i = 0; i < consumer.children.size(); ++i) {
+    if (consumer.children[i] == &node && consumer.weight > 0 && consumer.shares[i] > 0) {
+      return node.weight > 0;
     }
-    return false;
   }
-  return held.contains(&node) || (consumer.weight > 0 && node.weight > 0);
+  return false;
 }
 
 }  // namespace

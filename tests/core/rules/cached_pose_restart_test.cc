@@ -59,6 +59,29 @@ TEST(CachedPoseRestart, WhatSomethingElseWasShowingCarriesOn) {
   }
 }
 
+TEST(CachedPoseRestart, AnInputWithNoWeightDoesNotKeepItPlaying) {
+  for (const char* beside : {"save", "jump"}) {
+    Stage stage(Fill(R"(
+      parameters: [{name: go, trigger: {}}, {name: outside, float: 0}]
+      nodes:
+        - {id: jump, clip: {name: a, loop: false}}
+        - {id: save, save_cached_pose: {name: leap, input: jump}}
+        - id: machine
+          state_machine:
+            states: {name: air, nodes: {id: use, use_cached_pose: {name: leap}}, output: use}
+            transitions: {from: air, to: air, when: go, duration: 0}
+        - {id: mix, blend: {a: machine, b: $0, weight: outside}}
+      output: mix)",
+                     {beside}));
+    stage.Step(0.5);
+    // Only the previous step's weights count.
+    stage.Step(0.25, "{set: {go: true, outside: 0.5}}");
+    EXPECT_THAT(stage.Time("a"), IsAbout(0.25)) << beside;
+    stage.Step(0.25, "{set: {go: true, outside: 0}}");
+    EXPECT_THAT(stage.Time("a"), IsAbout(0.5)) << beside;
+  }
+}
+
 TEST(CachedPoseRestart, AMachineDoesNotRestartItselfThroughASaveThatItHolds) {
   Stage stage(R"(
     nodes:

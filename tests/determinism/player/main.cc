@@ -18,7 +18,7 @@
 namespace posewire::test {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0xca91f52bdaadc49f;
+constexpr uint64_t kCheckedInHash = 0x70f10fd4f70705e3;
 
 [[noreturn]] void Fail(const std::string& message) {
   std::printf("%s\n", message.c_str());
