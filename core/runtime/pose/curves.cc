@@ -33,19 +33,16 @@ std::optional<double> CurveEvaluator::Evaluate(const PoseAssets& assets, const R
 std::optional<double> CurveEvaluator::ValueOf(const PoseAssets& assets, const Recipe& recipe,
                                               const Op& op, int id) const {
   switch (op.kind()) {
-    case OpKind::kArguments:
-    case OpKind::kRest:
-      return std::nullopt;
     case OpKind::kSample:
       return SampledCurve(assets, op, id);
     case OpKind::kCapture:
       return CapturedCurve(recipe, op, id);
-    case OpKind::kControl:
-      return values_[op.a()];
     default:
       break;
   }
+  if (op.inputs() == 0) return std::nullopt;
   const std::optional<double>& a = values_[op.a()];
+  if (op.inputs() == 1 && op.kind() != OpKind::kOffset) return a;
   const std::optional<double> b =
       op.kind() == OpKind::kOffset ? CapturedCurve(recipe, op, id) : values_[op.b()];
   if (!b && (!a || op.kind() != OpKind::kBlend)) return a;
