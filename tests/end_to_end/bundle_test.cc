@@ -18,7 +18,8 @@ TEST_F(BundleCommand, TheRuntimeLoadsItUnderTheIdThatAServerGives) {
   Output("posewire bundle hero.yaml hero.glb --out hero.pwb");
   const Result<GraphHandle> graph = LoadBundle(Output("cat hero.pwb"));
   ASSERT_TRUE(graph.ok());
-  EXPECT_EQ((*graph)->id(), Json("posewire upload hero.glb hero.yaml --json")["graph"]);
+  EXPECT_EQ((*graph)->id(),
+            Json("posewire upload hero.glb hero.yaml --json")["graph"].get<std::string>());
 }
 
 TEST_F(BundleCommand, AScenarioGivesItsMainGraph) {

@@ -23,6 +23,9 @@ class Archive {
   }
 
  private:
+  friend Direction;
+  Archive() = default;
+
   template <typename Value>
   static constexpr bool kIsNumber = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
 
