@@ -26,6 +26,7 @@ class Linker {
     for (const PendingWatch& watch : draft_.watches) BindWatch(watch);
     if (problems_.any()) return;
     WatchSharedInputs();
+    // FindRestarts() searches them by node.
     std::ranges::stable_sort(graph_.watched_weights, {}, &WatchedWeight::node);
     WarnOfPruned();
   }

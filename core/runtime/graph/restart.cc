@@ -14,7 +14,7 @@ constexpr uint8_t kSpared = 2;   // A node that carries on needs it.
 constexpr uint8_t kAbove = 4;    // It is the machine, or depends on it.
 
 // Whether the node gave this input any weight in the previous step. Its own field may already hold
-// this step's.
+// this step's, so this reads the watched weights, which the compiler sorts by node.
 bool UsedInput(const Character& character, int node, int input) {
   return std::ranges::none_of(
       std::ranges::equal_range(character.graph->watched_weights, node, {}, &WatchedWeight::node),

@@ -10,8 +10,8 @@ namespace {
 
 // Velocities are measured over this much clip playback, so they do not depend on the tick rate.
 constexpr Time kVelocityInterval = kSecond / 120;
-// Coasting for a time t goes as far as this share of t would at full speed: the peak of c (1 -
-// c)^2.
+// Coasting for a time t goes as far as this share of t would at full speed: the peak of
+// c (1 - c)^2.
 constexpr double kPeakOfCoast = 4.0 / 27;
 
 }  // namespace
