@@ -47,7 +47,7 @@ sockets or gRPC, and uses nothing above it")
         AND header MATCHES "^(grpc.*|.*\\.grpc\\.pb\\.h|sqlite3.*|SQLiteCpp/.*|hiredis.*)$")
       list(APPEND faults "${file} includes ${header}, but ${top}/ has no gRPC and no database")
     elseif(FOLDER MATCHES "^core/runtime/" AND header MATCHES "[./]"
-           AND NOT header MATCHES "^(core/runtime/.*|hwy/.*|xxhash\\.h|node_kinds\\.h)$")
+           AND NOT header MATCHES "^(core/runtime/.*|hwy/.*|xxhash\\.h|node_kinds\\.h|posewire/runtime\\.h)$")
       list(APPEND faults "${file} includes ${header}, but core/runtime uses only the standard \
 library, Highway and xxHash")
     elseif(header MATCHES "^\\.\\./")

@@ -19,7 +19,8 @@ add_custom_command(
   COMMENT "Writing the demo's files"
   VERBATIM)
 add_custom_target(installable ALL DEPENDS "${built}/preload/demo.graph.binpb")
-add_dependencies(installable posewire posewire-server posewire_api posewire_embedded posewire_remote)
+add_dependencies(installable posewire posewire-server posewire_api posewire_embedded posewire_remote
+  runtime_libraries)
 
 # The component `runtime` is all that a server's machine or image needs.
 install(TARGETS posewire posewire-server EXPORT posewire-targets COMPONENT runtime)

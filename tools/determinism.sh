@@ -25,11 +25,9 @@ check_runtime() {
 }
 
 determinism_on_arm() {
-  local libraries=$POSEWIRE_CACHE/highway-arm64
   need_packages g++-aarch64-linux-gnu qemu-user
-  unpack_packages "$libraries" arm64 libhwy-dev libhwy1
   say "The runtime on ARM NEON, under qemu"
-  check_runtime build-arm64 Arm64 "-DCMAKE_PREFIX_PATH=$libraries/usr"
+  check_runtime build-arm64 Arm64
 }
 
 determinism_in_webassembly() {
@@ -43,11 +41,22 @@ determinism_on_windows() {
   need_packages g++-mingw-w64-x86-64-posix wine wine64
   say "The runtime as a Windows program, under Wine"
   check_runtime build-windows Windows
+  say "The C example with the Windows DLL"
+  local prefix=${scratch:?}/windows
+  cmake --install build-windows --component library --prefix "$prefix" >/dev/null
+  x86_64-w64-mingw32-gcc-posix -std=c99 -I "$prefix/include" examples/c/main.c \
+    -L "$prefix/lib" -lposewire_runtime -o "$prefix/bin/example.exe"
+  cc -std=c99 -I include examples/c/main.c build/lib/libposewire_runtime.a -lstdc++ -lm \
+    -o "$scratch/example"
+  posewire bundle build/share/posewire/demo/hero.{glb,yaml} --out "$scratch/hero.pwb"
+  WINEDEBUG=-all WINEPREFIX=$PWD/build-windows/wine wine "$prefix/bin/example.exe" \
+    "$scratch/hero.pwb" | tr -d '\r' | tee "$scratch/windows-hits"
+  "$scratch/example" "$scratch/hero.pwb" | cmp - "$scratch/windows-hits"
   WINEPREFIX=$PWD/build-windows/wine wineserver --wait
 }
 
 determinism() {
-  build long_scenario_log
+  build long_scenario_log installable
   determinism_with_clang
   determinism_on_arm
   determinism_in_webassembly

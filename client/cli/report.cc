@@ -94,6 +94,10 @@ std::string ResultText(const v1::QueryResult& result) {
       return "overlap: " + HitsText(result.overlap());
     case v1::QueryResult::kMeleeSweep:
       return "melee_sweep: " + HitsText(result.melee_sweep());
+    case v1::QueryResult::kPosePacket:
+      return "pose_packet: " + ByteSize(result.pose_packet().data().size()) + "\n";
+    case v1::QueryResult::kCharacterState:
+      return "character_state: " + ByteSize(result.character_state().data().size()) + "\n";
     case v1::QueryResult::kError:
       return "error " + result.error().code() + ": " + result.error().message() + "\n";
     default:

@@ -89,6 +89,27 @@ END
   if grep -iE 'hwy|sqlite|hiredis' remote-libraries; then fail "a remote game links too much"; fi
 }
 
+# Through CMake, and through pkg-config as a shared and as a static library.
+check_c_library() {
+  local flags program
+  local -x PKG_CONFIG_PATH
+  PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name posewire-runtime.pc)")
+  posewire bundle "$share"/demo/hero.{glb,yaml} --out hero.pwb >/dev/null
+  cmake -S "$share/examples/c" -B c-example "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+  cmake --build c-example >/dev/null
+  read -ra flags <<<"$(pkg-config --cflags --libs posewire-runtime)"
+  cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$share/examples/c/main.c" "${flags[@]}" -o c-shared
+  read -ra flags <<<"$(pkg-config --cflags --libs --static posewire-runtime)"
+  cc -static "$share/examples/c/main.c" "${flags[@]}" -o c-static
+  for program in c-example/replica_example ./c-shared ./c-static; do
+    LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. "$program" hero.pwb >hits
+    expect hits 'server: hit the head at .*'
+    expect hits "client: $(sed -n 's/^server: //p' hits)"
+  done
+  objdump -p "$PKG_CONFIG_PATH/../libposewire_runtime.so" | grep NEEDED >needed
+  if grep -vE 'lib(stdc\+\+|gcc_s|m|c)\.so|ld-linux' needed; then fail "the C library needs too much"; fi
+}
+
 check_demo() {
   posewire demo >in-process
   posewire demo --server "$server" >remote
@@ -126,6 +147,8 @@ check_game "$folder/game/game_server"
 say "The C++ example builds, and plays the same match embedded and remote"
 check_sdk_parts
 say "A remote game links no engine or database, and an embedded one no gRPC"
+check_c_library
+say "The C example runs, and its library needs only the C and C++ runtimes"
 if [[ ${2:-} == --thorough ]]; then
   check_headers
   check_sdk_manual

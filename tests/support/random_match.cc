@@ -1,6 +1,7 @@
 #include "tests/support/random_match.h"
 
 #include "absl/strings/str_replace.h"
+#include "tests/support/replica_client.h"
 
 namespace posewire::test {
 
@@ -9,7 +10,8 @@ RandomMatch::RandomMatch(uint64_t seed, const std::string& kind, int bones)
       random_(seed_),
       rig_(bones == 0 ? RandomRig(random_)
                       : RandomRig(random_, bones, static_cast<Scaling>(random_.Int(0, 2)))),
-      main_(RandomGraph(random_, rig_, Features::kEverything, kind)) {
+      main_(RandomGraph(random_, rig_, Features::kEverything, kind)),
+      state_random_(seed_) {
   // An edit keeps every id, so that a swap carries state over to other clips.
   other_ = random_.Chance(0.5) ? RandomGraph(random_, rig_, Features::kEverything, kind)
                                : absl::StrReplaceAll(main_, {{"clip: {name: c3", "clip: {name: c1"},
@@ -26,6 +28,20 @@ RandomMatch::RandomMatch(uint64_t seed, const std::string& kind, int bones)
                       }) +
       "]}"));
   while (steps_.size() < 30) steps_.push_back(RandomStep());
+
+  constexpr size_t kStepsForStates = 10;
+  Stage stage = NewStage();
+  for (size_t i = 0; i < kStepsForStates; ++i) {
+    Play(stage, steps_[i]);
+    for (const uint64_t id : stage.session().character_ids()) states_.push_back(StateOf(stage, id));
+  }
+  for (size_t i = kStepsForStates; i < steps_.size(); ++i) MaybeSetState(steps_[i]);
+}
+
+void RandomMatch::MaybeSetState(v1::StepRequest& step) {
+  if (states_.empty() || !state_random_.Chance(0.15)) return;
+  const int character = state_random_.Int(1, kCharacters);
+  *step.add_commands() = SetStateCommand(character, state_random_.Pick(states_));
 }
 
 Stage RandomMatch::NewStage(const std::string& history) const {
@@ -35,13 +51,15 @@ Stage RandomMatch::NewStage(const std::string& history) const {
 }
 
 v1::StepRequest RandomMatch::RandomStep() {
-  return FromYaml<v1::StepRequest>(
+  auto step = FromYaml<v1::StepRequest>(
       Fill("{want_hash: true, dt: $0, commands: [$1]}",
            {random_.OneOf({"0", "0.0125", "0.03", "0.05", "0.05", "0.125", "0.125", "0.7"}),
             random_.Several(0, 12, [&](int) {
               return Fill("{character: $0, $1}", {random_.Whole(1, kCharacters),
                                                   RandomCommand(random_, Features::kEverything)});
             })}));
+  MaybeSetState(step);
+  return step;
 }
 
 std::vector<v1::Query> RandomMatch::RandomQueries(double tick) {
@@ -56,7 +74,9 @@ std::vector<v1::Query> RandomMatch::RandomQueries(double tick) {
         - raycast: {tick: $0, origin: $4, direction: $5}
         - sphere_sweep: {tick: $0, origin: $4, direction: $5, radius: 0.3}
         - overlap: {tick: $0, center: $4, radius: 1}
-        - melee_sweep: {to_tick: $0, character: $1, socket: blade, window: $6})",
+        - melee_sweep: {to_tick: $0, character: $1, socket: blade, window: $6}
+        - pose_packet: {tick: $0, everyone: true, events: true}
+        - character_state: {tick: $0, character: $1})",
       {NumberText(tick), random_.Whole(1, kCharacters), random_.OneOf({"local", "model", "world"}),
        random_.OneOf({"floats", "rigid_floats", "quantized"}), random_.Point(1), random_.Point(1),
        random_.OneOf({"''", "w0"})}));

@@ -40,12 +40,17 @@ class RandomMatch {
   std::string Describe() const;
 
  private:
+  // Sometimes adds a command that sets one of `states_`.
+  void MaybeSetState(v1::StepRequest& step);
+
   uint64_t seed_;
   RandomText random_;
   v1::Rig rig_;
   std::string main_;
   std::string other_;
   std::vector<v1::StepRequest> steps_;
+  Random state_random_;
+  Strings states_;  // That its characters have had.
 };
 
 // The names of the fields of `Node.kind`.

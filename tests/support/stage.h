@@ -106,6 +106,7 @@ class Stage {
   int SampleCount(const std::string& clip) const;
 
   MessageSession& session() const { return *session_; }
+  const std::map<std::string, GraphHandle>& graphs() const { return graphs_; }
   const v1::StepResponse& reply() const { return reply_; }
 
  private:

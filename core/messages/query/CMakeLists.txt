@@ -1,1 +1,1 @@
-posewire_library(core_messages_encoding core_runtime_query)
+posewire_library(core_messages_encoding core_runtime_packet core_runtime_session)

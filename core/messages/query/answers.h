@@ -22,4 +22,8 @@ absl::Status Answer(const v1::OverlapQuery& query, ReplyContext& context, v1::Hi
 
 absl::Status Answer(const v1::MeleeSweepQuery& query, ReplyContext& context, v1::Hits* out);
 
+absl::Status Answer(const v1::PosePacketQuery& query, ReplyContext& context, v1::PosePacket* out);
+absl::Status Answer(const v1::CharacterStateQuery& query, ReplyContext& context,
+                    v1::CharacterState* out);
+
 }  // namespace posewire

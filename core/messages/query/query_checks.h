@@ -7,7 +7,8 @@
 // clang-format off
 #define POSEWIRE_QUERY_KINDS(X) \
   X(pose) X(packed_poses) X(curves) X(sockets) \
-  X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) X(melee_sweep)
+  X(hitboxes) X(raycast) X(sphere_sweep) X(overlap) X(melee_sweep) \
+  X(pose_packet) X(character_state)
 // clang-format on
 
 namespace posewire {

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "core/base/refusals.h"
-#include "core/runtime/query/query_context.h"
+#include "core/runtime/codec/state_codec.h"
+#include "core/runtime/packet/packet_writer.h"
+#include "core/runtime/session/session.h"
 #include "posewire/v1/query.pb.h"
 
 namespace posewire {
@@ -41,6 +43,8 @@ struct ReplyScratch {
   std::vector<uint32_t> graphs;
   std::vector<const CharacterFrame*> batch;
   std::vector<float> floats;
+  PacketWriter packets;
+  StateCodec states;
 };
 
 inline Space ToSpace(v1::Space space) {
@@ -73,6 +77,7 @@ struct ReplyContext {
 
   QueryContext runtime;
   SessionGraphs graphs;
+  const Session& session;
   ReplyScratch& scratch;
   size_t reply_limit = 0;
   size_t reply_bytes = 0;

@@ -8,13 +8,11 @@
 #include "core/base/messages.h"
 #include "core/base/refusals.h"
 #include "core/messages/session/inspection.h"
+#include "core/messages/state/event_message.h"
 #include "core/messages/state/saved_state.h"
 
 namespace posewire {
 namespace {
-
-static_assert(static_cast<int>(EventKind::kNotify) == v1::EVENT_KIND_NOTIFY &&
-              static_cast<int>(EventKind::kMontageInterrupted) == v1::EventKind_MAX);
 
 SessionOptions ToSessionOptions(const v1::SessionOptions& message) {
   SessionOptions options{.rollback = message.rollback()};
@@ -48,19 +46,6 @@ void ClearAllButLists(v1::StepResponse* reply) {
   swap_lists();
 }
 
-void WriteEvent(const Event& event, v1::Event* out) {
-  out->set_character(event.character);
-  out->set_kind(static_cast<v1::EventKind>(event.kind));
-  out->set_name(*event.name);
-  if (event.source.order < 0) {
-    out->set_montage(*event.source.name);
-  } else {
-    out->set_node(*event.source.name);
-  }
-  out->set_weight(static_cast<float>(event.source.weight));
-  out->set_fraction(event.fraction);
-}
-
 }  // namespace
 
 MessageSession::MessageSession(GraphHandle graph, const v1::SessionOptions& options,
@@ -85,7 +70,7 @@ absl::StatusOr<std::unique_ptr<MessageSession>> MessageSession::Restore(
                             Create(graphs.front(), state.options(), limits));
   const Time window = FromSeconds(ToSessionOptions(state.options()).history);
   POSEWIRE_ASSIGN_OR_RETURN(History history,
-                            LoadHistory(state, graphs, window, session->session_.capture_pool()));
+                            LoadHistory(state, graphs, window, session->session_.capture_maker()));
   POSEWIRE_RETURN_IF_ERROR(CheckItemCount(
       "characters", kCharactersLimit, history.newest().characters.size(), limits.max_characters));
   session->session_.Restore(std::move(history));
@@ -216,7 +201,7 @@ void MessageSession::WriteOutcome(v1::StepResponse* reply) const {
   reply->set_sequence(sequence_);
   reply->set_tick(tick());
   const EventSink& events = session_.events();
-  for (const Event& event : events.events()) WriteEvent(event, reply->add_events());
+  for (const Event& event : events.events()) WriteEvent(ViewOf(event, tick()), reply->add_events());
   reply->set_dropped_events(events.dropped());
   Overwriter root_motion(reply->mutable_root_motion());
   for (const auto& [character, motion] : session_.root_motion()) {
@@ -235,6 +220,7 @@ void MessageSession::WriteOutcome(v1::StepResponse* reply) const {
 void MessageSession::Answer(const Queries& queries, QueryResults* results) {
   ReplyContext context{session_.BeginQueries(clock_),
                        {{&graph_, 1}, session_.history()},
+                       session_,
                        reply_scratch_,
                        limits_.max_reply_bytes};
   AnswerQueries(queries, context, results);

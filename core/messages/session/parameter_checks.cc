@@ -6,9 +6,6 @@
 namespace posewire {
 namespace {
 
-// Games send -0 by accident, and neither the hash nor a saved whole number could tell it from 0.
-double WithoutNegativeZero(double number) { return number + 0.0; }
-
 // Says what the parameter takes, if the value is not that.
 const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
                    const CompiledGraph& graph) {

@@ -10,8 +10,10 @@
 namespace posewire {
 namespace {
 
-bool ChangesRoster(const v1::Command& command) {
-  return command.has_spawn() || command.has_despawn() || command.has_swap_graph();
+// Whether checking it changes what all threads share: the roster, or one of the plan's lists.
+bool IsCheckedInOrder(const v1::Command& command) {
+  return command.has_spawn() || command.has_despawn() || command.has_swap_graph() ||
+         command.has_set_state();
 }
 
 }  // namespace
@@ -37,6 +39,7 @@ absl::Status Planner::Check(const Commands& commands, std::span<const Character>
                             size_t max_characters, Executor* executor) {
   plan_.commands.resize(commands.size());
   plan_.graphs.assign(1, own_graph);
+  plan_.states.clear();
   roster_.Reset(characters);
   max_characters_ = max_characters;
   references_.clear();
@@ -57,8 +60,8 @@ absl::Status Planner::Check(const Commands& commands, std::span<const Character>
       continue;
     }
     const v1::Command& message = commands[i];
-    const absl::Status status = ChangesRoster(message)
-                                    ? CheckRosterChange(message, resolver, command)
+    const absl::Status status = IsCheckedInOrder(message)
+                                    ? CheckInOrder(message, resolver, command)
                                     : CheckForMember(message, parts_.front(), command);
     if (!status.ok()) return Within(ItemPath("commands", i), status);
   }
@@ -72,17 +75,19 @@ void Planner::CheckAhead(const Commands& commands, size_t first, size_t count, P
   for (size_t i = first; i < first + count; ++i) {
     const v1::Command& message = commands[static_cast<int>(i)];
     Command& command = plan_.commands[i];
-    const bool passed_over = failed || ChangesRoster(message);
+    const bool passed_over = failed || IsCheckedInOrder(message);
     if (!passed_over) failed = !CheckForMember(message, part, command).ok();
     if (passed_over || failed) command.action.emplace<std::monostate>();
   }
 }
 
-absl::Status Planner::CheckRosterChange(const v1::Command& message, GraphResolver resolver,
-                                        Command& command) {
+absl::Status Planner::CheckInOrder(const v1::Command& message, GraphResolver resolver,
+                                   Command& command) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(message));
   const uint64_t id = command.character = message.character();
   if (message.has_spawn()) return Within("spawn", CheckSpawn(message.spawn(), resolver, command));
+  if (message.has_set_state())
+    return Within("set_state", CheckSetState(message.set_state(), command));
   if (message.has_despawn()) {
     command = {id, roster_.Despawn(id), action::Despawn{}};
     return CheckKnownFields("despawn", message.despawn());
@@ -103,6 +108,18 @@ absl::Status Planner::CheckSpawn(const v1::Spawn& spawn, GraphResolver resolver,
   if (roster_.population() <= max_characters_) return absl::OkStatus();
   return PastLimit(kCharactersLimit, max_characters_, "",
                    "the session has no room for another character");
+}
+
+absl::Status Planner::CheckSetState(const v1::SetState& set, Command& command) {
+  POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(set));
+  // A state may cost several poses to read, so these are bounded as characters are.
+  if (plan_.states.size() >= max_characters_) {
+    return PastLimit(kCharactersLimit, max_characters_, "", "a step sets too many states");
+  }
+  command.slot = roster_.Find(command.character, parts_.front().last_found).slot;
+  command.action = action::SetState{static_cast<int>(plan_.states.size())};
+  plan_.states.emplace_back(set.data());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<int> Planner::ResolveGraph(const std::string& reference, GraphResolver resolver) {

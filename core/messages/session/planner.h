@@ -20,7 +20,8 @@ using Commands = google::protobuf::RepeatedPtrField<v1::Command>;
 class Planner {
  public:
   // Fails if a command is malformed, or if there would be more than `max_characters`. `characters`
-  // are those that the commands will meet, in order of id. The plan lasts until the next call.
+  // are those that the commands will meet, in order of id. The plan lasts until the next call,
+  // or as long as `commands`.
   // `executor` may be null.
   absl::Status Check(const Commands& commands, std::span<const Character> characters,
                      const GraphHandle& own_graph, GraphResolver resolver, size_t max_characters,
@@ -39,12 +40,12 @@ class Planner {
   };
 
   // Checks a run of commands as if no spawn, despawn or swap came before them. It leaves those
-  // three without an action, and all from the first failure on.
+  // three and `set_state` without an action, and all from the first failure on.
   void CheckAhead(const Commands& commands, size_t first, size_t count, Part& part);
   absl::Status CheckForMember(const v1::Command& message, Part& part, Command& command) const;
-  absl::Status CheckRosterChange(const v1::Command& message, GraphResolver resolver,
-                                 Command& command);
+  absl::Status CheckInOrder(const v1::Command& message, GraphResolver resolver, Command& command);
   absl::Status CheckSpawn(const v1::Spawn& spawn, GraphResolver resolver, Command& command);
+  absl::Status CheckSetState(const v1::SetState& set, Command& command);
   absl::StatusOr<int> ResolveGraph(const std::string& reference, GraphResolver resolver);
 
   Plan plan_;

@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/messages/state/event_message.h"
 #include "core/messages/state/saved_state.h"
 #include "core/messages/state/stored_form.h"
+#include "core/runtime/codec/capture_codec.h"
 #include "core/runtime/session/capture_order.h"
 
 namespace posewire {
@@ -51,6 +53,9 @@ class StateWriter {
     storage::v1::Frame& out = *state_.add_frames();
     out.set_tick(frame.tick);
     out.set_time(frame.time);
+    out.set_rollbacks(frame.lineage.rollbacks);
+    out.set_replaces_through(frame.lineage.replaces_through);
+    for (size_t i = 0; i < frame.events.size(); ++i) WriteEvent(frame.events[i], out.add_events());
     // A copy has none of the spare room that growing leaves.
     *out.mutable_appearances() = columns_;
     for (const Character& character : characters) SaveCharacter(character, *out.add_characters());
@@ -69,7 +74,8 @@ class StateWriter {
     return std::ranges::find_if(graphs_, same) - graphs_.begin();
   }
 
-  uint32_t CaptureNumber(const CompiledGraph& graph, const Capture& capture) {
+  uint32_t CaptureNumber(const CompiledGraph& graph, const CaptureHandle& handle) {
+    const Capture& capture = *handle;
     const auto [entry, is_new] = captures_.try_emplace(&capture, state_.captures_size());
     if (is_new) {
       storage::v1::Capture& out = *state_.add_captures();
@@ -77,6 +83,7 @@ class StateWriter {
       out.mutable_bones()->Assign(bones.begin(), bones.end());
       out.mutable_curves()->Assign(capture.curves.begin(), capture.curves.end());
       out.set_graph(GraphNumber(graph));
+      out.set_origin(WriteOrigin(graph.poses, handle));
     }
     return entry->second;
   }
@@ -114,7 +121,7 @@ class StateWriter {
       const OpForm& form = op.form();
       columns_.add_kinds(static_cast<storage::v1::OperationKind>(form.stored));
       if (form.subject == OpSubject::kCapture) {
-        columns_.add_subjects(CaptureNumber(graph, *recipe.captures[op.subject()]));
+        columns_.add_subjects(CaptureNumber(graph, recipe.captures[op.subject()]));
       } else if (form.subject != OpSubject::kNothing) {
         columns_.add_subjects(op.subject());
       }
@@ -151,7 +158,7 @@ class StateWriter {
       out.add_values(ToStoredValue(character.values[i], graph.layout.values[i].is_number));
     }
     for (const CaptureHandle& capture : character.captures) {
-      out.add_captures(capture == nullptr ? 0 : 1 + CaptureNumber(graph, *capture));
+      out.add_captures(capture == nullptr ? 0 : 1 + CaptureNumber(graph, capture));
     }
     for (const PlayingMontage& playing : character.montages)
       SaveMontage(graph, playing, *out.add_montages());

@@ -7,7 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/runtime/history/history.h"
-#include "core/runtime/pose/capture.h"
+#include "core/runtime/pose/capture_maker.h"
 #include "core/runtime/session/session.h"
 #include "posewire/storage/v1/session_state.pb.h"
 
@@ -28,6 +28,6 @@ absl::StatusOr<std::vector<GraphHandle>> ResolveSavedGraphs(const storage::v1::S
 // present characters.
 absl::StatusOr<History> LoadHistory(const storage::v1::SessionState& state,
                                     std::span<const GraphHandle> graphs, Time window,
-                                    CapturePool& pool);
+                                    CaptureMaker& maker);
 
 }  // namespace posewire

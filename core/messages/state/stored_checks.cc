@@ -1,8 +1,7 @@
 #include "core/messages/state/stored_checks.h"
 
-#include <cmath>
-
 #include "core/base/messages.h"
+#include "core/runtime/base/ranges.h"
 
 namespace posewire {
 
@@ -20,9 +19,8 @@ absl::Status CheckStoredPlacement(const Vec3& position, const Quat& rotation) {
     POSEWIRE_RETURN_IF_ERROR(
         CheckStored("position", coordinate, -kLargestCoordinate, kLargestCoordinate));
   }
-  return std::abs(Dot(rotation, rotation) - 1) < 1e-4
-             ? absl::OkStatus()
-             : Damaged("rotation", "must have unit length");
+  return IsPlacement(position, rotation) ? absl::OkStatus()
+                                         : Damaged("rotation", "must have unit length");
 }
 
 }  // namespace posewire

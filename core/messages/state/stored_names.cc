@@ -6,6 +6,7 @@
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "core/messages/state/stored_checks.h"
+#include "core/runtime/codec/capture_codec.h"
 #include "core/runtime/session/capture_order.h"
 
 namespace posewire {
@@ -44,7 +45,7 @@ StoredGraph::StoredGraph(GraphHandle compiled, const storage::v1::GraphNames& st
 
 absl::StatusOr<StoredNames> StoredNames::Load(const storage::v1::SessionState& state,
                                               std::span<const GraphHandle> graphs,
-                                              CapturePool& pool) {
+                                              CaptureMaker& maker) {
   StoredNames names;
   for (int i = 0; i < state.graphs_size(); ++i) {
     names.graphs_.emplace_back(graphs[i], state.graphs(i));
@@ -56,7 +57,7 @@ absl::StatusOr<StoredNames> StoredNames::Load(const storage::v1::SessionState& s
   }
   for (int i = 0; i < state.captures_size(); ++i) {
     POSEWIRE_RETURN_IF_ERROR(
-        Within(ItemPath("captures", i), names.AddCapture(state.captures(i), pool)));
+        Within(ItemPath("captures", i), names.AddCapture(state.captures(i), maker)));
   }
   return names;
 }
@@ -74,7 +75,7 @@ absl::StatusOr<CaptureHandle> StoredNames::FindCapture(uint32_t number,
   return captures_[number].first;
 }
 
-absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, CapturePool& pool) {
+absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, CaptureMaker& maker) {
   POSEWIRE_ASSIGN_OR_RETURN(const StoredGraph* owner, FindGraph(stored.graph()));
   const PoseAssets& assets = owner->graph->poses;
   if (stored.bones_size() != assets.layout.size() * kComponents ||
@@ -85,7 +86,7 @@ absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, Capture
       std::ranges::any_of(stored.curves(), [](float value) { return std::isinf(value); })) {
     return Damaged("", "holds a number that is not finite");
   }
-  const std::shared_ptr<Capture> capture = pool.Acquire(assets);
+  const std::shared_ptr<Capture> capture = maker.pool().Acquire(assets);
   SetBonesFromRigOrder(assets, {stored.bones().data(), static_cast<size_t>(stored.bones_size())},
                        *capture);
   for (int i = 0; i < stored.curves_size(); ++i) {
@@ -94,7 +95,7 @@ absl::Status StoredNames::AddCapture(const storage::v1::Capture& stored, Capture
     capture->curves[curve] = stored.curves(i);
   }
   Seal(assets, *capture);
-  captures_.emplace_back(capture, owner->graph.get());
+  captures_.emplace_back(WithOrigin(assets, capture, stored.origin(), maker), owner->graph.get());
   return absl::OkStatus();
 }
 

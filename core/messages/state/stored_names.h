@@ -49,14 +49,14 @@ class StoredNames {
  public:
   // Fails if the state has a faulty capture.
   static absl::StatusOr<StoredNames> Load(const storage::v1::SessionState& state,
-                                          std::span<const GraphHandle> graphs, CapturePool& pool);
+                                          std::span<const GraphHandle> graphs, CaptureMaker& maker);
 
   absl::StatusOr<const StoredGraph*> FindGraph(uint32_t number) const;
   absl::StatusOr<CaptureHandle> FindCapture(uint32_t number, const StoredGraph& user) const;
   const NameTable& montage_fields() const { return montage_fields_; }
 
  private:
-  absl::Status AddCapture(const storage::v1::Capture& stored, CapturePool& pool);
+  absl::Status AddCapture(const storage::v1::Capture& stored, CaptureMaker& maker);
 
   std::vector<StoredGraph> graphs_;
   std::vector<std::pair<CaptureHandle, const CompiledGraph*>> captures_;

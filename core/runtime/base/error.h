@@ -47,4 +47,9 @@ inline Error CharacterNotFound(uint64_t character, const std::string& when = "")
           "there is no character " + std::to_string(character) + when};
 }
 
+inline Error CharacterExists(uint64_t character) {
+  return {Reason::kCharacterExists, "character",
+          "character " + std::to_string(character) + " has already been spawned"};
+}
+
 }  // namespace posewire

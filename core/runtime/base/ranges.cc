@@ -41,4 +41,8 @@ MaybeError RotationError(std::string_view field, const Quat& rotation) {
                    : "must be finite, but holds " + NumberText(squared_length)};
 }
 
+bool IsPlacement(const Vec3& position, const Quat& rotation) {
+  return !VectorError("", position) && std::abs(Dot(rotation, rotation) - 1) < 1e-4;
+}
+
 }  // namespace posewire

@@ -18,4 +18,7 @@ MaybeError VectorError(std::string_view field, const Vec3& vector);
 // The rotation must be finite and not zero; it need not have unit length.
 MaybeError RotationError(std::string_view field, const Quat& rotation);
 
+// Whether a session could have placed a character so.
+bool IsPlacement(const Vec3& position, const Quat& rotation);
+
 }  // namespace posewire

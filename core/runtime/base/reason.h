@@ -41,6 +41,7 @@
   X(kTokensNotEnabled, "TOKENS_NOT_ENABLED", kFailedPrecondition)       \
   X(kMontageNotPlaying, "MONTAGE_NOT_PLAYING", kFailedPrecondition)     \
   X(kMontageNotAllowed, "MONTAGE_NOT_ALLOWED", kFailedPrecondition)     \
+  X(kStateMismatch, "STATE_MISMATCH", kFailedPrecondition)              \
   X(kStoreRefused, "STORE_REFUSED", kFailedPrecondition)                \
   X(kStoreTooNew, "STORE_TOO_NEW", kFailedPrecondition)                 \
   X(kTokenMissing, "TOKEN_MISSING", kUnauthenticated)                   \
@@ -92,9 +93,11 @@
   X(kStoreUnavailable, "STORE_UNAVAILABLE", kUnavailable)               \
   X(kFileError, "FILE_ERROR", kUnknown)
 
-// Those of bundles, stores, the command line and the viewer.
+// Those of bundles, replicas, the C API, stores, the command line and the viewer.
 #define POSEWIRE_OTHER_REASONS(X)                                     \
   X(kWrongBundleVersion, "WRONG_BUNDLE_VERSION", kFailedPrecondition) \
+  X(kInvalidPacket, "INVALID_PACKET", kInvalidArgument)               \
+  X(kBufferTooSmall, "BUFFER_TOO_SMALL", kOutOfRange)                 \
   X(kCannotListen, "CANNOT_LISTEN", kUnavailable)                     \
   X(kContentNotFound, "CONTENT_NOT_FOUND", kNotFound)                 \
   X(kStaleEpoch, "STALE_EPOCH", kAborted)                             \

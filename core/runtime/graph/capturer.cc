@@ -8,17 +8,9 @@ namespace posewire {
 
 CaptureHandle Capturer::Take(const Character& character, const StepScratch& scratch, int node,
                              Moment moment, Time nudge) {
-  const PoseAssets& assets = character.graph->poses;
   WeighFrom(character, node);
   const Recipe recipe = emitter_.Run({character, scratch, nodes_, weights_, moment, nudge}, store_);
-  const std::shared_ptr<Capture> capture = pool_.Acquire(assets);
-  runner_.Run(assets, recipe, assets.everything(), capture->pose.data());
-  for (int id = 0; id < assets.curve_count; ++id) {
-    if (const auto value = curves_.Evaluate(assets, recipe, id)) {
-      capture->curves[id] = static_cast<float>(*value);
-    }
-  }
-  Seal(assets, *capture);
+  CaptureHandle capture = maker_.FromRecipe(character.graph->poses, recipe);
   store_.Clear();
   return capture;
 }

@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "core/runtime/graph/emitter.h"
-#include "core/runtime/pose/capture.h"
-#include "core/runtime/pose/curves.h"
-#include "core/runtime/pose/recipe_runner.h"
+#include "core/runtime/pose/capture_maker.h"
 
 namespace posewire {
 
@@ -16,8 +14,8 @@ class Capturer {
   CaptureHandle Take(const Character& character, const StepScratch& scratch, int node,
                      Moment moment, Time nudge);
 
-  CapturePool& pool() { return pool_; }
-  const CapturePool& pool() const { return pool_; }
+  CaptureMaker& maker() { return maker_; }
+  const CapturePool& pool() const { return maker_.pool(); }
 
  private:
   // Spreads a weight of 1 from the node through the child weights that the character holds.
@@ -27,9 +25,7 @@ class Capturer {
   std::vector<int> nodes_;
   Emitter emitter_;
   RecipeStore store_;
-  RecipeRunner runner_;
-  CurveEvaluator curves_;
-  CapturePool pool_;
+  CaptureMaker maker_;
 };
 
 }  // namespace posewire

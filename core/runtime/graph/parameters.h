@@ -10,6 +10,9 @@ namespace posewire {
 // The largest magnitude of a float parameter.
 inline constexpr double kLargestParameter = 1e30;
 
+// Games send -0 by accident, and neither the hash nor a saved whole number could tell it from 0.
+inline double WithoutNegativeZero(double number) { return number + 0.0; }
+
 enum class ParameterType : uint8_t { kFloat, kBool, kInt, kVector, kTrigger };
 
 struct Parameter {

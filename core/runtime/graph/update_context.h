@@ -77,7 +77,7 @@ class UpdateContext final : public Probes {
   CaptureHandle CapturePose(Moment moment, Time nudge = 0) {
     return capturer_.Take(character_, scratch_, index_, moment, nudge);
   }
-  std::shared_ptr<Capture> NewCapture() { return capturer_.pool().Acquire(graph_.poses); }
+  CaptureMaker& capture_maker() { return capturer_.maker(); }
 
   // Sends the events that a node owes: the ends of its windows, and the exit from its state.
   void Release(int node);

@@ -33,7 +33,7 @@ class Updater {
   EventSink& events() { return events_; }
   const EventSink& events() const { return events_; }
   StepScratch& scratch() { return scratch_; }
-  CapturePool& capture_pool() { return capturer_.pool(); }
+  CaptureMaker& capture_maker() { return capturer_.maker(); }
   size_t MemoryBytes() const {
     return capturer_.pool().MemoryBytes() + events_.events().capacity() * sizeof(Event);
   }

@@ -59,6 +59,8 @@ std::span<const WindowSpan> Frame::WindowsOf(uint64_t id) const {
 
 void Frame::Clear() {
   for (RecipeStore& page : pages_) page.Clear();
+  missing = false;
+  events.Clear();
   graphs.clear();
   windows.clear();
   hitbox_radii_.clear();
@@ -67,7 +69,8 @@ void Frame::Clear() {
 size_t Frame::MemoryBytes() const {
   size_t bytes = sizeof(*this) + character_frames.capacity() * sizeof(CharacterFrame) +
                  windows.capacity() * sizeof(WindowSpan) +
-                 hitbox_radii_.capacity() * sizeof(float) + MemoryBytesOf(characters);
+                 hitbox_radii_.capacity() * sizeof(float) + events.MemoryBytes() +
+                 MemoryBytesOf(characters);
   for (const RecipeStore& page : pages_) bytes += page.MemoryBytes();
   return bytes;
 }

@@ -1,11 +1,13 @@
 // What a session remembers of one tick: recipes, not poses.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "core/runtime/base/executor.h"
 #include "core/runtime/graph/emitter.h"
+#include "core/runtime/history/event_log.h"
 #include "core/runtime/pose/kernels.h"
 
 namespace posewire {
@@ -32,6 +34,14 @@ inline Placement ToPlacement(const Vec3& position, const Quat& rotation) {
           {static_cast<float>(rotation.x), static_cast<float>(rotation.y),
            static_cast<float>(rotation.z), static_cast<float>(rotation.w)}};
 }
+
+// What rollbacks had done when a frame was made. Pose packets need it, since a client may hold
+// another frame of the same tick.
+struct Lineage {
+  uint64_t rollbacks = 0;  // That have undone a tick, in the session's whole life.
+  // The highest tick that the session had reached, or 0 if this is the first frame of its tick.
+  uint64_t replaces_through = 0;
+};
 
 class Frame {
  public:
@@ -100,8 +110,14 @@ class Frame {
   void Clear();
   size_t MemoryBytes() const;
 
+  // The highest tick that the session had reached once this frame was made.
+  uint64_t peak_tick() const { return std::max(tick, lineage.replaces_through); }
+
   uint64_t tick = 0;
   Time time = 0;
+  Lineage lineage;
+  bool missing = false;  // In a replica: no packet has brought this tick, so it is empty.
+  EventLog events;       // Of the step that made it.
   std::vector<CharacterFrame> character_frames;  // By id.
   std::vector<GraphHandle> graphs;
   std::vector<WindowSpan> windows;    // By character.

@@ -13,7 +13,7 @@ History::History(Time window, uint64_t tick, Time time) : window_(window) {
   frame.time = time;
 }
 
-Frame& History::Push(Time dt) {
+std::shared_ptr<Frame> History::NewFrame(uint64_t tick, Time time) {
   std::shared_ptr<Frame> frame;
   if (spare_.empty()) {
     frame = std::make_shared<Frame>();
@@ -21,15 +21,36 @@ Frame& History::Push(Time dt) {
     frame = std::move(spare_.back());
     spare_.pop_back();
   }
+  frame->tick = tick;
+  frame->time = time;
+  return frame;
+}
+
+Frame& History::Push(Time dt) {
   const Frame& last = newest();
-  frame->tick = last.tick + 1;
-  frame->time = last.time + dt;
+  std::shared_ptr<Frame> frame = NewFrame(last.tick + 1, last.time + dt);
   frame->ReserveAs(last);
   // The list reaches twice the window before Trim() closes its gap.
   if (const size_t room = 2 * frames().size() + 2; frames_.capacity() < room) {
     frames_.reserve(2 * room);
   }
   return *frames_.emplace_back(std::move(frame));
+}
+
+Frame* History::Open(uint64_t tick, Time time) {
+  const auto mark_missing = [](Frame& frame) {
+    frame.Resize(0);
+    frame.missing = true;
+  };
+  while (newest().tick < tick) mark_missing(Push(0));
+  if (const uint64_t first = oldest().tick; tick < first) {
+    if (newest().tick - tick >= kMaxFrames || time < newest().time - window_) return nullptr;
+    frames_.insert(frames_.begin() + static_cast<ptrdiff_t>(first_), first - tick, nullptr);
+    for (size_t i = 0; i < first - tick; ++i) {
+      mark_missing(*(frames_[first_ + i] = NewFrame(tick + i, time)));
+    }
+  }
+  return frames()[tick - oldest().tick].get();
 }
 
 void History::Trim() {
@@ -58,6 +79,9 @@ const Frame* History::Find(uint64_t tick) const {
 }
 
 Result<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {
+  if (newest().missing) [[unlikely]] {
+    return Error{Reason::kTickOutsideHistory, std::string(field), "no pose packet has arrived"};
+  }
   if (!tick) return Instant{&newest()};
   if (!std::isfinite(*tick)) {
     return Error{Reason::kInvalidField, std::string(field),
@@ -70,7 +94,29 @@ Result<Instant> History::Locate(std::optional<double> tick, std::string_view fie
   }
   const auto whole = static_cast<uint64_t>(*tick);
   const double fraction = *tick - static_cast<double>(whole);
-  return Instant{Find(whole), fraction > 0 ? Find(whole + 1) : nullptr, fraction};
+  const Instant instant{Find(whole), fraction > 0 ? Find(whole + 1) : nullptr, fraction};
+  if (instant.frame->missing || (instant.next != nullptr && instant.next->missing)) [[unlikely]] {
+    return *CheckArrived(whole, whole + 1, field);
+  }
+  return instant;
+}
+
+Result<const Frame*> History::LocateWhole(std::optional<double> tick) const {
+  const Result<Instant> instant = Locate(tick);
+  if (!instant.ok()) return instant.error();
+  if (instant->next == nullptr) return instant->frame;
+  return Error{Reason::kInvalidField, "tick", "must be whole, but is " + NumberText(*tick, 15)};
+}
+
+MaybeError History::CheckArrived(uint64_t first, uint64_t last, std::string_view field) const {
+  for (uint64_t tick = first; tick <= last; ++tick) {
+    if (const Frame* frame = Find(tick); frame != nullptr && frame->missing) {
+      return Error{Reason::kTickOutsideHistory, std::string(field),
+                   "no pose packet has brought tick " + std::to_string(tick) +
+                       "; packets with `every_tick` leave no gaps"};
+    }
+  }
+  return std::nullopt;
 }
 
 size_t History::MemoryBytes() const {

@@ -11,6 +11,10 @@
 
 namespace posewire {
 
+inline constexpr Time kLongestStep = 60 * kSecond;
+// About 200 years, which leaves room to add a step without overflow.
+inline constexpr Time kOldestSession = Time{1} << 62;
+
 // A tick, or a fraction of the way to the next.
 struct Instant {
   const Frame* frame = nullptr;
@@ -35,6 +39,10 @@ class History {
   // Adds the frame of the next tick, for the caller to size and fill.
   Frame& Push(Time dt);
 
+  // For a replica: the frame of any tick. If that is new, it and those up to it are added as
+  // `missing`. Null if the window has passed it. It must be under kMaxFrames past the newest.
+  Frame* Open(uint64_t tick, Time time);
+
   // Lets go of the frames that the window no longer needs.
   void Trim();
 
@@ -51,12 +59,18 @@ class History {
 
   // Without a tick, the newest. An error names `field`.
   Result<Instant> Locate(std::optional<double> tick, std::string_view field = "tick") const;
+  // The same, where a fraction makes no sense.
+  Result<const Frame*> LocateWhole(std::optional<double> tick) const;
+
+  // Fails if a frame from `first` to `last` is `missing`. Ticks that it does not hold pass.
+  MaybeError CheckArrived(uint64_t first, uint64_t last, std::string_view field) const;
 
   size_t MemoryBytes() const;
 
  private:
   History(Time window, Frames frames) : window_(window), frames_(frames.begin(), frames.end()) {}
 
+  std::shared_ptr<Frame> NewFrame(uint64_t tick, Time time);
   void Recycle(std::shared_ptr<Frame>& frame);
 
   Time window_;

@@ -8,8 +8,6 @@
 namespace posewire {
 namespace {
 
-// Velocities are measured over this much clip playback, so they do not depend on the tick rate.
-constexpr Time kVelocityInterval = kSecond / 120;
 // Coasting for a time t goes as far as this share of t would at full speed: the peak of
 // c (1 - c)^2.
 constexpr double kPeakOfCoast = 4.0 / 27;
@@ -19,10 +17,9 @@ constexpr double kPeakOfCoast = 4.0 / 27;
 void Inertia::Start(UpdateContext& context, Time blend_time) const {
   CaptureHandle last = context.CapturePose(Moment::kLastTick);
   const CaptureHandle before = context.CapturePose(Moment::kLastTick, -kVelocityInterval);
-  std::shared_ptr<Capture> measured = context.NewCapture();
-  const double longest_coast = MeasureVelocity(context.graph().poses, *before, *last,
-                                               ToSeconds(kVelocityInterval), *measured) /
-                               kPeakOfCoast;
+  auto [measured, seconds_to_bound] =
+      context.capture_maker().FromChange(context.graph().poses, *before, *last);
+  const double longest_coast = seconds_to_bound / kPeakOfCoast;
   Character& character = context.character();
   Cancel(character);
   character.Set(duration, blend_time);

@@ -92,6 +92,7 @@ std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {
   // Copying the pointer orders this after another thread's last use; use_count() does not.
   std::shared_ptr<Capture> capture = captures_[cursor_];
   capture->pose = assets.rest;
+  capture->origin.Clear();
   capture->curves.assign(assets.curve_count, std::numeric_limits<float>::quiet_NaN());
   return capture;
 }

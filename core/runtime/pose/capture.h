@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/runtime/pose/capture_origin.h"
 #include "core/runtime/pose/pose_assets.h"
 
 namespace posewire {
@@ -13,6 +14,7 @@ namespace posewire {
 struct Capture {
   LocalPose pose;
   std::vector<float> curves;  // By the graph's curve id; NaN for one that the pose lacks.
+  CaptureOrigin origin;
 
   // Derived by Seal().
   BoundsInflation inflation;  // Of the capture as a pose.

@@ -75,37 +75,40 @@ static const Kernels* GetKernels() {
 
 }  // namespace posewire::HWY_NAMESPACE
 
-#if HWY_ONCE && defined(HWY_COMPILE_ONLY_STATIC)
+#if HWY_ONCE
+#ifdef HWY_COMPILE_ONLY_STATIC
 // Highway's library would define this, for its assertions.
 void hwy::Abort(const char* /*file*/, int /*line*/, const char* /*format*/, ...) { std::abort(); }
+#endif
 
+// The compiler asks the CPU, so that the runtime needs none of Highway's library.
 std::vector<posewire::KernelSet> posewire::SupportedKernelSets() {
-  return {{hwy::TargetName(HWY_STATIC_TARGET), HWY_STATIC_DISPATCH(GetKernels)()}};
-}
-#elif HWY_ONCE
-namespace posewire {
-
-std::vector<KernelSet> SupportedKernelSets() {
-  struct Candidate {
-    const char* name;
-    int64_t target;
-    const Kernels* (*get)();  // Null if the set was not compiled.
-  };
-  const std::array<Candidate, 4> candidates = {{
-      {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(GetKernels)},
-      {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(GetKernels)},
-      {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(GetKernels)},
-      {"neon", HWY_NEON, HWY_CHOOSE_NEON(GetKernels)},
-  }};
   std::vector<KernelSet> sets;
-  for (const Candidate& candidate : candidates) {
-    if (candidate.get != nullptr && (hwy::SupportedTargets() & candidate.target) != 0) {
-      sets.push_back({candidate.name, candidate.get()});
-    }
-  }
-  sets.push_back({"scalar", (HWY_CHOOSE_FALLBACK(GetKernels))()});
+  const auto add = [&sets](const char* name, bool supported, const Kernels* (*get)()) {
+    if (supported && get != nullptr) sets.push_back({name, get()});
+  };
+#ifdef HWY_COMPILE_ONLY_STATIC
+  add(hwy::TargetName(HWY_STATIC_TARGET), true, HWY_STATIC_DISPATCH(GetKernels));
+#else
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  // Each of Highway's targets may use all of these.
+  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") &&
+                    __builtin_cpu_supports("pclmul");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("f16c");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                      __builtin_cpu_supports("avx512cd");
+  add("avx512", avx512, HWY_CHOOSE_AVX3(GetKernels));
+  add("avx2", avx2, HWY_CHOOSE_AVX2(GetKernels));
+  add("sse4", sse4, HWY_CHOOSE_SSE4(GetKernels));
+#elif HWY_ARCH_ARM_A64
+  add("neon", true, HWY_STATIC_DISPATCH(GetKernels));
+#endif
+  add("scalar", true, HWY_CHOOSE_FALLBACK(GetKernels));
+#endif
   return sets;
 }
-
-}  // namespace posewire
 #endif

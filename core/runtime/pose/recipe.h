@@ -64,6 +64,10 @@ class Op {
  public:
   // Trivial, so that recipes are copied as bytes.
   Op() = default;
+  bool operator==(const Op&) const = default;
+
+  // The lowest bits of a sample's rate, which are zero.
+  static constexpr int kRateZeroBits = 12;
 
   // For every kind but samples and arguments.
   static Op Make(OpKind kind, int subject = 0, PoseId a = kNoPose, PoseId b = kNoPose,
@@ -110,7 +114,7 @@ class Op {
 
  private:
   static constexpr uint32_t kLoopBit = 0x100;
-  static constexpr uint32_t kTimeHighBits = 0xFFF;
+  static constexpr uint32_t kTimeHighBits = (1U << kRateZeroBits) - 1;
   static constexpr Time kFarthestTime = (Time{1} << 43) - 1;  // Over three hours.
 
   Op(OpKind kind, int subject, uint32_t low, uint32_t high)

@@ -20,11 +20,6 @@ Transform BlendPlacements(const Placement& a, const Placement& b, double fractio
                fraction);
 }
 
-// Of a bone in any of the formats that have a scale.
-[[gnu::always_inline]] inline float LongestAxis(const float* f) {
-  return std::max({std::abs(f[7]), std::abs(f[8]), std::abs(f[9])});
-}
-
 }  // namespace
 
 CharacterInstant::CharacterInstant(const Instant& at, const CharacterFrame& present)
@@ -34,6 +29,12 @@ CharacterInstant::CharacterInstant(const Instant& at, const CharacterFrame& pres
   if (later != nullptr && !later->jumps.cut && graph().HasBonesOf(at.next->GraphOf(*later))) {
     next = later;
   }
+}
+
+Transform CharacterInstant::Place() const {
+  const Placement& from = character_frame->placement;
+  return next != nullptr ? BlendPlacements(from, next->placement, instant.fraction)
+                         : Transform{PositionOf(from), RotationOf(from)};
 }
 
 Result<CharacterInstant> FindCharacter(const Instant& instant, uint64_t character) {
@@ -49,8 +50,8 @@ void BonePoser::Pose(const CharacterInstant& character, std::span<const int> bon
   // Blending bones in the world would take them along the chord of a turn, instead of its arc.
   placement_.reset();
   if (fraction_ > 0 && space == Space::kWorld) {
-    placement_ =
-        BlendPlacements(character.character_frame->placement, character.next->placement, fraction_);
+    placement_ = character.Place();
+    placement_matrix_ = ToAffine(*placement_);
     space = Space::kModel;
   }
   const PoseAssets* const assets = &character.graph().poses;
@@ -61,6 +62,8 @@ void BonePoser::Pose(const CharacterInstant& character, std::span<const int> bon
   format_ = sheared ? BoneFormat::kWhole : BoneFormat::kTransform;
   if (local) format_ = BoneFormat::kLocal;
   bone_floats_ = FloatsPerBone(format_);
+  // Axes that lean together stretch by up to their diagonal.
+  reach_factor_ = sheared ? kReachMargin * std::numbers::sqrt3 : kReachMargin;
 
   std::array<PoseTask, 2> tasks{
       TaskFor(*instant.frame, *character.character_frame, bones.size(), space, first_)};
@@ -74,7 +77,7 @@ BonePose BonePoser::Bone(size_t index) const {
   if (fraction_ > 0) {
     BonePose bone = BlendedBone(index);
     if (!placement_) return bone;
-    bone.matrix = ToAffine(*placement_) * bone.matrix;
+    bone.matrix = placement_matrix_ * bone.matrix;
     bone.transform.position = bone.matrix.position;
     bone.transform.rotation = placement_->rotation * bone.transform.rotation;
     return bone;
@@ -111,17 +114,9 @@ BonePose BonePoser::BlendedBone(size_t index) const {
   return {blend, kUnitScale, {axis(kExtra), axis(kExtra + 3), axis(kExtra + 6), blend.position}};
 }
 
-// A blended bone stretches no more than it does at one of its two ticks.
-bool BonePoser::MayTouch(size_t index, double radius, const Corridor& corridor) const {
-  const WholeTick& later = fraction_ == 0 ? first_ : next_;
-  const float* const first = &first_.floats[index * bone_floats_];
-  const float* const next = &later.floats[index * bone_floats_];
-  Vec3 centre = Lerp(Vec3From(first), Vec3From(next), fraction_) + first_.origin;
-  if (placement_) centre = placement_->position + Rotate(placement_->rotation, centre);
-  // The scale gives the axes' lengths. Axes that lean together stretch by up to their diagonal.
-  const double lean = format_ == BoneFormat::kWhole ? std::numbers::sqrt3 : 1;
-  const double stretch = std::max(LongestAxis(first), LongestAxis(next)) * lean;
-  return corridor.MayTouch(centre, radius * stretch * kReachMargin);
+Corridor BonePoser::ToPosedSpace(const Corridor& corridor) const {
+  return placement_ ? corridor.RelativeTo(placement_->position, placement_->rotation)
+                    : corridor.RelativeTo(first_.origin, {});
 }
 
 // The earlier recipe runs forward and the later one backward, to the same moment, and the two are

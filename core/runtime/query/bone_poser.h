@@ -1,6 +1,9 @@
 // Poses one character at an instant, for the queries that read bones one by one.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +21,9 @@ struct CharacterInstant {
   CharacterInstant(const Instant& at, const CharacterFrame& present);
 
   const CompiledGraph& graph() const { return instant.frame->GraphOf(*character_frame); }
+
+  // Where it stands in the world.
+  Transform Place() const;
 
   Instant instant;
   const CharacterFrame* character_frame;
@@ -42,9 +48,19 @@ class BonePoser {
 
   BonePose Bone(size_t index) const;
 
+  // A corridor of the world, for MayTouch().
+  Corridor ToPosedSpace(const Corridor& corridor) const;
+
   // Whether a ball about the bone, of `radius` in its own units, may touch the corridor. Far
-  // cheaper than Bone(). Not for local space.
-  bool MayTouch(size_t index, double radius, const Corridor& corridor) const;
+  // cheaper than Bone(). For world space.
+  bool MayTouch(size_t index, double radius, const Corridor& posed_corridor) const {
+    // A blended bone stretches no more than it does at one of its two ticks.
+    const float* const a = &first_.floats[index * bone_floats_];
+    const float* const b = fraction_ == 0 ? a : &next_.floats[index * bone_floats_];
+    const float stretch = std::max(LongestAxis(a), LongestAxis(b));
+    return posed_corridor.MayTouch(Lerp(Vec3{a[0], a[1], a[2]}, Vec3{b[0], b[1], b[2]}, fraction_),
+                                   radius * stretch * reach_factor_);
+  }
 
   // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with
   // clips sampled at that very time. `before` is the frame before it, or null.
@@ -62,6 +78,11 @@ class BonePoser {
     Vec3 origin;  // Added in double precision, so that hits stay exact far from the world's.
   };
 
+  // Of a bone in any of the formats that have a scale.
+  static float LongestAxis(const float* f) {
+    return std::max(std::max(std::abs(f[7]), std::abs(f[8])), std::abs(f[9]));
+  }
+
   // Between the two ticks, in the space that they were posed in.
   BonePose BlendedBone(size_t index) const;
   // Makes room in `out`, and returns the task that fills it.
@@ -75,6 +96,8 @@ class BonePoser {
   double fraction_ = 0;     // Of the way to `next_`, which is stale at 0.
   // Between ticks, for world space: where the character stands. Its bones are in model space.
   std::optional<Transform> placement_;
+  Affine placement_matrix_;
+  double reach_factor_ = 1;  // On the longest of a bone's axes, to bound how far it stretches.
   WholeTick first_;
   WholeTick next_;
 };

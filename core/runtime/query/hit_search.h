@@ -30,9 +30,10 @@ class HitSearch {
     const CompiledGraph& graph = character.graph();
     BonePoser& poser = context_.scratch.bones;
     poser.Pose(character, graph.hitbox_bones, Space::kWorld);
+    const Corridor posed_corridor = poser.ToPosedSpace(corridor);
     size_t index = 0;
     for (const Hitbox& hitbox : graph.hitboxes) {
-      if (poser.MayTouch(index, hitbox.reach, corridor) && !Ignores(hitbox)) {
+      if (poser.MayTouch(index, hitbox.reach, posed_corridor) && !Ignores(hitbox)) {
         visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement});
       }
       ++index;

@@ -29,6 +29,11 @@ class MeleeSweep {
     if (const MaybeError error = CheckSpan(from, to)) return *error;
     earliest_target_tick_ = from - query_.rewind_ticks;
     const auto last = static_cast<uint64_t>(std::ceil(to));
+    // The attacker's bones also depend on the tick before the last.
+    const auto earliest = static_cast<uint64_t>(earliest_target_tick_);
+    if (const auto error = history_.CheckArrived(std::min(earliest, last - 1), last, "from_tick")) {
+      return *error;
+    }
     const Frame& first_frame = *history_.Find(static_cast<uint64_t>(from));
     if (const MaybeError error = ChargeSamples(first_frame, *history_.Find(last))) return *error;
 

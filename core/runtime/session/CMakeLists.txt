@@ -1,1 +1,1 @@
-posewire_library(core_runtime_query)
+posewire_library(core_runtime_codec core_runtime_query)

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -101,6 +102,12 @@ struct TakePoseSnapshot {
   POSEWIRE_FIELDS(snapshot)
 };
 
+struct SetState {
+  int state = 0;  // Index into Plan::states.
+
+  POSEWIRE_FIELDS(state)
+};
+
 // Each finds a number that is out of range. The other actions have none.
 MaybeError CheckNumbers(const Move& move);
 MaybeError CheckNumbers(const PlayMontage& play);
@@ -110,10 +117,11 @@ MaybeError CheckNumbers(const SetMaskWeight& set);
 }  // namespace action
 
 // The first stands for none, and no plan that is applied has it.
-using Action = std::variant<std::monostate, action::Spawn, action::Despawn, action::SwapGraph,
-                            action::SetParameters, action::Move, action::PlayMontage,
-                            action::StopMontage, action::JumpToSection, action::SetNextSection,
-                            action::SetMaskWeight, action::SetLod, action::TakePoseSnapshot>;
+using Action =
+    std::variant<std::monostate, action::Spawn, action::Despawn, action::SwapGraph,
+                 action::SetParameters, action::Move, action::PlayMontage, action::StopMontage,
+                 action::JumpToSection, action::SetNextSection, action::SetMaskWeight,
+                 action::SetLod, action::TakePoseSnapshot, action::SetState>;
 
 struct Command {
   uint64_t character = 0;
@@ -138,6 +146,7 @@ struct Plan {
   // Several lists, so that several threads can fill them.
   std::vector<std::span<const Assignment>> assignments;
   std::vector<GraphHandle> graphs;
+  std::vector<std::string_view> states;  // Each is checked as it is applied, and fails alone.
 };
 
 }  // namespace posewire

@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/runtime/codec/state_codec.h"
 #include "core/runtime/graph/montage_player.h"
 #include "core/runtime/history/frame.h"
 #include "core/runtime/session/graph_swap.h"
+#include "core/runtime/session/state_replacement.h"
 
 namespace posewire {
 namespace {
 
 Error WrongRoster(const Command& command) {
-  if (!std::holds_alternative<action::Spawn>(command.action)) {
-    return CharacterNotFound(command.character);
-  }
-  return {Reason::kCharacterExists, "character",
-          "character " + std::to_string(command.character) + " has already been spawned"};
+  return std::holds_alternative<action::Spawn>(command.action)
+             ? CharacterExists(command.character)
+             : CharacterNotFound(command.character);
 }
 
 MaybeError PlayingOr(bool playing, const Character& character, int montage) {
@@ -132,6 +132,14 @@ class CommandRunner {
     context.SetNode(character.graph->output);
     character.Replace(character.graph->snapshots[take.snapshot],
                       context.CapturePose(Moment::kLastTick));
+    return std::nullopt;
+  }
+
+  MaybeError Apply(const action::SetState& set, Character& character) {
+    const Result<Character> read =
+        StateCodec().Read(plan_.states[set.state], character, updater_.capture_maker());
+    if (!read.ok()) return read.error();
+    ReplaceState(*read, epoch_, updater_.events(), character);
     return std::nullopt;
   }
 

@@ -89,12 +89,11 @@ class GraphSwap {
   }
 
   void CarryCaptures() {
-    UpdateContext context = updater_.ContextFor(fresh_);
     for (uint32_t i = 0; i < from_.layout.captures.size(); ++i) {
       const std::optional<uint32_t> home = HomeOf(from_.layout.captures[i], to_.layout.captures);
       if (!home || old_.captures[i] == nullptr) continue;
       const Capture& source = *old_.captures[i];
-      const std::shared_ptr<Capture> copy = context.NewCapture();
+      const std::shared_ptr<Capture> copy = updater_.capture_maker().pool().Acquire(to_.poses);
       SetBonesFromRigOrder(to_.poses, BonesInRigOrder(from_.poses, source), *copy);
       for (int id = 0; id < from_.curve_names.size(); ++id) {
         if (const auto twin = to_.curve_names.Find(from_.curve_names[id]))

@@ -1,11 +1,20 @@
 #include "core/runtime/session/session.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/runtime/base/ranges.h"
 #include "core/runtime/session/state_hash.h"
 
 namespace posewire {
+namespace {
+
+Error RollbackNotEnabled(const char* field) {
+  return {Reason::kRollbackNotEnabled, field,
+          "the session was created without the `rollback` option"};
+}
+
+}  // namespace
 
 MaybeError SessionOptions::Check() const {
   constexpr double kLongestHistory = 60;
@@ -25,10 +34,7 @@ Result<std::span<const Character>> Session::CheckStep(const StepOptions& step) c
     return Error{Reason::kSessionTooOld, "dt", "the session's clock has run out"};
   }
   if (!step.rollback_to) return std::span(characters_);
-  if (!options_.rollback) {
-    return Error{Reason::kRollbackNotEnabled, "rollback_to",
-                 "the session was created without the `rollback` option"};
-  }
+  if (!options_.rollback) return RollbackNotEnabled("rollback_to");
   const Result<Instant> instant =
       history_.Locate(static_cast<double>(*step.rollback_to), "rollback_to");
   if (!instant.ok()) return instant.error();
@@ -39,7 +45,10 @@ void Session::Step(const StepOptions& step, const Plan& plan) {
   crowd_.updater().events().Clear();
   outcome_.command_errors.clear();
   outcome_.retired_graphs.clear();
+  const Frame& last = history_.newest();
+  Lineage lineage = last.lineage;
   if (step.rollback_to) {
+    if (*step.rollback_to < last.tick) lineage = {lineage.rollbacks + 1, last.peak_tick()};
     history_.RewindTo(*step.rollback_to);
     characters_ = history_.newest().characters;
   }
@@ -47,8 +56,22 @@ void Session::Step(const StepOptions& step, const Plan& plan) {
   const Time dt = FromSeconds(step.dt);
   Frame& frame = history_.Push(dt);
   crowd_.Run(characters_, dt, options_.max_events, executor_, frame);
+  if (lineage.replaces_through < frame.tick) lineage.replaces_through = 0;
+  frame.lineage = lineage;
+  frame.events.AddStep(events().events(), frame.tick);
   if (options_.rollback) frame.characters = characters_;
   history_.Trim();
+}
+
+Result<const Character*> Session::FindState(uint64_t character, std::optional<double> tick) const {
+  const Result<const Frame*> frame = history_.LocateWhole(tick);
+  if (!frame.ok()) return frame.error();
+  const bool now = *frame == &history_.newest();
+  if (!now && !options_.rollback) return RollbackNotEnabled("tick");
+  const std::vector<Character>& all = now ? characters_ : (*frame)->characters;
+  const auto found = std::ranges::lower_bound(all, character, {}, &Character::id);
+  if (found != all.end() && found->id == character) return &*found;
+  return CharacterNotFound(character, " at tick " + std::to_string((*frame)->tick));
 }
 
 uint64_t Session::Hash() const {

@@ -13,10 +13,6 @@
 
 namespace posewire {
 
-inline constexpr Time kLongestStep = 60 * kSecond;
-// About 200 years, which leaves room to add a step without overflow.
-inline constexpr Time kOldestSession = Time{1} << 62;
-
 struct SessionOptions {
   MaybeError Check() const;
 
@@ -42,7 +38,7 @@ class Session {
       : options_(options), history_(FromSeconds(options.history)) {}
 
   // Takes over a sound history, whose newest frame holds the present characters. Its captures may
-  // come from capture_pool().
+  // come from capture_maker().
   void Restore(History history);
 
   // Gives the characters that the step's commands will meet, for a Roster, or why it is refused.
@@ -61,6 +57,10 @@ class Session {
     return {history_, query_scratch_, executor_, clock};
   }
 
+  // Its whole state at a whole tick, by default the latest. Earlier ones need the `rollback`
+  // option.
+  Result<const Character*> FindState(uint64_t character, std::optional<double> tick) const;
+
   // See HashState().
   uint64_t Hash() const;
 
@@ -71,7 +71,7 @@ class Session {
   const History& history() const { return history_; }
   // By id.
   const std::vector<Character>& characters() const { return characters_; }
-  CapturePool& capture_pool() { return crowd_.updater().capture_pool(); }
+  CaptureMaker& capture_maker() { return crowd_.updater().capture_maker(); }
 
   // Heap bytes held, approximately, without graphs.
   size_t MemoryBytes() const;

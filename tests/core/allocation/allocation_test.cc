@@ -74,7 +74,8 @@ constexpr char kQueries[] = R"(queries: [
   {sockets: {character: 1}}, {hitboxes: {characters: [2]}},
   {raycast: {origin: [-9, 1, 0], direction: [1, 0, 0]}},
   {overlap: {center: [0, 1, 0], radius: 3}},
-  {melee_sweep: {character: 1, socket: blade}}])";
+  {melee_sweep: {character: 1, socket: blade}},
+  {pose_packet: {everyone: true, events: true}}, {character_state: {character: 1}}])";
 
 // Two seconds of play by five characters, which can be repeated.
 std::vector<v1::StepRequest> Round() {

@@ -139,6 +139,7 @@ TEST_P(Invariants, RollbackLeavesNoTraceOfTheAbandonedSteps) {
       const v1::StepResponse actual = Play(wavering, step);
       expected.set_sequence(actual.sequence());
       ASSERT_EQ(actual.DebugString(), expected.DebugString());
+      // A pose packet tells of rollbacks, but none is made for a fraction of a tick.
       const std::vector<v1::Query> queries = match.RandomQueries(tick + 0.5);
       ASSERT_TRUE(Answers(wavering, queries) == Answers(straight, queries)) << "tick " << tick;
     }

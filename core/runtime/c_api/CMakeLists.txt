@@ -1,0 +1,2 @@
+posewire_library(core_runtime_bundle core_runtime_packet core_runtime_session)
+target_include_directories(core_runtime_c_api PUBLIC "${PROJECT_SOURCE_DIR}/include")

@@ -1,0 +1,1 @@
+posewire_library(core_runtime_history)

@@ -1,0 +1,1 @@
+posewire_test(core_runtime_c_api tests_support)

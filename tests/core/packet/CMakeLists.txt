@@ -1,0 +1,1 @@
+posewire_test(tests_support)
