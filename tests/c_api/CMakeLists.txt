@@ -1,1 +1,1 @@
-posewire_test(core_runtime_c_api tests_support)
+posewire_test(core_runtime_c_api tests_determinism_scenario tests_support)

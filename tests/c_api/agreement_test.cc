@@ -2,7 +2,9 @@
 #include <array>
 #include <cmath>
 
+#include "core/compiler/graph/compile.h"
 #include "tests/c_api/c_session.h"
+#include "tests/determinism/scenario/long_scenario.h"
 #include "tests/support/random_match.h"
 #include "tests/support/replica_client.h"
 
@@ -93,13 +95,36 @@ void ExpectSameCharacter(pw_history* history, Stage& stage, uint64_t id, double 
                  melee.melee_sweep());
 }
 
+TEST(CApi, PlaysTheLongScenarioToItsCheckedInHash) {
+  const auto rig = Rig::Load(LongScenarioRig(), "rig").value();
+  std::map<std::string, GraphHandle> graphs;
+  for (const int variant : {0, 1}) {
+    const std::string id = kLongScenarioGraphIds[variant];
+    graphs[id] = CompileGraph(LongScenarioGraph(variant), *rig, id).value();
+  }
+  const auto find = [&](const std::string& id) -> absl::StatusOr<GraphHandle> {
+    return graphs.at(id);
+  };
+  const std::string own = kLongScenarioGraphIds[0];
+  const auto messages = MessageSession::Create(graphs[own], LongScenarioOptions()).value();
+  CSession session(graphs, LongScenarioOptions().history(), own);
+  const std::string hash = PlayLongScenario([&](v1::StepRequest& step) {
+    v1::StepResponse reply;
+    EXPECT_TRUE(messages->Step(step, find, &reply).ok());
+    EXPECT_EQ(session.Step(step), 0);
+    ExpectSameOutcome(session, reply);
+    return reply;
+  });
+  EXPECT_EQ(hash, kLongScenarioHash);
+}
+
 class CApiAgreement : public testing::TestWithParam<std::string> {};
 
 TEST_P(CApiAgreement, ASessionAndItsReplicaGiveWhatTheMessagesDo) {
   RandomMatch match(700 + GetParam().size(), GetParam());
   SCOPED_TRACE(match.Describe());
   Stage stage = match.NewStage("60");
-  CSession session(stage, 60);
+  CSession session(stage.graphs(), 60);
   pw_replica* replica = nullptr;
   ASSERT_EQ(pw_replica_create(60, &replica, nullptr), PW_OK);
   const std::shared_ptr<pw_replica> owner(replica, pw_replica_destroy);

@@ -34,19 +34,28 @@ pw_status GiveMove(pw_session* session, uint64_t id, const v1::Move& move) {
 
 }  // namespace
 
-CSession::CSession(const Stage& stage, double history_seconds) {
-  for (const auto& [id, compiled] : stage.graphs()) {
+CSession::CSession(const std::map<std::string, GraphHandle>& graphs, double history_seconds,
+                   const std::string& own) {
+  for (const auto& [id, compiled] : graphs) {
     const std::string bundle = WriteBundle(*compiled);
     pw_graph* loaded = nullptr;
     EXPECT_EQ(pw_graph_load(bundle.data(), bundle.size(), &loaded, nullptr), PW_OK);
     graphs_[id].reset(loaded, pw_graph_destroy);
   }
   pw_session* session = nullptr;
-  EXPECT_EQ(pw_session_create(graph(), history_seconds, true, &session, nullptr), PW_OK);
+  own_ = graph(own);
+  EXPECT_EQ(pw_session_create(own_, history_seconds, true, &session, nullptr), PW_OK);
   session_.reset(session, pw_session_destroy);
 }
 
 size_t CSession::Step(const v1::StepRequest& request) {
+  if (request.has_rollback_to()) {
+    EXPECT_EQ(pw_session_roll_back(get(), request.rollback_to(), nullptr), PW_OK);
+    for (const pw_character& member :
+         ListOf<pw_character>(pw_query_characters, history(), request.rollback_to())) {
+      members_[member.id] = graph(member.graph);
+    }
+  }
   size_t failed = 0;
   for (const v1::Command& command : request.commands()) failed += Give(command) == PW_OK ? 0 : 1;
   pw_step_result result{};
@@ -64,7 +73,7 @@ pw_status CSession::Give(const v1::Command& command) {
       const uint32_t flags = (spawn.local_human_player() ? PW_LOCAL_HUMAN_PLAYER : 0) |
                              (spawn.apply_root_motion() ? PW_APPLY_ROOT_MOTION : 0);
       const pw_status status = pw_spawn(get(), id, named, flags, nullptr);
-      if (status == PW_OK) member = named != nullptr ? named : graph();
+      if (status == PW_OK) member = named != nullptr ? named : own_;
       return status;
     }
     case v1::Command::kDespawn:

@@ -27,8 +27,9 @@ std::vector<Item> ListOf(Function function, Arguments... arguments) {
 
 class CSession {
  public:
-  // It has the stage's graphs, and rollback.
-  explicit CSession(const Stage& stage, double history_seconds = 1);
+  // It has rollback. `own` is the id of the graph for spawns that name none.
+  explicit CSession(const std::map<std::string, GraphHandle>& graphs, double history_seconds = 1,
+                    const std::string& own = "main");
 
   // Returns how many commands failed, at once or in the step.
   size_t Step(const v1::StepRequest& request);
@@ -43,7 +44,8 @@ class CSession {
 
   std::map<std::string, std::shared_ptr<pw_graph>> graphs_;
   std::shared_ptr<pw_session> session_;
-  std::map<uint64_t, const pw_graph*> members_;
+  const pw_graph* own_ = nullptr;
+  std::map<uint64_t, const pw_graph*> members_;  // As the commands so far leave them.
 };
 
 }  // namespace posewire::test

@@ -32,7 +32,7 @@ class CApiMisuse : public testing::Test {
   }
 
   Stage stage{kPuppet};
-  CSession session{stage};
+  CSession session{stage.graphs()};
   pw_error error{};
   size_t count = 0;
   std::array<float, 3> forward{0, 0, 1};

@@ -81,13 +81,6 @@ void Measure(const char* name, const v1::Rig& rig, const v1::Graph& source, cons
               1e9 * writing / records, 1e9 * applying / records);
 }
 
-template <typename Message>
-Message FromYaml(const std::string& yaml) {
-  Message message;
-  Check(text::ParseText(yaml, "benchmark", &message).status());
-  return message;
-}
-
 // The demo's swordsmen, who never hold still: each changes its speed, heading and aim at every
 // tick, attacks every 2 s, flinches every 3 s and jumps every 5 s.
 v1::StepRequest FightersStep(uint64_t tick) {
@@ -116,7 +109,7 @@ v1::StepRequest FightersStep(uint64_t tick) {
     if (own_tick % 120 == 30) add("play_montage: {name: attack}");
     if (own_tick % 180 == 100) add("play_montage: {name: flinch}");
   }
-  auto step = FromYaml<v1::StepRequest>("commands: [" + commands + "]");
+  auto step = Checked(text::Parse<v1::StepRequest>("commands: [" + commands + "]"));
   step.set_dt(1 / kRate);
   return step;
 }
@@ -139,8 +132,8 @@ void Run(const Setting& setting) {
 
   const v1::Rig hero = Checked(load::ImportDemoCharacter()).rig;
   const std::vector<DemoFile> files = DemoFiles();
-  const auto graph =
-      FromYaml<v1::Graph>(std::ranges::find(files, kDemoGraphName, &DemoFile::name)->contents);
+  const auto graph = Checked(
+      text::Parse<v1::Graph>(std::ranges::find(files, kDemoGraphName, &DemoFile::name)->contents));
   std::vector<v1::StepRequest> steps;
   const auto fighters_step = [&](uint64_t tick) {
     while (steps.size() < tick) steps.push_back(FightersStep(steps.size() + 1));

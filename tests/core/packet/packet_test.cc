@@ -213,7 +213,8 @@ TEST_F(Packets, AReplicaKeepsOnlyItsWindow) {
 }
 
 TEST_F(Packets, AnyIdAndAPastTickWillDo) {
-  server.Step(0.05, "{character: 18446744073709551615, spawn: {}}, {character: 0, spawn: {}}");
+  ASSERT_TRUE(
+      server.Send("commands: [{character: 18446744073709551615, spawn: {}}, {spawn: {}}]").ok());
   server.Steps(2, 0.05);
   EXPECT_EQ(Send("everyone: true, tick: 3").tick, 3);
   EXPECT_NE(client.replica().history().newest().Find(UINT64_MAX), nullptr);

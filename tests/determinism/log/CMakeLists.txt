@@ -3,6 +3,7 @@ set_target_properties(tests_determinism_log PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 set(log "${PROJECT_BINARY_DIR}/tests/long_scenario.log")
-add_custom_command(OUTPUT "${log}" COMMAND tests_determinism_log "${log}"
+set(json "${PROJECT_BINARY_DIR}/tests/long_scenario.json")
+add_custom_command(OUTPUT "${log}" "${json}" COMMAND tests_determinism_log "${log}" "${json}"
   DEPENDS tests_determinism_log COMMENT "Writing the long scenario's log" VERBATIM)
 add_custom_target(long_scenario_log ALL DEPENDS "${log}")

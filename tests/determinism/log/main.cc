@@ -1,8 +1,12 @@
-// usage: tests_determinism_log FILE
-// Plays the long scenario from its messages, and writes what the runtime was given.
+// usage: tests_determinism_log LOG JSON
+// Plays the long scenario from its messages, and writes what the runtime was given to LOG. JSON is
+// for the bindings' tests: the `bundles` by graph id in base64, the session's `graph` and
+// `options`, and `steps`, each with its `request` and `reply` as the command line writes them.
 #include <fstream>
 #include <iostream>
 
+#include "absl/strings/escaping.h"
+#include "client/text/print.h"
 #include "core/base/messages.h"
 #include "core/compiler/graph/compile.h"
 #include "core/messages/session/message_session.h"
@@ -42,6 +46,10 @@ LoggedQuery Logged(const v1::Query& query) {
   if (query.has_sphere_sweep()) return Logged(Kind::kCast, query.sphere_sweep());
   if (query.has_overlap()) return Logged(Kind::kOverlap, query.overlap());
   if (query.has_melee_sweep()) return Logged(Kind::kMelee, query.melee_sweep());
+  if (query.has_character_state()) return Logged(Kind::kState, query.character_state());
+  if (query.has_pose_packet()) {
+    return {.kind = Kind::kPacket, .baseline_tick = query.pose_packet().baseline_tick()};
+  }
   if (query.has_hitboxes()) {
     return {Kind::kHitboxes, TickOf(query.hitboxes()), query.hitboxes().characters(0)};
   }
@@ -59,29 +67,33 @@ LoggedStep Logged(const v1::StepRequest& request, const Plan& plan, const v1::St
   if (request.has_rollback_to()) step.options.rollback_to = request.rollback_to();
   for (const auto list : plan.assignments) step.assignments.emplace_back(list.begin(), list.end());
   for (const GraphHandle& graph : plan.graphs) step.graphs.push_back(graph->id());
+  step.states.assign(plan.states.begin(), plan.states.end());
   for (const v1::Query& query : request.queries()) step.queries.push_back(Logged(query));
   return step;
 }
 
-ScenarioLog LogLongScenario() {
+ScenarioLog LogLongScenario(text::Json& json) {
   const v1::SessionOptions options = LongScenarioOptions();
   ScenarioLog log{.options = {options.history(), options.rollback()}};
+  json = {{"graph", kLongScenarioGraphIds[0]}, {"options", text::ToJson(options)}};
   const auto rig = Rig::Load(LongScenarioRig(), "rig").value();
   std::vector<GraphHandle> graphs;
   for (const int variant : {0, 1}) {
     graphs.push_back(
         CompileGraph(LongScenarioGraph(variant), *rig, kLongScenarioGraphIds[variant]).value());
     log.bundles.push_back(WriteBundle(*graphs.back()));
+    json["bundles"][kLongScenarioGraphIds[variant]] = absl::Base64Escape(log.bundles.back());
   }
   const auto resolve = [&](const std::string& id) -> absl::StatusOr<GraphHandle> {
     return graphs[id == kLongScenarioGraphIds[0] ? 0 : 1];
   };
   const auto session = MessageSession::Create(graphs[0], options).value();
-  PlayLongScenario([&](v1::StepRequest& request) {
+  json["hash"] = PlayLongScenario([&](v1::StepRequest& request) {
     v1::StepResponse reply;
     const absl::Status status = session->Step(request, resolve, &reply);
     if (!status.ok()) throw std::runtime_error(status.ToString());
     log.steps.push_back(Logged(request, session->plan(), reply));
+    json["steps"].push_back({{"request", text::ToJson(request)}, {"reply", text::ToJson(reply)}});
     return reply;
   });
   return log;
@@ -92,8 +104,10 @@ ScenarioLog LogLongScenario() {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 2) throw std::runtime_error("usage: tests_determinism_log FILE");
-    posewire::test::ScenarioLog log = posewire::test::LogLongScenario();
+    if (count != 3) throw std::runtime_error("usage: tests_determinism_log LOG JSON");
+    posewire::text::Json json;
+    posewire::test::ScenarioLog log = posewire::test::LogLongScenario(json);
+    if (!(std::ofstream(arguments[2]) << json << std::flush)) return 1;
     posewire::ByteWriter writer;
     writer(log);
     return std::ofstream(arguments[1], std::ios::binary) << writer.bytes() << std::flush ? 0 : 1;

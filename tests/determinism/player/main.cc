@@ -10,6 +10,9 @@
 #include "core/runtime/base/hash.h"
 #include "core/runtime/bundle/archive.h"
 #include "core/runtime/bundle/bundle.h"
+#include "core/runtime/codec/state_codec.h"
+#include "core/runtime/packet/packet_writer.h"
+#include "core/runtime/packet/replica.h"
 #include "core/runtime/pose/simd.h"
 #include "core/runtime/query/hit_search.h"
 #include "core/runtime/query/pose_queries.h"
@@ -121,14 +124,29 @@ void AddAnswer(const LoggedQuery& query, QueryContext& context, Digest& digest) 
   }
 }
 
+// The packet, and everyone's pose in a replica that it is applied to.
+void AddPacket(const LoggedQuery& query, const Session& session, Replica& replica, Digest& digest) {
+  const PacketRequest request{
+      .everyone = true, .baseline_tick = query.baseline_tick, .every_tick = true, .events = true};
+  const std::string packet(Must(PacketWriter().Write(session.history(), request)));
+  digest.Add(packet);
+  if (!Must(replica.Apply(packet)).complete) Fail("a packet's baseline is missing");
+  QueryScratch scratch;
+  QueryContext context{replica.history(), scratch};
+  AddCrowd({.space = Space::kWorld}, context, digest);
+}
+
 uint64_t Play(const ScenarioLog& log) {
   std::vector<GraphHandle> graphs;
   graphs.reserve(log.bundles.size());
   for (const std::string& bundle : log.bundles) graphs.push_back(Must(LoadBundle(bundle)));
   Session session(log.options);
+  Replica replica(kSecond);
+  for (const GraphHandle& graph : graphs) replica.AddGraph(graph);
   Digest digest;
   for (const LoggedStep& step : log.steps) {
     Plan plan{step.commands, {step.assignments.begin(), step.assignments.end()}};
+    plan.states.assign(step.states.begin(), step.states.end());
     for (const std::string& id : step.graphs) {
       plan.graphs.push_back(*std::ranges::find(graphs, id, &CompiledGraph::id));
     }
@@ -144,7 +162,15 @@ uint64_t Play(const ScenarioLog& log) {
     }
     for (const auto& [character, motion] : session.root_motion()) digest.Add(character, motion);
     QueryContext context = session.BeginQueries();
-    for (const LoggedQuery& query : step.queries) AddAnswer(query, context, digest);
+    for (const LoggedQuery& query : step.queries) {
+      if (query.kind == LoggedQuery::Kind::kPacket) {
+        AddPacket(query, session, replica, digest);
+      } else if (query.kind == LoggedQuery::Kind::kState) {
+        digest.Add(std::string(StateCodec().Write(*Must(session.FindState(query.character, {})))));
+      } else {
+        AddAnswer(query, context, digest);
+      }
+    }
   }
   return digest.hash();
 }

@@ -17,7 +17,9 @@ struct LoggedQuery {
     kHitboxes,
     kCast,
     kOverlap,
-    kMelee
+    kMelee,
+    kPacket,
+    kState
   };
 
   Kind kind = Kind::kPose;
@@ -28,9 +30,11 @@ struct LoggedQuery {
   Vec3 point;
   Vec3 direction;
   double radius = 0;
+  uint64_t baseline_tick = 0;
   std::string name;  // A tag to ignore, or a socket to sweep.
 
-  POSEWIRE_FIELDS(kind, tick, character, space, format, point, direction, radius, name)
+  POSEWIRE_FIELDS(kind, tick, character, space, format, point, direction, radius, baseline_tick,
+                  name)
 };
 
 struct LoggedStep {
@@ -38,10 +42,11 @@ struct LoggedStep {
   std::vector<Command> commands;
   std::vector<std::vector<Assignment>> assignments;
   std::vector<std::string> graphs;  // The ids of those in its plan.
-  uint64_t state_hash = 0;          // As the session that was logged gave it.
+  std::vector<std::string> states;
+  uint64_t state_hash = 0;  // As the session that was logged gave it.
   std::vector<LoggedQuery> queries;
 
-  POSEWIRE_FIELDS(options, commands, assignments, graphs, state_hash, queries)
+  POSEWIRE_FIELDS(options, commands, assignments, graphs, states, state_hash, queries)
 };
 
 struct ScenarioLog {

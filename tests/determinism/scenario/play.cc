@@ -74,12 +74,52 @@ std::string QueriesAt(uint64_t tick, Random& random) {
       parts);
 }
 
+// What a player's machine is sent: a pose packet with each batch of queries, and now and then the
+// state of character 1, which character 2 is later given.
+class ClientTraffic {
+ public:
+  void AddTo(int step, v1::StepRequest& request) const {
+    const auto add_swap = [&](int character) -> v1::Command& {
+      v1::Command& swap = *request.add_commands();
+      swap.set_character(character);
+      swap.mutable_swap_graph()->set_graph(kLongScenarioGraphIds[0]);
+      return swap;
+    };
+    if (step % 60 == 30) {
+      add_swap(1);
+      request.add_queries()->mutable_character_state()->set_character(1);
+    } else if (step % 60 == 40) {
+      v1::Command set = add_swap(2);
+      set.mutable_set_state()->set_data(state_);
+      *request.add_commands() = set;
+    }
+    if (request.queries().empty()) return;
+    v1::PosePacketQuery& packet = *request.add_queries()->mutable_pose_packet();
+    packet.set_everyone(true);
+    packet.set_baseline_tick(baseline_);
+    packet.set_every_tick(true);
+    packet.set_events(true);
+  }
+
+  void Note(const v1::StepResponse& reply) {
+    for (const v1::QueryResult& result : reply.results()) {
+      if (result.has_character_state()) state_ = result.character_state().data();
+      if (result.has_pose_packet()) baseline_ = reply.tick();
+    }
+  }
+
+ private:
+  std::string state_;
+  uint64_t baseline_ = 0;
+};
+
 }  // namespace
 
 std::string PlayLongScenario(const std::function<v1::StepResponse(v1::StepRequest&)>& send) {
   Random random(5);
   uint64_t hash = 0;
   uint64_t tick = 0;
+  ClientTraffic traffic;
   for (int step = 0; step < kSteps; ++step) {
     const bool rolls_back = step % 97 == 96;
     if (rolls_back) tick -= 3;
@@ -90,8 +130,10 @@ std::string PlayLongScenario(const std::function<v1::StepResponse(v1::StepReques
         Fill("{want_hash: true, commands: [$0], queries: [$1]}", {commands, queries}));
     request.set_dt(random.Pick({1.0 / 60, 1.0 / 60, 1.0 / 30, 1.0 / 128, 0.0123}));
     if (rolls_back) request.set_rollback_to(tick - 1);
+    traffic.AddTo(step, request);
 
     const v1::StepResponse reply = send(request);
+    traffic.Note(reply);
     for (const v1::QueryResult& result : reply.results()) {
       if (result.has_error()) throw std::runtime_error(result.error().DebugString());
     }
