@@ -13,7 +13,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "7b1485899e159244";
+inline constexpr char kLongScenarioHash[] = "a9a98ab83162c8d5";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",
