@@ -152,6 +152,12 @@ absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& r
   return session->Watch(request);
 }
 
+absl::StatusOr<v1::ChangeWatchResponse> Engine::ChangeWatch(const v1::ChangeWatchRequest& request) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, sessions_.Find(request.session()));
+  POSEWIRE_RETURN_IF_ERROR(session->ChangeWatch(request));
+  return v1::ChangeWatchResponse();
+}
+
 absl::StatusOr<std::string> Engine::SaveSnapshot(const v1::SaveSnapshotRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   POSEWIRE_ASSIGN_OR_RETURN(const storage::v1::Snapshot snapshot, session->Save());

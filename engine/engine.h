@@ -69,6 +69,7 @@ class Engine {
   absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(const v1::QueueCommandsRequest& request);
   // The watch lasts while the caller holds the watcher.
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request);
+  absl::StatusOr<v1::ChangeWatchResponse> ChangeWatch(const v1::ChangeWatchRequest& request);
 
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);
   // `file` is all the chunks together; the request's own is ignored.

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-posewire_library(common core_compiler_graph core_messages_session engine_limits OpenSSL::Crypto)
+posewire_library(common core_compiler_graph core_messages_session core_runtime_bundle engine_limits OpenSSL::Crypto)

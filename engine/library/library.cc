@@ -5,6 +5,7 @@
 
 #include "common/naming.h"
 #include "core/base/names.h"
+#include "core/runtime/bundle/bundle.h"
 #include "engine/library/description.h"
 #include "engine/library/paging.h"
 
@@ -131,6 +132,7 @@ absl::StatusOr<v1::GraphInfo> Library::GetGraph(const v1::GetGraphRequest& reque
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, FindLatestGraph(request.graph()));
   v1::GraphInfo info = DescribeGraph(*persistence_.Known(), graph);
   if (request.want_source()) info.mutable_source()->ParseFromString(SourceOf(graph).bytes);
+  if (request.want_bundle()) info.set_bundle(WriteBundle(*graph));
   return info;
 }
 

@@ -135,7 +135,7 @@ absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(
 
 absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchRequest& request) {
   if (request.rate() != 0) POSEWIRE_RETURN_IF_ERROR(CheckRange("rate", request.rate(), 0.01, 1000));
-  const MutexLock lock(mutex_);
+  MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
   const Limits& limits = host_.quota.limits();
   if (watches_.Count() >= limits.watchers) {
@@ -148,7 +148,14 @@ absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchReq
       std::make_shared<Watcher>(host_.workers, host_.alarms, name(), request.rate(), compose);
   POSEWIRE_RETURN_IF_ERROR(watches_.Add(request, watcher, *session_));
   PublishProgress();
+  lock.Unlock();
+  watcher->Flush();
   return watcher;
+}
+
+absl::Status HostedSession::ChangeWatch(const v1::ChangeWatchRequest& request) {
+  const MutexLock lock(mutex_);
+  return refusal_.ok() ? watches_.Change(request) : refusal_;
 }
 
 absl::StatusOr<v1::RecordingInfo> HostedSession::StartRecording(const std::string& name,

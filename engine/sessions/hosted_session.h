@@ -44,6 +44,7 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   absl::StatusOr<v1::SessionInfo> SetClock(double tick_rate);
   absl::StatusOr<v1::QueueCommandsResponse> Queue(const v1::QueueCommandsRequest& request);
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request);
+  absl::Status ChangeWatch(const v1::ChangeWatchRequest& request);
   absl::StatusOr<v1::RecordingInfo> StartRecording(const std::string& name,
                                                    const std::string& request_id);
   absl::StatusOr<v1::RecordingInfo> StopRecording(const std::string& request_id);

@@ -1,1 +1,1 @@
-posewire_library(core_messages_session engine_library engine_scheduler)
+posewire_library(core_messages_session core_runtime_bundle engine_library engine_scheduler)

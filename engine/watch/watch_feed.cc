@@ -1,102 +1,105 @@
 #include "engine/watch/watch_feed.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/runtime/bundle/bundle.h"
 
 namespace posewire {
 namespace {
 
-size_t EventCount(const v1::WatchedStep& step) {
-  return step.events_size() + step.failed_commands_size();
+// Both are in rising order.
+void AddDifference(const std::vector<uint64_t>& these, const std::vector<uint64_t>& but_not,
+                   google::protobuf::RepeatedField<uint64_t>* out) {
+  std::set_difference(these.begin(), these.end(), but_not.begin(), but_not.end(),
+                      google::protobuf::RepeatedFieldBackInserter(out));
+}
+
+bool AnyHas(const WatchedCharacters& characters, const CompiledGraph& graph, const Frame& frame) {
+  return std::ranges::any_of(characters.PresentIn(frame), [&](uint64_t id) {
+    return frame.GraphOf(*frame.Find(id)).id() == graph.id();
+  });
 }
 
 }  // namespace
 
-void WatchFeed::NoteStep(const std::shared_ptr<const v1::WatchedStep>& step,
-                         uint64_t dropped_events) {
-  ++steps_;
-  missed_events_ += dropped_events;
-  if (step == nullptr) return;
-  auto kept = poses_.characters().empty() ? step : OfInterest(*step);
-  if (EventCount(*kept) == 0) return;
-  backlog_events_ += EventCount(*kept);
-  backlog_.push_back(std::move(kept));
-  while (backlog_events_ > kMaxBacklog && backlog_.size() > 1) {
-    missed_events_ += EventCount(*backlog_.front());
-    backlog_events_ -= EventCount(*backlog_.front());
-    backlog_.pop_front();
-  }
+WatchFeed::WatchFeed(const v1::WatchRequest& request)
+    : packets_(request.has_packets()),
+      poses_(request),
+      graphs_(request.packets().known_graphs().begin(), request.packets().known_graphs().end()) {
+  if (request.packets().has_after_tick()) tick_ = request.packets().after_tick();
 }
 
-void WatchFeed::NoteRewind(uint64_t tick) {
-  rewound_to_ = std::min(tick, rewound_to_.value_or(tick));
-  while (!backlog_.empty() && backlog_.back()->tick() > tick) {
-    backlog_events_ -= EventCount(*backlog_.back());
-    backlog_.pop_back();
-  }
+absl::StatusOr<v1::WatchResponse> WatchFeed::Compose(SharedView& view, const WatchNews& news) {
+  const Frame& now = view.history().newest();
+  std::vector<uint64_t> present = news.characters().PresentIn(now);
+  v1::WatchResponse update;
+  POSEWIRE_RETURN_IF_ERROR(packets_ ? AddPacket(view, news, &update)
+                                    : AddPoses(view, present, &update));
+  update.set_tick(now.tick);
+  update.set_sequence(view.sequence());
+  update.set_seconds(ToSeconds(now.time));
+  AddDifference(present, present_, update.mutable_entered());
+  AddDifference(present_, present, update.mutable_left());
+  news.AddTo(&update);
+  tick_ = now.tick;
+  present_ = std::move(present);
+  return update;
 }
 
-absl::Status WatchFeed::Compose(MessageSession& session, v1::WatchResponse* update) {
-  POSEWIRE_ASSIGN_OR_RETURN(*update->mutable_poses(), poses_.Batches(session));
-  update->set_tick(session.tick());
-  update->set_sequence(session.sequence());
-  update->set_seconds(session.seconds());
-
+absl::Status WatchFeed::AddPoses(SharedView& view, const std::vector<uint64_t>& present,
+                                 v1::WatchResponse* update) {
+  POSEWIRE_ASSIGN_OR_RETURN(*update->mutable_poses(), poses_.Batches(view, present));
   std::set<std::string> graphs;
   for (const v1::PoseBatch& batch : update->poses()) {
     graphs.insert(batch.graph());
     if (!graphs_.contains(batch.graph())) {
-      POSEWIRE_ASSIGN_OR_RETURN(*update->add_layouts(), poses_.LayoutOf(batch, session));
+      POSEWIRE_ASSIGN_OR_RETURN(*update->add_layouts(), poses_.LayoutOf(batch, view));
     }
   }
   graphs_ = std::move(graphs);
-  AddEnteredAndLeft(update);
-  AddBacklog(update);
   return absl::OkStatus();
 }
 
-std::shared_ptr<const v1::WatchedStep> WatchFeed::OfInterest(const v1::WatchedStep& step) const {
-  const auto watched = [this](uint64_t character) {
-    return std::binary_search(poses_.characters().begin(), poses_.characters().end(), character);
-  };
-  auto kept = std::make_shared<v1::WatchedStep>();
-  kept->set_tick(step.tick());
-  for (const v1::Event& event : step.events()) {
-    if (watched(event.character())) *kept->add_events() = event;
+absl::Status WatchFeed::AddPacket(SharedView& view, const WatchNews& news,
+                                  v1::WatchResponse* update) {
+  const WatchedCharacters& characters = news.characters();
+  v1::Query query;
+  v1::PosePacketQuery& packet = *query.mutable_pose_packet();
+  packet.mutable_characters()->Add(characters.ids().begin(), characters.ids().end());
+  packet.set_everyone(characters.everyone());
+  packet.set_every_tick(true);
+  packet.set_events(true);
+  // After a restore the session's ticks are no longer the ones that were sent.
+  if (tick_ && news.rewound_to() != 0) {
+    packet.set_baseline_tick(*tick_);
+    if (const Frame* baseline = view.history().Find(*tick_)) {
+      AddDifference(characters.PresentIn(*baseline), present_, packet.mutable_new_characters());
+    }
   }
-  for (const v1::FailedCommand& failed : step.failed_commands()) {
-    if (watched(failed.command().character())) *kept->add_failed_commands() = failed;
-  }
-  return kept;
+  POSEWIRE_ASSIGN_OR_RETURN(const SharedView::Answer answer, view.Ask(query));
+  update->set_pose_packet(answer->pose_packet().data());
+
+  // A first message may follow rollbacks that this watch has not seen.
+  const bool follows_on = tick_ && !news.rewound_to() && !present_.empty();
+  AddBundles(view, characters, follows_on ? *tick_ : 0, update);
+  return absl::OkStatus();
 }
 
-void WatchFeed::AddEnteredAndLeft(v1::WatchResponse* update) {
-  std::vector<uint64_t> present;
-  for (const v1::PoseBatch& batch : update->poses()) {
-    present.insert(present.end(), batch.characters().begin(), batch.characters().end());
+void WatchFeed::AddBundles(const SharedView& view, const WatchedCharacters& characters,
+                           uint64_t since, v1::WatchResponse* update) {
+  for (const GraphHandle& graph : view.graphs()) {
+    if (graphs_.contains(graph->id())) continue;
+    const auto uses_it = [&](const std::shared_ptr<Frame>& frame) {
+      return frame->tick >= since && AnyHas(characters, *graph, *frame);
+    };
+    if (std::ranges::none_of(view.history().frames(), uses_it)) continue;
+    graphs_.insert(graph->id());
+    v1::GraphBundle& bundle = *update->add_bundles();
+    bundle.set_graph(graph->id());
+    bundle.set_data(WriteBundle(*graph));
   }
-  std::ranges::sort(present);
-  using google::protobuf::RepeatedFieldBackInserter;
-  std::set_difference(present.begin(), present.end(), present_.begin(), present_.end(),
-                      RepeatedFieldBackInserter(update->mutable_entered()));
-  std::set_difference(present_.begin(), present_.end(), present.begin(), present.end(),
-                      RepeatedFieldBackInserter(update->mutable_left()));
-  present_ = std::move(present);
-}
-
-void WatchFeed::AddBacklog(v1::WatchResponse* update) {
-  for (const auto& step : backlog_) *update->add_steps() = *step;
-  update->set_skipped_steps(std::max<uint64_t>(steps_, 1) - 1);
-  update->set_missed_events(missed_events_);
-  if (rewound_to_) update->set_rewound_to(*rewound_to_);
-  backlog_.clear();
-  backlog_events_ = 0;
-  steps_ = 0;
-  missed_events_ = 0;
-  rewound_to_.reset();
 }
 
 }  // namespace posewire

@@ -1,55 +1,47 @@
-// What one watcher has been told of a session, and what it is still owed.
+// What one watcher has been sent, and so what its next message must hold.
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <memory>
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
-#include "core/messages/session/message_session.h"
+#include "absl/status/statusor.h"
+#include "engine/watch/shared_view.h"
+#include "engine/watch/watch_news.h"
 #include "engine/watch/watched_poses.h"
 #include "posewire/v1/watch.pb.h"
 
 namespace posewire {
 
-// A step only leaves a note here. Poses are worked out when the reader is ready for them, so one
-// that is not costs the session next to nothing. Not thread-safe.
+// Not thread-safe.
 class WatchFeed {
  public:
-  // Older steps are forgotten while more events than this wait; the latest step is always kept.
-  static constexpr size_t kMaxBacklog = 4096;
+  explicit WatchFeed(const v1::WatchRequest& request);
 
-  explicit WatchFeed(WatchedPoses poses) : poses_(std::move(poses)) {}
+  // Refuses what none of the session's graphs can give.
+  absl::Status Check(const SharedView& view) const { return poses_.Check(view.graphs()); }
 
-  // `step` is null if nothing happened in it.
-  void NoteStep(const std::shared_ptr<const v1::WatchedStep>& step, uint64_t dropped_events);
-  void NoteRewind(uint64_t tick);
-
-  // The next message, which `update` must be empty for.
-  absl::Status Compose(MessageSession& session, v1::WatchResponse* update);
+  // The next message. `news` is of the steps from the last one up to `view`.
+  absl::StatusOr<v1::WatchResponse> Compose(SharedView& view, const WatchNews& news);
 
  private:
-  std::shared_ptr<const v1::WatchedStep> OfInterest(const v1::WatchedStep& step) const;
-  void AddEnteredAndLeft(v1::WatchResponse* update);
-  void AddBacklog(v1::WatchResponse* update);
+  absl::Status AddPoses(SharedView& view, const std::vector<uint64_t>& present,
+                        v1::WatchResponse* update);
+  absl::Status AddPacket(SharedView& view, const WatchNews& news, v1::WatchResponse* update);
+  // Of the graphs that the characters have had since that tick.
+  void AddBundles(const SharedView& view, const WatchedCharacters& characters, uint64_t since,
+                  v1::WatchResponse* update);
 
-  WatchedPoses poses_;
+  const bool packets_;
+  const WatchedPoses poses_;
 
   // As of the last message.
+  std::optional<uint64_t> tick_;
   std::vector<uint64_t> present_;
+  // With poses, those of that message. With packets, all whose bundles the watcher has.
   std::set<std::string> graphs_;
-
-  // Since then.
-  std::deque<std::shared_ptr<const v1::WatchedStep>> backlog_;
-  size_t backlog_events_ = 0;
-  uint64_t steps_ = 0;
-  uint64_t missed_events_ = 0;
-  std::optional<uint64_t> rewound_to_;
 };
 
 }  // namespace posewire

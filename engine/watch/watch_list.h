@@ -13,23 +13,25 @@
 
 namespace posewire {
 
-// Not thread-safe: the session's lock guards it.
+// It only promises messages. Watcher::Flush() makes them, once the session's lock has been let go.
+// Not thread-safe: that lock guards it.
 class WatchList {
  public:
-  // Checks the request, and offers the watcher its first message. It must come from
+  // Checks the request, and promises the watcher its first message. It must come from
   // std::make_shared.
   absl::Status Add(const v1::WatchRequest& request, const std::shared_ptr<Watcher>& watcher,
-                   MessageSession& session);
+                   const MessageSession& session);
+  absl::Status Change(const v1::ChangeWatchRequest& request);
 
   void NoteStep(const v1::StepResponse& reply, const std::vector<v1::FailedCommand>& failed);
   void NoteRewind(uint64_t tick);
 
-  // Offers the watcher its next message, or ends it if the session can no longer answer it.
-  void Compose(Watcher& watcher, MessageSession& session);
+  // Promises the watcher its next message.
+  void Compose(Watcher& watcher, const MessageSession& session);
 
-  // Offers everyone what they have not yet seen, and ends their watches with `status`. The caller
+  // Promises everyone what they have not yet seen, and ends their watches with `status`. The caller
   // must Flush() each.
-  std::vector<std::shared_ptr<Watcher>> Dismiss(MessageSession& session,
+  std::vector<std::shared_ptr<Watcher>> Dismiss(const MessageSession& session,
                                                 const absl::Status& status);
 
   // Those who are still there.
@@ -38,13 +40,19 @@ class WatchList {
  private:
   struct Subscription {
     std::weak_ptr<Watcher> watcher;
-    WatchFeed feed;
+    std::string id;
+    bool wants_steps;  // Otherwise its packets carry the events.
+    WatchNews news;
+    std::shared_ptr<WatchFeed> feed;
   };
 
-  static void Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session);
+  const std::shared_ptr<SharedView>& ViewOf(const MessageSession& session);
+  Watcher::Composer NextMessage(Subscription& subscription, const MessageSession& session);
 
   // A subscription's weak pointer keeps the address from going to another watcher.
   std::unordered_map<const Watcher*, Subscription> subscriptions_;
+  // Of the session as it stands, or null.
+  std::shared_ptr<SharedView> view_;
 };
 
 }  // namespace posewire

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -16,19 +15,6 @@
 
 namespace posewire {
 namespace {
-
-// A failure's field is given as in the watch request, whose fields have the queries' names.
-absl::StatusOr<v1::QueryResult> AskOne(MessageSession& session, v1::Query query) {
-  google::protobuf::RepeatedPtrField<v1::Query> queries;
-  google::protobuf::RepeatedPtrField<v1::QueryResult> results;
-  queries.Add(std::move(query));
-  absl::Status status = session.Query(queries, &results);
-  if (status.ok() && !results[0].has_error()) return std::move(results[0]);
-  v1::Error error = status.ok() ? results[0].error() : ToError(status);
-  const size_t dot = error.field().rfind('.');
-  error.set_field(dot == std::string::npos ? "" : error.field().substr(dot + 1));
-  return FromError(error);
-}
 
 // Fails unless one of the graphs has the name in the table that `table_of` gives.
 template <typename TableOf>
@@ -58,25 +44,22 @@ void LinkParents(const RigSource& rig, v1::PoseLayout* layout) {
   }
 }
 
-absl::StatusOr<WatchedPoses::PoseBatches> AskForBatches(MessageSession& session,
+absl::StatusOr<WatchedPoses::PoseBatches> AskForBatches(SharedView& view,
                                                         v1::PackedPosesQuery poses) {
   v1::Query query;
   *query.mutable_packed_poses() = std::move(poses);
-  POSEWIRE_ASSIGN_OR_RETURN(v1::QueryResult result, AskOne(session, std::move(query)));
-  return std::move(*result.mutable_packed_poses()->mutable_batches());
+  POSEWIRE_ASSIGN_OR_RETURN(const SharedView::Answer answer, view.Ask(query));
+  return answer->packed_poses().batches();
 }
 
-// The batch must be of the session as it stands.
-GraphHandle GraphOfBatch(const v1::PoseBatch& batch, const MessageSession& session) {
-  const std::vector<GraphHandle> graphs = session.graphs();
-  return *std::ranges::find(graphs, batch.graph(), &CompiledGraph::id);
+// The batch must be one of the view's.
+GraphHandle GraphOfBatch(const v1::PoseBatch& batch, const SharedView& view) {
+  return *std::ranges::find(view.graphs(), batch.graph(), &CompiledGraph::id);
 }
 
 }  // namespace
 
 WatchedPoses::WatchedPoses(const v1::WatchRequest& request) {
-  const std::set<uint64_t> characters(request.characters().begin(), request.characters().end());
-  query_.mutable_characters()->Add(characters.begin(), characters.end());
   *query_.mutable_bones() = request.bones();
   query_.set_lod(request.lod());
   query_.set_space(request.space() == v1::SPACE_UNSPECIFIED ? v1::SPACE_WORLD : request.space());
@@ -84,8 +67,7 @@ WatchedPoses::WatchedPoses(const v1::WatchRequest& request) {
                                                                      : request.encoding());
 }
 
-absl::Status WatchedPoses::Check(const MessageSession& session) const {
-  const std::vector<GraphHandle> graphs = session.graphs();
+absl::Status WatchedPoses::Check(const std::vector<GraphHandle>& graphs) const {
   // Repeats would multiply the work of every tick.
   int bones = 0;
   for (const GraphHandle& graph : graphs) bones += BonesOf(*graph).size();
@@ -96,45 +78,55 @@ absl::Status WatchedPoses::Check(const MessageSession& session) const {
     POSEWIRE_RETURN_IF_ERROR(
         CheckInAnyGraph(graphs, ItemPath("bones", i), "bone", query_.bones(i), BonesOf));
   }
+  if (!v1::Space_IsValid(query_.space())) {
+    return InvalidField("space", "must be local, model or world");
+  }
+  if (!v1::Encoding_IsValid(query_.encoding())) {
+    return InvalidField("encoding", "is unknown to this version of Posewire");
+  }
   if (query_.lod().empty()) return absl::OkStatus();
+  if (!query_.bones().empty()) return InvalidField("lod", "cannot be given together with `bones`");
   return CheckInAnyGraph(graphs, "lod", "LOD", query_.lod(), LodsOf);
 }
 
-absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(MessageSession& session) const {
-  absl::StatusOr<PoseBatches> chosen = AskForBatches(session, query_);
+absl::StatusOr<WatchedPoses::PoseBatches> WatchedPoses::Batches(
+    SharedView& view, const std::vector<uint64_t>& characters) const {
+  if (characters.empty()) return PoseBatches();
+  v1::PackedPosesQuery query = query_;
+  query.mutable_characters()->Add(characters.begin(), characters.end());
+  absl::StatusOr<PoseBatches> chosen = AskForBatches(view, query);
   if (!HasReason(chosen.status(), Reason::kNotInGraph) &&
       !HasReason(chosen.status(), Reason::kUnknownName)) {
     return chosen;
   }
   // Whole poses say who has which graph, and are the answer for a graph without the LOD.
-  v1::PackedPosesQuery whole = query_;
-  whole.clear_bones();
-  whole.clear_lod();
-  POSEWIRE_ASSIGN_OR_RETURN(PoseBatches batches, AskForBatches(session, std::move(whole)));
+  query.clear_bones();
+  query.clear_lod();
+  POSEWIRE_ASSIGN_OR_RETURN(PoseBatches batches, AskForBatches(view, std::move(query)));
   for (v1::PoseBatch& batch : batches) {
-    v1::PackedPosesQuery own = QueryFor(batch, *GraphOfBatch(batch, session));
+    v1::PackedPosesQuery own = QueryFor(batch, *GraphOfBatch(batch, view));
     if (own.bones().empty() && own.lod().empty()) continue;
-    POSEWIRE_ASSIGN_OR_RETURN(PoseBatches one, AskForBatches(session, std::move(own)));
+    POSEWIRE_ASSIGN_OR_RETURN(PoseBatches one, AskForBatches(view, std::move(own)));
     batch = std::move(one[0]);
   }
   return batches;
 }
 
 absl::StatusOr<v1::PoseLayout> WatchedPoses::LayoutOf(const v1::PoseBatch& batch,
-                                                      MessageSession& session) const {
-  const GraphHandle graph = GraphOfBatch(batch, session);
+                                                      SharedView& view) const {
+  const GraphHandle graph = GraphOfBatch(batch, view);
   const v1::PackedPosesQuery own = QueryFor(batch, *graph);
   // A plain pose of the same bones has their names.
   v1::Query query;
   query.mutable_pose()->set_character(batch.characters(0));
   query.mutable_pose()->set_lod(own.lod());
   *query.mutable_pose()->mutable_bones() = own.bones();
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResult result, AskOne(session, std::move(query)));
+  POSEWIRE_ASSIGN_OR_RETURN(const SharedView::Answer answer, view.Ask(query));
 
   v1::PoseLayout layout;
   layout.set_graph(graph->id());
   layout.set_rig(graph->rig_id);
-  for (const v1::NamedTransform& bone : result.pose().bones()) {
+  for (const v1::NamedTransform& bone : answer->pose().bones()) {
     layout.add_bones()->set_name(bone.name());
   }
   LinkParents(*SourceOf(graph).rig, &layout);

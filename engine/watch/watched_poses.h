@@ -1,8 +1,11 @@
-// The characters and bones that a watch has chosen, and their poses.
+// The bones that a watch has chosen, and their poses.
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "absl/status/statusor.h"
-#include "core/messages/session/message_session.h"
+#include "engine/watch/shared_view.h"
 #include "posewire/v1/watch.pb.h"
 
 namespace posewire {
@@ -16,18 +19,13 @@ class WatchedPoses {
   explicit WatchedPoses(const v1::WatchRequest& request);
 
   // Refuses bones and LODs that none of the session's graphs has, even while it has no characters.
-  absl::Status Check(const MessageSession& session) const;
+  absl::Status Check(const std::vector<GraphHandle>& graphs) const;
 
-  // In rising order; none stands for everyone.
-  const google::protobuf::RepeatedField<uint64_t>& characters() const {
-    return query_.characters();
-  }
-
-  // At the session's latest tick.
-  absl::StatusOr<PoseBatches> Batches(MessageSession& session) const;
+  // At the view's latest tick, in which the characters are all present.
+  absl::StatusOr<PoseBatches> Batches(SharedView& view,
+                                      const std::vector<uint64_t>& characters) const;
   // For one of those.
-  absl::StatusOr<v1::PoseLayout> LayoutOf(const v1::PoseBatch& batch,
-                                          MessageSession& session) const;
+  absl::StatusOr<v1::PoseLayout> LayoutOf(const v1::PoseBatch& batch, SharedView& view) const;
 
  private:
   // For the characters of a batch, with the bones that its graph can give.

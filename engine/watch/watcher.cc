@@ -4,11 +4,12 @@
 
 namespace posewire {
 
-Watcher::Watcher(Workers& workers, Alarms& alarms, std::string session, double rate,
+Watcher::Watcher(Workers& workers, Alarms& alarms, const std::string& session, double rate,
                  std::function<void(Watcher&)> compose)
     : workers_(workers),
       alarms_(alarms),
-      session_(std::move(session)),
+      // No session's name has a newline.
+      queue_("\nwatchers of " + session),
       period_(rate > 0 ? PeriodOf(rate) : Alarms::Clock::duration::zero()),
       compose_(std::move(compose)) {}
 
@@ -18,17 +19,18 @@ void Watcher::Next(Reader reader) {
     reader_ = std::move(reader);
     ScheduleIfDue();
   }
-  Flush();
+  Deliver();
 }
 
 void Watcher::Cancel() {
   {
     const MutexLock lock(mutex_);
+    promised_.clear();
     offered_.clear();
     end_ = absl::OkStatus();
     if (alarm_) alarms_.Cancel(*alarm_);
   }
-  Flush();
+  Deliver();
 }
 
 void Watcher::Notify() {
@@ -42,10 +44,10 @@ bool Watcher::has_news() const {
   return has_news_;
 }
 
-void Watcher::Offer(v1::WatchResponse message) {
+void Watcher::Promise(Composer composer) {
   const MutexLock lock(mutex_);
   if (end_) return;
-  offered_.push_back(std::move(message));
+  promised_.push_back(std::move(composer));
   has_news_ = false;
   scheduled_ = false;
   // Slots keep to a grid, so that small delays do not lower the rate.
@@ -64,13 +66,32 @@ bool Watcher::ended() const {
 }
 
 void Watcher::Flush() {
+  for (const MutexLock composing(composing_);;) {
+    MutexLock taking(mutex_);
+    if (promised_.empty()) break;
+    const Composer composer = std::move(promised_.front());
+    taking.Unlock();
+    Update update = composer();
+
+    const MutexLock lock(mutex_);
+    if (promised_.empty()) break;  // It has been cancelled.
+    promised_.pop_front();
+    if (update.ok() && *update) offered_.push_back(**std::move(update));
+    if (update.ok()) continue;
+    promised_.clear();
+    end_ = update.status();
+  }
+  Deliver();
+}
+
+void Watcher::Deliver() {
   MutexLock lock(mutex_);
   if (!reader_) return;
   Update update = std::nullopt;
   if (!offered_.empty()) {
     update = std::move(offered_.front());
     offered_.pop_front();
-  } else if (!end_) {
+  } else if (!end_ || !promised_.empty()) {
     return;
   } else if (!end_->ok()) {
     update = *end_;
@@ -81,7 +102,8 @@ void Watcher::Flush() {
 }
 
 void Watcher::ScheduleIfDue() {
-  if (!reader_ || !has_news_ || scheduled_ || !offered_.empty() || end_) return;
+  if (!reader_ || !has_news_ || scheduled_ || !promised_.empty() || !offered_.empty() || end_)
+    return;
   scheduled_ = true;
   if (next_slot_ <= Alarms::Clock::now()) {
     PostCompose();
@@ -93,7 +115,7 @@ void Watcher::ScheduleIfDue() {
 }
 
 void Watcher::PostCompose() {
-  workers_.PostBackground(session_, [self = shared_from_this()] {
+  workers_.PostAlways(queue_, [self = shared_from_this()] {
     if (!self->ended()) self->compose_(*self);
     self->Flush();
   });

@@ -23,9 +23,12 @@ class Watcher : public std::enable_shared_from_this<Watcher> {
   using Update = absl::StatusOr<std::optional<v1::WatchResponse>>;
   using Reader = std::function<void(Update)>;
 
-  // `compose` runs on the session's worker, and calls Offer() or End(). A `rate` of 0 sets no
+  // Makes a message. With a failure the watch ends.
+  using Composer = std::function<Update()>;
+
+  // `compose` runs on a worker when a message is due, and calls Promise(). A `rate` of 0 sets no
   // limit.
-  Watcher(Workers& workers, Alarms& alarms, std::string session, double rate,
+  Watcher(Workers& workers, Alarms& alarms, const std::string& session, double rate,
           std::function<void(Watcher&)> compose);
 
   // Calls `reader` once, at once or later on another thread. Only one may wait at a time. It must
@@ -41,28 +44,35 @@ class Watcher : public std::enable_shared_from_this<Watcher> {
   void Notify();
   bool has_news() const;
 
-  // Gives a message that covers all the news so far. It goes out in Flush().
-  void Offer(v1::WatchResponse message);
+  // Promises a message that covers all the news so far. Flush() makes it.
+  void Promise(Composer composer);
 
-  // After what has been offered, the reader gets `status`. It goes out in Flush().
+  // After what has been promised, the reader gets `status`. It goes out in Flush().
   void End(const absl::Status& status);
   bool ended() const;
 
-  // Hands a waiting reader what there is.
+  // Makes the promised messages in order, and hands a waiting reader what there is. Call it without
+  // the session's lock.
   void Flush();
 
  private:
+  void Deliver();
   void ScheduleIfDue() POSEWIRE_REQUIRES(mutex_);
   void PostCompose();
 
   Workers& workers_;
   Alarms& alarms_;
-  const std::string session_;
+  // Not the session's own queue, so that no step waits for a watcher.
+  const std::string queue_;
   const Alarms::Clock::duration period_;
   const std::function<void(Watcher&)> compose_;
 
+  // Held while messages are made.
+  Mutex composing_ ABSL_ACQUIRED_BEFORE(mutex_);
   mutable Mutex mutex_;
   Reader reader_ ABSL_GUARDED_BY(mutex_);
+  // Each stays here until its message is in `offered_`.
+  std::deque<Composer> promised_ ABSL_GUARDED_BY(mutex_);
   std::deque<v1::WatchResponse> offered_ ABSL_GUARDED_BY(mutex_);
   std::optional<absl::Status> end_ ABSL_GUARDED_BY(mutex_);
   bool has_news_ ABSL_GUARDED_BY(mutex_) = false;

@@ -89,6 +89,7 @@ class Client {
       const v1::QueueCommandsRequest& request);
   // A refusal comes from the first Next().
   virtual std::unique_ptr<WatchStream> Watch(const v1::WatchRequest& request);
+  virtual absl::Status ChangeWatch(const v1::ChangeWatchRequest& request);
 
   // The bytes of a snapshot file.
   virtual absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/messages/session/session_view.h"
 #include "core/runtime/bundle/bundle.h"
 
 namespace posewire::test {
@@ -29,19 +30,8 @@ Replica::Applied ReplicaClient::Apply(const std::string& packet) {
 }
 
 v1::QueryResult ReplicaClient::Ask(const v1::Query& query) {
-  const Session unused({});
-  QueryScratch query_scratch;
-  ReplyScratch reply_scratch;
-  ReplyContext context{{replica_.history(), query_scratch},
-                       {replica_.graphs(), replica_.history()},
-                       unused,
-                       reply_scratch,
-                       SIZE_MAX};
-  Queries queries;
-  *queries.Add() = query;
-  QueryResults results;
-  AnswerQueries(queries, context, &results);
-  return results[0];
+  const std::span<const GraphHandle> graphs = replica_.graphs();
+  return SessionView(replica_.history(), {graphs.begin(), graphs.end()}).Ask(query).value();
 }
 
 std::string PacketOf(Stage& server, const std::string& fields) {

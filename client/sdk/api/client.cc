@@ -123,6 +123,10 @@ std::unique_ptr<WatchStream> Client::Watch(const v1::WatchRequest& /*request*/) 
   return std::make_unique<UnimplementedWatch>();
 }
 
+absl::Status Client::ChangeWatch(const v1::ChangeWatchRequest& /*request*/) {
+  return Unimplemented("ChangeWatch");
+}
+
 absl::StatusOr<std::string> Client::SaveSnapshot(const v1::SaveSnapshotRequest& /*request*/) {
   return Unimplemented("SaveSnapshot");
 }

@@ -123,6 +123,10 @@ class InProcessClient final : public Client {
     return std::make_unique<InProcessWatch>(engine_.Watch(request));
   }
 
+  absl::Status ChangeWatch(const v1::ChangeWatchRequest& request) override {
+    return engine_.ChangeWatch(request).status();
+  }
+
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request) override {
     return engine_.SaveSnapshot(request);
   }

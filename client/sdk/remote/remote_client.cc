@@ -141,6 +141,10 @@ class RemoteClient final : public Client {
     });
   }
 
+  absl::Status ChangeWatch(const v1::ChangeWatchRequest& request) override {
+    return Call(&Stub::ChangeWatch, request).status();
+  }
+
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request) override {
     return CaughtUp(request.session(), [&](uint64_t sequence) -> absl::StatusOr<std::string> {
       std::string file;

@@ -79,6 +79,7 @@ class RemoteWatch final : public WatchStream {
     constexpr auto kWriterPatience = std::chrono::seconds(4);
     Retry retry(connection_, request_.session());
     if (seen_) request_.set_min_sequence(seen_->sequence);
+    if (seen_ && request_.has_packets()) request_.mutable_packets()->set_after_tick(seen_->tick);
     absl::StatusOr<bool> more = cause;
     while (!more.ok()) {
       if (seen_ && HasReason(more.status(), Reason::kSessionBehind)) {
@@ -116,8 +117,15 @@ class RemoteWatch final : public WatchStream {
 
   void Remember(const v1::WatchResponse& update) {
     seen_ = {.sequence = update.sequence(), .tick = update.tick()};
+    if (update.has_change()) Follow(update.change());
     for (const uint64_t character : update.left()) present_.erase(character);
     present_.insert(update.entered().begin(), update.entered().end());
+  }
+
+  // So that a resumed watch is of the same characters.
+  void Follow(const v1::WatchChange& change) {
+    *request_.mutable_characters() = change.characters();
+    if (request_.has_packets()) request_.mutable_packets()->set_everyone(change.everyone());
   }
 
   Connection& connection_;

@@ -33,7 +33,7 @@ absl::Status Answer(const v1::PosePacketQuery& query, ReplyContext& context, v1:
 
 absl::Status Answer(const v1::CharacterStateQuery& query, ReplyContext& context,
                     v1::CharacterState* out) {
-  POSEWIRE_ASSIGN_OR_RETURN(const Character* character, ToStatusOr(context.session.FindState(
+  POSEWIRE_ASSIGN_OR_RETURN(const Character* character, ToStatusOr(context.session->FindState(
                                                             query.character(), TickOf(query))));
   return WriteBytes(context.scratch.states.Write(*character), context, out->mutable_data());
 }

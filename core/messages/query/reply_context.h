@@ -77,7 +77,8 @@ struct ReplyContext {
 
   QueryContext runtime;
   SessionGraphs graphs;
-  const Session& session;
+  // Null where there is only a history, and so no `character_state`.
+  const Session* session;
   ReplyScratch& scratch;
   size_t reply_limit = 0;
   size_t reply_bytes = 0;

@@ -220,7 +220,7 @@ void MessageSession::WriteOutcome(v1::StepResponse* reply) const {
 void MessageSession::Answer(const Queries& queries, QueryResults* results) {
   ReplyContext context{session_.BeginQueries(clock_),
                        {{&graph_, 1}, session_.history()},
-                       session_,
+                       &session_,
                        reply_scratch_,
                        limits_.max_reply_bytes};
   AnswerQueries(queries, context, results);

@@ -88,6 +88,8 @@ class MessageSession {
   // Its own, then all others in use now or in history.
   std::vector<GraphHandle> graphs() const;
   const v1::SessionOptions& options() const { return options_; }
+  const SessionLimits& limits() const { return limits_; }
+  const History& history() const { return session_.history(); }
 
   // The commands of the last step that was checked, as the runtime takes them.
   const Plan& plan() const { return planner_.plan(); }

@@ -21,6 +21,7 @@
   X(kSessionNotFound, "SESSION_NOT_FOUND", kNotFound)                   \
   X(kRecordingNotFound, "RECORDING_NOT_FOUND", kNotFound)               \
   X(kCharacterNotFound, "CHARACTER_NOT_FOUND", kNotFound)               \
+  X(kWatchNotFound, "WATCH_NOT_FOUND", kNotFound)                       \
   X(kNotInGraph, "NOT_IN_GRAPH", kNotFound)                             \
   X(kNothingToPreload, "NOTHING_TO_PRELOAD", kNotFound)                 \
   X(kSessionExists, "SESSION_EXISTS", kAlreadyExists)                   \

@@ -11,7 +11,8 @@ TEST(Watcher, ThatIsCancelledLeavesNoAlarmBehind) {
   const auto watcher = std::make_shared<Watcher>(workers, alarms, "match", 0.01, [](Watcher&) {});
   int updates = 0;
   const auto count = [&](const Watcher::Update&) { ++updates; };
-  watcher->Offer({});
+  watcher->Promise([] { return v1::WatchResponse(); });
+  watcher->Flush();
   watcher->Next(count);
   watcher->Next(count);
   watcher->Notify();
