@@ -87,36 +87,13 @@ TEST_F(BadInput, AssetsOfNestedBrackets) {
   ExpectAssetRefused("a.fbx", Nested("Objects: {\n", "}\n"), "nest too deeply");
 }
 
-TEST_F(BadInput, AnAssetThatCrashesItsReader) {
+TEST_F(BadInput, AnAssetThatHoldsItself) {
   ExpectAssetRefused("a.dae", R"(<COLLADA version="1.4.1">
       <library_nodes><node id="a" name="a"><instance_node url="#a"/></node></library_nodes>
       <library_visual_scenes><visual_scene id="s"><node id="b"><instance_node url="#a"/></node>
       </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene>
       </COLLADA>)",
                      "damaged");
-}
-
-TEST_F(BadInput, ALargeAssetThatStallsItsReader) {
-  // assimp looks for each key from the start of the list. The comment makes the file 40 MB,
-  // which is allowed over 20 s.
-  constexpr int kKeys = 300'000;
-  std::string times;
-  for (int key = 0; key < kKeys; ++key) absl::StrAppend(&times, key / 100.0, " ");
-  Write("a.dae",
-        absl::StrReplaceAll(R"(<COLLADA version="1.4.1"><library_animations><animation id="a">
-      <source id="t"><float_array id="ta" count="$count">$times</float_array><technique_common>
-        <accessor source="#ta" count="$count"><param name="X" type="float"/></accessor>
-      </technique_common></source>
-      <sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#t"/></sampler>
-      <channel source="#s" target="n/p.X"/></animation></library_animations>
-      <library_visual_scenes><visual_scene id="scene">
-        <node id="n" name="n"><translate sid="p">0 0 0</translate></node>
-      </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#scene"/></scene>
-      <!--$comment--></COLLADA>)",
-                            {{"$count", absl::StrCat(kKeys)},
-                             {"$times", times},
-                             {"$comment", Times(3'800'000, "0123456789")}}));
-  ExpectRefused({"info $"}, "a.dae", "takes more time than is allowed");
 }
 
 TEST_F(BadInput, TextOfNestedBrackets) {

@@ -79,13 +79,12 @@ TEST_F(UserFiles, AScenarioAndItsFilesPlayTheSameHoweverTheyAreSaved) {
       HasSubstr("mixes tabs and spaces"));
 }
 
-TEST_F(UserFiles, AReaderThatRunsAwayIsARefusalUnderAnAddressSpaceLimit) {
-  // assimp splits a turn into steps of under 180 degrees, and never gets through this one.
+TEST_F(UserFiles, AWildKeyIsARefusalUnderAnAddressSpaceLimit) {
   std::string fbx = MixamoFbx{.frames = 1}.Text();
   const std::string turn = "a: 0,30\n";
   Write("spin.fbx", fbx.replace(fbx.find(turn), turn.size(), "a: 0,1e30\n"));
   EXPECT_THAT(Refusal("ulimit -v 4194304; posewire info spin.fbx"),
-              HasSubstr("spin.fbx: the file is probably damaged"));
+              HasSubstr("spin.fbx: the file is damaged"));
 }
 
 }  // namespace

@@ -1,2 +1,4 @@
-posewire_library(absl::strings)
+find_package(ZLIB REQUIRED)
+
+posewire_library(absl::strings ZLIB::ZLIB)
 posewire_leave_unfuzzed(tests_support_assets)

@@ -1,1 +1,1 @@
-posewire_library(client_import_assimp)
+posewire_library(client_import_common)

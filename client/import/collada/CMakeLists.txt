@@ -1,3 +1,3 @@
 find_package(pugixml CONFIG REQUIRED)
 
-posewire_library(client_import_assimp pugixml::pugixml)
+posewire_library(client_import_common pugixml::pugixml)

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 #include <ranges>
+#include <set>
 #include <span>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "client/import/common/skinning.h"
@@ -16,6 +18,22 @@
 namespace posewire {
 namespace {
 
+absl::Status CheckValue(double value, const std::string& where) {
+  if (std::abs(value) <= kLargestCoordinate) return absl::OkStatus();
+  return BadAsset(absl::StrCat(where, " holds ", NumberText(value),
+                               std::isfinite(value) ? ", which is beyond 1e9" : ""));
+}
+
+absl::Status CheckRest(const SceneNode& bone) {
+  const auto& [p, q, s] = bone.rest;
+  const std::string where = "the rest transform of bone " + Quoted(bone.name);
+  for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z}) {
+    POSEWIRE_RETURN_IF_ERROR(CheckValue(value, where));
+  }
+  if (Dot(q, q) < 1e-12) return BadAsset(where + " has a rotation of no length");
+  return absl::OkStatus();
+}
+
 std::vector<bool> JointsAndAnimated(const Scene& scene) {
   std::vector<bool> kept(scene.nodes.size());
   for (int i = 0; i < std::ssize(scene.nodes); ++i) {
@@ -25,16 +43,6 @@ std::vector<bool> JointsAndAnimated(const Scene& scene) {
     }
   }
   return kept;
-}
-
-std::vector<bool> ChooseBones(Scene& scene) {
-  if (scene.keep_every_node || std::ranges::none_of(scene.nodes, &SceneNode::joint)) {
-    std::vector<bool> all(scene.nodes.size(), true);
-    if (all.size() <= Rig::kMaxBones) return all;
-    scene.warnings.push_back(absl::StrCat(
-        all.size(), " nodes are too many for a rig, so those that never move are left out"));
-  }
-  return JointsAndAnimated(scene);
 }
 
 // The kept nodes, depth first, with siblings in the file's order.
@@ -55,11 +63,68 @@ std::vector<int> ParentsFirst(const Scene& scene, const std::vector<bool>& kept)
   return order;
 }
 
-// A shared name goes to a joint before an animated node before any other, then to the earliest.
-void MakeNamesDistinct(Scene& scene, std::vector<int> bones) {
-  std::ranges::sort(bones, {}, [&](int node) {
-    return std::tuple(!scene.nodes[node].joint, !scene.nodes[node].animated, node);
+// Empties and props that hang on a joint or an animated node, parents first. `all` is in that
+// order.
+std::vector<int> Attachments(const Scene& scene, const std::vector<int>& all,
+                             const std::vector<bool>& is_bone) {
+  std::vector<bool> carried(scene.nodes.size());
+  std::vector<int> attachments;
+  for (const int index : all) {
+    const SceneNode& node = scene.nodes[index];
+    const bool hangs = node.parent != kNoNode && carried[node.parent];
+    // A damaged prop is no reason to refuse its character.
+    const bool usable = is_bone[index] || (!node.skinned && CheckRest(node).ok());
+    carried[index] = node.joint || node.animated || (hangs && usable);
+    if (carried[index] && !is_bone[index]) attachments.push_back(index);
+  }
+  return attachments;
+}
+
+// Parents first.
+std::vector<int> ChooseBones(Scene& scene) {
+  std::vector<bool> included;
+  included.reserve(scene.nodes.size());
+  for (const SceneNode& node : scene.nodes) included.push_back(!node.excluded);
+  std::vector<int> all = ParentsFirst(scene, included);
+  const std::vector<bool> needed = JointsAndAnimated(scene);
+  std::vector<int> bones = ParentsFirst(scene, needed);
+  if (!scene.keep_every_node && std::ranges::any_of(scene.nodes, &SceneNode::joint)) {
+    const std::vector<int> attachments = Attachments(scene, all, needed);
+    all = bones;
+    all.insert(all.end(), attachments.begin(), attachments.end());
+  }
+  if (all.size() <= Rig::kMaxBones || bones.empty()) return all;
+  scene.warnings.push_back(absl::StrCat(
+      all.size(), " nodes are too many for a rig, so those that never move are left out"));
+  return bones;
+}
+
+// Sorts bones that are parents first by their claim to a shared name. Joints come before other
+// nodes. Then one skeleton comes wholly before another, so that it keeps all of its names, and one
+// that moves before one that does not.
+void SortByClaim(const Scene& scene, std::vector<int>& bones) {
+  std::vector<int> tree(scene.nodes.size());
+  const auto skeleton_of = [&](int node) {
+    const int stated = scene.nodes[node].skeleton;
+    return std::pair(stated < 0, stated < 0 ? tree[node] : stated);
+  };
+  std::set<std::pair<bool, int>> moving;
+  std::vector<int> place(scene.nodes.size());
+  for (int next = 0; const int node : bones) {
+    place[node] = next++;
+    const int parent = scene.nodes[node].parent;
+    tree[node] = parent == kNoNode ? node : tree[parent];
+    if (scene.nodes[node].animated) moving.insert(skeleton_of(node));
+  }
+  std::ranges::sort(bones, {}, [&](int index) {
+    const SceneNode& node = scene.nodes[index];
+    return std::tuple(!node.joint, !moving.contains(skeleton_of(index)), skeleton_of(index),
+                      !node.joint && !node.animated, place[index]);
   });
+}
+
+void MakeNamesDistinct(Scene& scene, std::vector<int> bones) {
+  SortByClaim(scene, bones);
   std::unordered_set<std::string> taken;
   std::erase_if(bones, [&](int node) {
     return !scene.nodes[node].name.empty() && taken.insert(scene.nodes[node].name).second;
@@ -87,22 +152,6 @@ bool RebindMesh(const Scene& scene, std::span<const int> bone_of, Mesh& mesh) {
     joint.bone = bone_of[node];
   }
   return true;
-}
-
-absl::Status CheckValue(double value, const std::string& where) {
-  if (std::abs(value) <= kLargestCoordinate) return absl::OkStatus();
-  return BadAsset(absl::StrCat(where, " holds ", NumberText(value),
-                               std::isfinite(value) ? ", which is beyond 1e9" : ""));
-}
-
-absl::Status CheckRest(const SceneNode& bone) {
-  const auto& [p, q, s] = bone.rest;
-  const std::string where = "the rest transform of bone " + Quoted(bone.name);
-  for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z}) {
-    POSEWIRE_RETURN_IF_ERROR(CheckValue(value, where));
-  }
-  if (Dot(q, q) < 1e-12) return BadAsset(where + " has a rotation of no length");
-  return absl::OkStatus();
 }
 
 absl::Status CheckKeys(const v1::Keys& keys, const std::string& where) {
@@ -160,7 +209,7 @@ absl::Status CheckClip(const Scene& scene, const v1::Clip& clip) {
 }  // namespace
 
 absl::Status KeepBones(Scene& scene) {
-  const std::vector<int> order = ParentsFirst(scene, ChooseBones(scene));
+  const std::vector<int> order = ChooseBones(scene);
   if (order.empty()) return BadAsset("it has no skeleton, nor any node that could be a bone");
   if (order.size() > Rig::kMaxBones) {
     return BadAsset(

@@ -10,8 +10,8 @@
 namespace posewire {
 
 // Leaves only the nodes that are bones, parents first and with distinct names, and renumbers tracks
-// and meshes to match. Bones are joints, animated nodes and their ancestors; where there are no
-// joints, all nodes.
+// and meshes to match. Bones are joints, animated nodes and their ancestors, and after all of those
+// the nodes that hang on a joint or an animated node. Where there are no joints, all nodes are.
 absl::Status KeepBones(Scene& scene);
 
 // Fails, naming the bone and clip, on a number or key that the engine would refuse.

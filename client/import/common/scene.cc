@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "absl/strings/str_cat.h"
@@ -49,11 +50,16 @@ bool HasVisibleShear(const Affine& matrix) {
   return askew(matrix.x, matrix.y) || askew(matrix.y, matrix.z) || askew(matrix.z, matrix.x);
 }
 
-void SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene) {
+absl::Status SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene) {
+  std::vector<bool> moved(scene.nodes.size());
+  for (const v1::Clip& clip : scene.clips) {
+    for (const v1::Track& track : clip.tracks()) moved[track.bone()] = true;
+  }
   std::vector<std::string> lost;
   for (const auto& [node, rest] : rest_matrices) {
     SceneNode& inner = scene.nodes[node];
-    if (inner.animated) {
+    if (inner.excluded) continue;
+    if (moved[node]) {
       if (HasVisibleShear(rest)) lost.push_back(inner.name);
     } else if (const std::optional<ShearedTransform> parts = DecomposeSheared(rest)) {
       SceneNode outer{inner.name.empty() ? "" : inner.name + "_shear", inner.parent, parts->outer};
@@ -62,10 +68,34 @@ void SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene) {
       scene.nodes.push_back(std::move(outer));
     }
   }
-  if (lost.empty()) return;
-  scene.warnings.push_back(
-      absl::StrCat("the animated bones ", SomeNames(lost),
-                   " have shear at rest, which is left out; apply their scale before exporting"));
+  if (lost.empty()) return absl::OkStatus();
+  return BadAsset(absl::StrCat("the animated bones ", SomeNames(lost), " have shear at rest, ",
+                               "which a bone cannot have; apply their scale before exporting"));
+}
+
+absl::Status HoldDefaultWeights(const std::map<std::string, double>& weights,
+                                std::vector<v1::Clip>& clips) {
+  constexpr size_t kMostBytes = size_t{1} << 28U;
+  size_t bytes = 0;
+  for (const auto& [name, weight] : weights) bytes += 200 + name.size();
+  if (bytes * clips.size() > kMostBytes) {
+    return BadAsset(absl::StrCat("its ", clips.size(), " clips are too many to hold ",
+                                 weights.size(), " default morph weights each"));
+  }
+  for (v1::Clip& clip : clips) {
+    std::set<std::string> keyed;
+    for (const v1::CurveTrack& curve : clip.curves()) keyed.insert(curve.name());
+    for (const auto& [name, weight] : weights) {
+      if (keyed.contains(name)) continue;
+      v1::CurveTrack& curve = *clip.add_curves();
+      curve.set_name(name);
+      curve.mutable_keys()->set_interpolation(v1::INTERPOLATION_LINEAR);
+      // At the end, since a clip's earliest key is where its loop starts.
+      curve.mutable_keys()->add_times(static_cast<float>(clip.duration()));
+      curve.mutable_keys()->add_values(static_cast<float>(weight));
+    }
+  }
+  return absl::OkStatus();
 }
 
 int WidthOf(v1::Property property) { return property == v1::PROPERTY_ROTATION ? 4 : 3; }

@@ -25,6 +25,12 @@ struct SceneNode {
   bool joint = false;
   // A clip moves it or its morph targets.
   bool animated = false;
+  // Joints with the same number here are one skeleton. Without one, so is each tree of nodes.
+  int skeleton = -1;
+  // It shows a skinned mesh, which does not go where the node goes.
+  bool skinned = false;
+  // It is never a bone, and nor are its ancestors and descendants. No clip moves it.
+  bool excluded = false;
 };
 
 struct Scene {
@@ -33,6 +39,8 @@ struct Scene {
   // Their tracks' bones, like the meshes' joints', are indices into `nodes`.
   std::vector<v1::Clip> clips;
   std::vector<Mesh> meshes;
+  // By curve name, the weights of the morph targets that do not rest at 0.
+  std::map<std::string, double> default_weights;
   // Makes every node a bone even though some are joints.
   bool keep_every_node = false;
 
@@ -58,8 +66,12 @@ Affine RestInScene(const Scene& scene, int node);
 bool HasVisibleShear(const Affine& matrix);
 
 // No one bone can hold shear, but two can: a node whose rest matrix has any gets a new parent that
-// takes the scale. If a clip moves the node it cannot, and there is a warning.
-void SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene);
+// takes the scale. Fails if a clip moves such a node.
+absl::Status SplitShear(const std::map<int, Affine>& rest_matrices, Scene& scene);
+
+// Gives each clip a constant curve for each of these weights that it has no keys for.
+absl::Status HoldDefaultWeights(const std::map<std::string, double>& weights,
+                                std::vector<v1::Clip>& clips);
 
 // Values in one key of the property, tangents aside.
 int WidthOf(v1::Property property);

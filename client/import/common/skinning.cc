@@ -26,6 +26,22 @@ absl::Status CheckBindMatrices(const Mesh& mesh) {
   return absl::OkStatus();
 }
 
+void AddPolygon(std::span<const uint32_t> corners, Mesh& mesh) {
+  for (size_t i = 2; i < corners.size(); ++i) {
+    mesh.triangles.push_back({corners[0], corners[i - 1], corners[i]});
+  }
+}
+
+void BindLooseVertices(const Mesh::Joint& joint, Mesh& mesh) {
+  mesh.rigid = mesh.joints.empty();
+  const auto index = static_cast<uint32_t>(mesh.joints.size());
+  for (Mesh::Vertex& vertex : mesh.vertices) {
+    if (vertex.influences.front().weight > 0) continue;
+    vertex.influences.front() = {index, 1};
+    if (mesh.joints.size() == index) mesh.joints.push_back(joint);
+  }
+}
+
 void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex) {
   if (!(influence.weight > vertex.influences.back().weight)) return;
   for (Mesh::Influence& held : vertex.influences) {

@@ -1,7 +1,9 @@
 // Gathering a mesh's influences, and checking the result.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,6 +11,17 @@
 #include "client/import/common/scene.h"
 
 namespace posewire {
+
+// A number that is no index becomes one that is out of range.
+inline uint32_t AsIndex(double number) {
+  return number >= 0 && number < UINT32_MAX ? static_cast<uint32_t>(number) : UINT32_MAX;
+}
+
+// As a fan of triangles.
+void AddPolygon(std::span<const uint32_t> corners, Mesh& mesh);
+
+// Hangs the vertices that have no influence on this joint. A mesh without joints becomes rigid.
+void BindLooseVertices(const Mesh::Joint& joint, Mesh& mesh);
 
 // Keeps the influence if it is among the vertex's heaviest.
 void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex);

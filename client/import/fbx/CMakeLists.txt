@@ -1,3 +1,3 @@
 find_package(ZLIB REQUIRED)
 
-posewire_library(client_import_assimp ZLIB::ZLIB)
+posewire_library(client_import_common ZLIB::ZLIB)

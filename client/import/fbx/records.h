@@ -1,5 +1,4 @@
-// The records of an FBX file, from which to learn what assimp does not tell. Of its arrays, only
-// those of animation curves are read.
+// The tree of records that an FBX file is, as text or binary.
 #pragma once
 
 #include <cstdint>
@@ -21,17 +20,16 @@ struct FbxRecord {
   double Number(size_t index) const { return index < numbers.size() ? numbers[index] : 0; }
 
   std::string name;
-  // Its values by kind, each in order. `ids` has the whole numbers again, without rounding.
+  // Its values by kind, each in order. `ids` has the whole numbers again, without rounding. A lone
+  // letter is the number of its character, and whatever is damaged is NaN.
   std::vector<std::string> texts;
   std::vector<double> numbers;
   std::vector<int64_t> ids;
   std::vector<FbxRecord> children;
 };
 
-bool IsBinaryFbx(std::string_view bytes);
-
-// A record whose children are the file's sections. Text must be UTF-8. Fails if the file is cut
-// off, or is of a kind that assimp does not read.
-absl::StatusOr<FbxRecord> ReadFbxRecords(std::string_view bytes);
+// A record whose children are the file's sections. Of its arrays, only those of animation curves
+// are read, and if they are wanted those of meshes. Fails if the file is cut off or too old.
+absl::StatusOr<FbxRecord> ReadFbxRecords(std::string_view bytes, bool want_meshes);
 
 }  // namespace posewire

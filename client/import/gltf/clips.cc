@@ -66,8 +66,14 @@ class ClipReader {
     curves_.clear();
     std::set<std::pair<int, std::string>> targets;
     bool repeated = false;
+    bool elsewhere = false;
     for (size_t i = 0; i < animation.channels.size(); ++i) {
       const tinygltf::AnimationChannel& channel = animation.channels[i];
+      if (const auto node = static_cast<size_t>(channel.target_node);
+          node < scene_->nodes.size() && scene_->nodes[node].excluded) {
+        elsewhere = true;
+        continue;
+      }
       if (const absl::Status status = ReadChannel(animation, channel); !status.ok()) {
         return BadAsset(absl::StrCat(label, ": channel ", i, ": ", status.message()));
       }
@@ -79,7 +85,31 @@ class ClipReader {
     }
     for (auto& [target, track] : tracks_) *clip_->add_tracks() = std::move(track);
     for (auto& [target, curve] : curves_) *clip_->add_curves() = std::move(curve);
+    if (elsewhere && tracks_.empty() && curves_.empty()) {
+      scene_->clips.pop_back();
+      scene_->notes.push_back("skipped " + label + ", which moves nothing in the default scene");
+    }
     return absl::OkStatus();
+  }
+
+  // After the clips, so that the targets which they move have the first choice of names.
+  absl::Status ReadDefaultWeights() {
+    constexpr size_t kMostWeights = 4096;
+    const tinygltf::Model& model = data_->model();
+    size_t count = 0;
+    for (int index = 0; index < std::ssize(model.nodes); ++index) {
+      const tinygltf::Node& node = model.nodes[index];
+      const auto mesh = static_cast<size_t>(node.mesh);
+      if (mesh >= model.meshes.size() || scene_->nodes[index].excluded) continue;
+      const std::vector<double>& weights =
+          node.weights.empty() ? model.meshes[mesh].weights : node.weights;
+      for (size_t target = 0; target < weights.size(); ++target) {
+        if (weights[target] == 0) continue;
+        if (++count > kMostWeights) return BadAsset("over 4096 morph weights have defaults");
+        scene_->default_weights[CurveName(index, target)] = weights[target];
+      }
+    }
+    return HoldDefaultWeights(scene_->default_weights, scene_->clips);
   }
 
   // Channels that drive neither a node's transform nor its morph weights.
@@ -201,7 +231,7 @@ absl::Status ReadGltfClips(GltfData& data, Scene& scene) {
     scene.notes.push_back(absl::StrCat(
         "skipped the channels that drive neither a node nor a morph weight: ", reader.skipped()));
   }
-  return absl::OkStatus();
+  return reader.ReadDefaultWeights();
 }
 
 }  // namespace posewire

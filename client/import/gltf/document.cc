@@ -233,6 +233,23 @@ absl::StatusOr<tinygltf::Model> ParseModel(Json& root) {
   return model;
 }
 
+absl::StatusOr<std::vector<std::vector<int>>> ReadScenes(Json& root) {
+  std::vector<std::vector<int>> scenes;
+  for (Json& scene : ListAt(root, "scenes")) {
+    Json& nodes = ListAt(scene, "nodes");
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckItems(nodes, ItemPath("scenes", scenes.size()) + ".nodes", CheckWhole));
+    scenes.push_back(nodes.get<std::vector<int>>());
+  }
+  Json& chosen = root["scene"];
+  // Some exporters spell "none" as -1.
+  if (scenes.empty() || chosen.is_null() || chosen == -1) return scenes;
+  POSEWIRE_RETURN_IF_ERROR(CheckWhole(chosen, "scene"));
+  POSEWIRE_RETURN_IF_ERROR(CheckIndex(chosen.get<int>(), scenes.size(), "scene", "it"));
+  std::swap(scenes.front(), scenes[chosen.get<size_t>()]);
+  return scenes;
+}
+
 std::vector<GltfBuffer> ReadBuffers(Json& root) {
   std::vector<GltfBuffer> buffers;
   for (const Json& buffer : ListAt(root, "buffers")) {
@@ -250,7 +267,8 @@ absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes) {
     Json root = Json::parse(container.json);
     MakeWholeNumbersIntegers(root);
     POSEWIRE_ASSIGN_OR_RETURN(tinygltf::Model model, ParseModel(root));
-    return GltfDocument{std::move(model), ReadBuffers(root), container.binary,
+    POSEWIRE_ASSIGN_OR_RETURN(std::vector<std::vector<int>> scenes, ReadScenes(root));
+    return GltfDocument{std::move(model), std::move(scenes), ReadBuffers(root), container.binary,
                         ReadGltfMaterials(root)};
   } catch (const Json::exception& error) {
     const std::string text = error.what();  // "[json.exception.kind.number] message"

@@ -30,6 +30,8 @@ struct GltfDocument {
   // counts, but indices are unchecked. Channels that point at nodes through KHR_animation_pointer
   // look like ordinary ones.
   tinygltf::Model model;
+  // Each scene's topmost nodes, with the default scene first.
+  std::vector<std::vector<int>> scenes;
   std::vector<GltfBuffer> buffers;
   // A GLB's binary chunk, within the file's bytes.
   std::optional<std::string_view> binary;

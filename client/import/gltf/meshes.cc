@@ -13,11 +13,6 @@
 namespace posewire {
 namespace {
 
-// One that is no index becomes one that is out of range.
-uint32_t AsIndex(double number) {
-  return number >= 0 && number < UINT32_MAX ? static_cast<uint32_t>(number) : UINT32_MAX;
-}
-
 // The components in each element of an attribute that shapes the mesh, and 0 for any other.
 int WidthOfAttribute(const std::string& name) {
   if (name == kIndicesAttribute) return 1;
@@ -124,7 +119,8 @@ absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
 void ReadGltfMeshes(GltfData& data, Scene& scene) {
   MeshFaults faults;
   for (int node = 0; node < std::ssize(data.model().nodes); ++node) {
-    if (data.model().nodes[node].mesh >= 0) faults.Add(node, ReadNodeMeshes(data, node, scene));
+    if (data.model().nodes[node].mesh < 0 || scene.nodes[node].excluded) continue;
+    faults.Add(node, ReadNodeMeshes(data, node, scene));
   }
   faults.Warn(scene);
 }

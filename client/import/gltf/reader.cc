@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/import/gltf/parts.h"
+#include "client/import/gltf/skeletons.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "core/runtime/math/decompose.h"
@@ -50,17 +51,6 @@ absl::Status CheckNoCycle(const Scene& scene) {
   return absl::OkStatus();
 }
 
-absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
-  for (size_t skin = 0; skin < model.skins.size(); ++skin) {
-    for (const int joint : model.skins[skin].joints) {
-      POSEWIRE_RETURN_IF_ERROR(
-          CheckIndex(joint, model.nodes.size(), "node", ItemPath("skins", skin) + ".joints"));
-      scene.nodes[joint].joint = true;
-    }
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
@@ -72,7 +62,7 @@ absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
   }
   POSEWIRE_RETURN_IF_ERROR(LinkParents(model, scene));
   POSEWIRE_RETURN_IF_ERROR(CheckNoCycle(scene));
-  POSEWIRE_RETURN_IF_ERROR(MarkJoints(model, scene));
+  POSEWIRE_RETURN_IF_ERROR(MarkGltfSkeletons(document, scene));
 
   GltfData data(document, file);
   POSEWIRE_RETURN_IF_ERROR(ReadGltfClips(data, scene));
@@ -80,7 +70,7 @@ absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
     if (!model.nodes[node].matrix.empty()) matrices[node] = FromColumns(model.nodes[node].matrix);
   }
-  SplitShear(matrices, scene);
+  POSEWIRE_RETURN_IF_ERROR(SplitShear(matrices, scene));
   if (file.want_meshes) ReadGltfMeshes(data, scene);
   return scene;
 }

@@ -83,6 +83,38 @@ TEST_F(BvhTest, JointsThatShareANameKeepTheirOwnMotion) {
   EXPECT_THAT(PoseOfBone(rig, "hips_end", 0.5).position, IsAt(0, 3, 1.5));
 }
 
+TEST_F(BvhTest, AJointMayHaveAnyChannelsAndAFileSeveralRoots) {
+  options().metres_per_unit = 1;
+  const v1::Rig rig = Import("a.bvh", R"(HIERARCHY
+ROOT actor { OFFSET 0 0 1 CHANNELS 0
+  JOINT slider { OFFSET 1 2 0 CHANNELS 3 Zrotation Yposition Xscale
+    End Site tip { OFFSET 1 0 0 }
+    End other tip { OFFSET 0 0 1 } } }
+ROOT prop { OFFSET 0 0 0 CHANNELS 1 Xposition End Site { OFFSET 0 1 0 } }
+MOTION Frames: 1 Frame Time: 1
+90 5 2 7
+)")
+                          .rig;
+  EXPECT_THAT(BoneNames(rig),
+              ElementsAre("actor", "slider", "tip", "other tip", "prop", "prop_end"));
+  EXPECT_THAT(PoseOfBone(rig, "tip", 0).position, IsAt(1, 7, 1));
+  EXPECT_THAT(PoseOfBone(rig, "prop_end", 0).position, IsAt(7, 1, 0));
+}
+
+TEST_F(BvhTest, ARoundedFrameTimeIsThatOfItsUsualRate) {
+  const std::vector<std::pair<std::string, double>> cases = {
+      {"0.008333", 1.0 / 120},  {".0083333", 1.0 / 120},  {"0.016666", 1.0 / 60},
+      {"0.01666700", 1.0 / 60}, {"0.033", 1.0 / 30},      {"0.033333335", 1.0 / 30},
+      {"0.033367", 1.001 / 30}, {"4.16667e-2", 1.0 / 24}, {"0.04", 0.04},
+      {"0.01", 0.01},           {"0.008", 0.008},         {"0.03", 0.03},
+      {"0.0123", 0.0123}};
+  for (const auto& [written, seconds] : cases) {
+    EXPECT_FLOAT_EQ(Import("a.bvh", Edited(kWalkBvh, "0.5", written)).rig.clips(0).duration(),
+                    seconds)
+        << written;
+  }
+}
+
 TEST_F(BvhTest, WarnsOfFramesBeyondItsCount) {
   const ImportedRig imported = Import("a.bvh", Edited(kWalkBvh, "Frames: 2", "Frames: 1"));
   EXPECT_EQ(imported.rig.clips(0).duration(), 0);
@@ -101,10 +133,10 @@ TEST_F(BvhTest, RefusesAFileCutBeforeItsLastValue) {
 TEST_F(BvhTest, RefusesWhatItWouldMisread) {
   EXPECT_THAT(Refusal("a.bvh", Edited(kWalkBvh, "4.5", "nan")), HasSubstr("frame 2 holds \"nan\""));
   EXPECT_THAT(Refusal("a.bvh", Edited(kWalkBvh, "0.5", "-1")), HasSubstr("Frame Time"));
-  EXPECT_THAT(Refusal("a.bvh", Edited(kWalkBvh, "3 Zrotation", "3 Zposition")),
+  EXPECT_THAT(Refusal("a.bvh", Edited(kWalkBvh, "3 Zrotation", "3 Zturn")),
               HasSubstr("joint \"left leg\""));
   EXPECT_THAT(Refusal("a.bvh", Edited(kWalkBvh, "OFFSET", "ORIGIN")),
-              HasSubstr("read: Unknown keyword \"ORIGIN\""));
+              HasSubstr("unknown keyword \"ORIGIN\""));
 }
 
 TEST_F(BvhTest, RefusesALastNumberThatIsCutShort) {

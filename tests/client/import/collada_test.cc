@@ -1,6 +1,6 @@
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "tests/client/import/fixture.h"
+#include "tests/support_assets/collada_builder.h"
 
 namespace posewire {
 namespace {
@@ -11,34 +11,17 @@ using testing::IsEmpty;
 
 // Slides a node along its Z, from 0 at time 0 to 100 at `end`.
 std::string Slide(const std::string& id, const std::string& node, const std::string& end) {
-  return absl::StrReplaceAll(R"(<animation id="$id">
-  <source id="$id-t"><float_array id="$id-ta" count="2"> 0 $end </float_array><technique_common>
-    <accessor source="#$id-ta" count="2"><param name="TIME" type="float"/></accessor>
-  </technique_common></source>
-  <source id="$id-v"><float_array id="$id-va" count="2"> 0 100 </float_array><technique_common>
-    <accessor source="#$id-va" count="2"><param name="Z" type="float"/></accessor>
-  </technique_common></source>
-  <sampler id="$id-s"><input semantic="INPUT" source="#$id-t"/><input semantic="OUTPUT" source="#$id-v"/></sampler>
-  <channel source="#$id-s" target="$node/place.Z"/>
-</animation>)",
-                             {{"$id", id}, {"$node", node}, {"$end", end}});
+  return DaeAnimation{id, node + "/place.Z", "0 " + end}.Text();
 }
 
-// In centimetres with Z up.
-std::string ArmDae(const std::string& animations, const std::string& more = "") {
-  return R"(<?xml version="1.0" encoding="ISO-8859-1"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
-<asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
-<library_animations>)" +
-         animations + "</library_animations>" + more + R"(
-<library_visual_scenes><visual_scene id="scene">
-  <node id="id1" name="arm" type="JOINT"><translate sid="place">0 0 0</translate>
-    <node id="id2" name="hand" type="JOINT"><translate sid="place">0 50 0</translate></node>
-  </node>
-</visual_scene></library_visual_scenes>
-<scene><instance_visual_scene url="#scene"/></scene>
-</COLLADA>)";
+// The arm has these transforms in place of its own.
+std::string ArmWith(const std::string& transforms, const DaeAnimation& animation) {
+  return Edited(ArmDae(animation.Text()), R"(<translate sid="place">0 0 0</translate>)",
+                transforms);
 }
+
+constexpr const char* kMatrixElement =
+    R"(<matrix sid="m">1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix>)";
 
 using ColladaTest = ImportTest;
 
@@ -65,9 +48,9 @@ TEST_F(ColladaTest, KeepsTheFilesOwnClipsAndCutsThemFromATimeline) {
   EXPECT_THAT(imported.warnings, IsEmpty());
   const v1::Rig cut = Import("a.dae", Edited(file, "start=\"0.0\"", "start=\"1.5\"")).rig;
   EXPECT_EQ(cut.clips(1).duration(), 0.5);
-  EXPECT_THAT(cut.clips(1).tracks(0).keys().times(), ElementsAre(-1.5, 0.5));
-  EXPECT_THAT(Import("a.dae", Edited(file, "url=\"#b\"", "url=\"#gone\"")).warnings,
-              Says("not in the file"));
+  EXPECT_THAT(PoseOfBone(cut, "arm", 0, 1).position, IsAt(0, 0.75, 0));
+  EXPECT_THAT(Refusal("a.dae", Edited(file, "url=\"#b\"", "url=\"#gone\"")),
+              HasSubstr("not in the file"));
 }
 
 TEST_F(ColladaTest, ClipsPlayTheAnimationsThatTheyName) {
@@ -107,22 +90,97 @@ TEST_F(ColladaTest, JoinsAnimationsOfSingleAxes) {
   EXPECT_THAT(imported.warnings, IsEmpty());
 }
 
-TEST_F(ColladaTest, WarnsOfTargetsThatAreNotRead) {
-  for (const char* target : {"id1/id2/place.Z", "id1/place(2)", "id1-morph-weights(0)"}) {
-    EXPECT_THAT(
-        Import("a.dae", ArmDae(Edited(Slide("a", "id1", "1"), "id1/place.Z", target))).warnings,
-        Says("are left out"));
+TEST_F(ColladaTest, FollowsPathsAndIndicesAndWarnsOfWhatMovesNoBone) {
+  const auto file = [](const char* target) {
+    return ArmDae(DaeAnimation{.target = target}.Text());
+  };
+  for (const char* target : {"id1/id2/place.Z", "id1/place(2)"}) {
+    EXPECT_THAT(PoseOfBone(Import("a.dae", file(target)).rig, "hand", 1).position,
+                IsAt(0, 1, -0.5));
+  }
+  for (const char* target : {"id1/visibility", "id1-morph-weights(0)"}) {
+    EXPECT_THAT(Import("a.dae", file(target)).warnings, Says("are left out"));
+  }
+  EXPECT_THAT(Refusal("a.dae", file("id1/place(3)")), HasSubstr("names no number"));
+  EXPECT_THAT(Refusal("a.dae", file("id1/place")), HasSubstr("2 values for 2 times"));
+}
+
+TEST_F(ColladaTest, EvaluatesStepsAndBezierAndHermiteCurves) {
+  const auto at_quarter = [&](const char* kind, const char* in, const char* out) {
+    const DaeAnimation animation{.interpolation = kind, .in_tangents = in, .out_tangents = out};
+    return PlayedBone(Import("a.dae", ArmDae(animation.Text())).rig, "arm", 0.25).position;
+  };
+  EXPECT_THAT(at_quarter("STEP STEP", "", ""), IsAt(0, 0, 0));
+  EXPECT_THAT(at_quarter("BEZIER BEZIER", "0 100", "0 100"), IsAt(0, 0.15625, 0, 2e-4));
+  // Handles at 0 and 1/3 s put the curve's middle at 1/4 s.
+  EXPECT_THAT(at_quarter("BEZIER BEZIER", "0 0 0.333333 100", "0 0 1 100"), IsAt(0, 0.5, 0, 2e-4));
+  EXPECT_THAT(at_quarter("HERMITE HERMITE", "0 0", "100 0"), IsAt(0, 0.296875, 0, 2e-4));
+}
+
+TEST_F(ColladaTest, RefusesCurvesThatItCannotEvaluateUnlessTheyAreBaked) {
+  for (const char* kind : {"BEZIER", "BSPLINE", "CARDINAL"}) {
+    EXPECT_THAT(Refusal("a.dae", ArmDae(DaeAnimation{.interpolation = kind}.Text())),
+                HasSubstr("cannot be evaluated"));
+    const DaeAnimation baked{.times = "0 0.04", .interpolation = kind};
+    EXPECT_THAT(PoseOfBone(Import("a.dae", ArmDae(baked.Text())).rig, "arm", 1).position,
+                IsAt(0, 1, 0));
   }
 }
 
-TEST_F(ColladaTest, WarnsOfCurvesBetweenDistantKeys) {
-  const std::string curved =
-      R"(<source id="i"><Name_array id="ia" count="1">BEZIER</Name_array></source><sampler)";
-  const auto warnings = [&](const std::string& end) {
-    return Import("a.dae", ArmDae(Edited(Slide("a", "id1", end), "<sampler", curved))).warnings;
+TEST_F(ColladaTest, ACurveMayCycleWhileAnotherPlays) {
+  const std::string cycle =
+      Edited(Slide("a", "id1", "1"), "<sampler", R"(<sampler post_behavior="CYCLE")");
+  const v1::Rig rig = Import("a.dae", ArmDae(cycle + Slide("b", "id2", "2"))).rig;
+  EXPECT_THAT(PlayedBone(rig, "arm", 1.25).position, IsAt(0, 0.25, 0));
+}
+
+TEST_F(ColladaTest, AnglesTurnTheLongWayAndMatricesOnAnArc) {
+  const auto hand = [&](const std::string& file, double time) {
+    return PlayedBone(Import("a.dae", file).rig, "hand", time).position;
   };
-  EXPECT_THAT(warnings("1"), Says("straight lines"));
-  EXPECT_THAT(warnings("0.04"), IsEmpty());
+  EXPECT_THAT(hand(ArmWith(R"(<rotate sid="r">0 0 1 0</rotate>)",
+                           {.target = "id1/r.ANGLE", .values = "0 360"}),
+                   0.25),
+              IsAt(-0.5, 0, 0, 1e-3));
+  const DaeAnimation quarter_turn{
+      .target = "id1/m",
+      .values = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  0 -1 0 0 1 0 0 0 0 0 1 0 0 0 0 1"};
+  EXPECT_THAT(hand(ArmWith(kMatrixElement, quarter_turn), 0.5),
+              IsAt(-kHalfRoot / 2, 0, -kHalfRoot / 2));
+}
+
+TEST_F(ColladaTest, KeysKeepTheirTimes) {
+  const v1::Rig rig = Import("a.dae", ArmDae(DaeAnimation{.times = "0.5 1"}.Text())).rig;
+  EXPECT_THAT(rig.clips(0).tracks(0).keys().times(), ElementsAre(0.5, 1));
+}
+
+TEST_F(ColladaTest, ReadsLookAtsSkewsAndInstances) {
+  const auto hand = [&](const std::string& transforms) {
+    return RestOfBone(Import("a.dae", ArmWith(transforms, {.target = "none"})).rig, "hand")
+        .position;
+  };
+  EXPECT_THAT(hand("<lookat>0 0 0 1 0 0 0 0 1</lookat>"), IsAt(0, 0.5, 0));
+  EXPECT_THAT(hand("<skew>45 0 1 0 1 0 0</skew>"), IsAt(0.5, 0, -0.5));
+
+  const std::string file = ArmDae(Slide("a", "id2", "1"));
+  const auto with_instance = [&](const char* before) {
+    return Edited(file, before, absl::StrCat(R"(<instance_node url="#id2"/>)", before));
+  };
+  EXPECT_THAT(
+      PoseOfBone(Import("a.dae", with_instance("</visual_scene>")).rig, "hand_2", 1).position,
+      IsAt(0, 1, -0.5));
+  EXPECT_THAT(Refusal("a.dae", with_instance("</node>")), HasSubstr("an instance of itself"));
+}
+
+TEST_F(ColladaTest, ASkinFollowsItsJoints) {
+  options().meshes = true;
+  const std::string file = SkinnedArmDae(Slide("a", "id2", "1"));
+  const ImportedRig imported = Import("a.dae", file);
+  ASSERT_EQ(imported.meshes.size(), 1);
+  EXPECT_EQ(imported.meshes[0].triangles.size(), 2);
+  EXPECT_THAT(PoseOfVertex(imported, 1, 1), IsAt(1, 0.1, 0));
+  EXPECT_THAT(PoseOfVertex(imported, 2, 1), IsAt(1, 1.1, -1));
+  EXPECT_THAT(Import("a.dae", Edited(file, "id1 id2", "id1 gone")).warnings, Says("is missing"));
 }
 
 TEST_F(ColladaTest, ReadsUnicodeAndIgnoresBrokenLooks) {
@@ -146,38 +204,25 @@ TEST_F(ColladaTest, RefusesACutOffFile) {
   EXPECT_THAT(Refusal("a.dae", "<svg/>"), HasSubstr("not a Collada file"));
 }
 
-TEST_F(ColladaTest, WarnsOfShearThatAnAnimationBrings) {
-  // Gives the arm these transforms, and moves `target` between two keys of `width` numbers.
-  const auto warnings = [&](const char* transforms, const char* target, int width,
-                            const char* keys) {
-    const std::string animation = absl::StrReplaceAll(
-        Slide("a", "id1", "1"),
-        {{"place.Z", target},
-         {R"(count="2"> 0 100)", absl::StrCat("count=\"", 2 * width, "\">", keys)},
-         {R"(><param name="Z" type="float"/>)",
-          width == 1 ? R"(><param name="X" type="float"/>)"
-                     : R"( stride="16"><param name="TRANSFORM" type="float4x4"/>)"}});
-    return Import("a.dae", Edited(ArmDae(animation), R"(<translate sid="place">0 0 0</translate>)",
-                                  transforms))
-        .warnings;
+TEST_F(ColladaTest, RefusesShearThatAnAnimationBrings) {
+  const auto outcome = [&](const char* transforms, const std::string& target, const char* keys) {
+    return ReadHere("a.dae", ArmWith(transforms, {.target = "id1/" + target, .values = keys}))
+        .ToString();
   };
-  const auto warns = ElementsAre(HasSubstr("give \"arm\" shear"));
-  const char* matrix = R"(<matrix sid="m">1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix>)";
-  EXPECT_THAT(warnings(matrix, "m", 16,
-                       "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1 0.5 0 0 0 1 0 0 0 0 1 0 0 0 0 1"),
-              warns);
-  EXPECT_THAT(
-      warnings(matrix, "m", 16,
-               "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1.414 -0.707 0 5 1.414 0.707 0 0 0 0 3 0 0 0 0 1"),
-      IsEmpty());
-  EXPECT_THAT(warnings(matrix, "m(1)(0)", 1, "0 0.5"), warns);
-  EXPECT_THAT(warnings(matrix, "m(3)(0)", 1, "0 0.5"), IsEmpty());
-  EXPECT_THAT(
-      warnings(R"(<scale>1 2 1</scale><rotate sid="r">0 0 1 0</rotate>)", "r.ANGLE", 1, "0 30"),
-      warns);
-  EXPECT_THAT(
-      warnings(R"(<rotate sid="r">0 0 1 0</rotate><scale>1 2 1</scale>)", "r.ANGLE", 1, "0 30"),
-      IsEmpty());
+  const auto refused = HasSubstr("gives \"arm\" shear");
+  EXPECT_THAT(outcome(kMatrixElement, "m",
+                      "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1 0.5 0 0 0 1 0 0 0 0 1 0 0 0 0 1"),
+              refused);
+  EXPECT_EQ(
+      outcome(kMatrixElement, "m",
+              "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1.414 -0.707 0 5 1.414 0.707 0 0 0 0 3 0 0 0 0 1"),
+      "OK");
+  EXPECT_THAT(outcome(kMatrixElement, "m(1)(0)", "0 0.5"), refused);
+  EXPECT_EQ(outcome(kMatrixElement, "m(3)(0)", "0 0.5"), "OK");
+  EXPECT_THAT(outcome(R"(<scale>1 2 1</scale><rotate sid="r">0 0 1 0</rotate>)", "r.ANGLE", "0 30"),
+              refused);
+  EXPECT_EQ(outcome(R"(<rotate sid="r">0 0 1 0</rotate><scale>1 2 1</scale>)", "r.ANGLE", "0 30"),
+            "OK");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tests/client/import/fixture.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 
@@ -110,9 +111,42 @@ Affine PoseOfBone(const v1::Rig& rig, const std::string& bone, double time, int 
   return clip < rig.clips_size() ? ModelOf(rig, bone, rig.clips(clip), time) : Affine{};
 }
 
-testing::Matcher<Vec3> IsAt(double x, double y, double z) {
+Affine PlayedBone(const v1::Rig& rig, const std::string& bone, double time) {
+  EXPECT_GT(rig.clips_size(), 0);
+  v1::Clip clip = rig.clips().empty() ? v1::Clip() : rig.clips(0);
+  for (v1::Track& track : *clip.mutable_tracks()) {
+    v1::Keys& keys = *track.mutable_keys();
+    const int next = std::ranges::upper_bound(keys.times(), time + 1e-5) - keys.times().begin();
+    if (next == 0 || next == keys.times_size()) continue;
+    const double share = (time - keys.times(next - 1)) / (keys.times(next) - keys.times(next - 1));
+    const int width = keys.values_size() / keys.times_size();
+    float* const from = keys.mutable_values()->mutable_data() + (next - 1) * width;
+    const float* const to = from + width;
+    if (width == 3) {
+      for (int i = 0; i < 3; ++i) from[i] = Lerp(from[i], to[i], share);
+    } else {
+      const Quat q =
+          Slerp({from[0], from[1], from[2], from[3]}, {to[0], to[1], to[2], to[3]}, share);
+      std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, from);
+    }
+  }
+  return ModelOf(rig, bone, clip, time);
+}
+
+Vec3 PoseOfVertex(const ImportedRig& imported, size_t vertex, double time) {
+  const Mesh& mesh = imported.meshes.at(0);
+  Vec3 sum;
+  for (const auto& [joint, weight] : mesh.vertices.at(vertex).influences) {
+    const auto& [bone, to_bone] = mesh.joints.at(joint);
+    const Affine pose = PoseOfBone(imported.rig, imported.rig.bones(bone).name(), time);
+    sum = sum + TransformPoint(pose * to_bone, mesh.vertices[vertex].position) * weight;
+  }
+  return sum;
+}
+
+testing::Matcher<Vec3> IsAt(double x, double y, double z, double within) {
   using testing::DoubleNear;
-  return testing::FieldsAre(DoubleNear(x, 1e-5), DoubleNear(y, 1e-5), DoubleNear(z, 1e-5));
+  return testing::FieldsAre(DoubleNear(x, within), DoubleNear(y, within), DoubleNear(z, within));
 }
 
 testing::Matcher<const std::vector<std::string>&> Says(const std::string& words) {

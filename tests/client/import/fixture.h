@@ -50,7 +50,13 @@ std::vector<std::string> ClipNames(const v1::Rig& rig);
 Affine RestOfBone(const v1::Rig& rig, const std::string& bone);
 Affine PoseOfBone(const v1::Rig& rig, const std::string& bone, double time, int clip = 0);
 
-testing::Matcher<Vec3> IsAt(double x, double y, double z);
+// The same between keys, on lines and shortest arcs.
+Affine PlayedBone(const v1::Rig& rig, const std::string& bone, double time);
+
+// A vertex of the first mesh, skinned to PoseOfBone().
+Vec3 PoseOfVertex(const ImportedRig& imported, size_t vertex, double time);
+
+testing::Matcher<Vec3> IsAt(double x, double y, double z, double within = 1e-5);
 testing::Matcher<const std::vector<std::string>&> Says(const std::string& words);
 void PrintTo(const Vec3& v, std::ostream* out);
 

@@ -50,15 +50,17 @@ TEST_F(GltfMeshesTest, ReadsASkinWithItsHeaviestInfluencesFirst) {
   EXPECT_THAT(Import("a.glb", file).meshes, IsEmpty());
 }
 
-TEST_F(GltfMeshesTest, APropHangsOnTheNearestBoneAboveIt) {
-  const std::vector<Mesh> meshes = Import("a.glb", Square().Glb(R"(
+TEST_F(GltfMeshesTest, APropHangsOnABoneOfItsOwn) {
+  const ImportedRig imported = Import("a.glb", Square().Glb(R"(
       'meshes': [{'primitives': [{'mode': 5, 'attributes': {'POSITION': 0}}]}],
       'nodes': [{'name': 'hand', 'children': [1]}, {'name': 'flag', 'mesh': 0, 'translation': [0, 0, 4]},
-                {'name': 'floor', 'mesh': 0}], 'skins': [{'joints': [0]}])"))
-                                       .meshes;
+                {'name': 'floor', 'mesh': 0}], 'skins': [{'joints': [0]}])"));
+  const std::vector<Mesh>& meshes = imported.meshes;
   ASSERT_EQ(meshes.size(), 1);
   EXPECT_TRUE(meshes[0].rigid);
-  EXPECT_THAT(meshes[0].joints[0].to_bone.position, IsAt(0, 0, 4));
+  EXPECT_EQ(imported.rig.bones(meshes[0].joints[0].bone).name(), "flag");
+  EXPECT_THAT(meshes[0].joints[0].to_bone.position, IsAt(0, 0, 0));
+  EXPECT_THAT(RestOfBone(imported.rig, "flag").position, IsAt(0, 0, 4));
   EXPECT_THAT(meshes[0].triangles, ElementsAre(ElementsAre(0, 1, 2), ElementsAre(1, 3, 2)));
 }
 

@@ -37,7 +37,7 @@ class GltfSkeletonTest : public ImportTest {
   }
 };
 
-TEST_F(GltfSkeletonTest, BonesAreJointsOfAllSkinsAnimatedNodesAndTheirAncestors) {
+TEST_F(GltfSkeletonTest, BonesAreJointsOfAllSkinsAnimatedNodesAndTheirAncestorsAndThenAttachments) {
   const v1::Rig rig = Nodes(R"('nodes': [
       {'name': 'hand'}, {'name': 'camera'}, {'name': 'arm', 'children': [0, 6]},
       {'name': 'armature', 'children': [2, 1]}, {'name': 'door'}, {'name': 'tail'}, {'name': 'ring'}],
@@ -45,17 +45,79 @@ TEST_F(GltfSkeletonTest, BonesAreJointsOfAllSkinsAnimatedNodesAndTheirAncestors)
       'animations': [)" + OneChannelClip("open", 4, "translation") +
                             "]")
                           .rig;
-  ASSERT_THAT(BoneNames(rig), ElementsAre("armature", "arm", "hand", "door", "tail"));
+  ASSERT_THAT(BoneNames(rig), ElementsAre("armature", "arm", "hand", "door", "tail", "ring"));
   EXPECT_FALSE(rig.bones(0).has_parent());
   EXPECT_EQ(rig.bones(2).parent(), 1);
   EXPECT_EQ(rig.clips(0).tracks(0).bone(), 3);
 }
 
-TEST_F(GltfSkeletonTest, WithoutASkinEveryNodeOfEverySceneIsABone) {
-  EXPECT_THAT(BoneNames(Nodes(R"('nodes': [{'name': 'a'}, {'name': 'b'}, {'name': 'loose'}],
-                                 'scene': 1, 'scenes': [{'nodes': [0]}, {'nodes': [0, 1]}])")
+TEST_F(GltfSkeletonTest, PropsAndEmptiesOnBonesAreBonesButSkinnedMeshesAreNot) {
+  const v1::Rig rig = Nodes(R"('nodes': [
+      {'name': 'hand', 'translation': [1, 0, 0], 'children': [1, 3]},
+      {'name': 'sword', 'translation': [0, 1, 0], 'children': [2]},
+      {'name': 'tip', 'translation': [0, 0, 1]}, {'name': 'glove', 'skin': 0}],
+      'skins': [{'joints': [0]}])")
+                          .rig;
+  EXPECT_THAT(BoneNames(rig), ElementsAre("hand", "sword", "tip"));
+  EXPECT_THAT(RestOfBone(rig, "tip").position, IsAt(1, 1, 1));
+}
+
+TEST_F(GltfSkeletonTest, OnlyTheDefaultSceneAndItsClipsCount) {
+  const std::string file =
+      R"('nodes': [{'name': 'a'}, {'name': 'a', 'translation': [1, 0, 0]}, {'name': 'loose'}],
+      'scenes': [{'nodes': [0]}, {'nodes': [1]}], 'animations': [)" +
+      OneChannelClip("first", 0, "scale") + "," + OneChannelClip("second", 1, "scale") + "]";
+  const ImportedRig imported = Nodes(file + ", 'scene': 1");
+  EXPECT_THAT(BoneNames(imported.rig), ElementsAre("a"));
+  EXPECT_THAT(RestOfBone(imported.rig, "a").position, IsAt(1, 0, 0));
+  EXPECT_THAT(ClipNames(imported.rig), ElementsAre("second"));
+  EXPECT_THAT(imported.notes, Says(R"(outside its default scene: "a", "loose")"));
+  EXPECT_THAT(ClipNames(Nodes(file).rig), ElementsAre("first"));
+  EXPECT_THAT(Refusal("a.gltf", File(file + ", 'scene': 2")), HasSubstr("names scene 2"));
+}
+
+TEST_F(GltfSkeletonTest, ANodeThatIsInNoSceneCountsIfItMoves) {
+  const v1::Rig rig =
+      Nodes(R"('nodes': [{'name': 'a'}, {'name': 'loose'}], 'scenes': [{'nodes': [0]}],
+      'animations': [)" +
+            OneChannelClip("a", 1, "scale") + "]")
+          .rig;
+  EXPECT_THAT(BoneNames(rig), ElementsAre("a", "loose"));
+}
+
+TEST_F(GltfSkeletonTest, ASkinInTheSceneBringsItsJoints) {
+  EXPECT_THAT(BoneNames(Nodes(R"('nodes': [{'skin': 0}, {'name': 'hips'}, {'name': 'other'}],
+      'skins': [{'joints': [1]}, {'joints': [2]}], 'scenes': [{'nodes': [0]}])")
                             .rig),
-              ElementsAre("a", "b", "loose"));
+              ElementsAre("hips"));
+}
+
+TEST_F(GltfSkeletonTest, OfTwoSkeletonsWithTheSameNamesOneKeepsThemAll) {
+  // The rider sits on the horse's hips, and two skins share the horse.
+  const std::string nodes = R"('nodes': [
+      {'name': 'hips', 'children': [1, 3]}, {'name': 'hips', 'children': [2]},
+      {'name': 'head', 'translation': [0, 1, 0]}, {'name': 'head', 'translation': [0, 0, 1]}],
+      'skins': [{'joints': [0]}, {'joints': [1, 2]}, {'joints': [0, 3]}])";
+  EXPECT_THAT(BoneNames(Nodes(nodes).rig), ElementsAre("hips", "hips_2", "head_2", "head"));
+  EXPECT_THAT(
+      BoneNames(Nodes(nodes + ", 'animations': [" + OneChannelClip("a", 2, "scale") + "]").rig),
+      ElementsAre("hips_2", "hips", "head", "head_2"));
+}
+
+TEST_F(GltfSkeletonTest, AClipWithoutKeysForAMorphTargetHoldsItsDefaultWeight) {
+  const auto curves = [&](const std::string& node) {
+    const v1::Rig rig = Nodes("'nodes': [{'mesh': 0" + node + R"(}], 'meshes': [{'primitives': [],
+        'weights': [0.8, 0], 'extras': {'targetNames': ['smile', 'blink']}}], 'animations': [)" +
+                              OneChannelClip("a", 0, "scale") + "]")
+                            .rig;
+    std::vector<std::string> held;
+    for (const v1::CurveTrack& curve : rig.clips().at(0).curves()) {
+      held.push_back(absl::StrCat(curve.name(), " ", absl::StrJoin(curve.keys().values(), " ")));
+    }
+    return held;
+  };
+  EXPECT_THAT(curves(""), ElementsAre("smile 0.8"));
+  EXPECT_THAT(curves(", 'weights': [0, 0.5]"), ElementsAre("blink 0.5"));
 }
 
 TEST_F(GltfSkeletonTest, AncestorsThatAreNotJointsKeepTheirScaleAndRotation) {
@@ -143,15 +205,12 @@ TEST_F(GltfSkeletonTest, RefusesBrokenNodesByCause) {
   }
 }
 
-TEST_F(GltfSkeletonTest, WarnsOfShearInTheMatrixOfAnAnimatedNode) {
-  GltfBuilder gltf;
-  gltf.Floats({0}, 1);
-  gltf.Floats({1, 2, 3}, 3);
-  const ImportedRig imported =
-      Import("a.glb", gltf.Glb("'nodes': [{'name': 'arm', 'matrix': [1,0,0,0, 0.5,1,0,0, 0,0,1,0, "
-                               "0,0,0,1]}], 'animations': [" +
-                               OneChannelClip("a", 0, "translation") + "]"));
-  EXPECT_THAT(imported.warnings, Says("\"arm\" have shear at rest"));
+TEST_F(GltfSkeletonTest, RefusesShearInTheMatrixOfAnAnimatedNode) {
+  const std::string file = File(
+      "'nodes': [{'name': 'arm', 'matrix': [1,0,0,0, 0.5,1,0,0, 0,0,1,0, "
+      "0,0,0,1]}], 'animations': [" +
+      OneChannelClip("a", 0, "translation") + "]");
+  EXPECT_THAT(Refusal("a.gltf", file), HasSubstr("\"arm\" have shear at rest"));
 }
 
 }  // namespace

@@ -1,15 +1,32 @@
 // Files that crash or stall a third-party reader.
 
+#include <zlib.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <future>
+#include <string_view>
+#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "client/import/child_process.h"
 #include "client/import/common/allowance.h"
 #include "client/import/result_message.h"
 #include "tests/client/import/fixture.h"
+#include "tests/support_assets/fbx_builder.h"
 #include "tests/support_assets/mixamo.h"
+
+// No file is known to defeat a reader's library, so this program replaces a function of one. It is
+// zlib's own, unless the data is one of these words.
+// NOLINTNEXTLINE(readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)
+int uncompress(Bytef* out, uLongf* out_size, const Bytef* in, uLong in_size) {
+  const std::string_view data(reinterpret_cast<const char*>(in), in_size);
+  if (data == "crash") std::abort();
+  for (volatile bool spins = data == "spin"; spins;) continue;
+  static std::vector<std::vector<char>> hoard;
+  for (volatile bool hoards = data == "hoard"; hoards;) hoard.emplace_back().reserve(1U << 30U);
+  return uncompress2(out, out_size, in, &in_size);
+}
 
 namespace posewire {
 namespace {
@@ -33,13 +50,8 @@ class IsolationTest : public ImportTest {
 
   std::filesystem::path Sound() const { return Save("sound.fbx", MixamoFbx{.skin = true}.Text()); }
 
-  // A node that holds an instance of itself, which assimp follows until its stack is gone.
   std::filesystem::path Crashing() const {
-    return Save("loop.dae", R"(<COLLADA version="1.4.1">
-        <library_nodes><node id="a" name="a"><instance_node url="#a"/></node></library_nodes>
-        <library_visual_scenes><visual_scene id="s"><node id="b"><instance_node url="#a"/></node>
-        </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene>
-        </COLLADA>)");
+    return Save("crash.fbx", BinaryArmFbx{.deflated = "crash"}.Bytes());
   }
 };
 
@@ -48,46 +60,17 @@ TEST_F(IsolationTest, ACrashRefusesTheFileAtFault) {
   const std::vector files = {Sound(), Crashing(), Sound()};
   const absl::Status status = ImportAssets(files).status();
   EXPECT_TRUE(absl::IsInvalidArgument(status));
-  EXPECT_THAT(status.ToString(), AllOf(HasSubstr("loop.dae: the file is"), HasSubstr("damaged")));
+  EXPECT_THAT(status.ToString(), AllOf(HasSubstr("crash.fbx: the file is"), HasSubstr("damaged")));
 }
 
 TEST_F(IsolationTest, ARunawayAllocationIsRefused) {
-  const std::string bloated = R"(<COLLADA version="1.4.1"><library_animations><animation id="a">
-      <source id="s"><float_array id="f" count="2000000000">1</float_array></source>
-      </animation></library_animations></COLLADA>)";
-  EXPECT_THAT(Refusal("a.dae", bloated),
+  EXPECT_THAT(Refusal("a.fbx", BinaryArmFbx{.deflated = "hoard"}.Bytes()),
               AllOf(HasSubstr("more memory"), HasSubstr(kAllowanceVariable)));
 }
 
-TEST_F(IsolationTest, ATurnThatWouldTakeMillionsOfKeysIsRefused) {
-  const std::string endless = R"(<COLLADA version="1.4.1"><library_animations><animation id="a">
-      <source id="t"><float_array id="ta" count="2">0 1</float_array><technique_common>
-        <accessor source="#ta" count="2"><param name="TIME" type="float"/></accessor></technique_common></source>
-      <source id="v"><float_array id="va" count="2">0 1e9</float_array><technique_common>
-        <accessor source="#va" count="2"><param name="ANGLE" type="float"/></accessor></technique_common></source>
-      <sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#v"/></sampler>
-      <channel source="#s" target="n/r.ANGLE"/></animation></library_animations>
-      <library_visual_scenes><visual_scene id="scene"><node id="n" name="n"><rotate sid="r">0 0 1 0</rotate></node>
-      </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#scene"/></scene></COLLADA>)";
-  EXPECT_THAT(Refusal("a.dae", endless), HasSubstr("over 250,000 turns"));
-}
-
 TEST_F(IsolationTest, TimeIsLimitedEvenIfTheCallerIgnoresTheSignal) {
-  // Each of the values is looked for from the start of the list.
-  std::string times;
-  constexpr int kKeys = 60'000;
-  for (int key = 0; key < kKeys; ++key) absl::StrAppend(&times, key, " ");
-  const std::string slow = absl::StrCat(
-      R"(<COLLADA version="1.4.1"><library_animations><animation id="a"><source id="t"><float_array id="ta" count=")",
-      kKeys, R"(">)", times, R"(</float_array><technique_common><accessor source="#ta" count=")",
-      kKeys,
-      R"("><param name="X" type="float"/></accessor></technique_common></source>
-      <sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#t"/></sampler>
-      <channel source="#s" target="n/p.X"/></animation></library_animations>
-      <library_visual_scenes><visual_scene id="scene"><node id="n" name="n"><translate sid="p">0 0 0</translate></node>
-      </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#scene"/></scene></COLLADA>)");
   const auto before = std::signal(kOutOfTimeSignal, SIG_IGN);
-  EXPECT_THAT(Refusal("a.dae", slow), HasSubstr("more time"));
+  EXPECT_THAT(Refusal("a.fbx", BinaryArmFbx{.deflated = "spin"}.Bytes()), HasSubstr("more time"));
   std::signal(kOutOfTimeSignal, before);
 }
 

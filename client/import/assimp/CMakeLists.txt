@@ -1,3 +1,0 @@
-find_package(assimp CONFIG REQUIRED)
-
-posewire_library(client_import_common assimp::assimp)
