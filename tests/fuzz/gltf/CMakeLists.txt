@@ -1,1 +1,1 @@
-posewire_fuzz_target(client_import tests_support_assets)
+posewire_fuzz_target(tests_fuzz_assets)

@@ -1,0 +1,2 @@
+posewire_library(client_import tests_fuzz_support tests_support_assets)
+posewire_leave_unfuzzed(tests_fuzz_assets)

@@ -1,0 +1,1 @@
+posewire_fuzz_target(tests_fuzz_assets)
