@@ -18,11 +18,10 @@ check() {
 
 need_packages jq python3
 check
-# Its cases on importing files are left out, since they do not pass yet.
+if [[ -d $folder/fbx ]]; then check "$folder/fbx"; fi
 if [[ -x $folder/check-reports ]]; then
   say check-reports
-  "$folder/check-reports" blend- cached- fraction- gltf-first- look- mask- misspelt- montage- one- root- ||
-    status=1
+  "$folder/check-reports" || status=1
 fi
 serve_built
 check --server "$server"
