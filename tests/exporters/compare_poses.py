@@ -12,7 +12,7 @@ METRES = 0.001
 FBX_METRES = 0.003
 DEGREES = 0.3
 # BVH states neither its unit nor its axes.
-OPTIONS = {"glb": [], "fbx": [], "bvh": ["--unit", "1", "--up-axis", "z"], "dae": []}
+BVH_OPTIONS = ["--unit", "1", "--up-axis", "z"]
 
 
 def posewire(*arguments: str) -> list[Any]:
@@ -40,7 +40,7 @@ def degrees_apart(a: list[float], b: list[float]) -> float:
 
 def pose_errors(file: Path, expected: Any) -> tuple[float, float]:
     """The largest distance and angle, over all frames and bones."""
-    asset = [str(file), *OPTIONS[file.suffix[1:]]]
+    asset = [str(file), *(BVH_OPTIONS if file.suffix == ".bvh" else [])]
     clip = posewire("info", *asset)[0]["clips"][0]
     frames = expected["frames"]
     # Some formats keep frame 1 at its own time, and others move it to 0.
@@ -66,7 +66,7 @@ def main() -> int:
     folder = Path(sys.argv[1])
     expected = json.loads((folder / "poses.json").read_text())
     failures = 0
-    for extension in OPTIONS:
+    for extension in ("glb", "fbx", "bvh", "dae"):
         metres, degrees = pose_errors(folder / f"rig.{extension}", expected)
         agrees = metres <= (FBX_METRES if extension == "fbx" else METRES) and degrees <= DEGREES
         if extension != "bvh":

@@ -113,7 +113,7 @@ class HierarchyReader {
 
   absl::Status ReadChannels() {
     const double count = ParseNumber(Next());
-    if (!(count >= 0 && count <= 9) || count != std::floor(count)) {
+    if (count != std::floor(count) || count < 0 || count > 9) {
       return Fault("must give its number of CHANNELS, from 0 to 9");
     }
     if (std::exchange(scene_.nodes[open_].animated, count > 0)) return Fault("has CHANNELS twice");

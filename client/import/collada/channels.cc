@@ -1,7 +1,8 @@
 #include "client/import/collada/channels.h"
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -76,7 +77,7 @@ absl::StatusOr<ColladaChannel> ReadChannel(ColladaDocument& document, pugi::xml_
   // Some exporters name the transform's kind again: `matrix.MATRIX`.
   const bool whole = target.selector.empty() || target.selector == ".MATRIX";
   const double first = whole ? 0 : SelectedNumber(target.selector);
-  if (!(first >= 0 && first < static_cast<double>(size))) {
+  if (first != std::floor(first) || first < 0 || first >= static_cast<double>(size)) {
     return BadAsset("names no number of that transform");
   }
   const pugi::xml_node sampler =

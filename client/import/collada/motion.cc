@@ -60,7 +60,7 @@ absl::StatusOr<std::vector<TransformKey>> BakeColladaNode(
     sheared |= HasVisibleShear(whole);
     return Decompose(whole);
   }};
-  motion.cost = static_cast<double>(node.transforms.size() * (2 + channels.size() / 4));
+  motion.cost = static_cast<double>(node.transforms.size() * (8 + channels.size())) / 4;
   for (const ColladaChannel* channel : channels) {
     for (const Spline& spline : channel->splines) motion.splines.push_back(&spline);
   }

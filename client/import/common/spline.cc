@@ -38,7 +38,7 @@ absl::StatusOr<Spline> Spline::Make(std::vector<SplineKey> keys, Extrapolation b
   Spline spline;
   for (size_t i = 0; i < keys.size(); ++i) {
     SplineKey& key = keys[i];
-    if (!(std::abs(key.time) <= 1e9 && std::abs(key.value) <= kLargestCoordinate)) {
+    if (!(std::abs(key.time) <= 1e9) || !(std::abs(key.value) <= kLargestCoordinate)) {
       return BadAsset("has a key that is not a number, or is beyond 1e9");
     }
     if (i == 0) continue;

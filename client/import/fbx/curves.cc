@@ -145,7 +145,7 @@ bool ShapeKeys(const FbxRecord& record, std::vector<SplineKey>& keys) {
   KeyAttributes previous;
   size_t i = 0;
   for (size_t run = 0; run < lengths.size(); ++run) {
-    if (!(std::abs(flags[run]) <= UINT32_MAX && lengths[run] >= 0)) return false;
+    if (!(std::abs(flags[run]) <= UINT32_MAX) || !(lengths[run] >= 0)) return false;
     const KeyAttributes key{static_cast<uint32_t>(static_cast<int64_t>(flags[run])),
                             {data[4 * run], data[4 * run + 1], data[4 * run + 2]}};
     for (int n = 0; n < lengths[run] && i < keys.size(); ++n, ++i) {
