@@ -104,6 +104,7 @@ class RigImporter {
       POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
       // That may have scaled its keys, and their bones are now the skeleton's.
       scene.nodes = skeleton_.nodes;
+      POSEWIRE_RETURN_IF_ERROR(HoldDefaultWeights(skeleton_.default_weights, scene.clips));
       POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
     }
     for (v1::Clip& clip : scene.clips) *result_.rig.add_clips() = std::move(clip);
@@ -115,6 +116,7 @@ class RigImporter {
     }
     if (first()) {
       skeleton_.nodes = std::move(scene.nodes);
+      skeleton_.default_weights = std::move(scene.default_weights);
       result_.meshes = std::move(scene.meshes);
     }
     return absl::OkStatus();

@@ -120,6 +120,15 @@ TEST_F(GltfSkeletonTest, AClipWithoutKeysForAMorphTargetHoldsItsDefaultWeight) {
   EXPECT_THAT(curves(", 'weights': [0, 0.5]"), ElementsAre("blink 0.5"));
 }
 
+TEST_F(GltfSkeletonTest, AClipFromAnotherFileHoldsTheBodysDefaultWeights) {
+  const std::string body =
+      "'nodes': [{'name': 'a', 'mesh': 0}], 'meshes': [{'primitives': [], 'weights': [0.5]}]";
+  const std::string clip =
+      "'nodes': [{'name': 'a'}], 'animations': [" + OneChannelClip("a", 0, "scale") + "]";
+  const v1::Rig rig = Import({Save("body.gltf", File(body)), Save("clip.gltf", File(clip))}).rig;
+  EXPECT_THAT(rig.clips().at(0).curves().at(0).keys().values(), ElementsAre(0.5));
+}
+
 TEST_F(GltfSkeletonTest, AncestorsThatAreNotJointsKeepTheirScaleAndRotation) {
   const v1::Rig rig = Nodes(R"('nodes': [
       {'name': 'top', 'scale': [2, 3, -1], 'rotation': [0, 0, 0.7071068, 0.7071068], 'children': [1]},
