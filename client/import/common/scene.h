@@ -25,6 +25,8 @@ struct SceneNode {
   bool joint = false;
   // A clip moves it or its morph targets.
   bool animated = false;
+  // As `Bone.role`. A reader sets it only where the file states it.
+  std::string role;
 };
 
 struct Scene {
