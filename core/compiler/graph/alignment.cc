@@ -23,6 +23,8 @@ std::optional<double> FarFromRest(const Skeleton& skeleton, const SourceClip& cl
 
 int HeadingBone(const Rig& rig, int bone) {
   const std::vector<int> depths = DepthsBelow(rig.skeleton(), bone);
+  const std::optional<int> hips = rig.bone_names().FindRole("hips");
+  if (hips && depths[*hips] >= 0) return *hips;
   for (int i = bone; i < rig.skeleton().size(); ++i) {
     const std::string& name = rig.bone_names()[i];
     if (depths[i] >= 0 &&

@@ -10,8 +10,8 @@ namespace posewire {
 std::optional<double> FarFromRest(const Skeleton& skeleton, const SourceClip& clip, Time time,
                                   int bone);
 
-// The bone that shows which way the body faces: the first at or below `bone` that is named as hips
-// or a pelvis, or else `bone` itself.
+// The bone that shows which way the body faces: the first at or below `bone` that is the hips by
+// its role or its name, or else `bone` itself.
 int HeadingBone(const Rig& rig, int bone);
 
 }  // namespace posewire

@@ -1,10 +1,12 @@
 #include "core/compiler/graph/clip_catalog.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
 #include "core/compiler/rig/keys.h"
+#include "core/compiler/rig/name_parts.h"
 
 namespace posewire {
 namespace {
@@ -24,10 +26,14 @@ ClipCatalog::ClipCatalog(const v1::Graph& message, const Rig& rig, NameTable& wi
   std::vector<std::pair<int, const v1::AdditiveReference*>> additives;
   for (int i = 0; i < message.clips_size(); ++i) {
     const v1::ClipNotes& clip = message.clips(i);
+    if (!clip.mirror().empty()) continue;
     const std::optional<int> notes = ReadNotes(ItemPath("clips", i), clip);
     if (notes && clip.has_additive()) additives.emplace_back(*notes, &clip.additive());
   }
   for (const auto& [notes, additive] : additives) ReadAdditive(*additive, notes_[notes]);
+  for (int i = 0; i < message.clips_size(); ++i) {
+    if (!message.clips(i).mirror().empty()) ReadMirror(ItemPath("clips", i), message.clips(i));
+  }
 }
 
 std::optional<int> ClipCatalog::Find(std::string_view field, const std::string& name) {
@@ -40,7 +46,8 @@ std::optional<int> ClipCatalog::Find(std::string_view field, const std::string& 
 
 const SourceClip& ClipCatalog::SourceOf(int clip) const {
   static const SourceClip kRest;
-  return clip < rig_.clip_names().size() ? rig_.clip(clip) : kRest;
+  if (clip < rig_.clip_names().size()) return rig_.clip(clip);
+  return clip == rig_.clip_names().size() ? kRest : mirror_images_.at(clip);
 }
 
 std::optional<StillFrame> ClipCatalog::FindFrame(const std::string& path, const std::string& clip,
@@ -56,7 +63,7 @@ std::vector<Transform> ClipCatalog::PoseAt(StillFrame frame) const {
   return WholeAnimation(rig_.skeleton(), SourceOf(frame.clip)).sample(frame.time).pose;
 }
 
-Animation ClipCatalog::AnimationOf(const ClipCut& cut) const {
+Animation ClipCatalog::AnimationOf(const ClipSpan& cut) const {
   Animation whole = WholeAnimation(rig_.skeleton(), SourceOf(cut.clip));
   if (cut.length == whole.length) return whole;
   Animation part{.length = cut.length, .loop_start = LoopStart(cut), .breaks = {0}};
@@ -101,7 +108,7 @@ std::optional<int> ClipCatalog::ReadNotes(const std::string& path, const v1::Cli
   return index;
 }
 
-ClipCut ClipCatalog::ReadCut(const std::string& path, const v1::ClipNotes& message, int clip) {
+ClipSpan ClipCatalog::ReadCut(const std::string& path, const v1::ClipNotes& message, int clip) {
   const Time whole = rig_.clip(clip).length;
   const Time start = problems_.ClipTime(path + ".start", message.start(), whole);
   const Time end =
@@ -186,7 +193,7 @@ void ClipCatalog::ReadCurves(const v1::ClipNotes& message, ClipNotes& notes) {
 void ClipCatalog::ReadAdditive(const v1::AdditiveReference& message, ClipNotes& notes) {
   const std::string path = notes.field + ".additive";
   if (notes.motion_bone) problems_.Fail(path, "an additive clip cannot have root motion");
-  ClipCut reference = notes.source;
+  ClipSpan reference = notes.source;
   if (!message.clip().empty()) {
     const std::optional<int> other = Find(path + ".clip", message.clip());
     if (other) reference = notes_[*other].source;
@@ -195,6 +202,53 @@ void ClipCatalog::ReadAdditive(const v1::AdditiveReference& message, ClipNotes& 
   if (message.has_time() || reference == notes.source) {
     notes.reference_frame = problems_.ClipTime(path + ".time", message.time(), reference.length);
   }
+}
+
+void ClipCatalog::ReadMirror(const std::string& path, const v1::ClipNotes& message) {
+  const std::string field = path + ".mirror";
+  const std::optional<int> original = Find(field, message.mirror());
+  if (!problems_.Declare(path + ".name", "clip", message.name(), names_)) return;
+  ClipNotes& notes = notes_.emplace_back();
+  v1::ClipNotes others = message;
+  others.clear_name();
+  others.clear_mirror();
+  if (others.ByteSizeLong() > 0) {
+    problems_.Fail(field, "goes with no field but `name`; put the notes on " +
+                              Quoted(message.mirror()) + ", and its mirror image takes them over");
+    return;
+  }
+  if (!original) return;
+  if (notes_[*original].mirror_of) {
+    problems_.Fail(field, Quoted(message.mirror()) + " is a mirror image itself");
+    return;
+  }
+  if (!mirror_) mirror_ = Mirror::Of(rig_.skeleton(), rig_.bone_names());
+  if (!mirror_->ok()) {
+    problems_.Fail(field, std::string(mirror_->status().message()));
+    return;
+  }
+  notes = notes_[*original];
+  notes.field = path;
+  notes.mirror_of = original;
+  notes.source = Mirrored(notes.source);
+  if (notes.reference) notes.reference = Mirrored(*notes.reference);
+  if (notes.motion_bone) notes.motion_bone = (*mirror_)->Opposite(*notes.motion_bone);
+  for (Marker& marker : notes.markers) marker.name = WithSidesSwapped(marker.name);
+  for (SourceCurve& curve : notes.curves) curve.name = WithSidesSwapped(curve.name);
+  for (Notify& notify : notes.notifies) {
+    notify.name = WithSidesSwapped(notify.name);
+    if (notify.is_window()) notify.window_name = window_names_.Intern(notify.name);
+  }
+}
+
+ClipSpan ClipCatalog::Mirrored(ClipSpan cut) {
+  const int rest_pose = rig_.clip_names().size();
+  if (cut.clip == rest_pose) return cut;
+  const int original = std::exchange(cut.clip, rest_pose + 1 + cut.clip);
+  if (!mirror_images_.contains(cut.clip)) {
+    mirror_images_.emplace(cut.clip, (*mirror_)->Reflect(rig_.clip(original)));
+  }
+  return cut;
 }
 
 }  // namespace posewire

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "core/compiler/clip/animation.h"
 #include "core/compiler/graph/problems.h"
 #include "core/compiler/nodes/node_builder.h"
+#include "core/compiler/rig/mirror.h"
 #include "posewire/v1/graph.pb.h"
 
 namespace posewire {
@@ -23,26 +25,28 @@ inline constexpr std::string_view kRestPoseClip = "rest_pose";
 
 inline constexpr size_t kMostClips = 16'384;
 
-// The whole or a part of one of the rig's clips, or of the rest pose, which is numbered next.
-struct ClipCut {
+// The whole or a part of one of the rig's clips, of the rest pose, which is numbered next, or of a
+// mirror image, which come after that.
+struct ClipSpan {
   int clip = kNone;
   Time start = 0;
   Time length = 0;
 
-  bool operator==(const ClipCut&) const = default;
+  bool operator==(const ClipSpan&) const = default;
 };
 
 struct ClipNotes {
   std::string field;  // Where they stand in the graph, if they do.
-  ClipCut source;
+  ClipSpan source;
   std::vector<Notify> notifies;
   std::vector<Marker> markers;
   std::vector<SourceCurve> curves;
   std::optional<int> motion_bone;
   bool turn = true;
   std::optional<bool> align;
-  std::optional<ClipCut> reference;  // What it is the difference from.
+  std::optional<ClipSpan> reference;  // What it is the difference from.
   std::optional<Time> reference_frame;
+  std::optional<int> mirror_of;  // The clip whose notes these were made from.
 };
 
 class ClipCatalog {
@@ -66,25 +70,29 @@ class ClipCatalog {
   const ClipNotes& notes(int index) const { return notes_[index]; }
 
   const SourceClip& SourceOf(int clip) const;
-  Time LoopStart(const ClipCut& cut) const {
+  Time LoopStart(const ClipSpan& cut) const {
     return SourceOf(cut.clip).LoopStart(cut.start, cut.length);
   }
-  Animation AnimationOf(const ClipCut& cut) const;
+  Animation AnimationOf(const ClipSpan& cut) const;
 
  private:
   // Returns the notes' index, unless there is no clip for them.
   std::optional<int> ReadNotes(const std::string& path, const v1::ClipNotes& message);
-  ClipCut ReadCut(const std::string& path, const v1::ClipNotes& message, int clip);
+  ClipSpan ReadCut(const std::string& path, const v1::ClipNotes& message, int clip);
   void ReadNotifies(const v1::ClipNotes& message, ClipNotes& notes);
   void ReadMarkers(const v1::ClipNotes& message, ClipNotes& notes);
   void ReadCurves(const v1::ClipNotes& message, ClipNotes& notes);
   void ReadAdditive(const v1::AdditiveReference& message, ClipNotes& notes);
+  void ReadMirror(const std::string& path, const v1::ClipNotes& message);
+  ClipSpan Mirrored(ClipSpan cut);
 
   const Rig& rig_;
   NameTable& window_names_;
   Problems& problems_;
   NameTable names_;
   std::deque<ClipNotes> notes_;
+  std::optional<absl::StatusOr<Mirror>> mirror_;  // Made when first needed.
+  std::map<int, SourceClip> mirror_images_;       // By the numbers that cuts give them.
 };
 
 }  // namespace posewire

@@ -100,9 +100,15 @@ void UsedClips::CollectCurves() {
 }
 
 void UsedClips::WarnOfUnusedNotes() {
+  std::set<int> mirrored;
+  for (const Used& used : used_) {
+    if (used.notes != nullptr && used.notes->mirror_of) mirrored.insert(*used.notes->mirror_of);
+  }
   for (int clip = 0; clip < catalog_.names().size(); ++clip) {
-    if (catalog_.notes(clip).field.empty() || graph_.clip_names.Find(catalog_.names()[clip]))
+    if (catalog_.notes(clip).field.empty() || mirrored.contains(clip) ||
+        graph_.clip_names.Find(catalog_.names()[clip])) {
       continue;
+    }
     problems_.Warn(catalog_.notes(clip).field, "nothing plays " + Quoted(catalog_.names()[clip]) +
                                                    ", so these notes have no effect");
   }
@@ -166,7 +172,7 @@ ClipCurve UsedClips::BindCurve(const ClipNotes& notes, const SourceCurve& source
   const bool imported = std::ranges::count(notes.curves, source.name, &SourceCurve::name) == 0;
   if (imported && notes.source.start > 0) curve.curve = CurveFrom(notes.source.start, source.curve);
   if (!notes.reference) return curve;
-  const ClipCut& reference = *notes.reference;
+  const ClipSpan& reference = *notes.reference;
   for (const SourceCurve& candidate : catalog_.SourceOf(reference.clip).curves) {
     if (candidate.name == source.name) curve.reference = candidate.curve;
   }

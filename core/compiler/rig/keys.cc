@@ -13,6 +13,11 @@ absl::Status CheckItem(std::string_view list, int index, double number, double l
   return CheckRange(ItemPath(list, index), number, least, most);
 }
 
+Property ToProperty(v1::Property property) {
+  if (property == v1::PROPERTY_POSITION) return Property::kPosition;
+  return property == v1::PROPERTY_ROTATION ? Property::kRotation : Property::kScale;
+}
+
 absl::Status CheckCurveKey(const v1::CurveKey& key, const v1::CurveKey* previous) {
   for (const auto& [field, number] : {std::pair{"time", key.time()},
                                       {"value", key.value()},
@@ -56,6 +61,15 @@ absl::Status CheckKeys(const v1::Keys& keys, int width) {
     if (Dot(q, q) < 1e-12) return InvalidField(ItemPath("values", i), "starts a rotation of zeros");
   }
   return absl::OkStatus();
+}
+
+Track ToTrack(const v1::Track& message) {
+  const v1::Keys& keys = message.keys();
+  Track track{static_cast<int>(message.bone()), ToProperty(message.property()),
+              ToInterpolation(keys.interpolation())};
+  for (const float time : keys.times()) track.times.push_back(FromAssetSeconds(time));
+  track.values.assign(keys.values().begin(), keys.values().end());
+  return track;
 }
 
 Curve ToCurve(const v1::Keys& keys) {

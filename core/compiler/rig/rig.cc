@@ -35,9 +35,16 @@ absl::Status AddBone(const v1::Bone& bone, Skeleton& skeleton, NameTable& names)
   return absl::OkStatus();
 }
 
-Property ToProperty(v1::Property property) {
-  if (property == v1::PROPERTY_POSITION) return Property::kPosition;
-  return property == v1::PROPERTY_ROTATION ? Property::kRotation : Property::kScale;
+absl::Status LoadRoles(const v1::Rig& message, NameTable& bones) {
+  std::vector<std::string> roles;
+  NameTable taken;
+  for (int i = 0; i < message.bones_size(); ++i) {
+    const std::string& role = roles.emplace_back(message.bones(i).role());
+    if (role.empty() || taken.Add(role)) continue;
+    return InvalidField(ItemPath("bones", i) + ".role", Quoted(role) + " is used twice");
+  }
+  if (taken.size() > 0) bones.SetRoles(std::move(roles));
+  return absl::OkStatus();
 }
 
 absl::Status AddTrack(const v1::Track& message, int bone_count,
@@ -52,14 +59,9 @@ absl::Status AddTrack(const v1::Track& message, int bone_count,
   if (!seen.emplace(message.bone(), message.property()).second) {
     return InvalidField("property", "has an earlier track for the same bone");
   }
-  const Property property = ToProperty(message.property());
-  const v1::Keys& keys = message.keys();
-  POSEWIRE_RETURN_IF_ERROR(
-      Within("keys", CheckKeys(keys, property == Property::kRotation ? 4 : 3)));
-  Track track{static_cast<int>(message.bone()), property, ToInterpolation(keys.interpolation())};
-  for (const float time : keys.times()) track.times.push_back(FromAssetSeconds(time));
-  track.values.assign(keys.values().begin(), keys.values().end());
-  clip.tracks.push_back(std::move(track));
+  POSEWIRE_RETURN_IF_ERROR(Within(
+      "keys", CheckKeys(message.keys(), message.property() == v1::PROPERTY_ROTATION ? 4 : 3)));
+  clip.tracks.push_back(ToTrack(message));
   return absl::OkStatus();
 }
 
@@ -102,6 +104,7 @@ absl::StatusOr<std::shared_ptr<const Rig>> Rig::Load(const v1::Rig& message, std
         Within(ItemPath("bones", i), AddBone(message.bones(i), rig->skeleton_, rig->bone_names_)));
   }
   rig->bone_names_.AcceptBareBoneNames();
+  POSEWIRE_RETURN_IF_ERROR(LoadRoles(message, rig->bone_names_));
   const double noise = ScaleNoise(rig->skeleton_);
   for (Transform& rest : rig->skeleton_.rest)
     rest.scale = WithoutNoise(rest.scale, kUnitScale, noise);

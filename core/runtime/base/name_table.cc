@@ -35,10 +35,26 @@ int NameTable::Intern(std::string_view name) {
 
 std::optional<int> NameTable::Find(std::string_view name) const {
   if (const auto exact = indices_.find(name); exact != indices_.end()) return exact->second;
-  if (bare_indices_.empty()) return std::nullopt;
-  const auto bare = bare_indices_.find(WithoutMixamoPrefix(name));
-  if (bare == bare_indices_.end() || bare->second == kAmbiguous) return std::nullopt;
-  return bare->second;
+  if (!bare_indices_.empty()) {
+    const auto bare = bare_indices_.find(WithoutMixamoPrefix(name));
+    if (bare != bare_indices_.end() && bare->second != kAmbiguous) return bare->second;
+  }
+  return FindRole(name);
+}
+
+std::optional<int> NameTable::FindRole(std::string_view role) const {
+  const auto found = role_indices_.find(role);
+  return found == role_indices_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void NameTable::SetRoles(std::vector<std::string> roles) {
+  roles_ = std::move(roles);
+  role_indices_.clear();
+  if (roles_.empty()) return;
+  roles_.resize(names_.size());
+  for (int i = 0; i < size(); ++i) {
+    if (!roles_[i].empty()) role_indices_.emplace(roles_[i], i);
+  }
 }
 
 void NameTable::AcceptBareBoneNames() {

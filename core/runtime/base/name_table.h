@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace posewire {
@@ -30,6 +31,16 @@ class NameTable {
   // only one bone has, with or without Mixamo's prefix.
   void AcceptBareBoneNames();
 
+  // For a finished table of bones: a role for each, or "". Find() takes a role for its bone where
+  // no name matches. No two bones may share one.
+  void SetRoles(std::vector<std::string> roles);
+
+  // Empty if the bone has none.
+  std::string_view role(int index) const {
+    return roles_.empty() ? std::string_view() : roles_[index];
+  }
+  std::optional<int> FindRole(std::string_view role) const;
+
   const std::string& operator[](int index) const { return names_[index]; }
   std::span<const std::string> names() const { return names_; }
   int size() const { return static_cast<int>(names_.size()); }
@@ -37,10 +48,11 @@ class NameTable {
   template <typename Archive>
   void TransferFields(Archive& archive) {
     bool accepts_bare_names = !bare_indices_.empty();
-    archive(names_, accepts_bare_names);
+    archive(names_, accepts_bare_names, roles_);
     if constexpr (Archive::kReads) {
       for (int i = 0; i < size(); ++i) indices_.emplace(names_[i], i);
       if (accepts_bare_names) AcceptBareBoneNames();
+      SetRoles(std::move(roles_));
     }
   }
 
@@ -53,6 +65,8 @@ class NameTable {
   std::vector<std::string> names_;
   Indices indices_;
   Indices bare_indices_;
+  std::vector<std::string> roles_;  // Empty, or one for each name.
+  Indices role_indices_;
 };
 
 }  // namespace posewire
