@@ -1,0 +1,1 @@
+posewire_library(core_compiler_rig)
