@@ -1,0 +1,1 @@
+posewire_library(client_humanoid)
