@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "client/cli/commands.h"
 #include "client/cli/console.h"
 #include "client/cli/inputs.h"
@@ -20,6 +22,7 @@ text::Json RigJson(const v1::Rig& rig) {
                                   ? text::Json(rig.bones(static_cast<int>(bone.parent())).name())
                                   : text::Json();
     bones.push_back({{"name", bone.name()}, {"parent", parent}});
+    if (!bone.role().empty()) bones.back()["role"] = bone.role();
   }
   text::Json clips = text::Json::array();
   for (const v1::Clip& clip : rig.clips()) {
@@ -37,7 +40,7 @@ void AddBoneRows(const v1::Rig& rig, int parent, size_t depth, Table* table) {
   for (int i = parent + 1; i < rig.bones_size(); ++i) {
     const v1::Bone& bone = rig.bones(i);
     if ((bone.has_parent() ? static_cast<int>(bone.parent()) : -1) != parent) continue;
-    table->Add({std::string(2 * depth, ' ') + bone.name()});
+    table->Add({std::string(2 * depth, ' ') + bone.name(), bone.role()});
     AddBoneRows(rig, i, depth + 1, table);
   }
 }
@@ -45,7 +48,9 @@ void AddBoneRows(const v1::Rig& rig, int parent, size_t depth, Table* table) {
 void PrintRig(const v1::Rig& rig) {
   Table bones;
   AddBoneRows(rig, -1, 0, &bones);
-  PrintLine(Counted(rig.bones_size(), "bone"));
+  const bool has_roles =
+      std::ranges::any_of(rig.bones(), [](const v1::Bone& bone) { return !bone.role().empty(); });
+  PrintLine(Counted(rig.bones_size(), "bone") + (has_roles ? ", with their roles" : ""));
   PrintLine(bones.ToString(2));
 
   Table clips({"NAME", "SECONDS", "TRACKS", "CURVES"});
@@ -73,7 +78,7 @@ absl::Status RunInfo(const InfoFlags& flags) {
 void AddInfoCommand(CLI::App& parent) {
   CLI::App& command =
       AddCommand(parent, {.name = "info",
-                          .summary = "List an asset's bones and clips",
+                          .summary = "List an asset's bones, their roles and its clips",
                           .examples = {"info hero.glb", "info hero.glb extra_clips.fbx --json"}});
   const auto flags = std::make_shared<InfoFlags>();
   AddAssetsArgument(command, flags->files);

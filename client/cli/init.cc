@@ -11,6 +11,7 @@
 #include "client/import/folders.h"
 #include "client/render/file_schema.h"
 #include "client/render/table.h"
+#include "client/starter/clip_choice.h"
 #include "client/starter/starter.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
@@ -63,6 +64,11 @@ std::string PathFrom(const std::filesystem::path& folder, const std::filesystem:
   const std::filesystem::path to = real(file.parent_path()) / file.filename();
   const auto shared = std::ranges::mismatch(from, to).in1;
   return std::distance(from.begin(), shared) > 1 ? to.lexically_relative(from) : to;
+}
+
+absl::Status NotUtf8(const std::filesystem::path& path) {
+  return absl::InvalidArgumentError(path.string() +
+                                    ": a scenario can name only paths that are UTF-8; rename it");
 }
 
 bool IsTaken(const std::filesystem::path& path) {
@@ -131,11 +137,15 @@ absl::Status RunInit(const InitFlags& flags) {
                          .import = WithImportFlags(flags.import, {.meshes = true})};
   for (const std::filesystem::path& asset : assets) {
     sources.assets.push_back(PathFrom(folder, asset));
-    if (IsUtf8(sources.assets.back()) && IsUtf8(name)) continue;
-    return absl::InvalidArgumentError(asset.string() +
-                                      ": a scenario can name only paths that are UTF-8; rename it");
+    if (!IsUtf8(sources.assets.back()) || !IsUtf8(name)) return NotUtf8(asset);
   }
-  POSEWIRE_ASSIGN_OR_RETURN(const ImportedRig imported, ImportAndTell(assets, sources.import));
+  POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported, ImportAssets(assets, sources.import));
+  PrepareRawClips(sources.assets, sources.import, imported);
+  TellOfImport(imported);
+  for (std::filesystem::path& map : sources.import.role_maps) {
+    if (!IsUtf8(PathFrom(folder, map))) return NotUtf8(map);
+    map = PathFrom(folder, map);
+  }
   POSEWIRE_ASSIGN_OR_RETURN(const Starter starter, MakeStarter(imported, sources));
 
   std::vector<StarterFile> files = {{graph, starter.graph}, {scenario, starter.scenario}};
@@ -166,8 +176,9 @@ void AddInitCommand(CLI::App& parent) {
        .details =
            "It writes NAME.yaml, NAME.scenario.yaml and the schemas that give editors "
            "completion. Clips named like an idle, a walk and a run are blended by speed, and "
-           "the others become montages.",
+           "the others become montages. Raw motion capture is moved to the origin and looped.",
        .examples = {"init knight.glb", "init mixamo-downloads --name soldier --out animation",
+                    "init body.glb takes",
                     "init mocap.bvh --unit 0.0254 --import-clip walk=mocap@1.2:2.35"}});
   const auto flags = std::make_shared<InitFlags>();
   AddArgument(command, "FILE", flags->files,

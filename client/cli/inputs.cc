@@ -35,8 +35,8 @@ absl::StatusOr<ClipCut> ParseClipCut(const std::string& written) {
 
 void AddAssetsArgument(CLI::App& command, std::vector<std::filesystem::path>& files) {
   AddArgument(command, "FILE", files,
-              "glTF, GLB, FBX, BVH or Collada. The first gives the skeleton, and the clips of "
-              "the others match it by bone name")
+              "glTF, VRM, FBX, BVH or Collada. The first gives the skeleton, and the clips of "
+              "the others are fitted to it")
       ->required();
 }
 
@@ -54,6 +54,13 @@ void AddImportClipOption(CLI::App& command, ImportFlags& flags) {
             "Repeat it for more")
       ->check(
           [](const std::string& cut) { return std::string(ParseClipCut(cut).status().message()); });
+  AddOption(command, "--roles", "FILE", flags.role_maps,
+            "A map of bones' roles, for a skeleton whose roles are not found. Repeat it for more");
+  AddOption(command, "--capture", "CLIP", flags.captures,
+            "Moves a take of raw motion capture to the origin, and gives it a root track and foot "
+            "contacts. Repeat it for more");
+  AddOption(command, "--capture-loop", "CLIP", flags.looped_captures,
+            "The same, and cuts it to one closed cycle");
 }
 
 ImportOptions WithImportFlags(const ImportFlags& flags, ImportOptions options) {
@@ -62,6 +69,13 @@ ImportOptions WithImportFlags(const ImportFlags& flags, ImportOptions options) {
   if (flags.up_axis == "y") options.up_axis = UpAxis::kY;
   if (flags.up_axis == "z") options.up_axis = UpAxis::kZ;
   for (const std::string& cut : flags.clips) options.clips.push_back(*ParseClipCut(cut));
+  options.role_maps.insert(options.role_maps.begin(), flags.role_maps.begin(),
+                           flags.role_maps.end());
+  for (const std::string& clip : flags.captures) options.captures.push_back({clip});
+  for (const std::string& clip : flags.looped_captures) options.captures.push_back({clip, true});
+  options.retarget_progress = [](const std::filesystem::path& file, size_t index, size_t count) {
+    if (count > 1) ShowProgress("Retargeting " + file.filename().string(), index, count);
+  };
   options.progress = [](const std::filesystem::path& file, size_t index, size_t count) {
     ShowProgress("Reading " + file.filename().string(), index, count);
   };

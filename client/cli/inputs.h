@@ -17,10 +17,14 @@ struct ImportFlags {
   std::string up_axis;
   // As written, and known to parse.
   std::vector<std::string> clips;
+  std::vector<std::filesystem::path> role_maps;
+  std::vector<std::string> captures;
+  std::vector<std::string> looped_captures;
 };
 
 void AddAssetsArgument(CLI::App& command, std::vector<std::filesystem::path>& files);
 void AddUnitAndAxisOptions(CLI::App& command, ImportFlags& flags);
+// Those that make, change or fit clips.
 void AddImportClipOption(CLI::App& command, ImportFlags& flags);
 
 // `options` with the flags applied, and with progress shown.

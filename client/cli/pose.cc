@@ -44,8 +44,13 @@ absl::Status KeepOnlyClip(const std::string& name, v1::Rig* rig) {
 
 absl::Status CheckBoneFlags(const PoseFlags& flags, const v1::Rig& rig) {
   NameTable bones;
-  for (const v1::Bone& bone : rig.bones()) bones.Add(bone.name());
+  std::vector<std::string> roles;
+  for (const v1::Bone& bone : rig.bones()) {
+    bones.Add(bone.name());
+    roles.push_back(bone.role());
+  }
   bones.AcceptBareBoneNames();
+  bones.SetRoles(std::move(roles));
   for (const std::string& name : flags.bones) {
     if (!FindName(bones, name))
       return InvalidField("--bone", UnknownName("bone", name, bones.names()));

@@ -1,2 +1,2 @@
 posewire_library(client_import_bvh client_import_collada client_import_fbx client_import_gltf
-  proto_asset_reader)
+  client_mocap client_retarget client_text proto_asset_reader)

@@ -4,6 +4,7 @@
 #include "client/import/common/scene.h"
 #include "client/import/isolation.h"
 #include "core/base/messages.h"
+#include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -17,7 +18,29 @@ absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> 
   }
   POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported, ReadAssetsApart(files, options));
   POSEWIRE_RETURN_IF_ERROR(CutClips(options.clips, imported.rig));
+  POSEWIRE_RETURN_IF_ERROR(PrepareCaptures(options.captures, imported));
   return imported;
+}
+
+absl::Status PrepareCaptures(std::span<const CaptureSpec> captures, ImportedRig& imported) {
+  if (!captures.empty() && AddRootBone(imported.rig)) {
+    for (Mesh& mesh : imported.meshes) {
+      for (Mesh::Joint& joint : mesh.joints) ++joint.bone;
+    }
+    imported.notes.push_back("added the bone " + Quoted(imported.rig.bones(0).name()) +
+                             " to carry the travel of the captures");
+  }
+  NameTable done;
+  for (size_t i = 0; i < captures.size(); ++i) {
+    const std::string path = ItemPath("captures", i);
+    if (!done.Add(captures[i].clip)) {
+      return InvalidField(path + ".clip", Quoted(captures[i].clip) + " is given twice");
+    }
+    const absl::StatusOr<std::string> note = PrepareCapture(captures[i], imported.rig);
+    if (!note.ok()) return Within(path, note.status());
+    if (!note->empty()) imported.notes.push_back(*note);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace posewire

@@ -1,10 +1,11 @@
-// The child's arguments are the subcommand, the options and the files. It answers with the reports
-// of proto/asset_reader.proto.
+// The child's arguments are the subcommand, the options, the role maps and the files. It answers
+// with the reports of proto/asset_reader.proto.
 #include "client/import/isolation.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -22,7 +23,7 @@ namespace posewire {
 namespace {
 
 constexpr std::string_view kReaderSubcommand = "read-assets";
-constexpr size_t kOptionCount = 3;
+constexpr size_t kOptionCount = 4;
 
 // Whether this program's main() offers the subcommand.
 constinit bool has_reader_subcommand = false;
@@ -33,7 +34,8 @@ std::vector<std::string> ChildArguments(std::span<const std::filesystem::path> f
       std::string(kReaderSubcommand),
       options.metres_per_unit ? absl::StrFormat("%.17g", *options.metres_per_unit) : "",
       options.up_axis ? absl::StrCat(static_cast<int>(*options.up_axis)) : "",
-      options.meshes ? "meshes" : ""};
+      options.meshes ? "meshes" : "", absl::StrCat(options.role_maps.size())};
+  for (const std::filesystem::path& map : options.role_maps) arguments.push_back(map.string());
   for (const std::filesystem::path& file : files) arguments.push_back(file.string());
   return arguments;
 }
@@ -49,7 +51,17 @@ void ReadForParent(std::span<char*> arguments) {
     SendToParent(report.SerializeAsString());
     RenewAllowance();
   };
-  const std::vector<std::filesystem::path> files(arguments.begin() + kOptionCount, arguments.end());
+  options.retarget_progress = [](const std::filesystem::path&, size_t index, size_t count) {
+    asset_reader::Report report;
+    report.mutable_next_clip()->set_index(index);
+    report.mutable_next_clip()->set_count(count);
+    SendToParent(report.SerializeAsString());
+  };
+  const std::span<char*> paths = arguments.subspan(kOptionCount);
+  const auto maps =
+      std::clamp<ptrdiff_t>(std::strtol(arguments[3], nullptr, 10), 0, std::ssize(paths) - 1);
+  options.role_maps.assign(paths.begin(), paths.begin() + maps);
+  const std::vector<std::filesystem::path> files(paths.begin() + maps, paths.end());
   EnforceAllowance();
   absl::StatusOr<ImportedRig> imported = ReadAssets(files, options);
   EndAllowance();
@@ -90,6 +102,9 @@ Attempt AskChild(std::span<const std::filesystem::path> files, const ImportOptio
     if (report.has_next_file() && next_file < files.size()) {
       attempt.file = next_file++;
       if (options.progress) options.progress(files[attempt.file], attempt.file, files.size());
+    } else if (report.has_next_clip() && options.retarget_progress) {
+      options.retarget_progress(files[attempt.file], report.next_clip().index(),
+                                report.next_clip().count());
     } else if (report.has_result()) {
       std::optional<ImportedRig> imported = FromResultMessage(std::move(*report.mutable_result()));
       if (imported) attempt.answer.emplace(*std::move(imported));

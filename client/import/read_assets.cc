@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <unordered_set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "client/import/bvh/reader.h"
 #include "client/import/collada/reader.h"
+#include "client/import/common/allowance.h"
 #include "client/import/common/bones.h"
 #include "client/import/common/file.h"
 #include "client/import/fbx/reader.h"
+#include "client/import/fitting.h"
 #include "client/import/gltf/reader.h"
-#include "client/import/retarget.h"
+#include "client/import/gltf/vrm.h"
+#include "client/import/scene_roles.h"
 #include "client/import/units.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
@@ -28,8 +32,9 @@ struct Format {
 };
 
 constexpr std::array kFormats = {
-    Format{".glb", ReadGltf}, Format{".gltf", ReadGltf}, Format{".vrm", ReadGltf},
-    Format{".fbx", ReadFbx},  Format{".bvh", ReadBvh},   Format{".dae", ReadCollada},
+    Format{".glb", ReadGltf},    Format{".gltf", ReadGltf}, Format{".vrm", ReadGltf},
+    Format{".vrma", ReadGltf},   Format{".fbx", ReadFbx},   Format{".bvh", ReadBvh},
+    Format{".dae", ReadCollada},
 };
 
 const Format* FormatOf(const std::filesystem::path& path) {
@@ -96,15 +101,21 @@ absl::Status CheckNamesAreUtf8(const Scene& scene) {
 // Builds a rig from files given in turn.
 class RigImporter {
  public:
-  explicit RigImporter(AssetByteSource source) : source_(source) {}
+  RigImporter(AssetByteSource source, RoleAssigner& roles) : source_(source), roles_(roles) {}
 
-  absl::Status Add(const std::filesystem::path& path, const ImportOptions& options) {
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene, Read(path, options));
-    if (!first()) {
-      POSEWIRE_RETURN_IF_ERROR(Retarget(skeleton_, scene));
-      // That may have scaled its keys, and their bones are now the skeleton's.
+  // `more` says that further files follow.
+  absl::Status Add(const std::filesystem::path& path, const ImportOptions& options, bool more) {
+    POSEWIRE_ASSIGN_OR_RETURN(Asset asset, Read(path, options));
+    Scene& scene = asset.scene;
+    if (fitter_) {
+      POSEWIRE_RETURN_IF_ERROR(fitter_->Fit(asset, [&](size_t index, size_t count) {
+        if (options.retarget_progress) options.retarget_progress(path, index, count);
+      }));
+      // That has changed its keys, and their bones are now the skeleton's.
       scene.nodes = skeleton_.nodes;
       POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
+    } else if (more) {
+      fitter_.emplace(asset);
     }
     for (v1::Clip& clip : scene.clips) *result_.rig.add_clips() = std::move(clip);
     for (const std::string& warning : scene.warnings) {
@@ -124,6 +135,7 @@ class RigImporter {
     for (const SceneNode& node : skeleton_.nodes) {
       v1::Bone* bone = result_.rig.add_bones();
       bone->set_name(node.name);
+      bone->set_role(node.role);
       if (node.parent != kNoNode) bone->set_parent(node.parent);
       Write(node.rest.position, bone->mutable_position());
       Write(node.rest.rotation, bone->mutable_rotation());
@@ -135,24 +147,34 @@ class RigImporter {
  private:
   bool first() const { return skeleton_.nodes.empty(); }
 
-  absl::StatusOr<Scene> Read(const std::filesystem::path& path, const ImportOptions& options) {
+  absl::StatusOr<Asset> Read(const std::filesystem::path& path, const ImportOptions& options) {
     POSEWIRE_ASSIGN_OR_RETURN(const std::string bytes, source_(path));
     const Format* format = FormatOf(path);
     if (format == nullptr) {
-      return BadAsset("not a known kind of asset; expected .glb, .gltf, .fbx, .bvh or .dae");
+      return BadAsset(
+          "not a known kind of asset; expected .glb, .gltf, .fbx, .bvh, .dae, .vrm or .vrma");
     }
     if (bytes.empty()) return BadAsset("the file is empty");
     POSEWIRE_ASSIGN_OR_RETURN(Scene scene,
                               format->read({path, bytes, options.meshes && first(), source_}));
+    if (format->read == ReadGltf) POSEWIRE_RETURN_IF_ERROR(ApplyVrm(bytes, scene));
     POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
-    ConvertUnits(options, scene);
+    // The rest is no reader's work, and takes time by the clips' lengths instead of the file's
+    // size.
+    EndAllowance();
     NameClips(path.stem().string(), clip_names_, scene);
     POSEWIRE_RETURN_IF_ERROR(CheckNamesAreUtf8(scene));
     POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
-    return scene;
+    RoleSearch roles = roles_.Assign(path, scene);
+    POSEWIRE_RETURN_IF_ERROR(ConvertUnit(options, roles, scene));
+    ConvertAxes(options, scene);
+    POSEWIRE_RETURN_IF_ERROR(CheckNumbers(scene));
+    return Asset{std::move(scene), std::move(roles), format->read == ReadBvh};
   }
 
   AssetByteSource source_;
+  RoleAssigner& roles_;
+  std::optional<ClipFitter> fitter_;
   Scene skeleton_;
   std::unordered_set<std::string> clip_names_;
   ImportedRig result_;
@@ -169,15 +191,25 @@ absl::Status InAsset(const std::filesystem::path& path, const absl::Status& stat
 absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
                                        const ImportOptions& options, AssetByteSource source) {
   const bool any_bvh = std::ranges::any_of(files, IsBvh);
-  const ImportOptions as_stated{.meshes = options.meshes};
-  RigImporter importer(source);
+  const ImportOptions as_stated{.meshes = options.meshes,
+                                .retarget_progress = options.retarget_progress};
+  RoleAssigner roles;
+  POSEWIRE_RETURN_IF_ERROR(roles.LoadMaps(options.role_maps, source));
+  RigImporter importer(source, roles);
   for (size_t i = 0; i < files.size(); ++i) {
     if (options.progress) options.progress(files[i], i, files.size());
     const ImportOptions& own = any_bvh && !IsBvh(files[i]) ? as_stated : options;
-    if (const absl::Status status = importer.Add(files[i], own); !status.ok()) {
-      return InAsset(files[i], status);
+    absl::Status status = importer.Add(files[i], own, i + 1 < files.size());
+    if (status.ok()) continue;
+    // A slip in a role map may be the cause.
+    if (const absl::Status unused = roles.CheckAllUsed(); !unused.ok() && i > 0) {
+      v1::Error error = ToError(status);
+      error.set_message(error.message() + "\nSo far, " + ToError(unused).message());
+      status = FromError(error);
     }
+    return InAsset(files[i], status);
   }
+  POSEWIRE_RETURN_IF_ERROR(roles.CheckAllUsed());
   ImportedRig imported = std::move(importer).Finish();
   if (const absl::Status status = CheckCompoundScale(imported.rig); !status.ok()) {
     return InAsset(files[0], BadAsset(ToError(status).message()));

@@ -10,7 +10,8 @@
 
 namespace posewire {
 
-// In this process. The options have been checked, and their `clips` are left to the caller.
+// In this process. The options have been checked, and their `clips` and `captures` are left to the
+// caller.
 absl::StatusOr<ImportedRig> ReadAssets(std::span<const std::filesystem::path> files,
                                        const ImportOptions& options,
                                        AssetByteSource source = ReadAssetBytes);

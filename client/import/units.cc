@@ -1,9 +1,16 @@
 #include "client/import/units.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/import/scene_roles.h"
+#include "core/base/status.h"
 #include "core/runtime/math/decompose.h"
 
 namespace posewire {
@@ -40,16 +47,51 @@ void TurnRoots(const Affine& turn, Scene& scene) {
   }
 }
 
-// The longest side of the bones' bounds at rest.
-double Span(const Scene& scene) {
-  Vec3 least = RestInScene(scene, 0).position;
-  Vec3 most = least;
-  for (int node = 0; node < std::ssize(scene.nodes); ++node) {
-    const Vec3 position = RestInScene(scene, node).position;
-    least = Min(least, position);
-    most = Max(most, position);
+// The longest side of the bounds of any one tree of bones. Two roots may stand far apart.
+double Span(const Armature& armature, std::span<const Vec3> at) {
+  std::vector<Vec3> least(at.begin(), at.end());
+  std::vector<Vec3> most = least;
+  double span = 0;
+  for (int bone = armature.size() - 1; bone >= 0; --bone) {
+    span = std::max(span, LargestMagnitude(most[bone] - least[bone]));
+    const int parent = armature.parent(bone);
+    if (parent == kNoBone) continue;
+    least[parent] = Min(least[parent], least[bone]);
+    most[parent] = Max(most[parent], most[bone]);
   }
-  return LargestMagnitude(most - least);
+  return span;
+}
+
+absl::StatusOr<double> GuessUnit(const RoleSearch& roles, Scene& scene) {
+  constexpr double kLargestInMetres = 5;
+  constexpr double kUsualHeight = 1.7;
+  // Decimetres, CMU's unit, inches, centimetres and millimetres.
+  constexpr std::array kUnits = {0.1, 0.0254 / 0.45, 0.0254, 0.01, 0.001};
+  const Armature armature = ArmatureOf(scene);
+  const std::vector<Vec3> at = armature.Positions(armature.skeleton.rest);
+  const bool humanoid = roles.fault.empty();
+  const double size = humanoid ? roles.body.Height(at) : Span(armature, at);
+  if (size <= kLargestInMetres) {
+    scene.notes.push_back(absl::StrFormat(
+        "the format states no unit or up axis; read as metres, the skeleton spans %.3g m", size));
+    return 1;
+  }
+  const auto misfit = [&](double unit) {
+    return std::max(size * unit / kUsualHeight, kUsualHeight / (size * unit));
+  };
+  const double unit = std::ranges::min(kUnits, {}, misfit);
+  if (!humanoid || misfit(unit) > 1.6) {
+    return BadAsset(absl::StrFormat(
+        "the format states no unit, and in metres the skeleton would span %.3g m; give the unit "
+        "with --unit, or `import: {unit}` in a scenario: 0.01 for centimetres, or 1 for metres",
+        size));
+  }
+  scene.notes.push_back(
+      absl::StrFormat("the format states no unit; in units of %.3g m this humanoid is about %.2f m "
+                      "tall, so that is "
+                      "used. --unit gives another",
+                      unit, size * unit));
+  return unit;
 }
 
 std::string DescribeTurn(const Affine& turn) {
@@ -69,17 +111,20 @@ Affine TurnToYUp(UpAxis axis) {
   return {};
 }
 
-void ConvertUnits(const ImportOptions& options, Scene& scene) {
-  if (!options.metres_per_unit && !scene.metres_per_unit) {
-    scene.notes.push_back(absl::StrFormat(
-        "the format states no unit or up axis; read as metres, the skeleton spans %.3g m",
-        Span(scene)));
+absl::Status ConvertUnit(const ImportOptions& options, const RoleSearch& roles, Scene& scene) {
+  std::optional<double> unit =
+      options.metres_per_unit ? options.metres_per_unit : scene.metres_per_unit;
+  if (!unit) {
+    POSEWIRE_ASSIGN_OR_RETURN(unit, GuessUnit(roles, scene));
   }
-  const double unit = options.metres_per_unit.value_or(scene.metres_per_unit.value_or(1));
-  if (unit != 1) {
-    ScaleLengths(unit, scene);
-    scene.notes.push_back(absl::StrCat("converted from units of ", unit, " m to metres"));
+  if (*unit != 1) {
+    ScaleLengths(*unit, scene);
+    scene.notes.push_back(absl::StrCat("converted from units of ", *unit, " m to metres"));
   }
+  return absl::OkStatus();
+}
+
+void ConvertAxes(const ImportOptions& options, Scene& scene) {
   const Affine turn = options.up_axis ? TurnToYUp(*options.up_axis) : scene.to_y_up;
   if (turn.x.x < 0.5 || turn.y.y < 0.5 || turn.z.z < 0.5) {
     TurnRoots(turn, scene);

@@ -67,9 +67,16 @@ std::string ClipsText(const StarterPlan& plan) {
                                         : "What the graph adds to clips. Markers stand where the "
                                           "feet land, and keep gaits in step while they blend; "
                                           "notifies come to the game as events.");
-  text += plan.gaits.empty() ? "# clips:\n" : "clips:\n";
+  const bool none = plan.gaits.empty() && plan.captures.empty();
+  text += none ? "# clips:\n" : "clips:\n";
   for (const Gait& gait : plan.gaits) text += GaitNotes(gait);
-  const std::string margin = plan.gaits.empty() ? "#   " : "  # ";
+  if (!plan.captures.empty())
+    text += "  # These takes move the character, and not just its pose.\n";
+  for (const std::string& clip : plan.captures) {
+    text +=
+        absl::Substitute("  - {name: $0, root_motion: {bone: $1}}\n", Yaml(clip), Yaml(plan.root));
+  }
+  const std::string margin = none ? "#   " : "  # ";
   return absl::StrCat(text, margin, "- {name: punch, source: long_take, start: 1.2, end: 1.9,\n",
                       margin, "   notifies: [{name: damage, time: 0.3, duration: 0.2}]}\n");
 }

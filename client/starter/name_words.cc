@@ -4,20 +4,13 @@
 
 #include "absl/strings/ascii.h"
 #include "core/base/names.h"
+#include "core/compiler/rig/name_parts.h"
 
 namespace posewire {
 
 NameWords::NameWords(std::string_view name) {
-  name = BareBoneName(name.substr(name.rfind('|') + 1));
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (!absl::ascii_isalpha(name[i])) continue;
-    const bool after_letter = i > 0 && absl::ascii_isalpha(name[i - 1]);
-    // As in `leftFoot` and `LFoot`.
-    const bool capitalised = after_letter && absl::ascii_isupper(name[i]) &&
-                             (absl::ascii_islower(name[i - 1]) ||
-                              (i + 1 < name.size() && absl::ascii_islower(name[i + 1])));
-    if (!after_letter || capitalised) words_.emplace_back();
-    words_.back() += absl::ascii_tolower(name[i]);
+  for (const std::string_view word : SplitWords(BareBoneName(name.substr(name.rfind('|') + 1)))) {
+    words_.push_back(absl::AsciiStrToLower(std::string(word)));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "client/starter/clip_choice.h"
 #include "client/starter/name_words.h"
 #include "core/base/messages.h"
 #include "core/base/status.h"
@@ -11,8 +12,6 @@
 namespace posewire {
 namespace {
 
-// A shorter clip is a pose, such as the two frames of a Mixamo character's own file.
-constexpr double kShortestMotion = 0.1;
 // Every montage's clip is packed whenever the graph is compiled.
 constexpr size_t kMostMontages = 100;
 constexpr double kMostMontageSeconds = 300;
@@ -20,25 +19,6 @@ constexpr size_t kMostHitboxes = 1024;
 // Metres a second, for a person.
 constexpr double kUsualWalk = 1.4;
 constexpr double kUsualRun = 4;
-
-// The clip whose name has one of the words, and the fewest others. Earlier words are preferred.
-std::optional<int> FindClip(const Rig& rig, std::initializer_list<std::string_view> wanted) {
-  std::optional<std::tuple<size_t, size_t, int>> best;
-  for (int clip = 0; clip < rig.clip_names().size(); ++clip) {
-    const NameWords words(rig.clip_names()[clip]);
-    const auto* word =
-        std::ranges::find_if(wanted, [&](std::string_view one) { return words.HasAny({one}); });
-    if (word == wanted.end() ||
-        words.HasAny({"back", "backward", "backwards", "bwd", "left", "right", "strafe", "turn",
-                      "start", "stop", "to", "jump", "crouch", "sit", "lie", "swim", "death"})) {
-      continue;
-    }
-    const size_t plain = words.HasAny({"forward", "fwd"}) ? 1 : 0;
-    const std::tuple rank(words.size() - plain, static_cast<size_t>(word - wanted.begin()), clip);
-    if (!best || rank < *best) best = rank;
-  }
-  return best ? std::optional(std::get<int>(*best)) : std::nullopt;
-}
 
 Vec3 CentreAtRest(const Rig& rig, int bone, const v1::Hitbox& hitbox) {
   return TransformPoint(ModelMatrix(rig.skeleton(), rig.skeleton().rest, bone), CentreOf(hitbox));
@@ -71,8 +51,11 @@ Body PlanBody(const ImportedRig& imported, const Rig& rig, StarterPlan& plan) {
   if (const double span = LargestMagnitude(most - least); span > 1e-6) body.size = span;
   plan.size = body.size;
 
-  const auto head = std::ranges::find_if(
-      hitboxes, [](const v1::Hitbox& hitbox) { return NameWords(hitbox.bone()).HasAny({"head"}); });
+  const std::optional<int> head_bone = rig.bone_names().FindRole("head");
+  const std::string head_by_role = head_bone ? rig.bone_names()[*head_bone] : "";
+  const auto head = std::ranges::find_if(hitboxes, [&](const v1::Hitbox& hitbox) {
+    return hitbox.bone() == head_by_role || NameWords(hitbox.bone()).HasAny({"head"});
+  });
   plan.target_is_head = head != hitboxes.end();
   plan.target = plan.target_is_head
                     ? head - hitboxes.begin()
@@ -81,9 +64,7 @@ Body PlanBody(const ImportedRig& imported, const Rig& rig, StarterPlan& plan) {
   return body;
 }
 
-std::optional<Gait> FindGait(const Rig& rig, const Body& body,
-                             std::initializer_list<std::string_view> words) {
-  const std::optional<int> clip = FindClip(rig, words);
+std::optional<Gait> MeasureGait(const Rig& rig, const Body& body, std::optional<int> clip) {
   if (!clip || ToSeconds(rig.clip(*clip).length) < kShortestMotion) return std::nullopt;
   Stride stride = MeasureStride(rig, body, rig.clip(*clip));
   return Gait{.clip = rig.clip_names()[*clip],
@@ -95,8 +76,9 @@ std::optional<Gait> FindGait(const Rig& rig, const Body& body,
 }
 
 std::vector<Gait> PlanGaits(const Rig& rig, const Body& body) {
-  std::optional<Gait> walk = FindGait(rig, body, {"walk", "walking"});
-  std::optional<Gait> run = FindGait(rig, body, {"run", "running", "jog", "jogging", "sprint"});
+  const LoopingClips clips = FindLoopingClips(rig.clip_names());
+  std::optional<Gait> walk = MeasureGait(rig, body, clips.walk);
+  std::optional<Gait> run = MeasureGait(rig, body, clips.run);
   std::vector<Gait> gaits;
   if (walk) {
     const double guess = run && run->measured ? run->speed * kUsualWalk / kUsualRun : kUsualWalk;
@@ -118,7 +100,7 @@ void PlanClips(const Rig& rig, StarterPlan& plan) {
   };
   const auto moves = [&](int clip) { return ToSeconds(rig.clip(clip).length) >= kShortestMotion; };
   plan.has_clips = names.size() > 0;
-  if (const auto idle = FindClip(rig, {"idle", "stand", "standing"}); idle && !is_gait(*idle)) {
+  if (const auto idle = FindLoopingClips(names).idle; idle && !is_gait(*idle)) {
     plan.idle = names[*idle];
   }
   for (int clip = 0; clip < names.size() && plan.idle.empty() && plan.gaits.empty(); ++clip) {
@@ -148,6 +130,18 @@ absl::StatusOr<StarterPlan> PlanStarter(const ImportedRig& imported) {
   StarterPlan plan;
   plan.gaits = PlanGaits(*rig, PlanBody(imported, *rig, plan));
   PlanClips(*rig, plan);
+  const std::optional<int> root = rig->bone_names().FindRole("root");
+  std::vector<std::string> played = plan.montages;
+  played.push_back(plan.idle);
+  for (const std::string& name : played) {
+    const std::optional<int> clip = rig->clip_names().Find(name);
+    if (!root || !clip ||
+        std::ranges::count(rig->clip(*clip).curves, kContactCurves[0], &SourceCurve::name) == 0) {
+      continue;
+    }
+    plan.root = rig->bone_names()[*root];
+    plan.captures.push_back(name);
+  }
   return plan;
 }
 

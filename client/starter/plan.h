@@ -31,6 +31,10 @@ struct StarterPlan {
   std::vector<std::string> montages;
   // Still poses, and clips past the number that a first graph should play.
   std::vector<std::string> unused;
+  // Those of the idle and the montages that are prepared captures, and the bone that they travel
+  // by.
+  std::vector<std::string> captures;
+  std::string root;
 
   // Never empty.
   HitboxProposal proposal;

@@ -38,10 +38,16 @@ std::string SourcesText(const StarterSources& sources) {
     clips.push_back(clip);
   }
   if (!options.clips.empty()) import["clips"] = clips;
-  if (options.metres_per_unit || options.up_axis || !options.clips.empty()) top["import"] = import;
+  for (const std::filesystem::path& map : options.role_maps)
+    import["roles"].push_back(map.string());
+  for (const CaptureSpec& capture : options.captures) {
+    text::Json written = {{"clip", capture.clip}};
+    if (capture.loop) written["loop"] = true;
+    import["captures"].push_back(written);
+  }
+  if (!import.empty()) top["import"] = import;
   top["graph"] = sources.graph;
-  return "\n# The first asset gives the skeleton. The clips of the others match it by bone "
-         "name.\n" +
+  return "\n# The first asset gives the skeleton. The clips of the others are fitted to it.\n" +
          text::YamlDocument(top);
 }
 

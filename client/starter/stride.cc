@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "client/mocap/capture.h"
 #include "client/starter/name_words.h"
 
 namespace posewire {
@@ -64,6 +65,7 @@ std::optional<int> TravelBone(const Skeleton& skeleton, const Body& body,
 }
 
 std::optional<int> FindFoot(const Rig& rig, bool left) {
+  if (const auto foot = rig.bone_names().FindRole(left ? "left_foot" : "right_foot")) return foot;
   for (int bone = 0; bone < rig.bone_names().size(); ++bone) {
     const NameWords words(rig.bone_names()[bone]);
     if (words.HasAny({"foot", "ankle"}) &&
@@ -150,6 +152,30 @@ std::vector<size_t> Landings(const Path& foot, const Vec3& ahead, const Body& bo
   return landings;
 }
 
+// In order of time; none unless the feet take turns.
+std::vector<Footfall> InTurn(std::vector<Footfall> footfalls) {
+  std::ranges::sort(footfalls, {}, &Footfall::seconds);
+  for (size_t i = 0; i < footfalls.size(); ++i) {
+    const Footfall& next = footfalls[(i + 1) % footfalls.size()];
+    if (next.left == footfalls[i].left || next.seconds == footfalls[i].seconds) return {};
+  }
+  return footfalls;
+}
+
+// Where a prepared capture's contact curves rise.
+std::vector<Footfall> ContactFootfalls(const SourceClip& clip) {
+  std::vector<Footfall> footfalls;
+  for (const auto& [name, curve] : clip.curves) {
+    const bool left = name == kContactCurves[0];
+    for (size_t i = 1; (left || name == kContactCurves[1]) && i < curve.keys.size(); ++i) {
+      if (curve.keys[i - 1].value >= 0.5 || curve.keys[i].value < 0.5) continue;
+      const bool at_seam = FromSeconds(curve.keys[i].time) > clip.length - kSecond / 1000;
+      footfalls.push_back({left, at_seam ? 0 : curve.keys[i].time});
+    }
+  }
+  return InTurn(std::move(footfalls));
+}
+
 std::vector<Footfall> Footfalls(const std::array<Path, 2>& feet, const Vec3& ahead,
                                 const Body& body, double seconds_per_sample) {
   std::vector<Footfall> footfalls;
@@ -158,12 +184,7 @@ std::vector<Footfall> Footfalls(const std::array<Path, 2>& feet, const Vec3& ahe
       footfalls.push_back({left, static_cast<double>(sample) * seconds_per_sample});
     }
   }
-  std::ranges::sort(footfalls, {}, &Footfall::seconds);
-  for (size_t i = 0; i < footfalls.size(); ++i) {
-    const Footfall& next = footfalls[(i + 1) % footfalls.size()];
-    if (next.left == footfalls[i].left || next.seconds == footfalls[i].seconds) return {};
-  }
-  return footfalls;
+  return InTurn(std::move(footfalls));
 }
 
 }  // namespace
@@ -183,6 +204,8 @@ Stride MeasureStride(const Rig& rig, const Body& body, const SourceClip& clip) {
   const std::optional<int> left = FindFoot(rig, true);
   const std::optional<int> right = FindFoot(rig, false);
   if (!left || !right || !stride.seamless) return stride;
+  if (stride.travel_bone) stride.footfalls = ContactFootfalls(clip);
+  if (!stride.footfalls.empty()) return stride;
   const std::array feet = {PathOf(rig, clip, *left, travel), PathOf(rig, clip, *right, travel)};
   const double seconds_per_sample = seconds / static_cast<double>(feet[0].size());
 

@@ -33,7 +33,7 @@ struct Stride {
   std::vector<Footfall> footfalls;
 };
 
-// Feet are known by their bones' names.
+// Feet are known by their bones' roles or names.
 Stride MeasureStride(const Rig& rig, const Body& body, const SourceClip& clip);
 
 }  // namespace posewire

@@ -97,6 +97,10 @@ class ScenarioReader {
       options.clips.push_back({clip.name(), clip.source(), clip.start()});
       if (clip.has_end()) options.clips.back().end = clip.end();
     }
+    options.role_maps = Assets(import.roles(), path + ".roles");
+    for (const scenario::v1::Capture& capture : import.captures()) {
+      options.captures.push_back({capture.clip(), capture.loop()});
+    }
     return options;
   }
 
@@ -162,8 +166,13 @@ ImportOptions ImportOptionsOf(const ScenarioFile& file, const GraphFile& graph) 
   ImportOptions options = graph.import.value_or(file.import);
   options.meshes = file.import.meshes;
   options.progress = file.import.progress;
+  options.retarget_progress = file.import.retarget_progress;
   const bool other_assets = graph.assets != file.graphs.front().assets;
-  if (!graph.import && other_assets) options.clips.clear();
+  if (!graph.import && other_assets) {
+    options.clips.clear();
+    options.role_maps.clear();
+    options.captures.clear();
+  }
   return options;
 }
 

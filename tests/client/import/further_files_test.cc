@@ -93,12 +93,13 @@ TEST_F(FurtherFilesTest, MovesKeysUnderAnArmatureThatHoldsAUnitAndAxisChange) {
   EXPECT_THAT(imported.warnings, IsEmpty());
 }
 
-TEST_F(FurtherFilesTest, WarnsOfASkeletonInAnotherUnit) {
+TEST_F(FurtherFilesTest, FitsASkeletonInAnotherUnit) {
   const std::string hips = "{'name': 'Hips', 'children': [1]}, ";
   const ImportedRig imported =
       Import({Asset("m.glb", "a", hips + "{'name': 'Head', 'translation': [0, 0.5, 0]}"),
               Asset("cm.glb", "b", hips + "{'name': 'Head', 'translation': [0, 50, 0]}")});
-  EXPECT_THAT(imported.warnings, Says("100 times as long"));
+  EXPECT_THAT(PoseOfBone(imported.rig, "Head", 0, 1).position, IsAt(0.01, 0.52, 0.03));
+  EXPECT_THAT(imported.notes, Says("retargeted"));
 }
 
 }  // namespace

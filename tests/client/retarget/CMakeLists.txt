@@ -1,0 +1,1 @@
+posewire_test(client_import client_starter tests_support tests_support_assets)
