@@ -117,6 +117,7 @@ ScenarioFile Sources::ReadText() {
   for (const GraphFile& graph : file.graphs) {
     Watch(graph.source->file());
     for (const fs::path& asset : graph.assets) Watch(asset);
+    for (const fs::path& map : ImportOptionsOf(file, graph).role_maps) Watch(map);
   }
   return file;
 }
