@@ -31,6 +31,8 @@ struct SceneNode {
   bool skinned = false;
   // It is never a bone, and nor are its ancestors and descendants. No clip moves it.
   bool excluded = false;
+  // As `Bone.role`. A reader sets it only where the file states it.
+  std::string role;
 };
 
 struct Scene {
