@@ -118,6 +118,12 @@ absl::StatusOr<RedisReply> RedisConnection::Evaluate(const char* script,
   return std::move(answer.reply);
 }
 
+absl::StatusOr<std::optional<RedisReply>> RedisConnection::TryCommand(
+    const std::vector<std::string>& words) {
+  POSEWIRE_ASSIGN_OR_RETURN(Answer answer, Ask(words));
+  return answer.error.empty() ? std::optional(std::move(answer.reply)) : std::nullopt;
+}
+
 bool RedisConnection::WasClosed() const {
   pollfd socket = {.fd = context_->fd, .events = POLLIN};
   return poll(&socket, 1, 0) != 0;
@@ -194,7 +200,8 @@ absl::Status RedisConnection::Explain(const std::string& error) const {
     return TooLargeToStore(place_, "the value is over its proto-max-bulk-len");
   }
   if (says("NOAUTH") || says("unauthenticated")) return StoreRefused(place_, "it needs a password");
-  if (says("NOPERM") || says("The user executing the script") || says("DENIED")) {
+  if (says("NOPERM") || says("The user executing the script") || says("ACL failure") ||
+      says("DENIED")) {
     return StoreRefused(place_, cause);
   }
   if (says("WRONGTYPE")) return StoreDamaged(place_, cause);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,9 @@ class RedisConnection {
   // Runs a script that takes no keys, first loading it if this Redis does not know it. After a
   // failure the connection must be dropped, since a late reply may still come.
   absl::StatusOr<RedisReply> Evaluate(const char* script, std::span<const std::string> arguments);
+
+  // Runs one command. Nothing if Redis refuses it.
+  absl::StatusOr<std::optional<RedisReply>> TryCommand(const std::vector<std::string>& words);
 
   // Whether Redis has closed it while it was idle. Does not block.
   bool WasClosed() const;
