@@ -45,6 +45,7 @@ struct Limits {
   uint64_t history_seconds = 60;
   uint64_t watchers = 1024;
   uint64_t watches_per_token = 8;
+  uint64_t recording_bytes = 10 * kGibibyte;
 
   // A server's program lowers these to suit its machine.
   uint64_t memory_bytes = kBoundlessBytes;
