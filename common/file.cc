@@ -112,18 +112,23 @@ absl::StatusOr<std::string> File::Read(uint64_t offset, uint64_t count) const {
 }
 
 absl::Status File::Append(std::string_view bytes) {
+  absl::Status status = Overwrite(size_, bytes);
+  if (status.ok()) {
+    size_ += bytes.size();
+  } else {
+    // If this fails too, readers find the file cut off and say so.
+    std::ignore = ftruncate(descriptor_, static_cast<off_t>(size_));
+  }
+  return status;
+}
+
+absl::Status File::Overwrite(uint64_t offset, std::string_view bytes) {
   for (size_t done = 0; done < bytes.size();) {
     const ssize_t put =
-        pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(size_ + done));
-    if (put < 0 && errno != EINTR) {
-      const std::error_code cause = LastError();
-      // If this fails too, readers find the file cut off and say so.
-      std::ignore = ftruncate(descriptor_, static_cast<off_t>(size_));
-      return FileError("write", path_, cause);
-    }
+        pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (put < 0 && errno != EINTR) return FileError("write", path_, LastError());
     done += std::max<ssize_t>(put, 0);
   }
-  size_ += bytes.size();
   return absl::OkStatus();
 }
 

@@ -45,6 +45,9 @@ class File {
   // All of it or none of it.
   absl::Status Append(std::string_view bytes);
 
+  // Replaces bytes that are already there.
+  absl::Status Overwrite(uint64_t offset, std::string_view bytes);
+
   // Waits until the disk has it.
   absl::Status Sync();
 

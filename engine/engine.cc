@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <type_traits>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -32,6 +33,18 @@ uint64_t IncarnationFor(const std::string& request_id) {
   // 53 bits are safe in any language, and it must not be 0.
   constexpr int kUnusedBits = 11;
   return (HashText(request_id.empty() ? MakeUpName("") : request_id) >> kUnusedBits) | 1U;
+}
+
+// SessionPersistence::Commit(), for a change that gives a reply.
+template <typename Change>
+std::invoke_result_t<Change> Committed(SessionPersistence& sessions, const Hosted& session,
+                                       Durability durability, const Change& change) {
+  std::invoke_result_t<Change> reply;
+  POSEWIRE_RETURN_IF_ERROR(sessions.Commit(session, durability, [&] {
+    reply = change();
+    return reply.status();
+  }));
+  return reply;
 }
 
 }  // namespace
@@ -117,7 +130,7 @@ absl::Status Engine::Step(const v1::StepRequest& request, v1::StepResponse* repl
     return session->Step(request, reply, timings);
   }
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, sessions_.Find(request.session()));
-  sessions_.Activate(session);
+  POSEWIRE_RETURN_IF_ERROR(sessions_.Activate(session));
   return session->Step(request, reply, timings);
 }
 
@@ -134,16 +147,17 @@ absl::StatusOr<v1::Inspection> Engine::Inspect(const v1::InspectRequest& request
 absl::StatusOr<v1::SessionInfo> Engine::SetClock(const v1::SetClockRequest& request) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
   POSEWIRE_RETURN_IF_ERROR(PrepareClock(request.tick_rate()));
-  absl::StatusOr<v1::SessionInfo> info = session->SetClock(request.tick_rate());
-  if (info.ok()) PersistNow(session);
-  return info;
+  if (request.tick_rate() > 0) POSEWIRE_RETURN_IF_ERROR(sessions_.Activate(session));
+  return Committed(sessions_, session, Durability::kCheckpoint,
+                   [&] { return session->SetClock(request.tick_rate()); });
 }
 
 absl::StatusOr<v1::QueueCommandsResponse> Engine::QueueCommands(
     const v1::QueueCommandsRequest& request) {
   POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, sessions_.Find(request.session()));
-  return session->Queue(request);
+  return Committed(sessions_, session, Durability::kJournal,
+                   [&] { return session->Queue(request); });
 }
 
 absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request) {
@@ -195,28 +209,27 @@ absl::StatusOr<v1::SessionInfo> Engine::RestoreSnapshot(const v1::RestoreSnapsho
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, old);
   if (session->incarnation() == incarnation) return session->Describe();
   session->Touch();
-  POSEWIRE_ASSIGN_OR_RETURN(v1::SessionInfo info,
-                            session->Replace(std::move(contents), request.request_id()));
-  host_.Tell(name, "session restored");
-  PersistNow(session);
-  return info;
+  POSEWIRE_RETURN_IF_ERROR(sessions_.Activate(session));
+  return Committed(sessions_, session, Durability::kCheckpoint, [&] {
+    auto info = session->Replace(std::move(contents), request.request_id());
+    if (info.ok()) host_.Tell(name, "session restored");
+    return info;
+  });
 }
 
 absl::StatusOr<v1::RecordingInfo> Engine::StartRecording(const v1::StartRecordingRequest& request) {
   POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
-  absl::StatusOr<v1::RecordingInfo> info =
-      session->StartRecording(request.recording(), request.request_id());
-  if (info.ok()) PersistNow(session);
-  return info;
+  return Committed(sessions_, session, Durability::kCheckpoint, [&] {
+    return session->StartRecording(request.recording(), request.request_id());
+  });
 }
 
 absl::StatusOr<v1::RecordingInfo> Engine::StopRecording(const v1::StopRecordingRequest& request) {
   POSEWIRE_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
-  absl::StatusOr<v1::RecordingInfo> info = session->StopRecording(request.request_id());
-  if (info.ok()) PersistNow(session);
-  return info;
+  return Committed(sessions_, session, Durability::kCheckpoint,
+                   [&] { return session->StopRecording(request.request_id()); });
 }
 
 Engine::Usage Engine::Measure() {
@@ -253,7 +266,5 @@ absl::StatusOr<Hosted> Engine::Find(const std::string& name, uint64_t min_sequen
                  absl::StrCat("is ", min_sequence, ", but session ", Quoted(name),
                               " stands at step ", info.sequence()));
 }
-
-void Engine::PersistNow(const Hosted& session) { sessions_.Checkpoint(session, 0).IgnoreError(); }
 
 }  // namespace posewire

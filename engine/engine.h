@@ -78,12 +78,15 @@ class Engine {
   absl::StatusOr<v1::RecordingInfo> StartRecording(const v1::StartRecordingRequest& request);
   absl::StatusOr<v1::RecordingInfo> StopRecording(const v1::StopRecordingRequest& request);
 
+  // As in SessionPersistence. A server asks before a call, to relay it there.
+  std::string OwnerOf(const std::string& session) { return sessions_.OwnerOf(session); }
+
   // Never waits for a session.
   Usage Measure();
 
   // Leaves every session to the persistence, finishes recordings and ends watches. Calls on
-  // sessions then fail with UNAVAILABLE.
-  void Drain() { sessions_.Drain(); }
+  // sessions then fail with UNAVAILABLE. Returns how many sessions the persistence failed to keep.
+  size_t Drain() { return sessions_.Drain(); }
 
   // Lets waiting jobs finish, and drains.
   void Stop();
@@ -92,8 +95,6 @@ class Engine {
   // Fails unless a clock can run at this rate, or it is 0.
   absl::Status PrepareClock(double tick_rate);
   absl::StatusOr<Hosted> Find(const std::string& name, uint64_t min_sequence);
-  // For a change that no client replays. If this fails, a later checkpoint will have it.
-  void PersistNow(const Hosted& session);
 
   Host& host_;
   SessionPersistence& sessions_;

@@ -34,11 +34,7 @@ absl::StatusOr<Hosted> InMemorySessions::Find(const std::string& name) {
 
 absl::StatusOr<v1::SessionInfo> InMemorySessions::Create(NewSession made) {
   const NameLock lock(table_, made.id.name);
-  POSEWIRE_RETURN_IF_ERROR(table_.CheckNotDraining());
-  if (const Hosted existing = table_.Find(made.id.name)) {
-    return existing->incarnation() == made.id.incarnation ? existing->Describe()
-                                                          : SessionExists(made.id.name);
-  }
+  if (auto answer = table_.AnswerIfTaken(made.id)) return *std::move(answer);
   const std::string recording = made.recording;
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session,
                             table_.Build(std::move(made), std::make_unique<ChangeListener>()));
@@ -77,11 +73,14 @@ absl::Status InMemorySessions::Release(const v1::ReleaseSessionRequest& /*reques
   return NoStore();
 }
 
-void InMemorySessions::Drain() {
-  for (const Hosted& session : table_.StartDraining()) {
+size_t InMemorySessions::Drain() {
+  table_.StartDraining();
+  table_.AwaitLockedNames();
+  for (const Hosted& session : table_.All()) {
     const NameLock lock(table_, session->name());
     table_.Remove(session, table_.CheckNotDraining());
   }
+  return 0;
 }
 
 absl::StatusOr<Hosted> InMemorySessions::FindLocked(const std::string& name) const {

@@ -14,18 +14,23 @@ class InMemorySessions final : public SessionPersistence {
                     HostedSession::Clock::time_point now);
 
   const SessionTable& table() const override { return table_; }
+  std::string OwnerOf(const std::string& /*name*/) override { return ""; }
   absl::StatusOr<Hosted> Find(const std::string& name) override;
   absl::StatusOr<Hosted> Seize(const std::string& name) override { return Find(name); }
   absl::StatusOr<v1::SessionInfo> Create(NewSession made) override;
   absl::Status Delete(const std::string& name) override;
   absl::StatusOr<v1::ListSessionsResponse> List(const v1::ListSessionsRequest& request) override;
   absl::Status Attach(const v1::StepRequest& request, v1::StepResponse* reply) override;
-  void Activate(const Hosted& /*session*/) override {}
+  absl::Status Activate(const Hosted& /*session*/) override { return absl::OkStatus(); }
+  absl::Status Commit(const Hosted& /*session*/, Durability /*durability*/,
+                      absl::FunctionRef<absl::Status()> change) override {
+    return change();
+  }
   absl::StatusOr<v1::CheckpointSessionResponse> Checkpoint(const Hosted& session,
                                                            uint64_t detach_epoch) override;
   absl::Status Release(const v1::ReleaseSessionRequest& request) override;
   std::chrono::nanoseconds CheckpointAge(const Hosted& /*session*/) const override { return {}; }
-  void Drain() override;
+  size_t Drain() override;
 
  private:
   using NameLock = SessionTable::NameLock;

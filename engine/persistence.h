@@ -5,11 +5,19 @@
 #include <cstdint>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/sessions/session_table.h"
 #include "posewire/v1/service.pb.h"
 
 namespace posewire {
+
+// How a change is made durable.
+enum class Durability : uint8_t {
+  // It tells its listener only of queued commands.
+  kJournal,
+  kCheckpoint,
+};
 
 // Decides which sessions are in an engine's memory, and what becomes of them beyond it. It follows
 // each one through the ChangeListener that it gave it. Thread-safe.
@@ -20,7 +28,10 @@ class SessionPersistence {
   // Those that are in memory.
   virtual const SessionTable& table() const = 0;
 
-  // The session, loaded if need be. A failure reaches the caller as it is, with any payload.
+  // The HOST:PORT of the other live server that has the session; empty if none is known to.
+  virtual std::string OwnerOf(const std::string& name) = 0;
+
+  // The session, loaded if need be.
   virtual absl::StatusOr<Hosted> Find(const std::string& name) = 0;
 
   // The same for a caller that will overwrite the session, so it is taken from whoever has it.
@@ -34,9 +45,14 @@ class SessionPersistence {
   // For a request that has passed CheckAttach(). `reply` is empty.
   virtual absl::Status Attach(const v1::StepRequest& request, v1::StepResponse* reply) = 0;
 
-  // Comes before a step that no attached writer makes, so that the session's checkpoint no longer
-  // passes for its latest state.
-  virtual void Activate(const Hosted& session) = 0;
+  // Comes before a change that no attached writer makes, so that the session's checkpoint no longer
+  // passes for its latest state. After a failure the session cannot change.
+  virtual absl::Status Activate(const Hosted& session) = 0;
+
+  // Makes a change that no client would replay, and succeeds only once that is durable. If the
+  // persistence is failing already, `change` does not run.
+  virtual absl::Status Commit(const Hosted& session, Durability durability,
+                              absl::FunctionRef<absl::Status()> change) = 0;
 
   // Returns once the session is durable. Unless `detach_epoch` is 0, that writer leaves first.
   virtual absl::StatusOr<v1::CheckpointSessionResponse> Checkpoint(const Hosted& session,
@@ -46,8 +62,9 @@ class SessionPersistence {
   // How long the session's oldest change that is not durable has waited. Never waits.
   virtual std::chrono::nanoseconds CheckpointAge(const Hosted& session) const = 0;
 
-  // Lets go of every session, and takes up no more. Only one thread may call it.
-  virtual void Drain() = 0;
+  // Lets go of every session, and takes up no more. Returns how many it should have kept and could
+  // not. Only one thread may call it.
+  virtual size_t Drain() = 0;
 };
 
 }  // namespace posewire

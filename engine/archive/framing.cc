@@ -69,17 +69,24 @@ absl::Status CheckArchiveHeader(ArchiveKind kind, std::string_view start) {
   return CheckFormatVersion("the " + NounOf(kind), format);
 }
 
+absl::Status CheckBlockSize(size_t size) {
+  if (size <= kLargestBody) return absl::OkStatus();
+  return Failure(Reason::kSnapshotTooLarge, "",
+                 absl::StrCat("the session takes ", size, " bytes to save; the limit is 2 GiB"));
+}
+
+std::string BlockHeader(std::string_view body) {
+  const std::string length = LittleEndian(body.size(), 8);
+  return length + LittleEndian(Crc32(length), 4) + LittleEndian(Crc32(body), 4);
+}
+
 absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::string* out) {
-  const size_t size = message.ByteSizeLong();
-  if (size > kLargestBody) {
-    return Failure(Reason::kSnapshotTooLarge, "",
-                   absl::StrCat("the session takes ", size, " bytes to save; the limit is 2 GiB"));
-  }
-  const std::string length = LittleEndian(size, 8);
-  *out += length + LittleEndian(Crc32(length), 4) + LittleEndian(0, 4);
-  const size_t body = out->size();
+  POSEWIRE_RETURN_IF_ERROR(CheckBlockSize(message.ByteSizeLong()));
+  const size_t start = out->size();
+  out->resize(start + kBlockHeaderSize);
   message.AppendToString(out);
-  out->replace(body - 4, 4, LittleEndian(Crc32(std::string_view(*out).substr(body)), 4));
+  const std::string_view body = std::string_view(*out).substr(start + kBlockHeaderSize);
+  out->replace(start, kBlockHeaderSize, BlockHeader(body));
   return absl::OkStatus();
 }
 

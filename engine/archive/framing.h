@@ -24,7 +24,10 @@ std::optional<ArchiveKind> KindOf(std::string_view start);
 // Fails for the reason WRONG_FILE_KIND, FILE_CUT_OFF, FILE_DAMAGED or FORMAT_TOO_NEW.
 absl::Status CheckArchiveHeader(ArchiveKind kind, std::string_view start);
 
-// Fails if the message is over protobuf's 2 GiB.
+std::string BlockHeader(std::string_view body);
+
+// These two fail if the body is over protobuf's 2 GiB.
+absl::Status CheckBlockSize(size_t size);
 absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::string* out);
 
 // The size, with its header, of the block that starts with these bytes. Fails if that header is

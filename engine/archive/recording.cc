@@ -1,5 +1,9 @@
 #include "engine/archive/recording.h"
 
+#include <limits>
+#include <optional>
+#include <utility>
+
 #include "core/base/status.h"
 #include "engine/archive/framing.h"
 #include "engine/archive/snapshot.h"
@@ -9,7 +13,22 @@ namespace {
 
 constexpr ArchiveKind kRecording = ArchiveKind::kRecording;
 
+std::string AsBlock(std::string body) {
+  body.insert(0, BlockHeader(body));
+  return body;
+}
+
+std::string EndBlock(bool stopped) {
+  storage::v1::Record record;
+  record.mutable_end()->set_stopped(stopped);
+  return AsBlock(record.SerializeAsString());
+}
+
 }  // namespace
+
+RecordingWriter::RecordingWriter(File file, WriteBudget budget)
+    : has_header_(file.size() > 0),
+      spool_(std::move(file), Spool::kMaxBacklog, std::move(budget)) {}
 
 absl::Status RecordingWriter::WriteState(const std::string& name, const MessageSession& session) {
   packer_ = {};
@@ -39,19 +58,31 @@ absl::Status RecordingWriter::WriteStep(const v1::StepRequest& request,
   return Write(record);
 }
 
-absl::Status RecordingWriter::Finish() {
-  storage::v1::Record record;
-  record.mutable_end();
-  absl::Status status = Write(record);
+absl::Status RecordingWriter::Finish(bool stopped) {
+  absl::Status status = spool_.Append(EndBlock(stopped), tick_);
   if (status.ok()) status = spool_.Sync();
   finished_ = true;
   return status;
 }
 
 absl::Status RecordingWriter::Write(const storage::v1::Record& record) {
-  std::string bytes = spool_.appended_size() == 0 ? ArchiveHeader(kRecording) : "";
-  POSEWIRE_RETURN_IF_ERROR(AppendBlock(record, &bytes));
-  return spool_.Append(std::move(bytes), tick_);
+  POSEWIRE_RETURN_IF_ERROR(CheckBlockSize(record.ByteSizeLong()));
+  if (!std::exchange(has_header_, true)) {
+    POSEWIRE_RETURN_IF_ERROR(spool_.Append(ArchiveHeader(kRecording), tick_));
+  }
+  const auto encode = [deflater = deflater_](std::string plain, bool hurry) {
+    if (hurry) return AsBlock(std::move(plain));
+    storage::v1::Record compressed;
+    compressed.set_deflated(deflater->Deflate(plain));
+    return AsBlock(compressed.SerializeAsString());
+  };
+  return spool_.Append(record.SerializeAsString(), tick_, encode);
+}
+
+bool IsStoppedRecording(const File& file) {
+  const std::string end = EndBlock(/*stopped=*/true);
+  return file.size() > end.size() &&
+         file.Read(file.size() - end.size(), end.size()).value_or("") == end;
 }
 
 RecordingReader::RecordingReader(File file)
@@ -72,6 +103,13 @@ absl::StatusOr<bool> RecordingReader::Next(storage::v1::Record* record) {
                             BlockSize(kRecording, header, size() - position_));
   POSEWIRE_ASSIGN_OR_RETURN(const std::string block, file_.Read(position_, block_size));
   POSEWIRE_RETURN_IF_ERROR(ParseBlock(kRecording, block, record));
+  if (record->has_deflated()) {
+    const std::optional<std::string> plain = inflater_->Inflate(
+        std::move(*record->mutable_deflated()), std::numeric_limits<int32_t>::max());
+    if (!plain || !record->ParseFromString(*plain)) {
+      return DamagedArchive(kRecording, "a record cannot be decompressed");
+    }
+  }
   position_ += block_size;
 
   if (record->has_snapshot()) return true;

@@ -4,12 +4,13 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "common/file.h"
 #include "core/messages/session/message_session.h"
+#include "engine/archive/deflate.h"
 #include "engine/archive/sources.h"
 #include "engine/archive/spool.h"
 #include "engine/library/resolved_graphs.h"
@@ -22,7 +23,7 @@ namespace posewire {
 class RecordingWriter {
  public:
   // `file` is empty, or ends with a record that left the session as it now is.
-  explicit RecordingWriter(File file) : spool_(std::move(file)) {}
+  RecordingWriter(File file, WriteBudget budget);
 
   // Must come first in a file, and again whenever the session is replaced.
   absl::Status WriteState(const std::string& name, const MessageSession& session);
@@ -31,8 +32,8 @@ class RecordingWriter {
   absl::Status WriteStep(const v1::StepRequest& request, const ResolvedGraphs& graphs,
                          const MessageSession& session);
 
-  // Marks the end, and waits for the disk.
-  absl::Status Finish();
+  // Marks the end, and waits for the disk. `stopped` says that no server is to go on with it.
+  absl::Status Finish(bool stopped);
 
   // These two are for any thread.
   Spool& spool() { return spool_; }
@@ -41,12 +42,18 @@ class RecordingWriter {
  private:
   absl::Status Write(const storage::v1::Record& record);
 
+  bool has_header_;
   Spool spool_;
+  // Shared with the spool's thread, which alone needs it and may outlive this.
+  std::shared_ptr<Deflater> deflater_ = std::make_shared<Deflater>();
   std::atomic<bool> finished_ = false;
   SourcePacker packer_;
   // Of the last record, which is its mark in the spool.
   uint64_t tick_ = 0;
 };
+
+// Whether the file ends as Finish(true) leaves it.
+bool IsStoppedRecording(const File& file);
 
 // Reads records one at a time, so a recording of any length takes little memory.
 class RecordingReader {
@@ -65,6 +72,7 @@ class RecordingReader {
   explicit RecordingReader(File file);
 
   File file_;
+  std::unique_ptr<Inflater> inflater_ = std::make_unique<Inflater>();
   uint64_t position_;
   bool finished_ = false;
 };

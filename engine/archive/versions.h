@@ -12,7 +12,7 @@ namespace posewire {
 
 // The newest format that this release reads, and the one that it writes. It rises with any change
 // that an earlier release could not pass over; docs/compatibility.md has the rules.
-inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr uint32_t kFormatVersion = 2;
 
 // This release, such as "1.2.0".
 std::string ReleaseVersion();

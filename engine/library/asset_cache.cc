@@ -25,16 +25,15 @@ std::vector<Handle> ItemsIn(const Slots& slots) {
 }
 
 template <typename Slots>
-void HoldListed(Slots& slots, const Catalog& listed,
+void HoldListed(Slots& slots, const Catalog& earlier, const Catalog& listed,
                 std::vector<std::shared_ptr<const void>>& let_go) {
-  std::erase_if(slots, [](const auto& entry) { return entry.second.in_use.expired(); });
-  for (auto& [id, slot] : slots) {
-    if (listed.entries().contains(id)) {
-      slot.held = slot.in_use.lock();
-    } else if (slot.held) {
-      let_go.push_back(std::exchange(slot.held, nullptr));
-    }
-  }
+  listed.entries().ForEachChangeSince(
+      earlier.entries(), [&](const std::string& id, const void* /*was*/, const void* entry) {
+        const auto slot = slots.find(id);
+        if (slot == slots.end()) return;
+        auto held = entry != nullptr ? slot->second.in_use.lock() : nullptr;
+        let_go.push_back(std::exchange(slot->second.held, std::move(held)));
+      });
 }
 
 }  // namespace
@@ -87,8 +86,9 @@ void AssetCache::RetainListed() {
   std::vector<std::shared_ptr<const void>> let_go;  // Freed after the lock is released.
   const MutexLock lock(mutex_);
   const ListingHandle listing = persistence_.Known();
-  HoldListed(rigs_, listing->rigs, let_go);
-  HoldListed(graphs_, listing->graphs, let_go);
+  HoldListed(rigs_, retained_->rigs, listing->rigs, let_go);
+  HoldListed(graphs_, retained_->graphs, listing->graphs, let_go);
+  let_go.push_back(std::exchange(retained_, listing));
 }
 
 std::vector<RigHandle> AssetCache::LoadedRigs() const {
@@ -115,6 +115,14 @@ std::shared_ptr<const Item> AssetCache::Insert(Slots<Item> AssetCache::* slots,
   Slot<Item>& slot = (this->*slots)[item->id()];
   if (std::shared_ptr<const Item> quicker = slot.in_use.lock()) return quicker;
   slot.in_use = item;
+  if (retained_->Lists(item->id())) slot.held = item;
+  // Sweeping only when the slots have doubled costs each insertion constant time.
+  if (rigs_.size() + graphs_.size() > 2 * slots_after_sweep_) {
+    const auto unused = [](const auto& entry) { return entry.second.in_use.expired(); };
+    std::erase_if(rigs_, unused);
+    std::erase_if(graphs_, unused);
+    slots_after_sweep_ = rigs_.size() + graphs_.size();
+  }
   lock.Unlock();
   RetainListed();
   return item;

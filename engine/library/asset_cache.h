@@ -60,6 +60,9 @@ class AssetCache {
   mutable Mutex mutex_;
   Slots<RigSource> rigs_ ABSL_GUARDED_BY(mutex_);
   Slots<CompiledGraph> graphs_ ABSL_GUARDED_BY(mutex_);
+  size_t slots_after_sweep_ ABSL_GUARDED_BY(mutex_) = 0;
+  // The listing whose items are held.
+  ListingHandle retained_ ABSL_GUARDED_BY(mutex_) = std::make_shared<Listing>();
 };
 
 }  // namespace posewire

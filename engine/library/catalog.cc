@@ -1,57 +1,72 @@
 #include "engine/library/catalog.h"
 
-#include <vector>
-
-#include "core/base/names.h"
 #include "core/base/status.h"
+#include "engine/library/missing_name.h"
 
 namespace posewire {
 
 const std::string* Catalog::Get(const std::string& reference) const {
-  if (const auto name = ids_.find(reference); name != ids_.end()) return &name->second;
-  const auto entry = entries_.find(reference);
-  return entry == entries_.end() ? nullptr : &entry->first;
+  if (const std::string* id = ids_.Find(reference)) return id;
+  const auto entry = entries_.lower_bound(reference);
+  return entry != entries_.end() && entry->first == reference ? &entry->first : nullptr;
 }
 
 absl::StatusOr<std::string> Catalog::Find(const std::string& reference) const {
+  constexpr size_t kMostSuggestions = 256;
   if (const std::string* id = Get(reference)) return *id;
   if (reference.empty()) return InvalidField(noun_, "must be a " + noun_ + "'s id or name");
-  std::vector<std::string> names;
-  names.reserve(ids_.size());
-  for (const auto& [name, id] : ids_) names.push_back(name);
-  return Failure(not_found_, noun_, UnknownName(noun_, reference, names));
+  return Failure(not_found_, noun_, MissingName(noun_, reference, ids_, kMostSuggestions));
 }
 
 std::set<std::string> Catalog::NamesOf(const std::string& id) const {
-  const auto entry = entries_.find(id);
-  return entry == entries_.end() ? std::set<std::string>() : entry->second.names;
+  const Entry* entry = entries_.Find(id);
+  return entry == nullptr ? std::set<std::string>() : entry->names;
+}
+
+const std::string* Catalog::AnyOfRig(const std::string& rig) const {
+  const auto first = by_rig_.lower_bound(rig);
+  return first != by_rig_.end() && first->first.starts_with(rig) ? &first->second : nullptr;
 }
 
 void Catalog::Put(const std::string& id, const ItemFacts& facts, bool temporary) {
-  Entry& entry = entries_.try_emplace(id, Entry{facts}).first->second;
-  entry.temporary = entry.temporary && temporary;
+  const Entry* entry = entries_.Find(id);
+  if (entry == nullptr || entry->temporary) Overwrite(id, facts, temporary);
+}
+
+void Catalog::Overwrite(const std::string& id, const ItemFacts& facts, bool temporary) {
+  if (!facts.rig.empty()) by_rig_.Set(facts.rig + id, id);
+  entries_.Set(id, {facts, NamesOf(id), temporary});
 }
 
 void Catalog::Remove(const std::string& id) {
-  for (const std::string& name : NamesOf(id)) ids_.erase(name);
-  entries_.erase(id);
+  const Entry* entry = entries_.Find(id);
+  if (entry == nullptr) return;
+  for (const std::string& name : entry->names) ids_.Erase(name);
+  by_rig_.Erase(entry->facts.rig + id);
+  entries_.Erase(id);
 }
 
 void Catalog::SetName(const std::string& name, const std::string& id) {
   if (name.empty()) return;
   RemoveName(name);
-  entries_.at(id).names.insert(name);
-  ids_[name] = id;
+  Entry entry = entries_.at(id);
+  entry.names.insert(name);
+  entries_.Set(id, std::move(entry));
+  ids_.Set(name, id);
 }
 
 void Catalog::RemoveName(const std::string& name) {
-  if (const auto old = ids_.extract(name)) entries_.at(old.mapped()).names.erase(name);
+  const std::string* id = ids_.Find(name);
+  if (id == nullptr) return;
+  Entry entry = entries_.at(*id);
+  entry.names.erase(name);
+  entries_.Set(*id, std::move(entry));
+  ids_.Erase(name);
 }
 
-void Catalog::Sweep(const std::set<std::string>& needed) {
-  std::erase_if(entries_, [&](const auto& entry) {
-    return entry.second.temporary && entry.second.names.empty() && !needed.contains(entry.first);
-  });
+void Catalog::Sweep(const std::string& id) {
+  const Entry* entry = entries_.Find(id);
+  if (entry != nullptr && entry->temporary && entry->names.empty()) Remove(id);
 }
 
 }  // namespace posewire

@@ -1,5 +1,6 @@
 #include "engine/library/library.h"
 
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -37,10 +38,10 @@ absl::Status MoveName(Catalog& catalog, const Request& request, std::string_view
 
 absl::Status RemoveUnusedRig(Listing& listing, const std::string& reference) {
   POSEWIRE_ASSIGN_OR_RETURN(const std::string rig, listing.rigs.Find(reference));
-  for (const auto& [id, graph] : listing.graphs.entries()) {
-    if (graph.facts.rig != rig) continue;
+  if (const std::string* graph = listing.graphs.AnyOfRig(rig)) {
+    const std::set<std::string> names = listing.graphs.NamesOf(*graph);
     return Failure(Reason::kRigInUse, "rig",
-                   "graph " + Quoted(graph.names.empty() ? id : *graph.names.begin()) +
+                   "graph " + Quoted(names.empty() ? *graph : *names.begin()) +
                        " uses this rig; delete the graph first");
   }
   listing.rigs.Remove(rig);

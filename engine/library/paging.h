@@ -41,10 +41,13 @@ absl::Status FillPage(const Map& items, const Request& request, Response* respon
   POSEWIRE_ASSIGN_OR_RETURN(const std::string start, PageStart(request));
   uint32_t room = PageSize(request);
   auto item = items.upper_bound(start);
-  for (; item != items.end() && room > 0; ++item, --room) add(item->first, item->second);
+  const std::string* last = &start;
+  for (; item != items.end() && room > 0; ++item, --room) {
+    last = &item->first;
+    add(item->first, item->second);
+  }
   if (item != items.end()) {
-    response->set_next_page_token(
-        absl::WebSafeBase64Escape(kPageTokenMark + std::prev(item)->first));
+    response->set_next_page_token(absl::WebSafeBase64Escape(kPageTokenMark + *last));
   }
   return absl::OkStatus();
 }

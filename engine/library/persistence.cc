@@ -16,7 +16,7 @@ absl::StatusOr<ListingHandle> InMemoryListing::Edit(const ListingEdit& edit,
   const ListingHandle base = Known();
   auto next = std::make_shared<Listing>(*base);
   POSEWIRE_RETURN_IF_ERROR(edit(*next));
-  next->SweepTemporaries();
+  next->SweepTemporaries(*base);
   const MutexLock lock(mutex_);
   return listing_ = next;
 }

@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "posewire/storage/v1/checkpoint.pb.h"
+
 namespace posewire {
 
 // Each session has its own, and calls it with its lock held: so each call must be brief, and must
@@ -15,10 +17,14 @@ class ChangeListener {
   virtual void OnChange() {}
   // The same, for a change that no writer would replay.
   virtual void OnUrgentChange() {}
-  // A step has named this graph, so replaying it needs the graph.
+  // The same, for commands that have been queued.
+  virtual void OnQueued(const storage::v1::JournalEntry& /*entry*/) {}
+  // A command has named this graph, so replaying it needs the graph.
   virtual void OnGraphUsed(const std::string& /*id*/) {}
 
-  // From now on the session may change at any moment.
+  // False while its checkpoint passes for its latest state, from OnWriterLeft() to OnActive().
+  virtual bool MayChange() const { return true; }
+  // Its epoch has risen, and from now on it may change at any moment.
   virtual void OnActive() {}
   // Its writer has left and it has no clock, so it does not change until a caller comes.
   virtual void OnWriterLeft() {}

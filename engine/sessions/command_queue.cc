@@ -1,5 +1,6 @@
 #include "engine/sessions/command_queue.h"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -41,13 +42,19 @@ absl::Status Renumbered(const absl::Status& failure, const Commands& commands, i
   return FromError(error);
 }
 
+bool NeedsRoom(const v1::Command& command) {
+  return command.has_spawn() || command.has_swap_graph();
+}
+
 }  // namespace
 
 absl::Status CommandQueue::Add(const Commands& commands, MessageSession& session,
-                               const Library& library) {
+                               const Library& library, const CheckWhole& check_whole) {
+  Commands& queued = *step_.mutable_commands();
+  const int first = queued.size();
   size_t bytes = 0;
   for (const v1::Command& command : commands) bytes += command.ByteSizeLong();
-  if (commands.size() > kMaxCommands - commands_.size() || bytes > kMaxBytes - bytes_) {
+  if (commands.size() > kMaxCommands - first || bytes > kMaxBytes - bytes_) {
     return Failure(Reason::kQueueFull, "commands",
                    absl::StrCat("at most ", kMaxCommands, " commands, of ", kMaxBytes >> 20,
                                 " MiB together, can wait for one tick"));
@@ -58,7 +65,7 @@ absl::Status CommandQueue::Add(const Commands& commands, MessageSession& session
   for (const v1::Command& command : commands) {
     const auto changes = graph_changes_.find(command.character());
     if (changes == graph_changes_.end() || !characters.insert(command.character()).second) continue;
-    for (const int index : changes->second) *trial.Add() = commands_[index];
+    for (const int index : changes->second) *trial.Add() = queued[index];
   }
   const int earlier = trial.size();
   trial.MergeFrom(commands);
@@ -67,14 +74,23 @@ absl::Status CommandQueue::Add(const Commands& commands, MessageSession& session
     return Renumbered(status, trial, earlier);
   }
 
-  for (const auto& [reference, graph] : graphs.by_reference()) graphs_.insert(graph);
   for (int i = earlier; i < trial.size(); ++i) {
-    v1::Command& command = trial[i];
-    graphs.NameById(&command);
-    if (command.has_spawn() || command.has_despawn() || command.has_swap_graph()) {
-      graph_changes_[command.character()].push_back(commands_.size());
+    graphs.NameById(&trial[i]);
+    queued.Add(std::move(trial[i]));
+  }
+  const bool grows = std::ranges::any_of(commands, NeedsRoom);
+  if (absl::Status status = check_whole ? check_whole(step_, grows) : absl::OkStatus();
+      !status.ok()) {
+    status = Renumbered(status, queued, first);
+    queued.DeleteSubrange(first, commands.size());
+    return status;
+  }
+
+  for (const auto& [reference, graph] : graphs.by_reference()) graphs_.insert(graph);
+  for (int i = first; i < queued.size(); ++i) {
+    if (NeedsRoom(queued[i]) || queued[i].has_despawn()) {
+      graph_changes_[queued[i].character()].push_back(i);
     }
-    commands_.Add(std::move(command));
   }
   bytes_ += bytes;
   return absl::OkStatus();
@@ -101,12 +117,24 @@ void DropRefused(const v1::Error& refusal, Commands& commands,
     commands.DeleteSubrange(path->index, 1);
     return;
   }
+  const auto needing_room = std::ranges::count_if(commands, NeedsRoom);
+  auto to_keep = needing_room / 2;
+  // Their later commands were checked against a graph that they will not have.
+  std::set<uint64_t> refused_characters;
+  Commands kept;
   for (v1::Command& command : commands) {
+    if (needing_room == 0 || (NeedsRoom(command) && to_keep-- <= 0)) {
+      refused_characters.insert(command.character());
+    }
+    if (!refused_characters.contains(command.character())) {
+      kept.Add(std::move(command));
+      continue;
+    }
     v1::FailedCommand& failed = dropped.emplace_back();
     *failed.mutable_command() = std::move(command);
     *failed.mutable_error() = refusal;
   }
-  commands.Clear();
+  commands.Swap(&kept);
 }
 
 }  // namespace posewire

@@ -28,7 +28,7 @@ struct Host {
       : quota(options.quota),
         library(library),
         workers(options.workers),
-        recordings(options.data_dir),
+        recordings(options.data_dir, quota.limits()),
         observer(options.observer) {}
 
   void Tell(const std::string& session, const std::string& what) const {

@@ -12,15 +12,6 @@
 #include "google/protobuf/empty.pb.h"
 
 namespace posewire {
-namespace {
-
-void TellOfLimits(const Host& host, const QueryResults& results) {
-  for (const v1::QueryResult& result : results) {
-    if (result.has_error()) host.TellOfLimit(result.error().limit());
-  }
-}
-
-}  // namespace
 
 HostedSession::HostedSession(Host& host, SessionId id, uint64_t epoch, SessionContents contents,
                              std::unique_ptr<ChangeListener> listener)
@@ -38,32 +29,28 @@ HostedSession::HostedSession(Host& host, SessionId id, uint64_t epoch, SessionCo
 absl::Status HostedSession::Step(const v1::StepRequest& request, v1::StepResponse* reply,
                                  StepTimings* timings) {
   const MutexLock lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(refusal_);
+  POSEWIRE_RETURN_IF_ERROR(request.epoch() == 0 ? CheckMayChange() : refusal_);
   POSEWIRE_RETURN_IF_ERROR(clock_.CheckStopped());
-  const uint64_t sequence = session_->sequence();
+  const uint64_t sequence = state().sequence();
   POSEWIRE_RETURN_IF_ERROR(fence_.AdmitStep(request, sequence));
   if (recorder_.recording()) POSEWIRE_RETURN_IF_ERROR(CheckText(request));
   POSEWIRE_RETURN_IF_ERROR(Apply(request, reply));
-  if (timings != nullptr) *timings = session_->timings();
-  if (session_->sequence() != sequence) watches_.NoteStep(*reply, {});
-  if (request.epoch() != 0) receipts_.AddTo(reply, *session_);
+  if (timings != nullptr) *timings = state().timings();
+  if (state().sequence() != sequence) watches_.NoteStep(*reply, {});
+  if (request.epoch() != 0) receipts_.AddTo(reply, state());
   return absl::OkStatus();
 }
 
 absl::StatusOr<v1::QueryResponse> HostedSession::Query(const v1::QueryRequest& request) {
   const MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
-  v1::QueryResponse response;
-  POSEWIRE_RETURN_IF_ERROR(session_->Query(request.queries(), response.mutable_results()));
-  response.set_tick(session_->tick());
-  TellOfLimits(host_, response.results());
-  return response;
+  return session_->Query(request);
 }
 
 absl::StatusOr<v1::Inspection> HostedSession::Inspect(const v1::InspectRequest& request) {
   const MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
-  return session_->Inspect(request.character(), request.want_costs() ? NanosecondsNow : nullptr);
+  return state().Inspect(request.character(), request.want_costs() ? NanosecondsNow : nullptr);
 }
 
 absl::StatusOr<v1::SessionInfo> HostedSession::Describe() {
@@ -75,24 +62,18 @@ absl::StatusOr<v1::SessionInfo> HostedSession::Describe() {
 absl::StatusOr<storage::v1::Snapshot> HostedSession::Save() {
   const MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
-  SourcePacker packer;
-  storage::v1::Snapshot snapshot = TakeSnapshot(name(), *session_, packer);
-  clock_.Save(&snapshot);
-  for (const GraphHandle& graph : clock_.queue().graphs()) {
-    packer.Pack(graph, snapshot.mutable_sources());
-  }
-  return snapshot;
+  return clock_.SnapshotWithQueue(state());
 }
 
 absl::StatusOr<v1::SessionInfo> HostedSession::Replace(SessionContents contents,
                                                        const std::string& request_id) {
   const MutexLock lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(refusal_);
+  POSEWIRE_RETURN_IF_ERROR(CheckMayChange());
   if (replies_.Find<google::protobuf::Empty>(request_id)) return DescribeFully();
   replies_.Keep(request_id, google::protobuf::Empty());
   receipts_.NoteReplaced();
   TakeContents(std::move(contents));
-  recorder_.WriteState(*session_);
+  recorder_.WriteState(state());
   watches_.NoteRewind(0);
   NoteOutsideChange();
   listener_->OnUrgentChange();
@@ -102,7 +83,7 @@ absl::StatusOr<v1::SessionInfo> HostedSession::Replace(SessionContents contents,
 
 absl::StatusOr<v1::SessionInfo> HostedSession::SetClock(double tick_rate) {
   const MutexLock lock(mutex_);
-  POSEWIRE_RETURN_IF_ERROR(refusal_);
+  POSEWIRE_RETURN_IF_ERROR(tick_rate > 0 ? CheckMayChange() : refusal_);
   // Queued commands were promised the next tick.
   if (tick_rate == 0 && !clock_.queue().commands().empty()) POSEWIRE_RETURN_IF_ERROR(ApplyQueued());
   if (tick_rate != clock_.rate()) {
@@ -118,19 +99,15 @@ absl::StatusOr<v1::QueueCommandsResponse> HostedSession::Queue(
     const v1::QueueCommandsRequest& request) {
   const MutexLock lock(mutex_);
   POSEWIRE_RETURN_IF_ERROR(refusal_);
-  if (auto earlier = replies_.Find<v1::QueueCommandsResponse>(request.request_id())) {
-    earlier->set_setbacks(fence_.setbacks());
-    return *std::move(earlier);
+  auto reply = replies_.Find<v1::QueueCommandsResponse>(request.request_id());
+  if (!reply) {
+    POSEWIRE_ASSIGN_OR_RETURN(const auto entry, clock_.Enqueue(request, *session_));
+    for (const GraphHandle& graph : clock_.queue().graphs()) listener_->OnGraphUsed(graph->id());
+    listener_->OnQueued(entry);
+    reply = replies_.Keep(entry);
   }
-  POSEWIRE_RETURN_IF_ERROR(clock_.CheckRunning());
-  POSEWIRE_RETURN_IF_ERROR(CheckText(request.commands()));
-  POSEWIRE_RETURN_IF_ERROR(clock_.queue().Add(request.commands(), *session_, host_.library));
-  listener_->OnChange();
-  v1::QueueCommandsResponse response;
-  response.set_tick(session_->tick() + 1);
-  response.set_setbacks(fence_.setbacks());
-  replies_.Keep(request.request_id(), response);
-  return response;
+  reply->set_setbacks(fence_.setbacks());
+  return *std::move(reply);
 }
 
 absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchRequest& request) {
@@ -146,7 +123,7 @@ absl::StatusOr<std::shared_ptr<Watcher>> HostedSession::Watch(const v1::WatchReq
   };
   auto watcher =
       std::make_shared<Watcher>(host_.workers, host_.alarms, name(), request.rate(), compose);
-  POSEWIRE_RETURN_IF_ERROR(watches_.Add(request, watcher, *session_));
+  POSEWIRE_RETURN_IF_ERROR(watches_.Add(request, watcher, state()));
   PublishProgress();
   return watcher;
 }
@@ -159,7 +136,7 @@ absl::StatusOr<v1::RecordingInfo> HostedSession::StartRecording(const std::strin
   if (auto earlier = replies_.Find<v1::RecordingInfo>(request_id)) return *std::move(earlier);
   const auto session = [this]() POSEWIRE_REQUIRES(mutex_) -> absl::StatusOr<const MessageSession*> {
     POSEWIRE_RETURN_IF_ERROR(refusal_);
-    return session_.get();
+    return &state();
   };
   absl::StatusOr<v1::RecordingInfo> info = recorder_.Start(name, mutex_, session);
   Publish();
@@ -189,21 +166,16 @@ absl::Status HostedSession::Attach(const v1::StepRequest& request, v1::StepRespo
   listener_->OnActive();
   receipts_.ForgetCheckpoint();
   absl::Status status = clock_.CheckStopped();
-  if (status.ok()) status = fence_.Attach(request.attach(), session_->sequence());
+  if (status.ok()) status = fence_.Attach(request.attach(), state().sequence());
   Publish();
   POSEWIRE_RETURN_IF_ERROR(status);
   // A new writer cannot replay what was done before it came.
   if (request.attach().first_epoch() == 0) listener_->OnUrgentChange();
 
-  reply->set_sequence(session_->sequence());
-  reply->set_tick(session_->tick());
-  reply->set_hash(session_->Hash());
-  v1::Attachment& attachment = *reply->mutable_attachment();
-  attachment.set_outcome(v1::ATTACH_OUTCOME_ATTACHED);
-  attachment.set_epoch(fence_.epoch());
-  attachment.set_incarnation(incarnation());
-  attachment.set_behavior_version(kBehaviourVersion);
-  attachment.set_steps_in_doubt(fence_.steps_in_doubt());
+  reply->set_sequence(state().sequence());
+  reply->set_tick(state().tick());
+  reply->set_hash(state().Hash());
+  *reply->mutable_attachment() = fence_.DescribeAttachment(incarnation());
   return absl::OkStatus();
 }
 
@@ -225,72 +197,76 @@ void HostedSession::RaiseEpoch(uint64_t epoch) {
 
 void HostedSession::Start() {
   const MutexLock lock(mutex_);
-  if (session_ == nullptr) return;
+  if (!session_) return;
   refusal_ = absl::OkStatus();
   StartClock();
 }
 
-void HostedSession::Suspend(const absl::Status& refusal) {
-  const MutexLock lock(mutex_);
-  if (session_ == nullptr) return;
-  refusal_ = refusal;
+bool HostedSession::Suspend(const absl::Status& refusal, IfBusy if_busy) {
+  if (!Lock(if_busy)) return false;
+  const MutexLock lock(mutex_, std::adopt_lock);
+  if (session_) refusal_ = refusal;
   clock_.Pause();
+  return true;
 }
 
 void HostedSession::Close(const absl::Status& status, bool finish_recording) {
   MutexLock lock(mutex_);
-  if (session_ == nullptr) return;
+  if (!session_) return;
   refusal_ = status.ok()
                  ? Failure(Reason::kSessionNotFound, "session", "no session " + Quoted(name()))
                  : status;
   clock_.Pause();
   const std::shared_ptr<LiveRecording> recording = recorder_.Take();
-  const std::vector<std::shared_ptr<Watcher>> watchers = watches_.Dismiss(*session_, status);
+  const std::vector<std::shared_ptr<Watcher>> watchers = watches_.Dismiss(state(), status);
   session_.reset();
-  memory_ = {};
   place_ = {};
   clock_.queue() = {};
   lock.Unlock();
   if (recording && finish_recording) {
-    const absl::Status finished = recording->writer.Finish();
+    const absl::Status finished = recording->writer.Finish(/*stopped=*/status.ok());
     if (!finished.ok()) host_.TellOfFault(name(), "recording failed", finished);
   }
   for (const auto& watcher : watchers) watcher->Flush();
 }
 
-absl::StatusOr<SessionCopy> HostedSession::Copy(absl::FunctionRef<void(SessionCopy&)> then) {
-  const MutexLock lock(mutex_);
-  if (session_ == nullptr) return refusal_;
-  SessionCopy copy{.save = session_->SaveLater(),
+absl::StatusOr<SessionCopy> HostedSession::Copy(absl::FunctionRef<void(SessionCopy&)> then,
+                                                IfBusy if_busy) {
+  if (!Lock(if_busy)) return absl::CancelledError("");
+  const MutexLock lock(mutex_, std::adopt_lock);
+  if (!session_) return refusal_;
+  SessionCopy copy{.save = state().SaveLater(),
                    .info = DescribeBriefly(),
-                   .graphs = session_->graphs(),
-                   .memory_bytes = memory_.reserved_bytes(),
+                   .graphs = state().graphs(),
+                   .memory_bytes = session_->reserved_bytes(),
                    .replacements = receipts_.replacements()};
   // The summary lags while a recording is being begun or finished.
   copy.info.set_recording(recorder_.name());
   for (const GraphHandle& graph : clock_.queue().graphs()) copy.graphs.push_back(graph);
-  *copy.checkpoint.mutable_snapshot() = SnapshotHeading(name(), *session_);
+  *copy.checkpoint.mutable_snapshot() = SnapshotHeading(name(), state());
   clock_.Save(copy.checkpoint.mutable_snapshot());
   fence_.Save(&copy.checkpoint);
   replies_.Save(&copy.checkpoint);
   recorder_.Save(copy);
-  if (earlier_behavior_version_) {
-    copy.checkpoint.set_earlier_behavior_version(*earlier_behavior_version_);
+  if (const auto earlier = session_->earlier_behavior_version()) {
+    copy.checkpoint.set_earlier_behavior_version(*earlier);
   }
   then(copy);
   return copy;
 }
 
-void HostedSession::NotePersisted(const SessionCopy& copy) {
-  const MutexLock lock(mutex_);
-  receipts_.NoteCheckpoint(copy);
-}
-
-void HostedSession::Resume(const storage::v1::Checkpoint& checkpoint, bool latest) {
+void HostedSession::Resume(const storage::v1::Checkpoint& checkpoint,
+                           std::span<const storage::v1::JournalEntry> journal, bool latest) {
   const MutexLock lock(mutex_);
   fence_.Load(checkpoint, latest);
   replies_.Load(checkpoint);
-  recorder_.Resume(checkpoint, *session_);
+  recorder_.Resume(checkpoint, state());
+  for (const storage::v1::JournalEntry& entry : journal) {
+    const absl::Status status =
+        clock_.Replay(entry, state(), std::bind_front(&HostedSession::Apply, this), watches_);
+    if (status.ok()) replies_.Keep(entry);
+    if (!status.ok()) host_.TellOfFault(name(), "queued commands lost", status);
+  }
   listener_->OnUrgentChange();
   Publish();
 }
@@ -306,9 +282,14 @@ SessionSummary::Progress HostedSession::Measure() {
 
 HostedSession::Clock::duration HostedSession::IdleTime(Clock::time_point now) {
   // The published count may include watchers who have since left.
-  const bool watched = summary_.progress().watchers > 0 && Measure().watchers > 0;
-  if (touched_.exchange(false) || watched) idle_since_ = now;
-  return now - idle_since_;
+  if (summary_.progress().watchers > 0 && Measure().watchers > 0) Touch();
+  return idle_.IdleTime(now);
+}
+
+bool HostedSession::Lock(IfBusy if_busy) ABSL_NO_THREAD_SAFETY_ANALYSIS {
+  if (if_busy == IfBusy::kGiveUp) return mutex_.try_lock();
+  mutex_.lock();
+  return true;
 }
 
 void HostedSession::OnTick(const SessionClock::Tick& tick) {
@@ -322,37 +303,31 @@ void HostedSession::OnTick(const SessionClock::Tick& tick) {
     Publish();
     return;
   }
-  clock_.FinishTick(tick, late, session_->timings());
+  clock_.FinishTick(tick, late, state().timings());
 }
 
 void HostedSession::Compose(Watcher& watcher) {
   const MutexLock lock(mutex_);
-  if (session_) watches_.Compose(watcher, *session_);
+  if (session_) watches_.Compose(watcher, state());
+}
+
+absl::Status HostedSession::CheckMayChange() const {
+  if (!refusal_.ok() || listener_->MayChange()) return refusal_;
+  return Failure(Reason::kSessionMoved, "", "its writer has just left; try again");
 }
 
 void HostedSession::TakeContents(SessionContents contents) {
-  session_ = std::move(contents.session);
-  memory_ = std::move(contents.memory);
+  session_.emplace(host_, name(), contents);
   clock_.queue() = std::move(contents.queue);
   clock_.SetRate(contents.tick_rate);
-  earlier_behavior_version_ = contents.earlier_behavior_version;
-  if (earlier_behavior_version_) host_.Tell(name(), "session is from an earlier behaviour version");
-  session_->set_executor(&host_.workers.executor());
-  if (host_.observer != nullptr) session_->set_clock(NanosecondsNow);
 }
 
 absl::Status HostedSession::Apply(const v1::StepRequest& request, v1::StepResponse* reply) {
-  const uint64_t sequence = session_->sequence();
+  const uint64_t sequence = state().sequence();
   const ResolvedGraphs graphs(host_.library);
-  POSEWIRE_RETURN_IF_ERROR(memory_.ReserveForStep(*session_, request, graphs));
-  if (absl::Status status = session_->Step(request, graphs, reply); !status.ok()) {
-    memory_.Undo();
-    return status;
-  }
-  if (reply->dropped_events() > 0) host_.TellOfLimit(SpecOf(&Limits::events).id.name);
-  TellOfLimits(host_, reply->results());
+  POSEWIRE_RETURN_IF_ERROR(session_->Step(request, graphs, reply));
   fence_.NoteAdmittedStep();
-  if (session_->sequence() != sequence) {
+  if (state().sequence() != sequence) {
     if (request.epoch() == 0) NoteOutsideChange();
     listener_->OnChange();
     for (const auto& [reference, graph] : graphs.by_reference()) {
@@ -360,7 +335,7 @@ absl::Status HostedSession::Apply(const v1::StepRequest& request, v1::StepRespon
     }
     receipts_.NoteGraphs(graphs);
     if (request.has_rollback_to()) watches_.NoteRewind(request.rollback_to());
-    if (!recorder_.WriteStep(request, graphs, *session_)) Publish();
+    if (!recorder_.WriteStep(request, graphs, state())) Publish();
   }
   PublishProgress();
   return absl::OkStatus();
@@ -371,7 +346,6 @@ absl::Status HostedSession::ApplyQueued() {
 }
 
 void HostedSession::NoteOutsideChange() {
-  listener_->OnActive();
   // Until it is persisted, a writer that resumed after a crash would not notice the change.
   if (fence_.NoteOutsideChange()) listener_->OnUrgentChange();
 }
@@ -383,31 +357,18 @@ void HostedSession::StartClock() {
 }
 
 void HostedSession::Publish() {
-  if (session_ == nullptr) return;
-  v1::SessionInfo info;
-  info.set_name(name());
-  info.set_incarnation(incarnation());
-  info.set_graph(session_->graph()->id());
-  *info.mutable_options() = session_->options();
-  info.set_tick_rate(clock_.rate());
-  info.set_recording(recorder_.name());
-  info.set_epoch(fence_.epoch());
-  info.set_setbacks(fence_.setbacks());
-  if (earlier_behavior_version_) info.set_earlier_behavior_version(*earlier_behavior_version_);
-  summary_.PublishSettings(std::move(info));
+  if (!session_) return;
+  summary_.PublishSettings(id_, *session_, fence_, clock_.rate(), recorder_.name());
   PublishProgress();
 }
 
 void HostedSession::PublishProgress() {
-  summary_.PublishProgress(*session_, watches_.Count(), fence_.steps_in_doubt());
+  summary_.PublishProgress(state(), watches_.Count(), fence_.steps_in_doubt());
 }
 
 v1::SessionInfo HostedSession::DescribeFully() {
   Publish();
-  v1::SessionInfo info = DescribeBriefly();
-  info.set_hash(session_->Hash());
-  for (const uint64_t character : session_->character_ids()) info.add_characters(character);
-  return info;
+  return summary_.DescribeFully(state());
 }
 
 }  // namespace posewire

@@ -1,15 +1,17 @@
 // A session behind a lock, with its clock, recorder, watchers and writer.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "common/mutex.h"
+#include "engine/sessions/bounded_session.h"
 #include "engine/sessions/change_listener.h"
+#include "engine/sessions/idle_timer.h"
 #include "engine/sessions/receipts.h"
 #include "engine/sessions/reply_cache.h"
 #include "engine/sessions/session_clock.h"
@@ -18,6 +20,9 @@
 #include "engine/sessions/writer_fence.h"
 
 namespace posewire {
+
+// Whether to wait for a session that is busy with a call.
+enum class IfBusy : uint8_t { kWait, kGiveUp };
 
 // Thread-safe: calls take effect one at a time, and none holds the others up while it waits for a
 // disk. While it is suspended and once it is closed, each fails with the reason.
@@ -56,31 +61,40 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
 
   // Takes calls and runs its clock, at first or after Suspend().
   void Start();
-  void Suspend(const absl::Status& refusal);
+  // False if it gave up.
+  bool Suspend(const absl::Status& refusal, IfBusy if_busy);
   // Stops the clock, and ends the watches with `status`, which later calls get too unless it is OK.
   // The recording is marked as finished only with `finish_recording`.
   void Close(const absl::Status& status, bool finish_recording = true);
 
-  // Works while it is suspended too. `then` runs before the session can change again.
-  absl::StatusOr<SessionCopy> Copy(absl::FunctionRef<void(SessionCopy&)> then);
-  // The copy has been persisted, which the writer's next receipt tells.
-  void NotePersisted(const SessionCopy& copy);
-  // Before Start(): restores the parts that a checkpoint has besides the contents. `latest` says
-  // that the session is known not to have changed after the checkpoint.
-  void Resume(const storage::v1::Checkpoint& checkpoint, bool latest);
+  // Works while it is suspended too, and fails with CANCELLED if it gave up. `then` runs before the
+  // session can change again.
+  absl::StatusOr<SessionCopy> Copy(absl::FunctionRef<void(SessionCopy&)> then,
+                                   IfBusy if_busy = IfBusy::kWait);
+  // Before Start(): restores the parts that a checkpoint has besides the contents, and replays the
+  // journal after it. `latest` says that the session is known not to have changed since.
+  void Resume(const storage::v1::Checkpoint& checkpoint,
+              std::span<const storage::v1::JournalEntry> journal, bool latest);
 
   // The rest never wait for a step.
+
+  // The copy has been persisted, which the writer's next receipt tells.
+  void NotePersisted(const SessionCopy& copy) { receipts_.NoteCheckpoint(copy); }
   v1::SessionInfo DescribeBriefly() const { return summary_.Describe(); }
   SessionSummary::Progress Measure();
 
   // Marks it as in use, and says how long it has not been. Only one thread may ask.
-  void Touch() { touched_.store(true, std::memory_order_relaxed); }
+  void Touch() { idle_.Touch(); }
   Clock::duration IdleTime(Clock::time_point now);
 
  private:
+  bool Lock(IfBusy if_busy) ABSL_EXCLUSIVE_TRYLOCK_FUNCTION(true, mutex_);
   void OnTick(const SessionClock::Tick& tick);
   void Compose(Watcher& watcher);
 
+  MessageSession& state() POSEWIRE_REQUIRES(mutex_) { return session_->state(); }
+  // Fails with `refusal_`, or if the persistence is yet to allow a change.
+  absl::Status CheckMayChange() const POSEWIRE_REQUIRES(mutex_);
   void TakeContents(SessionContents contents) POSEWIRE_REQUIRES(mutex_);
   absl::Status Apply(const v1::StepRequest& request, v1::StepResponse* reply)
       POSEWIRE_REQUIRES(mutex_);
@@ -101,21 +115,18 @@ class HostedSession : public std::enable_shared_from_this<HostedSession> {
   Mutex mutex_;
   // Why calls are refused, if they are.
   absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
-  // Null after Close().
-  std::unique_ptr<MessageSession> session_ ABSL_GUARDED_BY(mutex_);
-  SessionMemory memory_ ABSL_GUARDED_BY(mutex_);
+  // Empty after Close().
+  std::optional<BoundedSession> session_ ABSL_GUARDED_BY(mutex_);
   Reservation place_ ABSL_GUARDED_BY(mutex_);
-  std::optional<uint32_t> earlier_behavior_version_ ABSL_GUARDED_BY(mutex_);
   SessionClock clock_ ABSL_GUARDED_BY(mutex_);
   SessionRecorder recorder_ ABSL_GUARDED_BY(mutex_);
   WatchList watches_ ABSL_GUARDED_BY(mutex_);
   WriterFence fence_ ABSL_GUARDED_BY(mutex_);
-  Receipts receipts_ ABSL_GUARDED_BY(mutex_);
   ReplyCache replies_ ABSL_GUARDED_BY(mutex_);
 
+  Receipts receipts_;
   SessionSummary summary_;
-  std::atomic<bool> touched_ = true;
-  Clock::time_point idle_since_;
+  IdleTimer idle_;
 };
 
 using Hosted = std::shared_ptr<HostedSession>;

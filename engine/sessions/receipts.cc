@@ -2,7 +2,23 @@
 
 namespace posewire {
 
+void Receipts::NoteReplaced() {
+  const MutexLock lock(mutex_);
+  ++replacements_;
+}
+
+uint64_t Receipts::replacements() const {
+  const MutexLock lock(mutex_);
+  return replacements_;
+}
+
+void Receipts::ForgetCheckpoint() {
+  const MutexLock lock(mutex_);
+  checkpoint_.reset();
+}
+
 void Receipts::NoteCheckpoint(const SessionCopy& copy) {
+  const MutexLock lock(mutex_);
   if (copy.replacements != replacements_) return;
   v1::Receipt& receipt = checkpoint_.emplace();
   receipt.set_checkpoint_sequence(copy.info.sequence());
@@ -22,7 +38,7 @@ void Receipts::NoteGraphs(const ResolvedGraphs& graphs) {
 void Receipts::AddTo(v1::StepResponse* reply, const MessageSession& session) {
   // A hash costs about as much as a step's update.
   constexpr uint64_t kStepsPerHash = 16;
-  if (checkpoint_) {
+  if (const MutexLock lock(mutex_); checkpoint_) {
     *reply->mutable_receipt() = *checkpoint_;
     checkpoint_.reset();
   }

@@ -7,6 +7,7 @@
 #include "common/naming.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "engine/archive/framing.h"
 #include "engine/library/paging.h"
 
 namespace posewire {
@@ -43,9 +44,10 @@ fs::path TemporaryPath() {
 
 }  // namespace
 
-Recordings::Recordings(const fs::path& data_dir)
+Recordings::Recordings(const fs::path& data_dir, const Limits& limits)
     : temporary_(data_dir.empty()),
-      directory_(temporary_ ? TemporaryPath() : data_dir / "recordings") {}
+      directory_(temporary_ ? TemporaryPath() : data_dir / "recordings"),
+      budget_(std::make_shared<RecordingBudget>(directory_, limits)) {}
 
 Recordings::~Recordings() {
   std::error_code ignored;
@@ -77,11 +79,23 @@ void Recordings::Discard(const LiveRecording& recording) {
   fs::remove(PathOf(recording.name), ignored);
 }
 
+std::optional<v1::RecordingInfo> Recordings::FindStopped(const std::string& name) const {
+  if (!CheckRecordingName(name).ok()) return std::nullopt;
+  const absl::StatusOr<File> file = File::Open(PathOf(name));
+  if (!file.ok() || !IsStoppedRecording(*file)) return std::nullopt;
+  v1::RecordingInfo info;
+  info.set_name(name);
+  info.set_size(file->size());
+  return info;
+}
+
 absl::StatusOr<std::shared_ptr<LiveRecording>> Recordings::Reopen(const std::string& name,
                                                                   const std::string& session_name,
                                                                   uint64_t size) {
   POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
   POSEWIRE_ASSIGN_OR_RETURN(File file, File::Reopen(PathOf(name), size));
+  // An earlier release may have begun it, and what follows has this one's format.
+  if (size > 0) POSEWIRE_RETURN_IF_ERROR(file.Overwrite(0, ArchiveHeader(ArchiveKind::kRecording)));
   return Enter(name, session_name, std::move(file));
 }
 
@@ -120,9 +134,10 @@ absl::StatusOr<v1::DeleteRecordingResponse> Recordings::DeleteRecording(
     const v1::DeleteRecordingRequest& request) {
   const std::string& name = request.recording();
   POSEWIRE_RETURN_IF_ERROR(CheckRecordingName(name));
-  if (const auto live = Live(name)) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string session, SessionOf(name));
+  if (!session.empty()) {
     return Failure(Reason::kRecordingInProgress, "recording",
-                   "session " + Quoted(live->session) + " is still being recorded to it");
+                   "session " + Quoted(session) + " is still being recorded to it");
   }
   std::error_code cause;
   if (fs::remove(PathOf(name), cause)) return v1::DeleteRecordingResponse();
@@ -159,6 +174,15 @@ absl::Status Recordings::NotFound(const std::string& name) const {
   return Failure(Reason::kRecordingNotFound, "recording", UnknownName("recording", name, names));
 }
 
+absl::StatusOr<std::string> Recordings::SessionOf(const std::string& name) const {
+  if (const auto live = Live(name)) return live->session;
+  std::error_code unknown;
+  if (!session_finder_ || !fs::exists(PathOf(name), unknown) || FindStopped(name)) {
+    return std::string();
+  }
+  return session_finder_(name);
+}
+
 std::shared_ptr<LiveRecording> Recordings::Live(const std::string& name) const {
   const MutexLock lock(mutex_);
   const auto entry = live_.find(name);
@@ -169,7 +193,8 @@ std::shared_ptr<LiveRecording> Recordings::Live(const std::string& name) const {
 
 std::shared_ptr<LiveRecording> Recordings::Enter(const std::string& name,
                                                  const std::string& session_name, File file) {
-  auto recording = std::make_shared<LiveRecording>(name, session_name, std::move(file));
+  auto recording = std::make_shared<LiveRecording>(
+      name, session_name, std::move(file), std::bind_front(&RecordingBudget::Spend, budget_));
   const MutexLock lock(mutex_);
   std::erase_if(live_, [](const auto& entry) { return entry.second.expired(); });
   live_[name] = recording;

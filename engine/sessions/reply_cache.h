@@ -30,6 +30,14 @@ class ReplyCache {
     answer.set_reply(reply.SerializeAsString());
   }
 
+  // Keeps and gives the reply to the call that made this entry.
+  v1::QueueCommandsResponse Keep(const storage::v1::JournalEntry& entry) {
+    v1::QueueCommandsResponse reply;
+    reply.set_tick(entry.tick());
+    Keep(entry.request_id(), reply);
+    return reply;
+  }
+
   void Load(const storage::v1::Checkpoint& checkpoint) {
     answers_.assign(checkpoint.answers().begin(), checkpoint.answers().end());
   }

@@ -4,6 +4,8 @@
 
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "engine/archive/snapshot.h"
+#include "engine/sessions/text_check.h"
 
 namespace posewire {
 
@@ -44,14 +46,30 @@ absl::Status SessionClock::CheckRunning() const {
                      "; send commands with a step, or start the server's clock");
 }
 
+absl::StatusOr<storage::v1::JournalEntry> SessionClock::Enqueue(
+    const v1::QueueCommandsRequest& request, BoundedSession& session) {
+  POSEWIRE_RETURN_IF_ERROR(CheckRunning());
+  POSEWIRE_RETURN_IF_ERROR(CheckText(request.commands()));
+  const int first = queue_.commands().size();
+  const auto reserve = [&](v1::StepRequest& step, bool grows) {
+    step.set_dt(1 / rate_);
+    return session.ReserveFor(step, grows);
+  };
+  POSEWIRE_RETURN_IF_ERROR(queue_.Add(request.commands(), session.state(), host_.library, reserve));
+  storage::v1::JournalEntry entry;
+  entry.set_tick(session.state().tick() + 1);
+  entry.mutable_commands()->Add(queue_.commands().begin() + first, queue_.commands().end());
+  entry.set_request_id(request.request_id());
+  return entry;
+}
+
 absl::Status SessionClock::ApplyQueued(Apply apply, WatchList& watches) {
   CommandQueue queue = std::exchange(queue_, {});
-  v1::StepRequest request;
+  v1::StepRequest& request = queue.step();
   request.set_dt(1 / rate_);
-  request.mutable_commands()->Swap(&queue.commands());
 
-  // Each client's commands passed their checks, but together they may pass a limit. The others must
-  // not lose theirs for that.
+  // Room was reserved for the commands, but not those of a snapshot or of another server. One
+  // client's refusal must not cost the others theirs.
   std::vector<v1::FailedCommand> failed;
   v1::StepResponse reply;
   for (absl::Status status; !(status = apply(request, &reply)).ok();) {
@@ -66,9 +84,24 @@ absl::Status SessionClock::ApplyQueued(Apply apply, WatchList& watches) {
   return absl::OkStatus();
 }
 
+absl::Status SessionClock::Replay(const storage::v1::JournalEntry& entry, MessageSession& session,
+                                  Apply apply, WatchList& watches) {
+  POSEWIRE_RETURN_IF_ERROR(CheckRunning());
+  while (session.tick() + 1 < entry.tick()) POSEWIRE_RETURN_IF_ERROR(ApplyQueued(apply, watches));
+  return queue_.Add(entry.commands(), session, host_.library);
+}
+
 void SessionClock::Save(storage::v1::Snapshot* snapshot) const {
   snapshot->set_tick_rate(rate_);
   *snapshot->mutable_queued_commands() = queue_.commands();
+}
+
+storage::v1::Snapshot SessionClock::SnapshotWithQueue(const MessageSession& session) const {
+  SourcePacker packer;
+  storage::v1::Snapshot snapshot = TakeSnapshot(session_, session, packer);
+  Save(&snapshot);
+  for (const GraphHandle& graph : queue_.graphs()) packer.Pack(graph, snapshot.mutable_sources());
+  return snapshot;
 }
 
 void SessionClock::Schedule(Alarms::Clock::time_point due) {

@@ -7,10 +7,11 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "engine/sessions/bounded_session.h"
 #include "engine/sessions/command_queue.h"
 #include "engine/sessions/host.h"
 #include "engine/watch/watch_list.h"
-#include "posewire/storage/v1/archive.pb.h"
+#include "posewire/storage/v1/checkpoint.pb.h"
 
 namespace posewire {
 
@@ -45,10 +46,19 @@ class SessionClock {
   absl::Status CheckRunning() const;
 
   CommandQueue& queue() { return queue_; }
+  // Queues the request's commands if the next tick has room for them, and describes that.
+  absl::StatusOr<storage::v1::JournalEntry> Enqueue(const v1::QueueCommandsRequest& request,
+                                                    BoundedSession& session);
   // Steps by one period with the queued commands, dropping those that are refused.
   absl::Status ApplyQueued(Apply apply, WatchList& watches);
 
+  // Does again what Enqueue() did, after the ticks that came before it.
+  absl::Status Replay(const storage::v1::JournalEntry& entry, MessageSession& session, Apply apply,
+                      WatchList& watches);
+
   void Save(storage::v1::Snapshot* snapshot) const;
+  // A whole snapshot of the session, with the graphs that only queued commands name.
+  storage::v1::Snapshot SnapshotWithQueue(const MessageSession& session) const;
 
  private:
   void Schedule(Alarms::Clock::time_point due);

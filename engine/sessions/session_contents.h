@@ -43,8 +43,9 @@ struct SessionCopy {
   uint64_t memory_bytes = 0;
   // How often the session had been replaced.
   uint64_t replacements = 0;
-  // May be null.
+  // May be null. If not, the function gives the size that the checkpoint is to name.
   std::shared_ptr<LiveRecording> recording;
+  std::function<uint64_t()> recording_size;
 };
 
 }  // namespace posewire

@@ -35,13 +35,15 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Start(
       state.ok() ? recording->writer.WriteState(session_, **state) : state.status();
   if (status.ok()) live_ = recording;
   failure_.clear();
+  stopped_.reset();
+  const std::function<uint64_t()> size = recording->writer.spool().SizeLater();
   v1::RecordingInfo info;
   info.set_name(recording->name);
-  info.set_size(recording->writer.spool().appended_size());
   info.set_session(session_);
 
   RunUnlocked(held, [&] {
     if (status.ok()) status = recording->writer.spool().Flush();
+    info.set_size(size());
     if (!status.ok()) host_.recordings.Discard(*recording);
   });
   if (status.ok()) return info;
@@ -53,11 +55,12 @@ absl::StatusOr<v1::RecordingInfo> SessionRecorder::Start(
 absl::StatusOr<v1::RecordingInfo> SessionRecorder::Stop(Mutex& held) {
   const std::shared_ptr<LiveRecording> recording = Take();
   absl::Status finished;
-  if (recording) RunUnlocked(held, [&] { finished = recording->writer.Finish(); });
+  if (recording) RunUnlocked(held, [&] { finished = recording->writer.Finish(/*stopped=*/true); });
   if (!finished.ok()) NoteFailure(EndedEarly(*recording, finished));
   if (!failure_.empty()) {
     return Failure(Reason::kRecordingFailed, "", std::exchange(failure_, ""));
   }
+  if (stopped_) return *std::exchange(stopped_, std::nullopt);
   if (!recording) {
     return Failure(Reason::kNotRecording, "session", Quoted(session_) + " is not being recorded");
   }
@@ -81,7 +84,7 @@ void SessionRecorder::Save(SessionCopy& copy) const {
   copy.checkpoint.set_recording_failure(failure_);
   if (!live_) return;
   copy.checkpoint.mutable_recording()->set_name(live_->name);
-  copy.checkpoint.mutable_recording()->set_size(live_->writer.spool().appended_size());
+  copy.recording_size = live_->writer.spool().SizeLater();
 }
 
 void SessionRecorder::Resume(const storage::v1::Checkpoint& checkpoint,
@@ -89,6 +92,9 @@ void SessionRecorder::Resume(const storage::v1::Checkpoint& checkpoint,
   failure_ = checkpoint.recording_failure();
   if (!checkpoint.has_recording()) return;
   const storage::v1::Checkpoint::Recording& was = checkpoint.recording();
+  // It was stopped after this checkpoint, and must not be cut back to it.
+  stopped_ = host_.recordings.FindStopped(was.name());
+  if (stopped_) return;
   absl::StatusOr<std::shared_ptr<LiveRecording>> recording =
       host_.recordings.Reopen(was.name(), session_, was.size());
   const bool file_is_elsewhere = absl::IsNotFound(recording.status());

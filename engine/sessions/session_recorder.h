@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -53,6 +54,8 @@ class SessionRecorder {
   std::shared_ptr<LiveRecording> live_;
   // What the last recording lacks, until someone has been told.
   std::string failure_;
+  // One that Resume() found stopped, for a caller who may never have had its answer.
+  std::optional<v1::RecordingInfo> stopped_;
 };
 
 }  // namespace posewire

@@ -4,7 +4,21 @@
 
 namespace posewire {
 
-void SessionSummary::PublishSettings(v1::SessionInfo settings) {
+void SessionSummary::PublishSettings(const SessionId& id, const BoundedSession& session,
+                                     const WriterFence& fence, double tick_rate,
+                                     const std::string& recording) {
+  v1::SessionInfo settings;
+  settings.set_name(id.name);
+  settings.set_incarnation(id.incarnation);
+  settings.set_graph(session.state().graph()->id());
+  *settings.mutable_options() = session.state().options();
+  settings.set_tick_rate(tick_rate);
+  settings.set_recording(recording);
+  settings.set_epoch(fence.epoch());
+  settings.set_setbacks(fence.setbacks());
+  if (const auto earlier = session.earlier_behavior_version()) {
+    settings.set_earlier_behavior_version(*earlier);
+  }
   const MutexLock lock(mutex_);
   settings_ = std::move(settings);
 }
@@ -37,6 +51,13 @@ v1::SessionInfo SessionSummary::Describe() const {
   info.set_character_count(progress_.characters);
   info.set_watcher_count(progress_.watchers);
   info.set_steps_in_doubt(progress_.steps_in_doubt);
+  return info;
+}
+
+v1::SessionInfo SessionSummary::DescribeFully(const MessageSession& session) const {
+  v1::SessionInfo info = Describe();
+  info.set_hash(session.Hash());
+  for (const uint64_t character : session.character_ids()) info.add_characters(character);
   return info;
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <chrono>
+#include <string>
 
 #include "common/mutex.h"
-#include "core/messages/session/message_session.h"
+#include "engine/sessions/bounded_session.h"
+#include "engine/sessions/writer_fence.h"
 #include "posewire/v1/hosting.pb.h"
 
 namespace posewire {
@@ -25,13 +27,16 @@ class SessionSummary {
   };
 
   // The fields that a step does not change.
-  void PublishSettings(v1::SessionInfo settings);
+  void PublishSettings(const SessionId& id, const BoundedSession& session, const WriterFence& fence,
+                       double tick_rate, const std::string& recording);
   // Measures memory at most once a second, unless RemeasureMemory() has been called.
   void PublishProgress(const MessageSession& session, size_t watchers, bool steps_in_doubt);
   void RemeasureMemory() { measure_after_ = {}; }
 
   // Without the hash and the characters' ids.
   v1::SessionInfo Describe() const;
+  // With them, for the publisher.
+  v1::SessionInfo DescribeFully(const MessageSession& session) const;
   Progress progress() const;
 
  private:

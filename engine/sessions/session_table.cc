@@ -4,6 +4,7 @@
 
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "engine/library/missing_name.h"
 #include "engine/library/paging.h"
 
 namespace posewire {
@@ -12,15 +13,18 @@ absl::Status SessionExists(const std::string& name) {
   return Failure(Reason::kSessionExists, "", "there is already a session " + Quoted(name));
 }
 
-SessionTable::NameLock::NameLock(SessionTable& table, std::string name)
+SessionTable::NameLock::NameLock(SessionTable& table, std::string name, IfBusy if_busy)
     : table_(table), name_(std::move(name)) {
   const MutexLock lock(table_.names_mutex_);
   while (!table_.locked_names_.insert(name_).second) {
+    if (if_busy == IfBusy::kGiveUp) return;
     table_.name_unlocked_.Wait(table_.names_mutex_);
   }
+  held_ = true;
 }
 
 SessionTable::NameLock::~NameLock() {
+  if (!held_) return;
   const MutexLock lock(table_.names_mutex_);
   table_.locked_names_.erase(name_);
   table_.name_unlocked_.SignalAll();
@@ -53,32 +57,32 @@ absl::StatusOr<v1::ListSessionsResponse> SessionTable::List(
 
 absl::Status SessionTable::NotFound(const std::string& name) const {
   if (name.empty()) return InvalidField("session", "must be a session's name");
-  constexpr size_t kMostSuggestions = 1000;
-  std::vector<std::string> names;
-  {
-    const ReaderLock lock(mutex_);
-    for (const auto& entry : sessions_) {
-      if (names.size() == kMostSuggestions) break;
-      names.push_back(entry.first);
-    }
-  }
-  return Failure(Reason::kSessionNotFound, "session", UnknownName("session", name, names));
+  constexpr size_t kMostSuggestions = 32;
+  const ReaderLock lock(mutex_);
+  return Failure(Reason::kSessionNotFound, "session",
+                 MissingName("session", name, sessions_, kMostSuggestions));
 }
 
-std::vector<Hosted> SessionTable::StartDraining() {
-  draining_ = true;
-  MutexLock lock(names_mutex_);
+void SessionTable::AwaitLockedNames() {
+  const MutexLock lock(names_mutex_);
   const std::set<std::string> locked = locked_names_;
   for (const std::string& name : locked) {
     while (locked_names_.contains(name)) name_unlocked_.Wait(names_mutex_);
   }
-  lock.Unlock();
-  return All();
 }
 
 absl::Status SessionTable::CheckNotDraining() const {
   if (!draining_) return absl::OkStatus();
   return Failure(Reason::kShuttingDown, "", "the server is stopping");
+}
+
+std::optional<absl::StatusOr<v1::SessionInfo>> SessionTable::AnswerIfTaken(
+    const SessionId& id) const {
+  using Answer = absl::StatusOr<v1::SessionInfo>;
+  if (const absl::Status open = CheckNotDraining(); !open.ok()) return Answer(open);
+  const Hosted existing = Find(id.name);
+  if (existing == nullptr) return std::nullopt;
+  return existing->incarnation() == id.incarnation ? existing->Describe() : SessionExists(id.name);
 }
 
 absl::StatusOr<Hosted> SessionTable::Build(NewSession made,

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -31,14 +32,18 @@ class SessionTable {
   // slow work: calls on a session that is already here do not need it.
   class NameLock {
    public:
-    NameLock(SessionTable& table, std::string name);
+    NameLock(SessionTable& table, std::string name, IfBusy if_busy = IfBusy::kWait);
     ~NameLock();
     NameLock(const NameLock&) = delete;
     NameLock& operator=(const NameLock&) = delete;
 
+    // False if it gave up.
+    bool held() const { return held_; }
+
    private:
     SessionTable& table_;
     std::string name_;
+    bool held_ = false;
   };
 
   explicit SessionTable(Host& host) : host_(host) {}
@@ -48,16 +53,22 @@ class SessionTable {
   std::vector<Hosted> All() const;
   absl::StatusOr<v1::ListSessionsResponse> List(const v1::ListSessionsRequest& request) const;
 
-  // SESSION_NOT_FOUND, suggesting the nearest name here.
+  // SESSION_NOT_FOUND, suggesting a near name here.
   absl::Status NotFound(const std::string& name) const;
 
-  // From now on CheckNotDraining() fails, with SHUTTING_DOWN. Returns all the sessions, once those
-  // that were being made or loaded are in the table.
-  std::vector<Hosted> StartDraining();
+  // From now on CheckNotDraining() fails, with SHUTTING_DOWN.
+  void StartDraining() { draining_ = true; }
   absl::Status CheckNotDraining() const;
+  // Waits for the names that are locked now, and so for sessions that are being made or loaded.
+  void AwaitLockedNames();
 
-  // The rest need the name's lock. A new session is built, at epoch 1, and then opened: that starts
-  // its recording, inserts it and describes it.
+  // The rest need the name's lock.
+
+  // The answer to a call that would make this session, if the server is draining or the name is
+  // taken here: a repeated call gets its own session. Nothing if the call may go ahead.
+  std::optional<absl::StatusOr<v1::SessionInfo>> AnswerIfTaken(const SessionId& id) const;
+  // A new session is built, at epoch 1, and then opened: that starts its recording, inserts it and
+  // describes it.
   absl::StatusOr<Hosted> Build(NewSession made, std::unique_ptr<ChangeListener> listener) const;
   absl::StatusOr<v1::SessionInfo> Open(const Hosted& session, const std::string& recording);
   // Also starts it.

@@ -7,6 +7,7 @@
 #include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
+#include "core/runtime/base/version.h"
 
 namespace posewire {
 namespace {
@@ -105,6 +106,16 @@ absl::Status WriterFence::Attach(const v1::Attach& attach, uint64_t sequence) {
   first_epoch_ = resuming ? attach.first_epoch() : epoch_;
   attached_ = true;
   return absl::OkStatus();
+}
+
+v1::Attachment WriterFence::DescribeAttachment(uint64_t incarnation) const {
+  v1::Attachment attachment;
+  attachment.set_outcome(v1::ATTACH_OUTCOME_ATTACHED);
+  attachment.set_epoch(epoch_);
+  attachment.set_incarnation(incarnation);
+  attachment.set_behavior_version(kBehaviourVersion);
+  attachment.set_steps_in_doubt(steps_in_doubt_);
+  return attachment;
 }
 
 absl::Status WriterFence::Detach(uint64_t epoch) {

@@ -47,6 +47,8 @@ class WriterFence {
 
   // Makes the caller the writer, in the present epoch. The session stands at `sequence`.
   absl::Status Attach(const v1::Attach& attach, uint64_t sequence);
+  // What a writer is told once it has attached.
+  v1::Attachment DescribeAttachment(uint64_t incarnation) const;
   // Its writer has finished.
   absl::Status Detach(uint64_t epoch);
 

@@ -8,6 +8,11 @@ void CheckpointSchedule::NoteUrgentChange() {
   urgent_ = true;
 }
 
+void CheckpointSchedule::EndPause() {
+  const MutexLock lock(mutex_);
+  paused_until_ = {};
+}
+
 bool CheckpointSchedule::IsDue() const {
   if (!changed_) return false;
   const MutexLock lock(mutex_);

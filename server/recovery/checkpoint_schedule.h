@@ -21,6 +21,8 @@ class CheckpointSchedule {
   }
   // The same, for a change that should be stored at once.
   void NoteUrgentChange();
+  // Ends the pause after the last checkpoint, which the store may have lost.
+  void EndPause();
 
   bool IsDue() const;
 

@@ -30,8 +30,12 @@ class CheckpointWriter {
   // Stores a new session's first checkpoint, and gives it its lease. `recording` may be empty.
   absl::Status WriteFirst(const Hosted& session, const std::string& recording) const;
 
-  // Copies and encodes the sessions, and writes them in one trip. They must be in order of name.
-  std::vector<Written> Write(std::span<const Hosted> sessions, Purpose purpose) const;
+  // Copies and encodes the sessions, and writes them in one trip. The outcome is CANCELLED for one
+  // that it gave up on. It may wait only if there is a single session.
+  std::vector<Written> Write(std::span<const Hosted> sessions, Purpose purpose,
+                             IfBusy if_busy) const;
+  // Needs the name's lock. Drops the session if its lease turns out to be lost.
+  absl::StatusOr<v1::CheckpointSessionResponse> WriteNow(const Hosted& session) const;
 
   // Tells the store that this server still has them. Drops those that it says are lost, and fails
   // if it has not answered for them all.

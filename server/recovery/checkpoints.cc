@@ -35,7 +35,8 @@ SessionLimits LimitsThatAdmit(const storage::v1::Snapshot& snapshot, const Limit
 absl::StatusOr<Checkpoint> EncodeCheckpoint(const SessionCopy& copy) {
   storage::v1::Checkpoint whole = copy.checkpoint;
   *whole.mutable_snapshot()->mutable_state() = copy.save();
-  Checkpoint encoded;
+  if (copy.recording) whole.mutable_recording()->set_size(copy.recording_size());
+  Checkpoint encoded{.journal_serial = whole.journal_serial()};
   if (!whole.SerializeToString(&encoded.state)) {
     return Failure(Reason::kCheckpointTooLarge, "",
                    "the checkpoint of session " + Quoted(copy.info.name()) + " is over 2 GiB");
@@ -67,6 +68,17 @@ absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession
   storage::v1::CheckpointSummary summary;
   if (summary.ParseFromString(stored.summary) && summary.has_info()) return summary;
   return DamagedCheckpoint(stored.lease.session);
+}
+
+absl::StatusOr<std::vector<storage::v1::JournalEntry>> DecodeJournal(const StoredSession& stored,
+                                                                     uint64_t after) {
+  std::vector<storage::v1::JournalEntry> entries;
+  for (uint64_t serial = after + 1; stored.journal.contains(serial); ++serial) {
+    if (!entries.emplace_back().ParseFromString(stored.journal.at(serial))) {
+      return DamagedCheckpoint(stored.lease.session);
+    }
+  }
+  return entries;
 }
 
 absl::StatusOr<Admission> AdmitStored(const StoredSession& stored, const Library& library,

@@ -16,6 +16,9 @@ absl::StatusOr<Checkpoint> EncodeCheckpoint(const SessionCopy& copy);
 // These fail with DATA_LOSS for bytes that are not what EncodeCheckpoint() wrote.
 absl::StatusOr<storage::v1::Checkpoint> DecodeCheckpoint(const StoredSession& stored);
 absl::StatusOr<storage::v1::CheckpointSummary> DecodeSummary(const StoredSession& stored);
+// The entries that follow the serial number `after`, up to the first gap.
+absl::StatusOr<std::vector<storage::v1::JournalEntry>> DecodeJournal(const StoredSession& stored,
+                                                                     uint64_t after);
 
 // What a server sets aside for a stored session.
 struct Admission {

@@ -31,8 +31,18 @@ std::string FailureDetector::LiveOwnerOf(const StoredSession& stored) const {
   return lapsed ? "" : address;
 }
 
+bool FailureDetector::TrustsSilence() const {
+  return !HeartbeatIsLate() && options_.now() >= distrust_until_.load();
+}
+
+// A stall of the store that silences another owner for a whole lease is longer than this.
+bool FailureDetector::HeartbeatIsLate() const {
+  return renewed_at_.load() < options_.now() - options_.lease * 2 / 3;
+}
+
 void FailureDetector::NoteRenewal(TimePoint start, bool renewed) {
-  if (!renewed) distrust_until_ = options_.now() + options_.lease;
+  if (!renewed || HeartbeatIsLate()) distrust_until_ = options_.now() + options_.lease;
+  if (renewed) renewed_at_ = start;
   const MutexLock lock(mutex_);
   confirmed_until_ = renewed ? start + options_.lease : TimePoint::max();
   renewed_.SignalAll();

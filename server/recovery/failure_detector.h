@@ -27,9 +27,9 @@ class FailureDetector {
   // The address of the other server that has it; empty if there is none, or if it is dead.
   std::string LiveOwnerOf(const StoredSession& stored) const;
 
-  // False for a lease's length after this server failed to reach the store, when another owner's
-  // silence may only mean that it could not either.
-  bool TrustsSilence() const { return options_.now() >= distrust_until_.load(); }
+  // False while this server's own heartbeats fail or are late, and for a lease's length afterwards:
+  // another owner's silence may then only mean that the store was away.
+  bool TrustsSilence() const;
 
   // The outcome of a round of renewals that began at `start`.
   void NoteRenewal(TimePoint start, bool renewed);
@@ -41,12 +41,15 @@ class FailureDetector {
   void AwaitLeases();
 
  private:
+  bool HeartbeatIsLate() const;
   bool LeasesConfirmed() const { return options_.now() < confirmed_until_.load(); }
 
   const RecoveryOptions& options_;
   const bool shared_;
   const std::string instance_;
   std::atomic<TimePoint> distrust_until_{};
+  // When the last round that succeeded began.
+  std::atomic<TimePoint> renewed_at_{TimePoint::max()};
   // Until when the leases are known to hold. The far future while the store is out of reach.
   std::atomic<TimePoint> confirmed_until_{TimePoint::max()};
 

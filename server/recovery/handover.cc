@@ -10,16 +10,11 @@
 namespace posewire {
 namespace {
 
-// A store that has come back from its disk may be behind the lease, which is no loss.
-bool Supersedes(const Lease& stored, const Lease& own) {
-  return stored.incarnation != own.incarnation || stored.epoch > own.epoch ||
-         (stored.epoch == own.epoch && stored.owner != own.owner);
-}
-
-void BeginRelease(const Hosted& session) {
-  // In this order, so that no checkpoint says that it is the latest state before it is.
-  session->Suspend(SessionMoved(session->name(), "is being handed over"));
+bool BeginRelease(const Hosted& session, IfBusy if_busy) {
+  const absl::Status refusal = SessionMoved(session->name(), "is being handed over");
+  if (!session->Suspend(refusal, if_busy)) return false;
   SessionLease::Of(session).Apply(OwnershipEvent::kReleaseBegan);
+  return true;
 }
 
 }  // namespace
@@ -48,65 +43,93 @@ absl::Status Handover::Release(const v1::ReleaseSessionRequest& request) const {
     return absl::OkStatus();
   }
 
-  BeginRelease(session);
-  const auto written = writer_.Write({&session, 1}, CheckpointWriter::Purpose::kRelease);
+  // So that a store that is away does not suspend the session.
+  const absl::Status verified = reclaimer_.Verify(session);
+  if (owned_.table.Find(name) != session) return absl::OkStatus();
+  POSEWIRE_RETURN_IF_ERROR(verified);
+
+  SessionLease& held = SessionLease::Of(session);
+  const bool repeated = held.releasing();
+  BeginRelease(session, IfBusy::kWait);
+  const auto written =
+      writer_.Write({&session, 1}, CheckpointWriter::Purpose::kRelease, IfBusy::kWait);
   absl::Status status = FinishRelease(written.front(), SessionMoved(name, "has been handed over"));
-  if (!status.ok()) {
-    SessionLease::Of(session).Apply(OwnershipEvent::kReleaseFailed);
-    session->Start();
-  }
+  // A release that may have landed would make later steps vanish untold, so the session then waits
+  // for Reclaimer::Reactivate().
+  if (status.ok() || absl::IsUnavailable(status) || repeated) return status;
+  const bool at_rest = held.at_rest();
+  held.Apply(OwnershipEvent::kReleaseFailed);
+  if (at_rest) held.Apply(OwnershipEvent::kWentIdle);
+  session->Start();
   return status;
 }
 
-void Handover::ReleaseAll(std::span<const Hosted> sessions) const {
+size_t Handover::ReleaseAll() const {
   // A few at a time, so that each pauses only for its own trip to the store.
   constexpr size_t kSessionsPerTrip = 16;
-  const absl::Status stopping = owned_.table.CheckNotDraining();
-  while (!sessions.empty()) {
-    const std::span<const Hosted> some =
-        sessions.first(std::min(sessions.size(), kSessionsPerTrip));
-    sessions = sessions.subspan(some.size());
-    // Only this thread ever holds more than one.
-    std::list<NameLock> locks;
-    std::vector<Hosted> leaving;
-    for (const Hosted& session : some) {
-      locks.emplace_back(owned_.table, session->name());
-      if (owned_.table.Find(session->name()) != session) continue;
-      BeginRelease(session);
-      leaving.push_back(session);
+  std::atomic<size_t> failures = 0;
+  JobThreads threads;
+  const auto release_present = [&] {
+    const std::vector<Hosted> all = owned_.table.All();
+    for (std::span<const Hosted> left = all; !left.empty();) {
+      const size_t count = std::min(left.size(), kSessionsPerTrip);
+      for (const Hosted& busy : ReleaseSome(left.first(count), IfBusy::kGiveUp, failures)) {
+        threads.Run(busy->name(), [&, busy] { ReleaseSome({&busy, 1}, IfBusy::kWait, failures); });
+      }
+      left = left.subspan(count);
     }
-    for (const auto& written : writer_.Write(leaving, CheckpointWriter::Purpose::kRelease)) {
-      if (FinishRelease(written, stopping).ok()) continue;
+  };
+  release_present();
+  owned_.table.AwaitLockedNames();
+  release_present();
+  threads.Join();
+  return failures;
+}
+
+std::vector<Hosted> Handover::ReleaseSome(std::span<const Hosted> sessions, IfBusy if_busy,
+                                          std::atomic<size_t>& failures) const {
+  std::list<NameLock> locks;
+  std::vector<Hosted> leaving;
+  std::vector<Hosted> busy;
+  for (const Hosted& session : sessions) {
+    const bool locked = locks.emplace_back(owned_.table, session->name(), if_busy).held();
+    if (locked && owned_.table.Find(session->name()) != session) continue;
+    (locked && BeginRelease(session, if_busy) ? leaving : busy).push_back(session);
+  }
+  const absl::Status stopping = owned_.table.CheckNotDraining();
+  for (const auto& written : writer_.Write(leaving, CheckpointWriter::Purpose::kRelease, if_busy)) {
+    if (absl::IsCancelled(written.outcome.status())) {
+      busy.push_back(written.session);
+    } else if (!FinishRelease(written, stopping).ok()) {
       owned_.Drop(written.session, OwnershipEvent::kReleaseFailedAtShutdown, stopping);
+      ++failures;
     }
   }
+  return busy;
 }
 
 absl::Status Handover::AttachHere(const Hosted& session, const v1::StepRequest& request,
                                   v1::StepResponse* reply) const {
   session->Touch();
   SessionLease& held = SessionLease::Of(session);
-  const Lease own = held.lease();
-  absl::StatusOr<StoredSession> found = loader_.LookUp(session->name());
-  if (found.ok() && Supersedes(found->lease, own)) {
-    owned_.DropIfLostLocked(session, own, absl::AbortedError(""));
-    return AttachFromStore(request, reply);
-  }
+  absl::Status stored =
+      held.releasing() ? reclaimer_.Reactivate(session) : reclaimer_.Verify(session);
+  if (owned_.table.Find(session->name()) != session) return AttachFromStore(request, reply);
   const v1::SessionInfo info = session->DescribeBriefly();
-  if (const auto fenced = FenceAttach(request, own.incarnation, info.epoch(), reply)) {
+  const uint64_t epoch = std::max(info.epoch(), held.lease().epoch);
+  if (const auto fenced = FenceAttach(request, session->incarnation(), epoch, reply)) {
     return *fenced;
   }
 
-  if (found.ok()) found = loader_.Claim(found->lease, request.epoch());
-  if (absl::IsAborted(found.status())) {
+  if (stored.ok()) stored = reclaimer_.Reclaim(session, request.epoch());
+  if (absl::IsAborted(stored)) {
     return DeclineAttach(v1::ATTACH_OUTCOME_STALE_EPOCH, request.epoch(), reply);
   }
-  if (found.ok()) {
-    held.set_lease(found->lease);
-  } else {
-    // A match goes on without the store. If this copy is stale, the writer's steps bring it up to
-    // date; if they cannot, a newer one may turn up once the store is back.
-    if (info.sequence() < request.attach().replays_after()) return found.status();
+  if (!stored.ok()) {
+    // A match goes on without the store, unless its checkpoint passes for its latest state. If this
+    // copy is stale, the writer's steps bring it up to date; if they cannot, a newer one may turn
+    // up once the store is back.
+    if (held.at_rest() || info.sequence() < request.attach().replays_after()) return stored;
     held.schedule().NoteUrgentChange();
   }
   return session->Attach(request, reply);

@@ -12,8 +12,18 @@ std::chrono::milliseconds OwnedSessions::lifetime() const {
 void OwnedSessions::DropIfLost(const Hosted& session, const Lease& lease,
                                const absl::Status& outcome) {
   if (!IsLeaseLost(outcome)) return;
-  const NameLock lock(table, session->name());
-  DropIfLostLocked(session, lease, outcome);
+  const std::string& name = session->name();
+  if (const NameLock lock(table, name, IfBusy::kGiveUp); lock.held()) {
+    if (SessionLease::Of(session).lease().epoch != lease.epoch) return;
+    if (session->Suspend(SessionMoved(name, "has left this server"), IfBusy::kGiveUp)) {
+      DropIfLostLocked(session, lease, outcome);
+      return;
+    }
+  }
+  threads.Run("drop " + name, [=, this] {
+    const NameLock lock(table, session->name());
+    DropIfLostLocked(session, lease, outcome);
+  });
 }
 
 void OwnedSessions::DropIfLostLocked(const Hosted& session, const Lease& lease,
@@ -21,7 +31,7 @@ void OwnedSessions::DropIfLostLocked(const Hosted& session, const Lease& lease,
   if (!IsLeaseLost(outcome) || SessionLease::Of(session).lease().epoch != lease.epoch) return;
   const std::string& name = session->name();
   if (absl::IsNotFound(outcome)) {
-    if (Drop(session, OwnershipEvent::kMissingFromStore, absl::OkStatus())) {
+    if (Drop(session, OwnershipEvent::kDeletedElsewhere, absl::OkStatus())) {
       host.Tell(name, "session deleted");
     }
   } else if (Drop(session, OwnershipEvent::kClaimedElsewhere,
@@ -30,9 +40,15 @@ void OwnedSessions::DropIfLostLocked(const Hosted& session, const Lease& lease,
   }
 }
 
-absl::Status OwnedSessions::Delete(const Hosted& session) {
-  absl::Status status = store.DeleteSession(session->name(), session->incarnation());
+absl::Status OwnedSessions::DeleteStored(const SessionId& id) {
+  absl::Status status = store.DeleteSession(id.name, id.incarnation);
   if (!status.ok() && !absl::IsNotFound(status)) return status;
+  deletions.Add(id);
+  return absl::OkStatus();
+}
+
+absl::Status OwnedSessions::Delete(const Hosted& session) {
+  POSEWIRE_RETURN_IF_ERROR(DeleteStored({session->name(), session->incarnation()}));
   Drop(session, OwnershipEvent::kDeleted, absl::OkStatus());
   return absl::OkStatus();
 }

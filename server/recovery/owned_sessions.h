@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "engine/sessions/session_table.h"
+#include "server/recovery/encoding_slots.h"
 #include "server/recovery/failure_detector.h"
+#include "server/recovery/job_threads.h"
+#include "server/recovery/recent_deletions.h"
 #include "server/recovery/recovery_observer.h"
 #include "server/recovery/session_lease.h"
 #include "server/store/store.h"
@@ -32,12 +35,15 @@ struct OwnedSessions {
   // How long the store keeps a session after a write. Zero: for ever.
   std::chrono::milliseconds lifetime() const;
 
-  // Drops the session if `outcome` says that `lease` is lost, and it has no newer one.
+  // Drops the session if `outcome` says that `lease` is lost, and it has no newer one. A session
+  // that is busy is left to another thread.
   void DropIfLost(const Hosted& session, const Lease& lease, const absl::Status& outcome);
 
   // The rest need the name's lock, which the one above takes.
   void DropIfLostLocked(const Hosted& session, const Lease& lease, const absl::Status& outcome);
-  // Removes it from the store, and then drops it.
+  // Removes it from the store, and remembers that.
+  absl::Status DeleteStored(const SessionId& id);
+  // The same, and then drops it.
   absl::Status Delete(const Hosted& session);
   // Applies an event that ends ownership, and closes the session with `status`. False, with nothing
   // done, if ownership had ended already.
@@ -49,6 +55,10 @@ struct OwnedSessions {
   RecoveryObserver& observer;
   SessionTable table;
   FailureDetector detector;
+  RecentDeletions deletions;
+  EncodingSlots large_checkpoints;
+  // Last, since its jobs use the rest.
+  JobThreads threads;
 };
 
 }  // namespace posewire

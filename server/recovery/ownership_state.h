@@ -11,7 +11,7 @@ enum class OwnershipState : uint8_t {
   kActive,
   // It does not change before the store has a new epoch, so a checkpoint is its latest state.
   kAtRest,
-  // It refuses calls, while its last checkpoint is being written.
+  // It refuses calls, while its last checkpoint is being written or may have been.
   kReleasing,
   // The rest are final: the session has left this server's memory.
   kReleased,
@@ -23,18 +23,19 @@ enum class OwnershipState : uint8_t {
 };
 
 enum class OwnershipEvent : uint8_t {
-  // A writer has attached, or another caller is changing it.
+  // Its epoch has risen, for a writer that attaches or for another caller's change.
   kActivated,
   // Its writer has left, or it was loaded at its latest state; and it has no clock.
   kWentIdle,
   kReleaseBegan,
   kReleaseStored,
+  // The store is known not to have the release, and will never take it.
   kReleaseFailed,
   kReleaseFailedAtShutdown,
   // The store has a later epoch or another owner.
   kClaimedElsewhere,
-  // The store has no such session.
-  kMissingFromStore,
+  // The store has its deletion on record. One that the store merely lacks is written back.
+  kDeletedElsewhere,
   // By a caller, or by expiry.
   kDeleted,
 };
@@ -53,8 +54,8 @@ constexpr std::optional<OwnershipState> NextState(OwnershipState state, Ownershi
       /* kReleaseFailed */           {kNo,        kNo,        kActive},
       /* kReleaseFailedAtShutdown */ {kNo,        kNo,        kAbandoned},
       /* kClaimedElsewhere */        {kFenced,    kFenced,    kFenced},
-      /* kMissingFromStore */        {kDeleted,   kDeleted,   kDeleted},
-      /* kDeleted */                 {kDeleted,   kDeleted,   kNo},
+      /* kDeletedElsewhere */        {kDeleted,   kDeleted,   kDeleted},
+      /* kDeleted */                 {kDeleted,   kDeleted,   kDeleted},
   };
   // clang-format on
   return state > kReleasing ? kNo : kTable[static_cast<int>(event)][static_cast<int>(state)];

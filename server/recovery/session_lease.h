@@ -1,4 +1,4 @@
-// This server's hold on one session: its lease, its ownership state and its checkpoints' schedule.
+// This server's hold on one session: its lease, ownership state, journal and checkpoint schedule.
 #pragma once
 
 #include <atomic>
@@ -12,6 +12,7 @@
 #include "engine/sessions/hosted_session.h"
 #include "server/recovery/checkpoint_schedule.h"
 #include "server/recovery/ownership_state.h"
+#include "server/recovery/session_journal.h"
 #include "server/store/records.h"
 
 namespace posewire {
@@ -19,8 +20,9 @@ namespace posewire {
 // Thread-safe, and never waits for a step or the store.
 class SessionLease final : public ChangeListener {
  public:
-  SessionLease(Lease lease, const RecoveryOptions& options)
-      : schedule_(options), lease_(std::move(lease)) {}
+  // `journal_serial` is that of the last entry which the session has applied.
+  SessionLease(Lease lease, const RecoveryOptions& options, uint64_t journal_serial = 0)
+      : schedule_(options), journal_(journal_serial), lease_(std::move(lease)) {}
 
   // Every session that server/recovery makes or loads has one as its listener.
   static SessionLease& Of(const Hosted& session) {
@@ -34,17 +36,22 @@ class SessionLease final : public ChangeListener {
   std::optional<OwnershipState> Apply(OwnershipEvent event);
   // Whether its checkpoints say that they are its latest state.
   bool at_rest() const { return rest_epoch_ != 0; }
+  bool releasing() const;
 
-  // Under the session's lock: completes the copy, and returns the lease to write it under.
-  Lease NoteCopied(SessionCopy& copy);
+  // Under the session's lock: completes the copy, and returns the lease to write it under. A copy
+  // for a release is the session's latest state.
+  Lease NoteCopied(SessionCopy& copy, bool for_release);
 
   CheckpointSchedule& schedule() { return schedule_; }
+  SessionJournal& journal() { return journal_; }
   // Held from taking a copy until the store has answered, so that copies land in order.
   std::mutex& writing() { return writing_; }
 
   void OnChange() override { schedule_.NoteChange(); }
-  void OnUrgentChange() override { schedule_.NoteUrgentChange(); }
+  void OnUrgentChange() override;
+  void OnQueued(const storage::v1::JournalEntry& entry) override;
   void OnGraphUsed(const std::string& id) override;
+  bool MayChange() const override { return !at_rest(); }
   void OnActive() override {
     if (at_rest()) Apply(OwnershipEvent::kActivated);
   }
@@ -52,6 +59,7 @@ class SessionLease final : public ChangeListener {
 
  private:
   CheckpointSchedule schedule_;
+  SessionJournal journal_;
   std::mutex writing_;
   // The lease's epoch as the session stopped changing; 0 while it is active.
   std::atomic<uint64_t> rest_epoch_ = 0;

@@ -21,7 +21,10 @@ class SessionLoader {
   absl::StatusOr<Hosted> Fetch(const std::string& name, bool force) const;
 
   // These fail with ABORTED if the store no longer has `found`. An `epoch` of 0 takes the next.
-  absl::StatusOr<StoredSession> Claim(const Lease& found, uint64_t epoch) const;
+  absl::StatusOr<StoredSession> Claim(const Lease& found, uint64_t epoch, bool loads = false) const;
+  // Fails with SESSION_MOVED for a lease's length after a rewind, in which a server that has a
+  // later state of the session writes it back.
+  absl::Status CheckNoWriteBackIsDue(const StoredSession& found) const;
   // Claims it, and starts it from its checkpoint.
   absl::StatusOr<Hosted> Load(const StoredSession& found, uint64_t epoch) const;
 

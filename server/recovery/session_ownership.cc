@@ -1,6 +1,8 @@
 #include "server/recovery/session_ownership.h"
 
+#include <functional>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "core/base/status.h"
@@ -8,6 +10,20 @@
 #include "server/recovery/elsewhere.h"
 
 namespace posewire {
+
+SessionOwnership::SessionOwnership(Host& host, Store& store, RecoveryOptions options,
+                                   RecoveryObserver& observer)
+    : owned_(host, store, std::move(options), observer) {
+  host.recordings.set_session_finder(std::bind_front(&SessionOwnership::SessionRecordedTo, this));
+}
+
+std::string SessionOwnership::OwnerOf(const std::string& name) {
+  if (!owned_.store.IsShared()) return "";
+  owned_.detector.AwaitLeases();
+  if (owned_.table.Find(name) != nullptr) return "";
+  const absl::StatusOr<StoredSession> found = loader_.LookUp(name);
+  return found.ok() ? owned_.detector.LiveOwnerOf(*found) : "";
+}
 
 absl::StatusOr<Hosted> SessionOwnership::Find(const std::string& name) {
   owned_.detector.AwaitLeases();
@@ -28,11 +44,8 @@ absl::StatusOr<Hosted> SessionOwnership::Seize(const std::string& name) {
 absl::StatusOr<v1::SessionInfo> SessionOwnership::Create(NewSession made) {
   const auto [name, incarnation] = made.id;
   const NameLock lock(owned_.table, name);
-  POSEWIRE_RETURN_IF_ERROR(owned_.table.CheckNotDraining());
-  if (const Hosted existing = owned_.table.Find(name)) {
-    return existing->incarnation() == incarnation ? existing->Describe() : SessionExists(name);
-  }
-  const absl::StatusOr<StoredSession> found = loader_.LookUp(name);
+  if (auto answer = owned_.table.AnswerIfTaken(made.id)) return *std::move(answer);
+  const absl::StatusOr<StoredSession> found = owned_.store.FindSession(name);
   if (!found.ok() && !absl::IsNotFound(found.status())) return found.status();
   if (found.ok()) {
     if (found->lease.incarnation != incarnation) return SessionExists(name);
@@ -66,7 +79,13 @@ absl::Status SessionOwnership::Delete(const std::string& name) {
     if (const std::string owner = owned_.detector.LiveOwnerOf(found); !owner.empty()) {
       return Elsewhere(owner);
     }
-    POSEWIRE_RETURN_IF_ERROR(owned_.store.DeleteSession(name, found.lease.incarnation));
+    POSEWIRE_RETURN_IF_ERROR(loader_.CheckNoWriteBackIsDue(found));
+    // The claim tells an owner that was only paused. A full store may refuse it, and must still
+    // delete.
+    if (!found.lease.owner.empty() && absl::IsAborted(loader_.Claim(found.lease, 0).status())) {
+      return SessionMoved(name, "is changing hands");
+    }
+    POSEWIRE_RETURN_IF_ERROR(owned_.DeleteStored({name, found.lease.incarnation}));
   } else {
     POSEWIRE_RETURN_IF_ERROR(owned_.Delete(session));
   }
@@ -98,31 +117,36 @@ absl::Status SessionOwnership::Attach(const v1::StepRequest& request, v1::StepRe
   return handover_.Attach(request, reply);
 }
 
-void SessionOwnership::Activate(const Hosted& session) {
-  SessionLease& held = SessionLease::Of(session);
-  if (!held.at_rest()) return;
+absl::Status SessionOwnership::Activate(const Hosted& session) {
+  const SessionLease& held = SessionLease::Of(session);
+  if (!held.at_rest()) return absl::OkStatus();
   const NameLock lock(owned_.table, session->name());
-  if (!held.at_rest() || owned_.table.Find(session->name()) != session ||
-      !owned_.table.CheckNotDraining().ok()) {
-    return;
+  // One that has been dropped refuses the change itself.
+  if (!held.at_rest() || owned_.table.Find(session->name()) != session) return absl::OkStatus();
+  POSEWIRE_RETURN_IF_ERROR(owned_.table.CheckNotDraining());
+  return reclaimer_.Reactivate(session);
+}
+
+absl::Status SessionOwnership::Commit(const Hosted& session, Durability durability,
+                                      absl::FunctionRef<absl::Status()> change) {
+  const bool journalled = durability == Durability::kJournal;
+  const auto write = [&] {
+    return journalled ? journals_.Flush(session) : Checkpoint(session, 0).status();
+  };
+  // A change cannot be taken back, so the store first shows that it takes writes. Commands come too
+  // often for that, unless the last ones failed.
+  if (!journalled || SessionLease::Of(session).journal().failing()) {
+    POSEWIRE_RETURN_IF_ERROR(write());
   }
-  // A store that is away does not fail the step.
-  const absl::StatusOr<StoredSession> claimed = loader_.Claim(held.lease(), 0);
-  if (claimed.ok()) held.set_lease(claimed->lease);
-  // If the session has gone to another server, the checkpoint that this asks for finds out.
-  session->RaiseEpoch(held.lease().epoch);
+  POSEWIRE_RETURN_IF_ERROR(change());
+  return write();
 }
 
 absl::StatusOr<v1::CheckpointSessionResponse> SessionOwnership::Checkpoint(const Hosted& session,
                                                                            uint64_t detach_epoch) {
-  if (detach_epoch != 0) POSEWIRE_RETURN_IF_ERROR(session->Detach(detach_epoch));
   const NameLock lock(owned_.table, session->name());
-  CheckpointWriter::Written written =
-      std::move(writer_.Write({&session, 1}, CheckpointWriter::Purpose::kCheckpoint).front());
-  owned_.DropIfLostLocked(session, written.lease, written.outcome.status());
-  // A session that has just been dropped says why.
-  if (IsLeaseLost(written.outcome.status())) POSEWIRE_RETURN_IF_ERROR(session->Describe().status());
-  return std::move(written.outcome);
+  if (detach_epoch != 0) POSEWIRE_RETURN_IF_ERROR(session->Detach(detach_epoch));
+  return writer_.WriteNow(session);
 }
 
 absl::Status SessionOwnership::Release(const v1::ReleaseSessionRequest& request) {
@@ -133,11 +157,25 @@ std::chrono::nanoseconds SessionOwnership::CheckpointAge(const Hosted& session) 
   return SessionLease::Of(session).schedule().Age();
 }
 
-void SessionOwnership::Drain() {
-  const std::vector<Hosted> all = owned_.table.StartDraining();
+size_t SessionOwnership::Drain() {
+  owned_.table.StartDraining();
   maintenance_.StopCheckpoints();
-  handover_.ReleaseAll(all);
+  const size_t failures = handover_.ReleaseAll();
   maintenance_.Stop();
+  return failures;
+}
+
+absl::StatusOr<std::string> SessionOwnership::SessionRecordedTo(const std::string& recording) {
+  v1::ListSessionsRequest request;
+  request.set_page_size(kLargestPageSize);
+  do {
+    POSEWIRE_ASSIGN_OR_RETURN(const v1::ListSessionsResponse page, List(request));
+    for (const v1::SessionInfo& info : page.sessions()) {
+      if (info.recording() == recording) return info.name();
+    }
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return std::string();
 }
 
 }  // namespace posewire

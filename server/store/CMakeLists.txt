@@ -7,8 +7,12 @@ pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
 posewire_library(common SQLiteCpp SQLite::SQLite3 PkgConfig::hiredis Threads::Threads
   uriparser::uriparser)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS redis_store.lua)
-file(READ redis_store.lua script)
+set(script "")
+foreach(part redis_common.lua redis_library.lua redis_sessions.lua redis_main.lua)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+  file(READ ${part} text)
+  string(APPEND script "${text}")
+endforeach()
 set(generated "${PROJECT_BINARY_DIR}/generated")
 file(CONFIGURE OUTPUT "${generated}/redis_store_script.h" @ONLY CONTENT
   "#pragma once\ninline constexpr char kRedisStoreScript[] = R\"lua(@script@)lua\";\n")

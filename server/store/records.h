@@ -18,6 +18,11 @@ struct LibraryIndex {
   // Differs after every change; 0 until the first.
   uint64_t revision = 0;
   std::map<std::string, std::string> records;
+  // Then it has only the records that have been set or removed since the reader's revision.
+  bool partial = false;
+  std::vector<std::string> removed_records;
+  // Marks the last time that the store was found to have lost writes; 0 if it never was.
+  uint64_t rewind = 0;
 };
 
 struct LibraryChange {
@@ -38,8 +43,6 @@ struct Lease {
   uint64_t epoch = 0;
   // Not empty. The store only compares it.
   std::string owner;
-  // Set by the store, which by this tells a session that was removed from one that it has lost.
-  uint64_t generation = 0;
 };
 
 struct Checkpoint {
@@ -48,16 +51,23 @@ struct Checkpoint {
   std::string summary;
   // What `state` cannot be restored without.
   std::vector<Content> needs;
+  // It includes the journal's entries up to this one, which the store then drops.
+  uint64_t journal_serial = 0;
 };
+
+// Changes that follow a session's checkpoint, by serial number.
+using Journal = std::map<uint64_t, std::string>;
 
 struct SessionWrite {
   Lease lease;
-  // Without one, the write only renews the lease.
+  // Without this or `journal`, the write only renews the lease.
   std::optional<Checkpoint> checkpoint;
   // The session may expire this long after the write. Zero: never.
   std::chrono::milliseconds lifetime{0};
   // Leaves the session without an owner, which ends the lease.
   bool release = false;
+  // Entries to add, in a write without a checkpoint.
+  Journal journal;
 };
 
 struct SessionClaim {
@@ -70,16 +80,35 @@ struct SessionClaim {
   uint64_t if_epoch = 0;
   // As in SessionWrite.
   std::chrono::milliseconds lifetime{0};
+  // The claimant will go on from the checkpoint, rather than from its own memory.
+  bool loads = false;
 };
 
 struct StoredSession {
   // The latest. Its owner is empty after a release.
   Lease lease;
   std::string summary;
-  // Only a claim fills this in.
+  // Only a claim fills these three in.
   std::string state;
-  // Since it was last created, claimed or written, by the store's clock.
+  Journal journal;
+  // Earlier claims that have loaded this checkpoint. Only a shared store counts them.
+  uint64_t loads = 0;
+  // Since it was last created, claimed or written, or its owner's last heartbeat, by the store's
+  // clock.
   std::chrono::milliseconds silence{0};
+  // Set if the store has lost writes since the session's last one, so that this may be an old copy:
+  // how long ago that was noticed.
+  std::optional<std::chrono::milliseconds> since_rewind;
+};
+
+// The answer to a heartbeat. While it stays the same, so do all the owner's leases.
+struct LeaseChanges {
+  bool operator==(const LeaseChanges& other) const = default;
+
+  // As in LibraryIndex.
+  uint64_t rewind = 0;
+  // How many sessions others have taken from the owner.
+  uint64_t taken = 0;
 };
 
 }  // namespace posewire

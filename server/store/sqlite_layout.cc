@@ -32,6 +32,17 @@ constexpr char kTables[] = R"sql(
   CREATE TABLE buried (incarnation INTEGER PRIMARY KEY);
 )sql";
 
+// Release 1.0 lacks these, and passes over them. Only it reads `generation`, `revived` and
+// `buried`.
+constexpr char kAddedTables[] = R"sql(
+  CREATE TABLE IF NOT EXISTS journal (
+    session TEXT, serial INTEGER, entry BLOB NOT NULL, PRIMARY KEY (session, serial));
+  CREATE TABLE IF NOT EXISTS tombstones (
+    name TEXT, incarnation INTEGER, time INTEGER NOT NULL, PRIMARY KEY (name, incarnation))
+    WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS tombstones_by_time ON tombstones (time);
+)sql";
+
 // Every commit reaches the disk. Wiping what is deleted would take room, when deleting is how a
 // full disk is mended.
 constexpr char kPragmas[] = R"sql(
@@ -47,7 +58,9 @@ uint64_t NumberFrom(const SQLite::Database& database, const char* sql) {
   return query.executeStep() ? query.getColumn(0).getInt64() : 0;
 }
 
-absl::Status CheckLayout(const SQLite::Database& database, const std::string& place) {
+}  // namespace
+
+absl::Status CheckSqliteLayout(const SQLite::Database& database, const std::string& place) {
   const uint64_t version = NumberFrom(database, "PRAGMA user_version");
   if (NumberFrom(database, "PRAGMA application_id") != kApplicationId || version == 0) {
     return StoreDamaged(place, "it is a database, but not Posewire's");
@@ -56,14 +69,12 @@ absl::Status CheckLayout(const SQLite::Database& database, const std::string& pl
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<uint64_t> PrepareSqliteLayout(SQLite::Database& database, const std::string& place) {
+absl::Status PrepareSqliteLayout(SQLite::Database& database, const std::string& place) {
   if (sqlite3_db_readonly(database.getHandle(), "main") == 1) {
     return StoreRefused(place, "the file is not writable");
   }
   const bool is_empty = NumberFrom(database, "SELECT count(*) FROM sqlite_master") == 0;
-  if (!is_empty) POSEWIRE_RETURN_IF_ERROR(CheckLayout(database, place));
+  if (!is_empty) POSEWIRE_RETURN_IF_ERROR(CheckSqliteLayout(database, place));
   database.exec(kPragmas);
   if (is_empty) {
     SQLite::Transaction transaction(database);
@@ -73,9 +84,11 @@ absl::StatusOr<uint64_t> PrepareSqliteLayout(SQLite::Database& database, const s
                                ", 0)"));
     transaction.commit();
   }
-  const uint64_t generation = NumberFrom(database, "SELECT generation FROM meta");
-  if (generation == 0) return StoreDamaged(place, "meta is empty");
-  return generation;
+  if (NumberFrom(database, "SELECT count(*) FROM meta") == 0) {
+    return StoreDamaged(place, "meta is empty");
+  }
+  database.exec(kAddedTables);
+  return absl::OkStatus();
 }
 
 }  // namespace posewire

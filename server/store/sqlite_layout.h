@@ -3,16 +3,19 @@
 
 #include <SQLiteCpp/Database.h>
 
-#include <cstdint>
 #include <string>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 
 namespace posewire {
 
-// Creates the tables in an empty database, and returns its generation. Refuses, and leaves as it
-// is, a database that is read-only, of another program or of a later layout. `place` names it in
-// failures. Throws SQLite::Exception.
-absl::StatusOr<uint64_t> PrepareSqliteLayout(SQLite::Database& database, const std::string& place);
+// These throw SQLite::Exception. `place` names the database in failures.
+
+// Refuses a database of another program or of a later layout.
+absl::Status CheckSqliteLayout(const SQLite::Database& database, const std::string& place);
+
+// Creates the tables that are missing. Refuses, and leaves as it is, a database that is read-only
+// or fails that check.
+absl::Status PrepareSqliteLayout(SQLite::Database& database, const std::string& place);
 
 }  // namespace posewire

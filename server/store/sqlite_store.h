@@ -10,6 +10,8 @@
 
 namespace posewire {
 
+inline constexpr char kSqliteFileName[] = "store.sqlite";
+
 // Opens or creates `directory`/store.sqlite. Fails if another store has it open for `timeout`.
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::path& directory,
                                                        std::chrono::milliseconds timeout);

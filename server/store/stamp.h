@@ -6,7 +6,7 @@
 
 namespace posewire {
 
-// Never 0. Revisions and generations are random, because a store that has lost its data would count
+// Never 0. Revisions are random, because a store that has lost its data would count
 // through values that servers still remember.
 inline uint64_t RandomStamp() {
   std::random_device random;

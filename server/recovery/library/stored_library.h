@@ -1,6 +1,7 @@
 // A library that is written through to a store, and prefetched from it.
 #pragma once
 
+#include <memory>
 #include <set>
 #include <string>
 
@@ -33,7 +34,7 @@ class StoredLibrary {
   Library library_;
 
   // These two are the prefetcher's alone. The last listing that left nothing to load:
-  ListingHandle prefetched_;
+  ListingHandle prefetched_ = std::make_shared<Listing>();
   // Ids that it does not try again. Whoever asks for one is told why it fails.
   std::set<std::string> unloadable_;
   PeriodicThread prefetcher_;

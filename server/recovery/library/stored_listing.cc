@@ -1,14 +1,13 @@
 #include "server/recovery/library/stored_listing.h"
 
 #include <chrono>
-#include <set>
 #include <thread>
 #include <utility>
 
 #include "core/base/names.h"
 #include "core/base/status.h"
 #include "engine/library/content_id.h"
-#include "server/recovery/library/listing_records.h"
+#include "server/recovery/library/write_back.h"
 #include "server/store/failures.h"
 #include "server/store/stamp.h"
 
@@ -16,12 +15,10 @@ namespace posewire {
 namespace {
 
 constexpr int kMostEditAttempts = 64;
-// It goes in one command, and Redis hangs up on one of 1 GiB.
-constexpr uint64_t kMostBytesPutBack = uint64_t{512} << 20;
 
 }  // namespace
 
-ListingHandle StoredListing::Known() const {
+StoredListing::Handle StoredListing::Latest() const {
   const MutexLock lock(mutex_);
   return known_;
 }
@@ -33,14 +30,14 @@ absl::Status StoredListing::CatchUp() {
 
 absl::Status StoredListing::Refresh() {
   while (true) {
-    const ListingHandle base = Known();
+    const Handle base = Latest();
     POSEWIRE_ASSIGN_OR_RETURN(const auto index, store_.ReadLibrary(base->revision));
     if (!index) break;
-    absl::StatusOr<Listing> read =
-        index->revision == 0 ? PutBack(*base) : DecodeListing(*index, store_.Describe());
+    absl::StatusOr<VersionedListing> read = DecodeListing(*index, store_.Describe(), *base);
+    if (read.ok() && HasLostEdits(*read, *base)) read = WriteBack(*read, *base);
     if (absl::IsAborted(read.status())) continue;
     POSEWIRE_RETURN_IF_ERROR(read.status());
-    if (Replace(base, std::make_shared<Listing>(*std::move(read)))) break;
+    if (Replace(base, std::make_shared<VersionedListing>(*std::move(read)))) break;
   }
   has_read_ = true;
   return absl::OkStatus();
@@ -52,12 +49,17 @@ absl::StatusOr<ListingHandle> StoredListing::Edit(const ListingEdit& edit,
   POSEWIRE_RETURN_IF_ERROR(CatchUp());
   const MutexLock lock(edit_mutex_);
   for (int attempt = 1; attempt <= kMostEditAttempts; ++attempt) {
-    ListingHandle base = Known();
-    auto next = std::make_shared<Listing>(*base);
+    const Handle base = Latest();
+    auto next = std::make_shared<VersionedListing>(*base);
     POSEWIRE_RETURN_IF_ERROR(edit(*next));
-    next->SweepTemporaries();
+    next->SweepTemporaries(*base);
+    if (std::exchange(next->edited_in, base->rewind) != base->rewind) {
+      next->fork_version = base->version;
+    }
+    ++next->version;
     const LibraryChange change = ChangeBetween(*base, *next, contents);
-    if (change.set_records.empty() && change.removed_records.empty()) return base;
+    // Only the version's record differs.
+    if (change.set_records.size() + change.removed_records.size() == 1) return ListingHandle(base);
     const absl::StatusOr<uint64_t> revision = store_.ChangeLibrary(change);
     if (absl::IsAborted(revision.status())) {
       std::this_thread::sleep_for(std::chrono::microseconds(RandomStamp() % 500 * attempt));
@@ -66,7 +68,7 @@ absl::StatusOr<ListingHandle> StoredListing::Edit(const ListingEdit& edit,
     }
     POSEWIRE_ASSIGN_OR_RETURN(next->revision, revision);
     Replace(base, next);
-    return next;
+    return ListingHandle(next);
   }
   return LibraryChanged();
 }
@@ -78,28 +80,16 @@ absl::StatusOr<std::string> StoredListing::ReadContent(const std::string& id) {
   return StoreDamaged(store_.Describe(), "the bytes of " + Quoted(id) + " do not match that id");
 }
 
-absl::StatusOr<Listing> StoredListing::PutBack(const Listing& last) {
+absl::StatusOr<VersionedListing> StoredListing::WriteBack(const VersionedListing& stored,
+                                                          const VersionedListing& known) {
   const std::vector<Content> contents = loaded_();
-  std::set<std::string> loaded;
-  for (const Content& content : contents) loaded.insert(content.id);
-
-  Listing kept = last;
-  uint64_t bytes = 0;
-  for (Catalog Listing::* catalog : {&Listing::rigs, &Listing::graphs}) {
-    for (const auto& [id, entry] : (last.*catalog).entries()) {
-      const bool has_rig = entry.facts.rig.empty() || kept.Lists(entry.facts.rig);
-      if (has_rig && loaded.contains(id) && bytes + entry.facts.size <= kMostBytesPutBack) {
-        bytes += entry.facts.size;
-      } else {
-        (kept.*catalog).Remove(id);
-      }
-    }
-  }
-  POSEWIRE_ASSIGN_OR_RETURN(kept.revision, store_.ChangeLibrary(ChangeBetween({}, kept, contents)));
-  return kept;
+  VersionedListing merged = WithLostEdits(stored, known, contents);
+  POSEWIRE_ASSIGN_OR_RETURN(merged.revision,
+                            store_.ChangeLibrary(ChangeBetween(stored, merged, contents)));
+  return merged;
 }
 
-bool StoredListing::Replace(const ListingHandle& base, ListingHandle next) {
+bool StoredListing::Replace(const Handle& base, Handle next) {
   const MutexLock lock(mutex_);
   if (known_ != base) return false;
   known_ = std::move(next);

@@ -11,32 +11,36 @@
 #include "absl/status/statusor.h"
 #include "common/mutex.h"
 #include "engine/library/persistence.h"
+#include "server/recovery/library/listing_records.h"
 #include "server/store/store.h"
 
 namespace posewire {
 
 class StoredListing final : public LibraryPersistence {
  public:
-  // If the store turns out to have lost everything, what it listed is put back, as far as `loaded`
-  // has it.
+  // If the store turns out to have lost changes, they are put back, as far as `loaded` has their
+  // contents.
   StoredListing(Store& store, std::function<std::vector<Content>()> loaded)
       : store_(store), loaded_(std::move(loaded)) {}
 
-  ListingHandle Known() const override;
-  // Asks the store only if that could tell it something. Refresh() always asks.
+  ListingHandle Known() const override { return Latest(); }
+  // Asks the store only if that could tell it something.
   absl::Status CatchUp() override;
-  absl::Status Refresh();
   absl::StatusOr<ListingHandle> Edit(const ListingEdit& edit,
                                      std::span<const Content> contents) override;
   absl::StatusOr<std::string> ReadContent(const std::string& id) override;
 
  private:
-  // Revisions have no order, but whatever has replaced `base` meanwhile is newer than `base`.
-  bool Replace(const ListingHandle& base, ListingHandle next);
+  using Handle = std::shared_ptr<const VersionedListing>;
 
-  // Fills an emptied store from `last`, and returns what it then lists. Fails with LIBRARY_CHANGED
-  // if another server was quicker.
-  absl::StatusOr<Listing> PutBack(const Listing& last);
+  Handle Latest() const;
+  absl::Status Refresh();
+  // Revisions have no order, but whatever has replaced `base` meanwhile is newer than `base`.
+  bool Replace(const Handle& base, Handle next);
+
+  // Returns what the store then lists. Fails with LIBRARY_CHANGED if another server was quicker.
+  absl::StatusOr<VersionedListing> WriteBack(const VersionedListing& stored,
+                                             const VersionedListing& known);
 
   Store& store_;
   const std::function<std::vector<Content>()> loaded_;
@@ -44,7 +48,7 @@ class StoredListing final : public LibraryPersistence {
   // Keeps this server's edits from overtaking one another.
   Mutex edit_mutex_;
   mutable Mutex mutex_;
-  ListingHandle known_ ABSL_GUARDED_BY(mutex_) = std::make_shared<Listing>();
+  Handle known_ ABSL_GUARDED_BY(mutex_) = std::make_shared<VersionedListing>();
 };
 
 }  // namespace posewire
