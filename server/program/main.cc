@@ -86,9 +86,21 @@ int Serve(const Settings& settings) {
   Log(LogLevel::kInfo, "stopping", {{"signal", received == SIGTERM ? "SIGTERM" : "SIGINT"}});
   (*server)->FailReadiness();
   AwaitSignal(stop_signals, settings.drain_delay);
+  const size_t unstored = (*server)->HandOver();
   server->reset();
+  if (unstored > 0) {
+    Log(LogLevel::kError, "handover failed", {{"sessions", std::to_string(unstored)}});
+  }
   Log(LogLevel::kInfo, "stopped");
-  return 0;
+  return unstored == 0 ? 0 : kRefused;
+}
+
+int RunStoreCommand(const Settings& settings) {
+  StoreOptions store = settings.server.store;
+  store.data_dir = settings.server.data_dir;
+  const absl::Status status = settings.store_command(store, settings.backup_file);
+  if (!status.ok()) std::cerr << "posewire-server: " << status.message() << '\n';
+  return status.ok() ? 0 : kRefused;
 }
 
 }  // namespace
@@ -98,6 +110,7 @@ int main(int argc, char** argv) {
   try {
     posewire::Settings settings;
     if (const std::optional<int> status = ReadSettings(argc, argv, settings)) return *status;
+    if (settings.store_command != nullptr) return posewire::RunStoreCommand(settings);
     const int status = posewire::Serve(settings);
     if (!posewire::FlushLogs()) std::_Exit(status);
     return status;

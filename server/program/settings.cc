@@ -8,6 +8,7 @@
 #include "engine/archive/snapshot.h"
 #include "server/limits/machine.h"
 #include "server/program/flags.h"
+#include "server/store/backup.h"
 
 namespace posewire {
 namespace {
@@ -141,6 +142,17 @@ void AddLogging(Flags& flags, Settings& settings) {
                   {{"json", LogFormat::kJson}, {"text", LogFormat::kText}});
 }
 
+void AddStoreCommands(CLI::App& app, Settings& settings) {
+  const auto add = [&](const char* name, auto* run, const char* help) {
+    CLI::App* command = app.add_subcommand(name, help)->fallthrough();
+    command->add_option("FILE", settings.backup_file, "The backup, or - for a pipe")->required();
+    command->callback([&settings, run] { settings.store_command = run; });
+  };
+  add("backup", BackUpStore, "Copy the SQLite store to FILE, even while a server uses it");
+  add("restore", RestoreStore, "Put the backup FILE in place of a stopped server's store");
+  app.require_subcommand(0, 1);
+}
+
 }  // namespace
 
 std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
@@ -148,6 +160,7 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
                "posewire-server");
   app.set_version_flag("--version", ReleaseVersion());
   app.footer(kExamples);
+  AddStoreCommands(app, settings);
   Flags flags(app);
   AddListeners(flags, settings.server);
   AddStorage(flags, settings.server);

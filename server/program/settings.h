@@ -18,6 +18,9 @@ struct Settings {
   std::string simd;
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kJson;
+  // If not null, the program does this in place of serving.
+  absl::Status (*store_command)(const StoreOptions&, const std::filesystem::path&) = nullptr;
+  std::string backup_file;
 };
 
 // Gives an exit status if the program is to end here, having printed help or what was wrong.

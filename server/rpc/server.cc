@@ -42,7 +42,11 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStoreFor(const ServerOptions& options
   settings.data_dir = options.data_dir;
   absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(settings);
   if (!store.ok()) return Within("--store", store.status());
-  if (*store != nullptr) Log(LogLevel::kInfo, "store opened", {{"store", (*store)->Describe()}});
+  if (*store == nullptr) return store;
+  Log(LogLevel::kInfo, "store opened", {{"store", (*store)->Describe()}});
+  if (const std::string risk = (*store)->DurabilityRisk(); !risk.empty()) {
+    Log(LogLevel::kWarning, "the store may lose acknowledged writes", {{"cause", risk}});
+  }
   return store;
 }
 
@@ -152,6 +156,8 @@ Server::~Server() {
   if (parts_->calls) parts_->calls->Close(kShutdownGrace);
   parts_->engine.Stop();
 }
+
+size_t Server::HandOver() { return parts_->engine.Drain(); }
 
 void Server::FailReadiness() { parts_->SetServing(false); }
 

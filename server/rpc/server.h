@@ -48,6 +48,8 @@ class Server {
 
   // Only the first of those, so that proxies can stop sending calls while all are still answered.
   void FailReadiness();
+  // Only the second. Returns how many sessions it could not store.
+  size_t HandOver();
 
   // HOST:PORT, with the port that was bound. Empty for a listener that is off.
   const std::string& address() const { return address_; }

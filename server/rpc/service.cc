@@ -80,7 +80,7 @@ class EngineService final : public grpc::CallbackGenericService {
     Unary("Query", kReadOnly, engine_, &Engine::Query);
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
     Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));
-    Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands);
+    Aside(Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands));
     Source<v1::WatchRequest>("Watch", kWatcher, engine_, &Engine::Watch);
     Aside(Unary("CheckpointSession", kWriter, engine_, &Engine::CheckpointSession));
     Aside(Unary("ReleaseSession", kWriter, engine_, &Engine::ReleaseSession));

@@ -31,12 +31,14 @@ class MeteredStore final : public Store {
     }
     for (const char* operation :
          {"read_library", "change_library", "read_content", "create_session", "claim_session",
-          "write_sessions", "find_session", "list_sessions", "delete_session", "expire_sessions"}) {
+          "write_sessions", "heartbeat", "find_session", "list_sessions", "delete_session",
+          "expire_sessions"}) {
       DurationsOf(operation);
     }
   }
 
   std::string Describe() const override { return store_->Describe(); }
+  std::string DurabilityRisk() const override { return store_->DurabilityRisk(); }
   bool IsShared() const override { return store_->IsShared(); }
 
   absl::StatusOr<std::optional<LibraryIndex>> ReadLibrary(uint64_t known_revision) override {
@@ -57,6 +59,9 @@ class MeteredStore final : public Store {
   absl::StatusOr<std::vector<absl::Status>> WriteSessions(
       std::span<const SessionWrite> writes) override {
     return Meter("write_sessions", [&] { return store_->WriteSessions(writes); });
+  }
+  absl::StatusOr<LeaseChanges> Heartbeat(const std::string& owner) override {
+    return Meter("heartbeat", [&] { return store_->Heartbeat(owner); });
   }
   absl::StatusOr<StoredSession> FindSession(const std::string& name) override {
     return Meter("find_session", [&] { return store_->FindSession(name); });
