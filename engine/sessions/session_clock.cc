@@ -9,6 +9,12 @@
 
 namespace posewire {
 
+absl::Status ClockIsRunning(const std::string& session) {
+  return Failure(Reason::kClockRunning, "session",
+                 "the server's clock steps session " + Quoted(session) +
+                     "; queue commands for it, or stop the clock");
+}
+
 void SessionClock::SetRate(double rate) {
   Pause();
   rate_ = rate;
@@ -33,10 +39,7 @@ void SessionClock::FinishTick(const Tick& tick, std::chrono::nanoseconds late,
 }
 
 absl::Status SessionClock::CheckStopped() const {
-  if (rate_ <= 0) return absl::OkStatus();
-  return Failure(Reason::kClockRunning, "session",
-                 "the server's clock steps session " + Quoted(session_) +
-                     "; queue commands for it, or stop the clock");
+  return rate_ > 0 ? ClockIsRunning(session_) : absl::OkStatus();
 }
 
 absl::Status SessionClock::CheckRunning() const {

@@ -15,6 +15,9 @@
 
 namespace posewire {
 
+// The refusal of a step, or of a writer, for a session on the server's clock.
+absl::Status ClockIsRunning(const std::string& session);
+
 // Not thread-safe.
 class SessionClock {
  public:

@@ -36,8 +36,7 @@ absl::Status Handover::Release(const v1::ReleaseSessionRequest& request) const {
   const Hosted session = owned_.table.Find(name);
   if (session == nullptr) {
     POSEWIRE_ASSIGN_OR_RETURN(const StoredSession found, loader_.LookUp(name));
-    const std::string owner = owned_.detector.LiveOwnerOf(found);
-    return owner.empty() ? absl::OkStatus() : Elsewhere(owner);
+    return owned_.detector.LiveOwnerOf(found).empty() ? absl::OkStatus() : Elsewhere();
   }
   if (request.epoch() != 0 && request.epoch() <= session->DescribeBriefly().epoch()) {
     return absl::OkStatus();
@@ -142,11 +141,10 @@ absl::Status Handover::AttachFromStore(const v1::StepRequest& request,
   if (const auto fenced = FenceAttach(request, lease.incarnation, lease.epoch, reply)) {
     return *fenced;
   }
-  const std::string owner = owned_.detector.LiveOwnerOf(found);
-  if (!owner.empty() && !request.attach().force()) {
+  if (!owned_.detector.LiveOwnerOf(found).empty() && !request.attach().force()) {
     // A session with a clock is not moved only for its would-be writer to be refused.
     const absl::StatusOr<v1::SessionInfo> info = loader_.Describe(found);
-    if (info.ok() && info->tick_rate() > 0) return Elsewhere(owner);
+    if (info.ok() && info->tick_rate() > 0) return ClockIsRunning(request.session());
     return DeclineAttach(v1::ATTACH_OUTCOME_HELD_ELSEWHERE, lease.epoch, reply);
   }
   const absl::StatusOr<Hosted> session = loader_.Load(found, request.epoch());

@@ -36,16 +36,12 @@ absl::StatusOr<v1::SessionInfo> SessionLoader::Describe(const StoredSession& sto
 absl::StatusOr<Hosted> SessionLoader::Fetch(const std::string& name, bool force) const {
   if (Hosted session = owned_.table.Find(name)) return session;
   POSEWIRE_ASSIGN_OR_RETURN(const StoredSession found, LookUp(name));
-  if (const std::string owner = owned_.detector.LiveOwnerOf(found); !owner.empty() && !force) {
-    return Elsewhere(owner);
-  }
+  if (!owned_.detector.LiveOwnerOf(found).empty() && !force) return Elsewhere();
   absl::StatusOr<Hosted> session = Load(found, 0);
   if (!absl::IsAborted(session.status())) return session;
   // Another server was quicker.
   POSEWIRE_ASSIGN_OR_RETURN(const StoredSession taken, LookUp(name));
-  if (const std::string owner = owned_.detector.LiveOwnerOf(taken); !owner.empty()) {
-    return Elsewhere(owner);
-  }
+  if (!owned_.detector.LiveOwnerOf(taken).empty()) return Elsewhere();
   return SessionMoved(name, "is changing hands");
 }
 

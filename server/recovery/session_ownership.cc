@@ -76,9 +76,7 @@ absl::Status SessionOwnership::Delete(const std::string& name) {
   if (session == nullptr) {
     POSEWIRE_ASSIGN_OR_RETURN(const StoredSession found, loader_.LookUp(name));
     // Its owner has the watches and the recording to end.
-    if (const std::string owner = owned_.detector.LiveOwnerOf(found); !owner.empty()) {
-      return Elsewhere(owner);
-    }
+    if (!owned_.detector.LiveOwnerOf(found).empty()) return Elsewhere();
     POSEWIRE_RETURN_IF_ERROR(loader_.CheckNoWriteBackIsDue(found));
     // The claim tells an owner that was only paused. A full store may refuse it, and must still
     // delete.

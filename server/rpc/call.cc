@@ -7,7 +7,6 @@
 #include "core/base/outcome.h"
 #include "core/base/status.h"
 #include "engine/scheduler/alarms.h"
-#include "server/recovery/elsewhere.h"
 #include "server/rpc/codec.h"
 #include "server/rpc/relay.h"
 #include "wire/status.h"
@@ -201,26 +200,26 @@ absl::Status Call::Run(const google::protobuf::Message& request) {
   absl::Status status = CheckStillWanted();
   if (status.ok()) status = ticket_.CheckRoomForReply();
   work_start_ns_ = NanosecondsNow();
-  if (status.ok()) status = Work(request);
+  if (status.ok() && first_request_.Valid() && HeaderOf(context_, Relay::kMark).empty()) {
+    owner_ = route_.find_owner(request);
+  }
+  if (status.ok() && owner_.empty()) status = Work(request);
   work_is_brief_ = NanosecondsNow() - work_start_ns_ < kLongestBriefWorkNs;
   arena_.Reset();
   return status;
 }
 
 void Call::Conclude(const absl::Status& outcome) {
-  if (outcome.ok()) {
+  if (!outcome.ok()) {
+    Fail(outcome);
+  } else if (owner_.empty()) {
     first_request_.Clear();
     ticket_.Release();
     Proceed();
-    return;
-  }
-  const std::optional<std::string> owner = OwnerIn(outcome);
-  if (owner && first_request_.Valid() && HeaderOf(context_, Relay::kMark).empty()) {
-    route_.meter.ObserveForwarding();
-    relay_ = std::make_unique<Relay>(*this, *owner);
-    relay_->Start();
   } else {
-    Fail(outcome);
+    route_.meter.ObserveForwarding();
+    relay_ = std::make_unique<Relay>(*this, owner_);
+    relay_->Start();
   }
 }
 

@@ -81,6 +81,8 @@ class Call : public grpc::ServerGenericBidiReactor {
   bool work_is_brief_ = false;
   // Kept until it is known not to be for another replica.
   grpc::ByteBuffer first_request_;
+  // That replica, if it is.
+  std::string owner_;
   std::unique_ptr<Relay> relay_;
   // Left unwritten, so that an idle stream holds only the pages that it has used.
   std::unique_ptr<char[]> first_block_;

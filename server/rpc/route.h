@@ -71,6 +71,9 @@ struct Route {
   // False for a call that waits for a disk or a store, which its session's steps must not.
   bool takes_sessions_turn = true;
 
+  // The other replica that a request is to be relayed to; empty for none. Needs `session_field`.
+  std::function<std::string(const google::protobuf::Message& request)> find_owner;
+
   // The one that suits the method's shape is set.
   RequestHandler answer;
   OpenSource open;

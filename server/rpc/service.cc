@@ -175,6 +175,12 @@ class EngineService final : public grpc::CallbackGenericService {
     Route route = {host_,   method,
                    request, telemetry_.MeterFor(name),
                    role,    method.input_type()->FindFieldByName("session")};
+    route.find_owner = [this, field = route.session_field](const Message& asked) {
+      // A writer with an epoch brings the session to its own replica.
+      const bool has_epoch = asked.GetDescriptor() == v1::StepRequest::descriptor() &&
+                             static_cast<const v1::StepRequest&>(asked).epoch() != 0;
+      return has_epoch ? "" : engine_.OwnerOf(asked.GetReflection()->GetString(asked, field));
+    };
     return routes_.emplace("/" + service.full_name() + "/" + name, std::move(route)).first->second;
   }
 
