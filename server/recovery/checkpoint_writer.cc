@@ -96,9 +96,10 @@ absl::StatusOr<v1::CheckpointSessionResponse> CheckpointWriter::WriteNow(
     const Hosted& session) const {
   Written written = std::move(Write({&session, 1}, Purpose::kCheckpoint, IfBusy::kWait).front());
   owned_.DropIfLostLocked(session, written.lease, written.outcome.status());
-  // A session that has just been dropped says why.
-  if (IsLeaseLost(written.outcome.status())) POSEWIRE_RETURN_IF_ERROR(session->Describe().status());
-  return std::move(written.outcome);
+  if (!IsLeaseLost(written.outcome.status())) return std::move(written.outcome);
+  // A session that has just been dropped says why. Any other has a newer lease.
+  POSEWIRE_RETURN_IF_ERROR(session->Describe().status());
+  return WriteNow(session);
 }
 
 absl::Status CheckpointWriter::Renew(std::span<const Hosted> sessions) const {

@@ -158,8 +158,13 @@ absl::Status Handover::AttachFromStore(const v1::StepRequest& request,
 absl::Status Handover::FinishRelease(const CheckpointWriter::Written& written,
                                      const absl::Status& refusal) const {
   if (IsLeaseLost(written.outcome.status())) {
-    owned_.DropIfLostLocked(written.session, written.lease, written.outcome.status());
-    return absl::OkStatus();
+    const Hosted& session = written.session;
+    owned_.DropIfLostLocked(session, written.lease, written.outcome.status());
+    if (owned_.table.Find(session->name()) != session) return absl::OkStatus();
+    // It has a newer lease.
+    return FinishRelease(
+        writer_.Write({&session, 1}, CheckpointWriter::Purpose::kRelease, IfBusy::kWait).front(),
+        refusal);
   }
   POSEWIRE_RETURN_IF_ERROR(written.outcome.status());
   owned_.Drop(written.session, OwnershipEvent::kReleaseStored, refusal);

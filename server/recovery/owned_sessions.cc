@@ -14,9 +14,9 @@ void OwnedSessions::DropIfLost(const Hosted& session, const Lease& lease,
   if (!IsLeaseLost(outcome)) return;
   const std::string& name = session->name();
   if (const NameLock lock(table, name, IfBusy::kGiveUp); lock.held()) {
-    if (SessionLease::Of(session).lease().epoch != lease.epoch) return;
+    if (!HasLost(session, lease, outcome)) return;
     if (session->Suspend(SessionMoved(name, "has left this server"), IfBusy::kGiveUp)) {
-      DropIfLostLocked(session, lease, outcome);
+      DropLost(session, outcome);
       return;
     }
   }
@@ -28,7 +28,32 @@ void OwnedSessions::DropIfLost(const Hosted& session, const Lease& lease,
 
 void OwnedSessions::DropIfLostLocked(const Hosted& session, const Lease& lease,
                                      const absl::Status& outcome) {
-  if (!IsLeaseLost(outcome) || SessionLease::Of(session).lease().epoch != lease.epoch) return;
+  if (HasLost(session, lease, outcome)) DropLost(session, outcome);
+}
+
+bool OwnedSessions::AdoptOwnClaim(const Hosted& session, const StoredSession& stored) {
+  SessionLease& held = SessionLease::Of(session);
+  const Lease own = held.lease();
+  const Lease& lease = stored.lease;
+  if (lease.incarnation != own.incarnation || lease.owner != own.owner ||
+      lease.epoch <= own.epoch) {
+    return false;
+  }
+  held.set_lease(lease);
+  held.OnUrgentChange();
+  return true;
+}
+
+bool OwnedSessions::HasLost(const Hosted& session, const Lease& lease,
+                            const absl::Status& outcome) {
+  if (!IsLeaseLost(outcome) || SessionLease::Of(session).lease().epoch != lease.epoch) return false;
+  // A later claim may also be for another copy of the session, which has replaced this one here.
+  if (table.Find(session->name()) != session) return true;
+  const absl::StatusOr<StoredSession> stored = store.FindSession(session->name());
+  return !stored.ok() || !AdoptOwnClaim(session, *stored);
+}
+
+void OwnedSessions::DropLost(const Hosted& session, const absl::Status& outcome) {
   const std::string& name = session->name();
   if (absl::IsNotFound(outcome)) {
     if (Drop(session, OwnershipEvent::kDeletedElsewhere, absl::OkStatus())) {

@@ -41,6 +41,8 @@ struct OwnedSessions {
 
   // The rest need the name's lock, which the one above takes.
   void DropIfLostLocked(const Hosted& session, const Lease& lease, const absl::Status& outcome);
+  // Takes up a claim of this server's own that landed after its caller gave up, if `stored` is one.
+  static bool AdoptOwnClaim(const Hosted& session, const StoredSession& stored);
   // Removes it from the store, and remembers that.
   absl::Status DeleteStored(const SessionId& id);
   // The same, and then drops it.
@@ -48,6 +50,10 @@ struct OwnedSessions {
   // Applies an event that ends ownership, and closes the session with `status`. False, with nothing
   // done, if ownership had ended already.
   bool Drop(const Hosted& session, OwnershipEvent event, const absl::Status& status);
+
+  // Whether `outcome` ends `lease`, and the session has no newer one. It may ask the store.
+  bool HasLost(const Hosted& session, const Lease& lease, const absl::Status& outcome);
+  void DropLost(const Hosted& session, const absl::Status& outcome);
 
   Host& host;
   Store& store;

@@ -8,13 +8,10 @@ namespace posewire {
 
 absl::Status Reclaimer::Verify(const Hosted& session) const {
   SessionLease& held = SessionLease::Of(session);
-  const Lease own = held.lease();
   const absl::StatusOr<StoredSession> found = owned_.store.FindSession(session->name());
   if (!found.ok() && !absl::IsNotFound(found.status())) return found.status();
   if (found.ok() && !found->since_rewind) {
-    const Lease& stored = found->lease;
-    // A claim of this server's own may have landed after its caller gave up.
-    if (stored.incarnation == own.incarnation && stored.owner == own.owner) held.set_lease(stored);
+    OwnedSessions::AdoptOwnClaim(session, *found);
     if (!Supersedes(*found, held.lease())) return absl::OkStatus();
   }
   return writer_.WriteNow(session).status();
