@@ -176,7 +176,7 @@ TEST_P(SessionTest, ARestoreReplacesOnlyWhenAskedAndOnlyIfSound) {
   std::string damaged = snapshot;
   damaged[damaged.size() / 2] ^= 1;
   std::string newer = snapshot;
-  newer[8] = 2;
+  ++newer[8];
   const Yaml replace = match.With("replace: true");
   EXPECT_THAT(Outcome(client().RestoreSnapshot(match.With(), snapshot)),
               StartsWith("ALREADY_EXISTS SESSION_EXISTS"));
