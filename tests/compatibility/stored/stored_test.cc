@@ -6,6 +6,7 @@
 #include "core/base/messages.h"
 #include "engine/archive/diff.h"
 #include "engine/archive/replay.h"
+#include "engine/archive/versions.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "tests/support_server/match.h"
 #include "tests/support_server/server_process.h"
@@ -140,6 +141,7 @@ class StoredByRelease : public testing::TestWithParam<std::string> {
     const Match match(client(), "match");
     EXPECT_EQ(match.Info().setbacks(), 0);
     const ReplaySummary whole = Must(Replay(match.FinishRecording(File("whole.pwrec"))));
+    EXPECT_EQ(ReadFile(File("whole.pwrec")).at(8), kFormatVersion);
     EXPECT_EQ(whole.first_tick, 0);
     EXPECT_EQ(whole.hash, match.Info().hash());
 

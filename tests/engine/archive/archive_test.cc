@@ -102,9 +102,27 @@ TEST_F(ArchiveTest, ABrokenRecordingSaysHowFarItIsSound) {
   file[file.size() - 25] ^= 1;
   EXPECT_THAT(Outcome(Replay(Write("damaged", file))),
               AllOf(HasSubstr("FILE_DAMAGED"), HasSubstr("up to tick 7")));
-  file[8] = 2;
+  file[8] = kFormatVersion + 1;
   EXPECT_THAT(Outcome(Replay(Write("newer", file))), HasSubstr("FORMAT_TOO_NEW"));
   EXPECT_THAT(Outcome(Replay(Scratch("absent"))), HasSubstr("absent: No such file"));
+}
+
+TEST_F(ArchiveTest, ARecordingIsCompressedAndABadPieceIsRefused) {
+  Match match = Match::Create(client(), "a", "recording: a");
+  match.Step(Walkers(1, 10));
+  std::string commands;
+  for (int i = 1; i <= 10; ++i)
+    commands += "{character: " + std::to_string(i) + ", set: {speed: 1}}, ";
+  for (int step = 0; step < 50; ++step) match.Step(commands);
+  Keep(match, "a");
+  const path plain = Forge("a.pwrec", [](storage::v1::Record&) {});
+  EXPECT_LT(file_size(Scratch("a.pwrec")) * 3, file_size(plain));
+  EXPECT_EQ(Diff("a.pwrec", "forged.pwrec"), "the same");
+
+  const path bad = Forge("a.pwrec", [](storage::v1::Record& record) {
+    if (record.step().tick() == 6) record.set_deflated("\x07 no such kind of block");
+  });
+  EXPECT_THAT(Outcome(Replay(bad)), AllOf(HasSubstr("decompressed"), HasSubstr("up to tick 5")));
 }
 
 TEST_F(ArchiveTest, AFailedWriteEndsTheRecordingButNotTheMatch) {

@@ -1,1 +1,1 @@
-posewire_test(server_recovery tests_support_engine)
+posewire_test(server_recovery tests_support_engine tests_support_store)

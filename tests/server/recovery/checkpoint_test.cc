@@ -1,7 +1,6 @@
 // What sessions come back with, for clients that know nothing of epochs.
 
 #include "engine/archive/replay.h"
-#include "server/recovery/elsewhere.h"
 #include "tests/server/recovery/cluster.h"
 
 namespace posewire::test {
@@ -79,7 +78,7 @@ TEST_F(Checkpoints, ASessionAtRestIsInNoDoubtUntilItIsSteppedAgain) {
 
 TEST_F(Checkpoints, AReaderTakesASessionOnlyOnceItsOwnerIsSilent) {
   Replica& a = StartMatch();
-  EXPECT_EQ(OwnerIn(Start("b").Info().status()), "a");
+  EXPECT_EQ(Start("b")->OwnerOf("match"), "a");
   a.Crash();
   options().lease = std::chrono::milliseconds(30);
   Replica& c = Start("c");

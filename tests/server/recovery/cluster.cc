@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
-#include "server/store/open.h"
 
 namespace posewire::test {
 
@@ -14,6 +13,11 @@ class StoreLine final : public Store {
   void Fail(const absl::Status& failure) {
     const std::lock_guard lock(mutex_);
     outage_ = failure;
+  }
+
+  void LoseRepliesTo(const std::string& method) {
+    const std::lock_guard lock(mutex_);
+    unanswered_ = method;
   }
 
   void BeforeCalls(std::function<void(std::string_view)> hook) {
@@ -42,6 +46,9 @@ class StoreLine final : public Store {
       std::span<const SessionWrite> writes) override {
     return Pass(__func__, &Store::WriteSessions, writes);
   }
+  absl::StatusOr<LeaseChanges> Heartbeat(const std::string& owner) override {
+    return Pass(__func__, &Store::Heartbeat, owner);
+  }
   absl::StatusOr<StoredSession> FindSession(const std::string& name) override {
     return Pass(__func__, &Store::FindSession, name);
   }
@@ -64,12 +71,15 @@ class StoreLine final : public Store {
     const std::lock_guard lock(mutex_);
     POSEWIRE_RETURN_IF_ERROR(outage_);
     if (hook_) hook_(name);
-    return (store_.*method)(arguments...);
+    Result result = (store_.*method)(arguments...);
+    if (name == unanswered_) return Failure(Reason::kStoreUnavailable, "", "no answer");
+    return result;
   }
 
   Store& store_;
   std::mutex mutex_;
   absl::Status outage_;
+  std::string unanswered_;
   std::function<void(std::string_view)> hook_;
 };
 
@@ -87,6 +97,8 @@ Replica::~Replica() = default;
 void Replica::FailStore(const absl::Status& failure) { line_->Fail(failure); }
 
 void Replica::CutOff() { FailStore(Failure(Reason::kStoreUnavailable, "", "cut off")); }
+
+void Replica::LoseRepliesTo(const std::string& method) { line_->LoseRepliesTo(method); }
 
 void Replica::BeforeStoreCalls(std::function<void(std::string_view)> hook) {
   line_->BeforeCalls(std::move(hook));
@@ -119,9 +131,6 @@ v1::CheckpointSessionResponse Replica::Checkpoint() {
   return Must((*this)->CheckpointSession(Yaml("{session: match}")));
 }
 
-Cluster::Cluster()
-    : store_(Must(OpenStore({.location = "sqlite", .data_dir = scratch_.path() / "store"}))) {}
-
 Replica& Cluster::Start(const std::string& address, const std::string& disk) {
   Replica& replica = StartWithoutThreads(address, disk);
   replica.StartMaintenance();
@@ -130,7 +139,7 @@ Replica& Cluster::Start(const std::string& address, const std::string& disk) {
 
 Replica& Cluster::StartWithoutThreads(const std::string& address, const std::string& disk) {
   return *replicas_.emplace_back(
-      std::make_unique<Replica>(*store_, address, scratch_.path() / disk, options_, limits_));
+      std::make_unique<Replica>(store_, address, scratch_.path() / disk, options_, limits_));
 }
 
 Replica& Cluster::StartMatch(const std::string& more) {

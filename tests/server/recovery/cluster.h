@@ -1,4 +1,4 @@
-// Engines that share one real store, each over a line that a test can cut.
+// Engines that share one store, each over a line that a test can cut.
 #pragma once
 
 #include <array>
@@ -14,6 +14,7 @@
 #include "tests/support_engine/requests.h"
 #include "tests/support_engine/scratch.h"
 #include "tests/support_engine/walker.h"
+#include "tests/support_store/memory_store.h"
 
 namespace posewire::test {
 
@@ -34,6 +35,8 @@ class Replica final : private RecoveryObserver {
   // While it is not OK, every call to the store fails with it.
   void FailStore(const absl::Status& failure);
   void CutOff();
+  // Calls to this method of the store then take effect, but fail. Empty for none.
+  void LoseRepliesTo(const std::string& method);
   // Is told the name of each method of the store that is about to be called, one at a time.
   void BeforeStoreCalls(std::function<void(std::string_view)> hook);
   // It ends without a word to the store.
@@ -66,8 +69,6 @@ class Replica final : private RecoveryObserver {
 
 class Cluster : public testing::Test {
  protected:
-  Cluster();
-
   // A replica at an address that has been used takes its former holder for dead. `disk` names its
   // data directory.
   Replica& Start(const std::string& address, const std::string& disk = "disk");
@@ -83,7 +84,7 @@ class Cluster : public testing::Test {
   // that are urgent get a checkpoint.
   RecoveryOptions& options() { return options_; }
   Limits& limits() { return limits_; }
-  Store& store() { return *store_; }
+  MemoryStore& store() { return store_; }
   std::filesystem::path RecordingOn(const std::string& disk) const;
 
   // Waits for the checkpoints that are urgent, so that later steps are in none.
@@ -94,7 +95,7 @@ class Cluster : public testing::Test {
   RecoveryOptions options_ = {.checkpoint_interval = std::chrono::hours(1),
                               .lease = std::chrono::hours(1)};
   Limits limits_;
-  std::unique_ptr<Store> store_;
+  MemoryStore store_{[this] { return options_.now(); }};
   std::vector<std::unique_ptr<Replica>> replicas_;
 };
 

@@ -1,6 +1,5 @@
 // Attaching, fencing, and what a writer is told.
 #include "absl/strings/str_cat.h"
-#include "server/recovery/elsewhere.h"
 #include "tests/server/recovery/cluster.h"
 
 namespace posewire::test {
@@ -51,8 +50,10 @@ TEST_F(Epochs, AHandoverLosesNothing) {
   Replica& b = Start("b");
   const std::string hash = Must(a.Step()).hash();
   EXPECT_EQ(Must(b.Attach(2)).attachment().outcome(), v1::ATTACH_OUTCOME_HELD_ELSEWHERE);
-  EXPECT_EQ(OwnerIn(b.Info().status()), "a");
-  EXPECT_EQ(OwnerIn(b->ReleaseSession(Yaml("{session: match}")).status()), "a");
+  EXPECT_EQ(b->OwnerOf("match"), "a");
+  EXPECT_EQ(a->OwnerOf("match"), "");
+  EXPECT_THAT(Outcome(b.Info()), HasSubstr("SESSION_ELSEWHERE"));
+  EXPECT_THAT(Outcome(b->ReleaseSession(Yaml("{session: match}"))), HasSubstr("SESSION_ELSEWHERE"));
 
   Must(a->ReleaseSession(Yaml("{session: match, epoch: 2}")));
   const v1::StepResponse attached = Must(b.Attach(2));

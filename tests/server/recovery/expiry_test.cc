@@ -17,7 +17,7 @@ TEST_F(Expiry, OfManySessionsAtOnceDoesNotHoldUpTheOthersLeases) {
   // Each deletion takes longer than the time between two renewals.
   std::string calls;
   a.BeforeStoreCalls([&](std::string_view method) {
-    if (method == "ExpireSessions") calls += "round ";
+    if (method == "Heartbeat") calls += "round ";
     if (method != "DeleteSession") return;
     calls += "delete ";
     std::this_thread::sleep_for(std::chrono::milliseconds(20));

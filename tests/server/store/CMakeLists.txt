@@ -1,1 +1,1 @@
-posewire_test(server_store tests_support_services)
+posewire_test(server_store tests_support_services tests_support_store)

@@ -1,4 +1,4 @@
-// The two backends state the rules in different languages, and must answer any history alike.
+// The backends state the rules in different languages, and must answer any history alike.
 #include <random>
 #include <set>
 
@@ -10,7 +10,9 @@ namespace {
 
 class History {
  public:
-  History(const std::string& kind, unsigned seed) : backend_(kind), random_(seed) {}
+  History(const std::string& kind, bool rewinds) : backend_(kind), rewinds_(rewinds) {
+    if (rewinds) backend_.Save();
+  }
 
   // Makes a random call. Returns its outcome, and all that can be seen of the store afterwards.
   std::string Next() {
@@ -18,7 +20,7 @@ class History {
     for (const StoredSession& session : Must(store().ListSessions("", 10))) {
       const Lease& lease = session.lease;
       absl::StrAppend(&seen, "; ", lease.session, " ", lease.incarnation, " ", lease.epoch, " ",
-                      lease.owner, " ", session.summary);
+                      lease.owner, " ", session.summary, session.since_rewind ? " rewound" : "");
     }
     for (const char* id : {"c0", "c1", "c2"}) {
       absl::StrAppend(&seen, "; ", store().ReadContent(id).value_or("-"));
@@ -35,6 +37,8 @@ class History {
     SessionWrite write = {.lease = lease, .release = Below(8) == 0};
     if (Below(4) > 0) write.checkpoint = {absl::StrCat(++count_), Any("about"), {}};
     while (write.checkpoint && Below(2) == 0) write.checkpoint->needs.push_back(Bytes(Any("c")));
+    if (write.checkpoint) write.checkpoint->journal_serial = count_ - Below(count_);
+    if (!write.checkpoint && Below(2) == 0) write.journal[++count_] = Any("entry");
     return write;
   }
 
@@ -46,9 +50,12 @@ class History {
       return Outcome(lease);
     }
     if (choice < 35) {
-      const auto session = store().ClaimSession({Any("s"), Any("owner"), Below(5), 0, Below(2)});
+      const auto session =
+          store().ClaimSession({Any("s"), Any("owner"), Below(5), 0, Below(2), {}, rewinds_});
       if (session.ok()) leases_.push_back(session->lease);
-      return session.ok() ? "OK " + session->state : Outcome(session);
+      if (!session.ok()) return Outcome(session);
+      return absl::StrCat("OK ", session->state, testing::PrintToString(session->journal),
+                          session->loads);
     }
     if (choice < 75) {
       const size_t back = Below(std::min<size_t>(leases_.size(), 5));
@@ -56,29 +63,40 @@ class History {
     }
     if (choice < 85) return Outcome(store().DeleteSession(Any("s"), 0));
     if (choice < 90) return Outcome(ChangeLatest(store(), {.listed = {Bytes(Any("c"))}}));
-    if (choice < 97) return Outcome(ChangeLatest(store(), {.unlisted = {Any("c")}}));
-    backend_.LoseEverything();
+    if (choice < 95) return Outcome(ChangeLatest(store(), {.unlisted = {Any("c")}}));
+    if (!rewinds_) {
+      if (choice >= 97) backend_.LoseEverything();
+    } else if (choice < 97) {
+      backend_.Save();
+    } else {
+      backend_.Rewind();
+    }
     return "OK";
   }
 
   Backend backend_;
-  std::mt19937 random_;
+  bool rewinds_;
+  std::mt19937 random_{1};
   uint64_t count_ = 0;
   std::vector<Lease> leases_;
 };
 
-TEST(Backends, AnswerARandomHistoryAlike) {
-  History sqlite("sqlite", 1);
-  History redis("redis", 1);
+void ExpectToAnswerAsRedisDoes(const std::string& kind, bool rewinds) {
+  History other(kind, rewinds);
+  History redis("redis", rewinds);
   std::set<std::string> codes;
   for (int call = 0; call < 600; ++call) {
-    const std::string seen = sqlite.Next();
+    const std::string seen = other.Next();
     ASSERT_EQ(seen, redis.Next()) << "call " << call;
     codes.insert(seen.substr(0, seen.find_first_of(" ;")));
   }
   EXPECT_THAT(codes, testing::ElementsAre("ABORTED", "ALREADY_EXISTS", "FAILED_PRECONDITION",
                                           "NOT_FOUND", "OK"));
 }
+
+TEST(Backends, AnswerARandomHistoryAlike) { ExpectToAnswerAsRedisDoes("sqlite", false); }
+
+TEST(Backends, AnswerARandomHistoryWithRewindsAlike) { ExpectToAnswerAsRedisDoes("memory", true); }
 
 }  // namespace
 }  // namespace posewire::test

@@ -1,4 +1,4 @@
-// Runs a test against SQLite and against a real Redis.
+// Runs a test against SQLite, a real Redis, and the store that other tests keep in memory.
 #pragma once
 
 #include <memory>
@@ -8,15 +8,17 @@
 #include "server/store/open.h"
 #include "tests/support_server/match.h"
 #include "tests/support_services/services.h"
+#include "tests/support_store/memory_store.h"
 
 namespace posewire::test {
 
 // A store of one kind, with whatever it lives in.
 class Backend {
  public:
-  // "sqlite" or "redis".
+  // "sqlite", "redis" or "memory".
   explicit Backend(const std::string& kind) {
-    if (kind == "redis") redis_ = RedisProcess::Start();
+    if (kind == "redis") redis_ = RedisProcess::Start({"--enable-debug-command", "local"});
+    if (kind == "memory") store_ = std::make_unique<MemoryStore>();
     Open();
   }
 
@@ -24,25 +26,45 @@ class Backend {
 
   // Opens it anew, after killing any Redis.
   void Restart() {
-    store_.reset();
+    if (!memory()) store_.reset();
     if (redis_) redis_->Restart();
     Open();
   }
 
   void LoseEverything() {
+    if (memory()) {
+      memory()->Rewind({});
+      return;
+    }
     store_.reset();
     if (redis_) redis_->Command({"FLUSHALL"});
     std::filesystem::remove_all(scratch_.path() / "data");
     Open();
   }
 
+  // These two are not for SQLite. The second goes back to the first, while the store stays open.
+  void Save() {
+    if (redis_) redis_->Command({"SAVE"});
+    if (memory()) saved_ = memory()->Save();
+  }
+  void Rewind() {
+    // So that it loses a write, whatever else has happened.
+    Must(store_->Heartbeat("witness"));
+    if (redis_) redis_->Command({"DEBUG", "RELOAD", "NOSAVE"});
+    if (memory()) memory()->Rewind(saved_);
+  }
+
  private:
+  MemoryStore* memory() { return dynamic_cast<MemoryStore*>(store_.get()); }
+
   void Open() {
+    if (memory()) return;
     store_ = Must(OpenStore({.location = redis_ ? redis_->url() : "sqlite",
                              .data_dir = scratch_.path() / "data",
                              .timeout = std::chrono::seconds(30)}));
   }
 
+  MemoryStore::State saved_;
   ScratchDirectory scratch_;
   std::unique_ptr<RedisProcess> redis_;
   std::unique_ptr<Store> store_;
@@ -57,8 +79,8 @@ class EitherStore : public testing::TestWithParam<std::string> {
   Backend backend_{GetParam()};
 };
 
-#define POSEWIRE_TEST_EITHER_STORE(suite)                                     \
-  INSTANTIATE_TEST_SUITE_P(Either, suite, testing::Values("sqlite", "redis"), \
+#define POSEWIRE_TEST_EITHER_STORE(suite)                                               \
+  INSTANTIATE_TEST_SUITE_P(Either, suite, testing::Values("sqlite", "redis", "memory"), \
                            [](const auto& kind) { return kind.param; })
 
 // Its bytes are "bytes of ID", unless given.

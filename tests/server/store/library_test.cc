@@ -18,7 +18,7 @@ POSEWIRE_TEST_EITHER_STORE(StoredLibrary);
 TEST_P(StoredLibrary, BeginsEmpty) {
   EXPECT_FALSE(Must(store().ReadLibrary(0)).has_value());
   EXPECT_THAT(Outcome(store().ReadContent("a")), StartsWith("NOT_FOUND CONTENT_NOT_FOUND"));
-  EXPECT_EQ(store().IsShared(), GetParam() == "redis");
+  EXPECT_EQ(store().IsShared(), GetParam() != "sqlite");
 }
 
 TEST_P(StoredLibrary, RecordsAreSetRemovedAndReadOnlyWhenChanged) {

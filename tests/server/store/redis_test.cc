@@ -96,12 +96,44 @@ TEST(RedisAccess, AUserNeedsOnlyTheDocumentedRights) {
   Must(ChangeLatest(*store, {.set_records = {{"a", "1"}}, .listed = {Bytes("x")}}));
   Must(store->CreateSession(Saving({"match", 1, 1, "A"}, "first", {Bytes("y")})));
   Must(store->ClaimSession({.session = "match", .owner = "B", .lifetime = kPatient}));
+  Must(store->Heartbeat("B"));
   Must(store->ExpireSessions(1));
+  EXPECT_THAT(store->DurabilityRisk(), HasSubstr("allow INFO and CONFIG GET"));
   Must(store->DeleteSession("match", 0));
   EXPECT_FALSE(StoreAt(redis->url())->ReadContent("x").ok()) << "databases are apart";
 
   redis->Command({"ACL", "SETUSER", "posewire", "resetkeys"});
   EXPECT_THAT(Outcome(store->ReadContent("x")), StartsWith(kRefused));
+}
+
+TEST(RedisSettings, ThoseThatCanLoseWritesAreNamedAndEvictionIsRefused) {
+  const auto redis = RedisProcess::Start();
+  EXPECT_EQ(StoreAt(redis->url())->DurabilityRisk(), "");
+  for (const auto& [name, value] :
+       std::vector<std::pair<std::string, std::string>>{{"appendfsync", "everysec"},
+                                                        {"appendonly", "no"},
+                                                        {"maxmemory-policy", "allkeys-lru"}}) {
+    redis->Command({"CONFIG", "SET", name, value});
+    EXPECT_THAT(StoreAt(redis->url())->DurabilityRisk(), HasSubstr(name + " is " + value));
+  }
+  redis->Command({"CONFIG", "SET", "maxmemory", "1gb"});
+  EXPECT_THAT(Outcome(OpenStore({.location = redis->url(), .timeout = kPatient})),
+              AllOf(StartsWith(kRefused), HasSubstr("set noeviction")));
+}
+
+TEST(RedisLibrary, AReaderGetsOnlyTheChangesUnlessItIsFarBehind) {
+  const auto redis = RedisProcess::Start({"--appendfsync", "no"});
+  const auto store = StoreAt(redis->url());
+  const uint64_t first = Must(store->ChangeLibrary({.set_records = {{"a", "1"}, {"b", "2"}}}));
+  uint64_t revision = Must(store->ChangeLibrary({first, {{"é/\"", "3"}}, {"a"}}));
+  const LibraryIndex changes = *Must(store->ReadLibrary(first));
+  EXPECT_TRUE(changes.partial);
+  EXPECT_THAT(changes.records, testing::ElementsAre(testing::Pair("é/\"", "3")));
+  EXPECT_THAT(changes.removed_records, testing::ElementsAre("a"));
+
+  for (int i = 0; i < 1100; ++i) revision = Must(store->ChangeLibrary({revision, {{"b", "4"}}}));
+  EXPECT_FALSE(Must(store->ReadLibrary(first))->partial);
+  EXPECT_EQ(redis->Command({"HLEN", "posewire:changes"}), "1024");
 }
 
 TEST(RedisFaults, AnAbsentRedisIsNamedAndFoundAgain) {
@@ -150,7 +182,7 @@ TEST(RedisFaults, ACheckpointThatArrivesLateIsPassedOver) {
   EXPECT_FALSE(store->ReadContent("x").ok());
 }
 
-TEST(RedisFaults, AFullRedisRefusesWholeWritesButReadsAndDeletes) {
+TEST(RedisFaults, AFullRedisRefusesWholeWritesButReadsRenewsAndDeletes) {
   const auto redis = RedisProcess::Start();
   const auto store = StoreAt(redis->url());
   Must(ChangeLatest(*store, {.set_records = {{"a", "1"}}, .listed = {Bytes("x")}}));
@@ -162,9 +194,16 @@ TEST(RedisFaults, AFullRedisRefusesWholeWritesButReadsAndDeletes) {
   EXPECT_THAT(WriteOne(*store, Saving(lease, "2")), full);
   EXPECT_EQ(Must(store->FindSession("match")).summary, "about 1");
   EXPECT_EQ(Must(store->ReadContent("x")), "bytes of x");
+  EXPECT_THAT(WriteOne(*store, {.lease = lease, .journal = {{1, "a"}}}), full);
+  EXPECT_EQ(WriteOne(*store, {.lease = lease}), "OK");
+  Must(store->Heartbeat("A"));
+  Must(store->ClaimSession({"match", "B"}));
   Must(store->DeleteSession("match", 0));
-  Must(ChangeLatest(*store, {.removed_records = {"a"}, .unlisted = {"x"}}));
-  EXPECT_EQ(redis->Command({"KEYS", "*"}), "posewire:meta");
+  Must(ChangeLatest(*store,
+                    {.set_records = {{"b", "2"}}, .removed_records = {"a"}, .unlisted = {"x"}}));
+  EXPECT_EQ(redis->Command({"EXISTS", "posewire:contents", "posewire:listed", "posewire:sessions",
+                            "posewire:session:match"}),
+            "0");
 }
 
 TEST(RedisFaults, AValueOverItsLimitIsRefusedAsTooLarge) {

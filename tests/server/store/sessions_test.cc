@@ -130,15 +130,19 @@ TEST_P(StoredSessions, ADeletedSessionStaysDeletedAndItsNameIsFree) {
   EXPECT_EQ(Claim().state, "first");
 }
 
-TEST_P(StoredSessions, AnOwnerWhoseClaimWasForgottenCanWrite) {
-  const Lease old = Create();
-  Lease later = old;
-  later.epoch = 4;
-  later.owner = "B";
-  EXPECT_EQ(Write(Saving(later, "later")), "OK");
-  EXPECT_THAT(Write(Saving(old, "old")), StartsWith(kStale));
-  later.owner = "C";
-  EXPECT_THAT(Write(Saving(later, "twin")), StartsWith(kStale));
+TEST_P(StoredSessions, AJournalLastsUntilACheckpointIncludesIt) {
+  const Lease lease = Create();
+  EXPECT_EQ(Write({.lease = lease, .journal = {{1, "a"}, {2, "b"}}}), "OK");
+  EXPECT_EQ(Write({.lease = lease, .journal = {{2, "b"}, {10, "c"}}}), "OK");
+  SessionWrite checkpoint = Saving(lease, "second");
+  checkpoint.checkpoint->journal_serial = 1;
+  EXPECT_EQ(Write(checkpoint), "OK");
+  backend().Restart();
+  EXPECT_EQ(Claim().journal, (Journal{{2, "b"}, {10, "c"}}));
+  EXPECT_THAT(Write({.lease = lease, .journal = {{11, "late"}}}), StartsWith(kStale));
+  Must(store().DeleteSession("match", 0));
+  Create("match", 8);
+  EXPECT_THAT(Claim().journal, IsEmpty());
 }
 
 TEST_P(StoredSessions, AnOwnerPutsBackWhatAnEmptiedStoreLostButNotWhatIsThenDeleted) {
@@ -150,6 +154,58 @@ TEST_P(StoredSessions, AnOwnerPutsBackWhatAnEmptiedStoreLostButNotWhatIsThenDele
   EXPECT_EQ(Must(store().ReadContent("x")), "bytes of x");
   Must(store().DeleteSession("match", 0));
   EXPECT_THAT(Write(Saving(lease, "late")), StartsWith(kGone));
+}
+
+class SharedSessions : public StoredSessions {};
+INSTANTIATE_TEST_SUITE_P(Either, SharedSessions, testing::Values("redis", "memory"),
+                         [](const auto& kind) { return kind.param; });
+
+TEST_P(SharedSessions, AnOwnerWhoseClaimWasForgottenCanWrite) {
+  const Lease old = Create();
+  backend().Save();
+  Lease later = Claim(4).lease;
+  backend().Rewind();
+  EXPECT_TRUE(Must(store().FindSession("match")).since_rewind.has_value());
+  EXPECT_THAT(Write({.lease = later}), StartsWith("FAILED_PRECONDITION CHECKPOINT_NEEDED"));
+  EXPECT_EQ(Write(Saving(later, "later")), "OK");
+  EXPECT_FALSE(Must(store().FindSession("match")).since_rewind.has_value());
+  EXPECT_THAT(Write(Saving(old, "old")), StartsWith(kStale));
+  later.owner = "C";
+  EXPECT_THAT(Write(Saving(later, "twin")), StartsWith(kStale));
+}
+
+TEST_P(SharedSessions, AClaimSinceARewindFencesEvenAHigherEpoch) {
+  Create();
+  backend().Save();
+  const Lease forgotten = Claim(9).lease;
+  backend().Rewind();
+  EXPECT_TRUE(Must(store().ClaimSession({"match", "C"})).since_rewind.has_value());
+  EXPECT_THAT(Write(Saving(forgotten, "late")), StartsWith(kStale));
+}
+
+TEST_P(SharedSessions, ALiveSessionReplacesADeletedOneOfItsNameThatARewindBroughtBack) {
+  const Lease deleted = Create();
+  EXPECT_EQ(Write({.lease = deleted, .lifetime = milliseconds(1)}), "OK");
+  backend().Save();
+  Must(store().DeleteSession("match", 0));
+  const Lease live = Create("match", 8);
+  backend().Rewind();
+  EXPECT_THAT(Must(store().ExpireSessions(10)), IsEmpty());
+  EXPECT_EQ(Write(Saving(live, "live")), "OK");
+  EXPECT_EQ(Claim().lease.incarnation, 8);
+}
+
+TEST_P(SharedSessions, AHeartbeatsAnswerChangesOnlyWhenALeaseMayBeLost) {
+  const Lease lease = Create();
+  const LeaseChanges quiet = Must(store().Heartbeat("A"));
+  EXPECT_EQ(Write(Saving(lease, "second")), "OK");
+  Must(store().ClaimSession({"match", "A"}));
+  EXPECT_EQ(Must(store().Heartbeat("A")), quiet);
+  backend().Save();
+  Claim();
+  EXPECT_NE(Must(store().Heartbeat("A")), quiet);
+  backend().Rewind();
+  EXPECT_NE(Must(store().Heartbeat("A")), quiet);
 }
 
 TEST_P(StoredSessions, ListsGoByBytesInPages) {

@@ -4,6 +4,7 @@
 
 #include "server/recovery/library/listing_records.h"
 #include "server/recovery/library/stored_library.h"
+#include "server/recovery/library/write_back.h"
 #include "server/store/open.h"
 #include "tests/support_server/match.h"
 #include "tests/support_services/services.h"
@@ -74,7 +75,7 @@ TEST(LibraryOnDisk, ItsRecordsAreThoseOfLayoutOne) {
   LibraryIndex index = {.records = {{"rig/" + rig, "lasting 900 4 3"},
                                     {"graph/" + graph, "temporary 70 " + rig},
                                     {"name/graph/a b", graph}}};
-  const Listing listing = Must(DecodeListing(index, "here"));
+  const VersionedListing listing = Must(DecodeListing(index, "here"));
   EXPECT_EQ(listing.rigs.entries().at(rig).facts.clip_count, 3);
   EXPECT_THAT(listing.graphs.NamesOf(graph), ElementsAre("a b"));
   EXPECT_EQ(ChangeBetween({}, listing, {}).set_records, index.records);
@@ -89,6 +90,27 @@ TEST(LibraryOnDisk, ItsRecordsAreThoseOfLayoutOne) {
     EXPECT_THAT(Outcome(DecodeListing(damaged, "here")),
                 AllOf(StartsWith("DATA_LOSS STORE_DAMAGED"), HasSubstr(key)));
   }
+}
+
+TEST(LibraryWriteBack, KeepsTheEditsThatWereMadeSinceTheLoss) {
+  const auto listing = [](const std::string& version, uint64_t rewind,
+                          const std::map<std::string, std::string>& names) {
+    LibraryIndex index = {.revision = 1, .rewind = rewind};
+    index.records = {{"version", version}, {"rig/a", "lasting 1 1 1"}, {"rig/b", "lasting 1 1 1"}};
+    for (const auto& [name, id] : names) index.records["name/rig/" + name] = id;
+    return Must(DecodeListing(index, "here"));
+  };
+  const VersionedListing known = listing("9 0 0", 0, {{"lost", "a"}, {"both", "a"}});
+  const VersionedListing rewound = listing("5 0 0", 7, {{"removed", "a"}, {"both", "b"}});
+  ASSERT_TRUE(HasLostEdits(rewound, known));
+  EXPECT_THAT(WithLostEdits(rewound, known, {}).rigs.NamesOf("a"), ElementsAre("both", "lost"));
+
+  const VersionedListing edited = listing("12 7 5", 7, {{"new", "b"}, {"both", "b"}});
+  ASSERT_TRUE(HasLostEdits(edited, known));
+  const VersionedListing merged = WithLostEdits(edited, known, {});
+  EXPECT_THAT(merged.rigs.NamesOf("a"), ElementsAre("lost"));
+  EXPECT_THAT(merged.rigs.NamesOf("b"), ElementsAre("both", "new"));
+  EXPECT_FALSE(HasLostEdits(listing("12 7 9", 7, {}), known));
 }
 
 class Replicas : public testing::Test {
@@ -110,7 +132,8 @@ TEST_F(Replicas, SeeEachOthersUploadsNamesAndDeletionsAtOnce) {
   EXPECT_THAT(Outcome(one.library->DeleteRig(Yaml("{rig: walker}"))), HasSubstr("RIG_IN_USE"));
   Must(one.library->DeleteGraph(Yaml("{graph: '" + first + "'}")));
   Must(two.library->DeleteRig(Yaml("{rig: walker}")));
-  EXPECT_EQ(redis->Command({"KEYS", "*"}), "posewire:meta");
+  EXPECT_EQ(redis->Command({"EXISTS", "posewire:contents", "posewire:listed"}), "0");
+  EXPECT_EQ(redis->Command({"HKEYS", "posewire:library"}), "version");
   EXPECT_TRUE(Eventually([&] { return one.library->Measure().rig_bytes == 0; }));
 }
 
