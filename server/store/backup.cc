@@ -104,13 +104,14 @@ absl::Status BackUpStore(const StoreOptions& store, const fs::path& file) {
   }
   const Draft draft(streams ? live : file);
   POSEWIRE_RETURN_IF_ERROR(File::Create(draft.path()).status());
-  POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(live.native(), [&]() -> absl::Status {
+  const auto write_copy = [&]() -> absl::Status {
     const SQLite::Database database(("." / live).native(), SQLite::OPEN_READONLY,
                                     static_cast<int>(store.timeout.count()));
     POSEWIRE_RETURN_IF_ERROR(CheckSqliteLayout(database, live));
     ExecuteSql(database, "VACUUM INTO ?", draft.path().native());
     return absl::OkStatus();
-  }));
+  };
+  POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(live.native(), write_copy));
   if (!streams) return draft.Become(file);
   std::ifstream copy(draft.path(), std::ios::binary);
   if (!copy) return FileError("read", draft.path(), {errno, std::generic_category()});

@@ -121,14 +121,15 @@ absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::pa
   POSEWIRE_ASSIGN_OR_RETURN(auto lock, DirectoryLock::Take(directory, timeout));
   const std::filesystem::path file = directory / kSqliteFileName;
   std::unique_ptr<Store> store;
-  POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(file.native(), [&]() -> absl::Status {
+  const auto open_store = [&]() -> absl::Status {
     // A relative path that began with "file:" would be taken for a URI.
     SQLite::Database database(("." / file).native(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
                               static_cast<int>(timeout.count()));
     POSEWIRE_RETURN_IF_ERROR(PrepareSqliteLayout(database, file));
     store = std::make_unique<SqliteStore>(std::move(lock), file, std::move(database));
     return absl::OkStatus();
-  }));
+  };
+  POSEWIRE_RETURN_IF_ERROR(CatchSqliteErrors(file.native(), open_store));
   return store;
 }
 

@@ -67,7 +67,9 @@ class Schedule {
   };
 
   size_t Below(size_t bound) { return random_() % bound; }
-  std::string AddressOf(const Server& server) const { return absl::StrCat(&server - &servers_[0]); }
+  std::string AddressOf(const Server& server) const {
+    return absl::StrCat(&server - servers_.data());
+  }
 
   void Start(Server& server) {
     server = {std::make_unique<Replica>(store_, AddressOf(server), "", options_, Limits())};
