@@ -32,18 +32,26 @@ KeyTable::Key KeyTable::KeyOf(const Transform& bone) {
   return key;
 }
 
-void KeyTable::Append(std::span<const Transform> pose) {
-  const bool first = keys_.empty();
+void KeyTable::Advance(std::span<const Transform> pose, Frame& frame) const {
+  if (frame.empty()) frame = neutral_;
   for (size_t slot = 0; slot < slots_; ++slot) {
     Transform bone = slot < layout_.bones.size() ? pose[layout_.bones[slot]] : Transform{};
-    const Key& last = first ? neutral_[slot] : keys_[keys_.size() - slots_];
-    bone.rotation = AlignedWith(bone.rotation, {last[0], last[1], last[2], last[3]});
-    const Key key = keys_.emplace_back(KeyOf(bone));
-    if (first) ranges_.push_back({key, key});
+    Key& key = frame[slot];
+    bone.rotation = AlignedWith(bone.rotation, {key[0], key[1], key[2], key[3]});
+    key = KeyOf(bone);
+  }
+}
+
+void KeyTable::Include(const Frame& frame) {
+  if (first_.empty()) {
+    first_ = frame;
+    for (const Key& key : frame) ranges_.push_back({key, key});
+  }
+  for (size_t slot = 0; slot < slots_; ++slot) {
     auto& [low, high] = ranges_[slot];
-    for (size_t i = 0; i < key.size(); ++i) {
-      low[i] = std::min(low[i], key[i]);
-      high[i] = std::max(high[i], key[i]);
+    for (size_t i = 0; i < low.size(); ++i) {
+      low[i] = std::min(low[i], frame[slot][i]);
+      high[i] = std::max(high[i], frame[slot][i]);
     }
   }
 }
@@ -74,15 +82,10 @@ KeyTable::Ranges KeyTable::RangesFor(KeyFormats formats) const {
         std::copy_n(&key[part.first], part.count, &range.high[part.first]);
         return true;
       };
-      if (!settle_on(neutral_[slot])) settle_on(keys_[slot]);
+      if (!settle_on(neutral_[slot])) settle_on(first_[slot]);
     }
   }
   return ranges;
-}
-
-float KeyTable::KeyAt(const Ranges& ranges, size_t frame, int slot, int component) const {
-  return std::clamp(keys_[frame * slots_ + slot][component], ranges[slot].low[component],
-                    ranges[slot].high[component]);
 }
 
 int16_t KeyTable::Grid::Round(float value) const {
@@ -109,7 +112,7 @@ KeyTable::Grid KeyTable::GridOf(const Range& range, int component) {
 KeyTable::Reader::Reader(const KeyTable& table, KeyFormats formats)
     : table_(table), formats_(formats), ranges_(table.RangesFor(formats)) {}
 
-std::vector<Transform> KeyTable::Reader::Pose(size_t frame) const {
+std::vector<Transform> KeyTable::Reader::Pose(const Frame& frame) const {
   const BoneLayout& layout = table_.layout_;
   std::vector<Transform> pose(layout.size());
   std::array<KeyFormat, kParts.size()> block_formats{};
@@ -119,7 +122,7 @@ std::vector<Transform> KeyTable::Reader::Pose(size_t frame) const {
       if (slot % kBlockBones == 0)
         block_formats[p] = FormatOf(ranges_, slot / kBlockBones, kParts[p], formats_);
       for (int i = kParts[p].first; i < kParts[p].first + kParts[p].count; ++i) {
-        key[i] = table_.KeyAt(ranges_, frame, slot, i);
+        key[i] = KeyAt(frame, slot, i);
         if (block_formats[p] != KeyFormat::kNarrow) continue;
         const Grid grid = GridOf(ranges_[slot], i);
         key[i] = grid.middle + static_cast<float>(grid.Round(key[i])) * grid.step;
@@ -155,51 +158,57 @@ KeyGroup KeyTable::LayOut(const Ranges& ranges, int block, Part part, KeyFormat 
   return group;
 }
 
-void KeyTable::WriteKeys(const Ranges& ranges, int block, Part part, const KeyGroup& group,
-                         PackedClip& clip) const {
-  if (group.format == KeyFormat::kConstant) return;
-  for (size_t frame = 0; frame < frames(); ++frame) {
-    std::byte* const out = &clip.keys[frame * clip.frame_bytes + group.keys];
-    const auto put = [out](int index, auto key) {
-      std::memcpy(out + index * sizeof(key), &key, sizeof(key));
-    };
-    for (int i = 0; i < part.count; ++i) {
-      for (int bone = 0; bone < kBlockBones; ++bone) {
-        const int slot = block * kBlockBones + bone;
-        const float value = KeyAt(ranges, frame, slot, part.first + i);
-        const int index = i * kBlockBones + bone;
-        if (group.format == KeyFormat::kWide) {
-          put(index, value * part.unit());
-        } else {
-          put(part.is_rotation() ? NarrowRotationIndex(frame, bone, i) : index,
-              GridOf(ranges[slot], part.first + i).Round(value));
-        }
-      }
-    }
-  }
-}
-
-void KeyTable::Write(KeyFormats formats, PackedClip& clip) const {
-  const Ranges ranges = RangesFor(formats);
+void KeyTable::Reader::LayOut(PackedClip& clip) const {
   BlockFloats ones;
   ones.fill(1);
   clip.constants.assign(3, ones);
-  for (int block = 0; block < layout_.blocks(); ++block) {
+  for (int block = 0; block < table_.layout_.blocks(); ++block) {
     const auto lay_out = [&](Part part) {
-      return LayOut(ranges, block, part, FormatOf(ranges, block, part, formats), clip);
+      return KeyTable::LayOut(ranges_, block, part, FormatOf(ranges_, block, part, formats_), clip);
     };
     clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2]), KeyGroup{}});
   }
   clip.constants.shrink_to_fit();
-  clip.keys.resize(frames() * clip.frame_bytes);
-  for (int block = 0; block < layout_.blocks(); ++block) {
+  for (int slot = 0; slot < table_.layout_.size(); ++slot) {
+    const Key& neutral = table_.neutral_[slot];
+    if (!ranges_[slot].Holds(neutral, kParts[0])) clip.turned_blocks = slot / kBlockBones + 1;
+    if (!ranges_[slot].Holds(neutral, kParts[1])) clip.moved_slots = slot + 1;
+  }
+}
+
+void KeyTable::Reader::Write(const Frame& frame, size_t index, PackedClip& clip) const {
+  for (int block = 0; block < table_.layout_.blocks(); ++block) {
     for (size_t part = 0; part < kParts.size(); ++part) {
-      WriteKeys(ranges, block, kParts[part], clip.blocks[block][part], clip);
+      const KeyGroup& group = clip.blocks[block][part];
+      if (group.format == KeyFormat::kConstant) continue;
+      WriteGroup(frame, index, block, kParts[part], group,
+                 &clip.keys[index * clip.frame_bytes + group.keys]);
     }
   }
-  for (int slot = 0; slot < layout_.size(); ++slot) {
-    if (!ranges[slot].Holds(neutral_[slot], kParts[0])) clip.turned_blocks = slot / kBlockBones + 1;
-    if (!ranges[slot].Holds(neutral_[slot], kParts[1])) clip.moved_slots = slot + 1;
+}
+
+float KeyTable::Reader::KeyAt(const Frame& frame, int slot, int component) const {
+  return std::clamp(frame[slot][component], ranges_[slot].low[component],
+                    ranges_[slot].high[component]);
+}
+
+void KeyTable::Reader::WriteGroup(const Frame& frame, size_t index, int block, Part part,
+                                  const KeyGroup& group, std::byte* out) const {
+  const auto put = [out](int place, auto key) {
+    std::memcpy(out + place * sizeof(key), &key, sizeof(key));
+  };
+  for (int i = 0; i < part.count; ++i) {
+    for (int bone = 0; bone < kBlockBones; ++bone) {
+      const int slot = block * kBlockBones + bone;
+      const float value = KeyAt(frame, slot, part.first + i);
+      const int place = i * kBlockBones + bone;
+      if (group.format == KeyFormat::kWide) {
+        put(place, value * part.unit());
+      } else {
+        put(part.is_rotation() ? NarrowRotationIndex(index, bone, i) : place,
+            GridOf(ranges_[slot], part.first + i).Round(value));
+      }
+    }
   }
 }
 

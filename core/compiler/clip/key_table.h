@@ -18,26 +18,27 @@ struct KeyFormats {
   bool drops_tremors = false;
 };
 
+// Holds the range of each bone's keys, and not the keys, which would take up to five times the
+// packed clip. Its user goes through the frames once to fill it, and again for each reading.
 class KeyTable {
  public:
+  // One bone: rotation, position, scale.
+  using Key = std::array<float, 10>;
+  using Frame = std::vector<Key>;  // By slot.
+
   // `neutral` is the pose that changes nothing, in the skeleton's order: the rest pose, or for an
   // additive clip the identity.
   KeyTable(const BoneLayout& layout, std::span<const Transform> neutral);
 
-  // Adds a frame, given in the skeleton's order.
-  void Append(std::span<const Transform> pose);
+  // Makes `frame` the next one, from a pose in the skeleton's order. It starts empty.
+  void Advance(std::span<const Transform> pose, Frame& frame) const;
 
-  size_t frames() const { return keys_.size() / slots_; }
+  // Takes each frame in turn.
+  void Include(const Frame& frame);
 
   class Reader;
 
-  // Fills the clip's keys, constants and blocks, and says where its motion ends.
-  void Write(KeyFormats formats, PackedClip& clip) const;
-
  private:
-  // One bone: rotation, position, scale.
-  using Key = std::array<float, 10>;
-
   // The components of a key that are stored together.
   struct Part {
     int first;
@@ -72,26 +73,33 @@ class KeyTable {
                          PackedClip& clip);
 
   Ranges RangesFor(KeyFormats formats) const;
-  float KeyAt(const Ranges& ranges, size_t frame, int slot, int component) const;
-  void WriteKeys(const Ranges& ranges, int block, Part part, const KeyGroup& group,
-                 PackedClip& clip) const;
 
   const BoneLayout& layout_;
-  size_t slots_;              // Whole blocks; spare slots hold the identity.
-  std::vector<Key> neutral_;  // By slot.
-  std::vector<Key> keys_;     // By frame, then slot.
+  size_t slots_;  // Whole blocks; spare slots hold the identity.
+  Frame neutral_;
+  Frame first_;
   Ranges ranges_;
 };
 
-// A table's frames as they read back from some formats.
+// A table's frames as they are stored in some formats, and read back.
 class KeyTable::Reader {
  public:
   Reader(const KeyTable& table, KeyFormats formats);
 
   // In the skeleton's order.
-  std::vector<Transform> Pose(size_t frame) const;
+  std::vector<Transform> Pose(const Frame& frame) const;
+
+  // Fills the clip's constants, blocks and frame size, and says where its motion ends.
+  void LayOut(PackedClip& clip) const;
+
+  // Fills frame `index` of the clip's keys, which have been laid out and sized.
+  void Write(const Frame& frame, size_t index, PackedClip& clip) const;
 
  private:
+  float KeyAt(const Frame& frame, int slot, int component) const;
+  void WriteGroup(const Frame& frame, size_t index, int block, Part part, const KeyGroup& group,
+                  std::byte* out) const;
+
   const KeyTable& table_;
   KeyFormats formats_;
   Ranges ranges_;

@@ -21,30 +21,37 @@ AnimationFrame Between(const AnimationFrame& a, const AnimationFrame& b, double 
 class FrameChooser {
  public:
   FrameChooser(const Animation& animation, const Accuracy& accuracy, size_t max_frames,
-               KeyTable& table)
-      : animation_(animation), accuracy_(accuracy), max_frames_(max_frames), table_(table) {}
+               KeyTable& table, const PackingMonitor& proceed)
+      : animation_(animation),
+        accuracy_(accuracy),
+        max_frames_(max_frames),
+        table_(table),
+        proceed_(proceed) {}
 
-  // False if there would be too many.
+  // False if there would be too many, or the monitor has stopped it.
   bool Run() {
     if (animation_.breaks.size() > max_frames_) return false;
     AnimationFrame last = animation_.sample(0);
     Keep(0, last);
     if (animation_.length == 0) Keep(1, last);  // A timeline needs a segment.
-    for (size_t i = 1; i < animation_.breaks.size(); ++i) {
+    for (size_t i = 1; i < animation_.breaks.size() && going_; ++i) {
       AnimationFrame next = animation_.sample(animation_.breaks[i]);
       Subdivide(animation_.breaks[i - 1], last, animation_.breaks[i], next);
       last = std::move(next);
     }
-    return times_.size() <= max_frames_;
+    return going_;
   }
 
+  size_t MemoryBytes() const {
+    return times_.capacity() * sizeof(Time) + ground_.capacity() * sizeof(RootMotion);
+  }
   std::vector<Time>& times() { return times_; }
   std::vector<RootMotion>& ground() { return ground_; }
 
  private:
   // Keeps `last`, and as many frames before it as the span needs.
   void Subdivide(Time from, const AnimationFrame& first, Time to, const AnimationFrame& last) {
-    if (times_.size() > max_frames_) return;
+    if (!going_) return;
     const auto fits_at_quarter = [&](int quarters) {
       const Time time = from + (to - from) * quarters / 4;
       return accuracy_.IsClose(animation_.sample(time),
@@ -62,8 +69,10 @@ class FrameChooser {
 
   void Keep(Time time, const AnimationFrame& frame) {
     times_.push_back(time);
-    table_.Append(frame.pose);
+    table_.Advance(frame.pose, keys_);
+    table_.Include(keys_);
     if (animation_.travels) ground_.push_back(frame.ground);
+    going_ = going_ && times_.size() <= max_frames_ && proceed_(MemoryBytes());
   }
 
   const Animation& animation_;
@@ -72,9 +81,18 @@ class FrameChooser {
   std::vector<Time> times_;
   std::vector<RootMotion> ground_;
   KeyTable& table_;
+  KeyTable::Frame keys_;
+  const PackingMonitor& proceed_;
+  bool going_ = true;
 };
 
-KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy) {
+// Takes a frame's index and keys, and says whether to go on.
+using FrameVisitor = std::function<bool(size_t, const KeyTable::Frame&)>;
+// Samples the chosen frames again, in order. False if it did not reach the end.
+using ForEachFrame = std::function<bool(const FrameVisitor&)>;
+
+KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy,
+                           const ForEachFrame& for_each_frame) {
   constexpr auto kNarrow = KeyFormat::kNarrow;
   constexpr auto kWide = KeyFormat::kWide;
   const KeyTable::Reader exact(table, {});
@@ -82,11 +100,10 @@ KeyFormats SmallestFormats(const KeyTable& table, const Accuracy& accuracy) {
        {KeyFormats{kNarrow, kNarrow, true}, KeyFormats{kNarrow, kWide, true},
         KeyFormats{kNarrow, kWide, false}}) {
     const KeyTable::Reader rounded(table, formats);
-    size_t frame = 0;
-    while (frame < table.frames() && accuracy.IsClose({exact.Pose(frame)}, {rounded.Pose(frame)})) {
-      ++frame;
-    }
-    if (frame == table.frames()) return formats;
+    const auto fits = [&](size_t /*index*/, const KeyTable::Frame& frame) {
+      return accuracy.IsClose({exact.Pose(frame)}, {rounded.Pose(frame)});
+    };
+    if (for_each_frame(fits)) return formats;
   }
   return {};
 }
@@ -98,45 +115,67 @@ bool SameAsFloats(const Vec3& a, const Vec3& b) {
   return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
 }
 
-void Measure(const Skeleton& skeleton, const BoneLayout& layout, const KeyTable& table,
-             bool drops_tremors, PackedClip& clip) {
-  const KeyTable::Reader reader(table, {.drops_tremors = drops_tremors});
-  const std::vector<bool> leaves = FindLeaves(skeleton);
-  clip.extents.resize(layout.size());
-  for (size_t frame = 0; frame < table.frames(); ++frame) {
-    const std::vector<Transform> pose = reader.Pose(frame);
-    for (int slot = 0; slot < layout.size(); ++slot) {
-      const int index = layout.bones[slot];
-      const Transform& bone = pose[index];
-      BoneExtent& extent = clip.extents[slot];
-      extent.offset = std::max(extent.offset, Length(bone.position));
-      extent.scale = std::max(extent.scale, LargestMagnitude(bone.scale));
-      clip.scale_kind = std::max(clip.scale_kind, ScaleKindOf(bone.scale, leaves[index]));
-      clip.changes_scale |=
-          !SameAsFloats(bone.scale, clip.additive ? kUnitScale : skeleton.rest[index].scale);
-    }
+// Widens the clip's extents and kind of scale to cover the pose.
+void Measure(const Skeleton& skeleton, const BoneLayout& layout, const std::vector<bool>& leaves,
+             const std::vector<Transform>& pose, PackedClip& clip) {
+  for (int slot = 0; slot < layout.size(); ++slot) {
+    const int index = layout.bones[slot];
+    const Transform& bone = pose[index];
+    BoneExtent& extent = clip.extents[slot];
+    extent.offset = std::max(extent.offset, Length(bone.position));
+    extent.scale = std::max(extent.scale, LargestMagnitude(bone.scale));
+    clip.scale_kind = std::max(clip.scale_kind, ScaleKindOf(bone.scale, leaves[index]));
+    clip.changes_scale |=
+        !SameAsFloats(bone.scale, clip.additive ? kUnitScale : skeleton.rest[index].scale);
   }
 }
 
 }  // namespace
 
 std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& layout,
-                                   const Animation& animation, size_t max_frames) {
+                                   const Animation& animation, size_t max_frames,
+                                   const PackingMonitor& proceed) {
   const Accuracy accuracy(skeleton, animation);
   KeyTable table(layout,
                  animation.additive ? std::vector<Transform>(skeleton.size()) : skeleton.rest);
-  FrameChooser chooser(animation, accuracy, max_frames, table);
+  FrameChooser chooser(animation, accuracy, max_frames, table, proceed);
   if (!chooser.Run()) return std::nullopt;
+
+  const std::vector<Time>& times = chooser.times();
+  size_t bytes = chooser.MemoryBytes();
+  bool going = true;
+  const ForEachFrame for_each_frame = [&](const FrameVisitor& visit) {
+    KeyTable::Frame frame;
+    for (size_t index = 0; index < times.size(); ++index) {
+      going = going && proceed(bytes);
+      if (!going) return false;
+      table.Advance(animation.sample(std::min(times[index], animation.length)).pose, frame);
+      if (!visit(index, frame)) return false;
+    }
+    return true;
+  };
+  const KeyFormats formats = SmallestFormats(table, accuracy, for_each_frame);
+  const KeyTable::Reader stored(table, formats);
+  const KeyTable::Reader unrounded(table, {.drops_tremors = formats.drops_tremors});
 
   PackedClip clip;
   clip.length = animation.length;
   clip.loop_start = animation.loop_start;
   clip.additive = animation.additive;
+  stored.LayOut(clip);
+  bytes += times.size() * clip.frame_bytes;
+  if (!going || !proceed(bytes)) return std::nullopt;
+  clip.keys.resize(times.size() * clip.frame_bytes);
+  clip.extents.resize(layout.size());
+  const std::vector<bool> leaves = FindLeaves(skeleton);
+  const auto write = [&](size_t index, const KeyTable::Frame& frame) {
+    stored.Write(frame, index, clip);
+    Measure(skeleton, layout, leaves, unrounded.Pose(frame), clip);
+    return true;
+  };
+  if (!for_each_frame(write)) return std::nullopt;
   clip.timeline = Timeline(std::move(chooser.times()));
   clip.ground = std::move(chooser.ground());
-  const KeyFormats formats = SmallestFormats(table, accuracy);
-  table.Write(formats, clip);
-  Measure(skeleton, layout, table, formats.drops_tremors, clip);
   return clip;
 }
 

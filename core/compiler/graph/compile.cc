@@ -70,7 +70,8 @@ void MeasureReach(CompiledGraph& graph) {
 
 }  // namespace
 
-absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig, std::string id) {
+absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig, std::string id,
+                                         const CompileMonitor& monitor) {
   Problems problems;
   if (!problems.Check(CheckKnownFieldsDeeply(graph)) || !problems.Check(CheckListSizes(graph))) {
     return problems.ToStatus();
@@ -95,7 +96,7 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig,
 
   clips.WarnOfUnusedNotes();
   LayOutPoses(rig.skeleton(), draft, clips, *compiled);
-  clips.Pack();
+  POSEWIRE_RETURN_IF_ERROR(clips.Pack(monitor));
   if (problems.any()) return problems.ToStatus();
   MeasureReach(*compiled);
   MeasureStrides(*compiled);

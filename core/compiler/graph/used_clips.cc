@@ -118,18 +118,25 @@ BoneActivity UsedClips::Activity() const {
   return activity;
 }
 
-void UsedClips::Pack() {
+absl::Status UsedClips::Pack(const CompileMonitor& monitor) {
   if (used_.size() > kMostClips) {
     problems_.Fail("", absl::StrCat("a graph may play at most ", kMostClips, " clips"));
-    return;
+    return absl::OkStatus();
   }
   PoseAssets& poses = graph_.poses;
   size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
+  size_t packed_bytes = 0;
+  absl::Status verdict;
+  const PackingMonitor proceed = [&](size_t bytes) {
+    if (monitor) verdict = monitor(packed_bytes + bytes);
+    return verdict.ok();
+  };
   for (int clip = 0; clip < graph_.clip_names.size(); ++clip) {
     const Animation animation = used_[clip].make();
     const size_t most_frames = std::min(frames_left, animation.breaks.size() * kMostFramesPerKey);
     std::optional<PackedClip> packed =
-        PackClip(rig_.skeleton(), poses.layout, animation, most_frames);
+        PackClip(rig_.skeleton(), poses.layout, animation, most_frames, proceed);
+    POSEWIRE_RETURN_IF_ERROR(verdict);
     if (!packed) {
       const std::string cause = most_frames < frames_left
                                     ? absl::StrCat(" moves too wildly to follow with ",
@@ -137,14 +144,16 @@ void UsedClips::Pack() {
                                     : absl::StrCat(" takes the graph past its limit of ",
                                                    kMostBoneFrames, " frames times bones");
       problems_.Fail("", "clip " + Quoted(graph_.clip_names[clip]) + cause);
-      return;
+      return absl::OkStatus();
     }
+    packed_bytes += packed->MemoryBytes();
     frames_left -= packed->timeline.size();
     poses.scale_kind = std::max(poses.scale_kind, packed->scale_kind);
     poses.changes_scale |= packed->changes_scale;
     poses.clips.push_back(*std::move(packed));
   }
   for (const int bone : motion_bones_) graph_.motion_slots.push_back(poses.layout.slots[bone]);
+  return absl::OkStatus();
 }
 
 Animation UsedClips::Derive(const ClipNotes& notes, bool aligned) const {

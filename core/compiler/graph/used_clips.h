@@ -6,6 +6,7 @@
 
 #include "core/compiler/clip/bone_activity.h"
 #include "core/compiler/graph/clip_catalog.h"
+#include "core/compiler/graph/compile.h"
 
 namespace posewire {
 
@@ -28,8 +29,8 @@ class UsedClips {
   void WarnOfUnusedNotes();
   BoneActivity Activity() const;
 
-  // Once the bone layout is known.
-  void Pack();
+  // Once the bone layout is known. It fails only with the monitor's failure.
+  absl::Status Pack(const CompileMonitor& monitor);
 
  private:
   struct Used {
