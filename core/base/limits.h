@@ -20,6 +20,8 @@ inline constexpr LimitName kCharactersLimit = {"max-characters", Reason::kTooMan
 inline constexpr LimitName kCommandsLimit = {"max-commands", Reason::kTooManyCommands};
 inline constexpr LimitName kQueriesLimit = {"max-queries", Reason::kTooManyQueries};
 inline constexpr LimitName kReplyBytesLimit = {"max-reply-bytes", Reason::kReplyTooLarge};
+inline constexpr LimitName kQueryWorkLimit = {"max-query-work", Reason::kTooManyQueries};
+inline constexpr LimitName kWorkingBytesLimit = {"max-working-bytes", Reason::kMemoryFull};
 
 // Those of the queues in front of sessions.
 inline constexpr LimitName kQueuedCallsLimit = {"max-queued-calls", Reason::kQueueFull};

@@ -1,1 +1,1 @@
-posewire_library(core_messages_session)
+posewire_library(core_messages_session core_runtime_nodes)

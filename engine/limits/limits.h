@@ -41,6 +41,7 @@ struct Limits {
   uint64_t characters = 100'000;
   uint64_t commands = 1'000'000;
   uint64_t queries = 10'000;
+  uint64_t query_work = 100'000'000;
   uint64_t events = 100'000;
   uint64_t history_seconds = 60;
   uint64_t watchers = 1024;
@@ -49,7 +50,11 @@ struct Limits {
   // A server's program lowers these to suit its machine.
   uint64_t memory_bytes = kBoundlessBytes;
   uint64_t session_memory_bytes = kBoundlessBytes;
+  uint64_t working_bytes = kBoundlessBytes;
+  uint64_t connections = 65'536;
 
+  uint64_t call_rate = 100'000;
+  uint64_t wasted_call_rate = 200;
   uint64_t calls = 65'536;
   uint64_t calls_per_connection = 16'384;
   uint64_t queued_calls = 32'768;

@@ -39,6 +39,14 @@ void Quota::ChargeMemory(Reservation& held, uint64_t bytes) const {
   held.Resize(memory_, bytes, UINT64_MAX);
 }
 
+absl::Status Quota::ReserveWorkingMemory(Reservation& held, uint64_t bytes) const {
+  if (held.Resize(working_, bytes, limits_.working_bytes)) return absl::OkStatus();
+  return limits_.Refuse(&Limits::working_bytes, "",
+                        bytes > limits_.working_bytes
+                            ? "the call needs too much memory, so split it"
+                            : "other large calls are running, so ask again in a moment");
+}
+
 absl::StatusOr<Reservation> Quota::ReserveSession() const {
   Reservation place;
   if (place.Resize(sessions_, 1, limits_.sessions)) return place;

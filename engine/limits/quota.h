@@ -50,12 +50,16 @@ class Quota {
   // The same without a refusal, for memory that has been allocated already.
   void ChargeMemory(Reservation& held, uint64_t bytes) const;
 
+  // Like ReserveMemory(), from the total for calls that are running.
+  absl::Status ReserveWorkingMemory(Reservation& held, uint64_t bytes) const;
+
   // A place for one more session.
   absl::StatusOr<Reservation> ReserveSession() const;
 
  private:
   Limits limits_;
   Reservation::Total memory_ = std::make_shared<std::atomic<uint64_t>>();
+  Reservation::Total working_ = std::make_shared<std::atomic<uint64_t>>();
   Reservation::Total sessions_ = std::make_shared<std::atomic<uint64_t>>();
 };
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/messages.h"
+#include "core/runtime/nodes/state_machine_node.h"
+#include "engine/limits/call_scope.h"
 
 namespace posewire {
 namespace {
@@ -18,8 +19,13 @@ constexpr uint64_t kBytesOfCharacter = 512;
 constexpr uint64_t kBytesOfValue = 8;
 constexpr uint64_t kBytesOfAppearance = 64;
 constexpr uint64_t kBytesOfOperation = 12;
+constexpr uint64_t kBytesOfCapture = 192;
 // Few of a large graph's nodes have weight at once.
 constexpr uint64_t kUsualOperations = 24;
+
+// While its step runs, if it fails: its plan, and its error in the outcome and in the reply.
+constexpr uint64_t kBytesOfCommand = 512;
+constexpr uint64_t kUncountedCommands = 1024;
 
 constexpr uint64_t kBytesBetweenReviews = 4 * kMebibyte;
 
@@ -34,14 +40,19 @@ uint64_t FramesExpected(const v1::SessionOptions& options, double dt) {
   return std::min<uint64_t>(static_cast<uint64_t>(frames), History::kMaxFrames) + 3;
 }
 
-uint64_t CountLeavers(const MessageSession& session, const v1::StepRequest& request) {
-  std::set<uint64_t> named;
-  for (const v1::Command& command : request.commands()) {
-    if (command.has_despawn()) named.insert(command.character());
+// The most poses that one character's transitions hold at once.
+uint64_t TransitionCaptures(const CompiledGraph& graph) {
+  const auto may_freeze = [](const StateMachineNode::Transition& transition) {
+    return transition.duration > 0 && !transition.inertial && transition.restart.value_or(true);
+  };
+  uint64_t captures = 0;
+  for (const GraphNode& node : graph.nodes) {
+    const auto* machine = dynamic_cast<const StateMachineNode*>(node.switching);
+    if (machine == nullptr) continue;
+    if (machine->has_inertia) captures += 2;
+    if (std::ranges::any_of(machine->transitions, may_freeze)) ++captures;
   }
-  if (named.empty()) return 0;
-  return std::ranges::count_if(session.character_ids(),
-                               [&](uint64_t id) { return named.contains(id); });
+  return captures;
 }
 
 }  // namespace
@@ -50,7 +61,11 @@ SessionLimits SessionLimitsOf(const Limits& limits) {
   return {.max_characters = limits.characters,
           .max_commands = limits.commands,
           .max_queries = limits.queries,
-          .max_reply_bytes = limits.reply_bytes};
+          .max_reply_bytes = limits.reply_bytes,
+          .max_query_work = limits.query_work,
+          .max_working_bytes = limits.working_bytes,
+          .check_wanted = CallScope::CheckWanted,
+          .reserve_memory = CallScope::ReserveWorkingMemory};
 }
 
 v1::SessionOptions WithEventLimit(v1::SessionOptions options, const Limits& limits) {
@@ -78,11 +93,19 @@ void SessionMemory::Shape::Include(const CompiledGraph& graph, bool rollback) {
   state_bytes = std::max(state_bytes, state);
   frame_bytes = std::max(
       frame_bytes, kBytesOfAppearance + kBytesOfOperation * operations + (rollback ? state : 0));
+  const uint64_t capture = kBytesOfCapture + graph.poses.rest.size() * sizeof(PoseBlock) +
+                           graph.poses.curve_count * sizeof(float);
+  capture_bytes = std::max(capture_bytes, capture);
+  capture_slots = std::max<uint64_t>(capture_slots, graph.layout.captures.size());
+  transition_bytes = std::max(transition_bytes, TransitionCaptures(graph) * capture);
 }
 
 uint64_t SessionMemory::Shape::Bytes() const {
-  return kBytesOfSession + characters * state_bytes +
-         frames * (kBytesOfFrame + characters * frame_bytes);
+  const uint64_t history = frames * (kBytesOfFrame + characters * frame_bytes);
+  // Nothing can refuse a transition, so there is room for everyone to make them at once. The poses
+  // of their last ones are freed only after that step, and can take the history's room.
+  const uint64_t transitions = characters * transition_bytes;
+  return kBytesOfSession + characters * state_bytes + transitions + std::max(history, transitions);
 }
 
 SessionMemory::Shape SessionMemory::ShapeOf(const MessageSession& session) {
@@ -110,28 +133,42 @@ void SessionMemory::Resume(const Quota& quota, const MessageSession& session,
   most_bytes_ = std::max(quota.limits().session_memory_bytes, reserved_.amount());
 }
 
-absl::Status SessionMemory::ReserveForStep(const MessageSession& session,
-                                           const v1::StepRequest& request, GraphResolver resolver) {
+absl::Status SessionMemory::ReserveForStep(MessageSession& session, const v1::StepRequest& request,
+                                           GraphResolver resolver) {
   earlier_shape_ = shape_;
   const bool repeat = request.sequence() != 0 && request.sequence() == session.sequence();
   if (repeat) return absl::OkStatus();
-  if (written_bytes_ > kBytesBetweenReviews) POSEWIRE_RETURN_IF_ERROR(Review(session));
 
+  if (const uint64_t commands = request.commands_size();
+      commands > kUncountedCommands && commands <= quota_->limits().commands) {
+    POSEWIRE_RETURN_IF_ERROR(
+        Within("commands", CallScope::ReserveWorkingMemory(commands * kBytesOfCommand)));
+  }
   Shape shape = ShapeAfter(session, request, resolver);
-  written_bytes_ += kBytesOfFrame + shape.characters * (shape.state_bytes + shape.frame_bytes);
+  const uint64_t captured = BytesCapturedBy(request, shape);
+  // History keeps the memory of those who have left.
+  const bool review = written_bytes_ > kBytesBetweenReviews || shape.characters < shape_.characters;
+  if (review) Measure(session);
+  written_bytes_ +=
+      kBytesOfFrame + captured +
+      shape.characters * (shape.state_bytes + shape.frame_bytes + shape.transition_bytes);
+  const bool heavier = shape.state_bytes > shape_.state_bytes ||
+                       shape.frame_bytes > shape_.frame_bytes ||
+                       shape.capture_bytes > shape_.capture_bytes ||
+                       shape.transition_bytes > shape_.transition_bytes;
   // What a few leavers free is kept for those who take their places.
-  if (shape.Bytes() <= shape_.Bytes() && shape.Bytes() > shape_.Bytes() / 2 &&
-      shape.state_bytes == shape_.state_bytes && shape.frame_bytes == shape_.frame_bytes) {
+  if (shape.Bytes() <= shape_.Bytes() && shape.Bytes() > shape_.Bytes() / 2 && !heavier &&
+      !review && captured == 0) {
     return absl::OkStatus();
   }
-  // History keeps the memory of those who have left.
-  if (shape.characters < shape_.characters) measured_bytes_ = session.MemoryBytes();
-  absl::Status status = Grow(shape);
-  if (status.ok() || shape.characters > session.character_count()) return status;
-  // A session that has outgrown its room can go on with fewer characters.
-  shape.characters -= CountLeavers(session, request);
-  measured_bytes_ = session.MemoryBytes();
-  return Grow(shape);
+  absl::Status status = Grow(shape, captured);
+  const bool adds =
+      heavier || captured > 0 ||
+      shape.characters > std::max<uint64_t>(shape_.characters, session.character_count());
+  if (status.ok() || adds) return status;
+  shape_.characters = shape.characters;
+  ShortenHistory(session, request.has_rollback_to() ? request.rollback_to() : session.tick());
+  return absl::OkStatus();
 }
 
 void SessionMemory::Undo() {
@@ -167,8 +204,27 @@ SessionMemory::Shape SessionMemory::ShapeAfter(const MessageSession& session,
   return shape;
 }
 
-absl::Status SessionMemory::Grow(const Shape& shape) {
-  const uint64_t bytes = std::max(shape.Bytes(), measured_bytes_);
+uint64_t SessionMemory::BytesCapturedBy(const v1::StepRequest& request, const Shape& shape) {
+  if (shape.capture_slots == 0) return 0;
+  uint64_t captures = 0;
+  for (const v1::Command& command : request.commands()) {
+    if (command.has_take_pose_snapshot()) ++captures;
+    if (command.has_swap_graph()) captures += shape.capture_slots;
+  }
+  return std::min(captures, shape.characters * shape.capture_slots) * shape.capture_bytes;
+}
+
+void SessionMemory::Measure(MessageSession& session) {
+  measured_bytes_ = session.MemoryBytes();
+  written_bytes_ = 0;
+  if (measured_bytes_ / 2 <= shape_.Bytes()) return;
+  // Much of it may be kept only for reuse.
+  session.ForgetBefore(session.oldest_tick());
+  measured_bytes_ = session.MemoryBytes();
+}
+
+absl::Status SessionMemory::Grow(const Shape& shape, uint64_t captured_bytes) {
+  const uint64_t bytes = std::max(shape.Bytes(), measured_bytes_ + captured_bytes);
   if (bytes > reserved_.amount()) {
     const std::string what = absl::StrCat("a session of ", shape.characters, " characters and ",
                                           shape.frames, " ticks of history");
@@ -184,18 +240,20 @@ absl::Status SessionMemory::Grow(const Shape& shape) {
   return absl::OkStatus();
 }
 
-// What the estimate missed has been allocated already, and no caller asked for it. So it counts
-// against others' growth, but stops this session only if it is far out.
-absl::Status SessionMemory::Review(const MessageSession& session) {
+void SessionMemory::ShortenHistory(MessageSession& session, uint64_t keep_from) {
   measured_bytes_ = session.MemoryBytes();
-  quota_->ChargeMemory(reserved_, std::max(shape_.Bytes(), measured_bytes_));
-  if (measured_bytes_ / 2 > most_bytes_) {
-    return quota_->limits().Refuse(
-        &Limits::session_memory_bytes, "",
-        absl::StrCat("the session has grown to ", measured_bytes_, " bytes of memory"));
+  // An estimate that is a little low must not cost a match its history, even on a full server.
+  const uint64_t room =
+      std::max(reserved_.amount(), std::min(most_bytes_, shape_.Bytes() + shape_.Bytes() / 4));
+  const uint64_t last = std::clamp(keep_from, session.oldest_tick(), session.tick());
+  // The first round frees only what is kept for reuse.
+  for (uint64_t tick = session.oldest_tick(); measured_bytes_ > room;) {
+    session.ForgetBefore(tick);
+    measured_bytes_ = session.MemoryBytes();
+    if (tick == last) break;
+    tick += (last - tick) / 16 + 1;
   }
-  written_bytes_ = 0;
-  return absl::OkStatus();
+  quota_->ChargeMemory(reserved_, std::max(reserved_.amount(), measured_bytes_));
 }
 
 }  // namespace posewire

@@ -19,6 +19,8 @@ absl::Status CheckLimits(const v1::SessionOptions& options, const Limits& limits
 
 // A session's part of its server's memory. Room for a character's whole history is reserved when it
 // spawns, so that it is a spawn that is refused, and not a step in the middle of a match.
+// A session that outgrows its room all the same gives up its oldest history, so a step that adds
+// nothing to it is never refused.
 class SessionMemory {
  public:
   // For a new or a restored session. The quota must outlive this.
@@ -31,7 +33,7 @@ class SessionMemory {
   uint64_t reserved_bytes() const { return reserved_.amount(); }
 
   // Before each step. It costs a look at each command unless the session is to grow.
-  absl::Status ReserveForStep(const MessageSession& session, const v1::StepRequest& request,
+  absl::Status ReserveForStep(MessageSession& session, const v1::StepRequest& request,
                               GraphResolver resolver);
 
   // Gives back what the last ReserveForStep() took, for a step that was then refused.
@@ -48,13 +50,18 @@ class SessionMemory {
     // Of one character of the heaviest graph.
     uint64_t state_bytes = 0;
     uint64_t frame_bytes = 0;
+    uint64_t capture_bytes = 0;  // Of one captured pose.
+    uint64_t capture_slots = 0;
+    uint64_t transition_bytes = 0;  // Of the poses that its transitions can capture in one step.
   };
 
   static Shape ShapeOf(const MessageSession& session);
   Shape ShapeAfter(const MessageSession& session, const v1::StepRequest& request,
                    GraphResolver resolver) const;
-  absl::Status Grow(const Shape& shape);
-  absl::Status Review(const MessageSession& session);
+  static uint64_t BytesCapturedBy(const v1::StepRequest& request, const Shape& shape);
+  void Measure(MessageSession& session);
+  absl::Status Grow(const Shape& shape, uint64_t captured_bytes = 0);
+  void ShortenHistory(MessageSession& session, uint64_t keep_from);
 
   const Quota* quota_ = nullptr;
   Reservation reserved_;

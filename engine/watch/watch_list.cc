@@ -50,11 +50,16 @@ void WatchList::Compose(Watcher& watcher, MessageSession& session) {
 
 std::vector<std::shared_ptr<Watcher>> WatchList::Dismiss(MessageSession& session,
                                                          const absl::Status& status) {
+  // The last messages are all made at once, whether or not their watchers read.
+  constexpr size_t kMostLastBytes = 16 << 20;
+  size_t last_bytes = 0;
   std::vector<std::shared_ptr<Watcher>> watchers;
   for (auto& [address, subscription] : subscriptions_) {
     auto watcher = subscription.watcher.lock();
     if (watcher == nullptr || watcher->ended()) continue;
-    if (watcher->has_news()) Serve(subscription.feed, *watcher, session);
+    if (watcher->has_news() && last_bytes < kMostLastBytes) {
+      last_bytes += Serve(subscription.feed, *watcher, session);
+    }
     watcher->End(status);
     watchers.push_back(std::move(watcher));
   }
@@ -70,13 +75,16 @@ size_t WatchList::Count() {
   return subscriptions_.size();
 }
 
-void WatchList::Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session) {
+size_t WatchList::Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session) {
   v1::WatchResponse message;
-  if (const absl::Status status = feed.Compose(session, &message); status.ok()) {
-    watcher.Offer(std::move(message));
-  } else {
+  if (const absl::Status status = feed.Compose(session, &message); !status.ok()) {
     watcher.End(status);
+    return 0;
   }
+  size_t pose_bytes = 0;
+  for (const v1::PoseBatch& batch : message.poses()) pose_bytes += batch.data().size();
+  watcher.Offer(std::move(message));
+  return pose_bytes;
 }
 
 }  // namespace posewire

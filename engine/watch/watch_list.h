@@ -41,7 +41,8 @@ class WatchList {
     WatchFeed feed;
   };
 
-  static void Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session);
+  // Returns the bytes of the poses that it offered.
+  static size_t Serve(WatchFeed& feed, Watcher& watcher, MessageSession& session);
 
   // A subscription's weak pointer keeps the address from going to another watcher.
   std::unordered_map<const Watcher*, Subscription> subscriptions_;

@@ -1,5 +1,6 @@
 #include "server/limits/machine.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -43,7 +44,29 @@ void FitLimitsToMemory(uint64_t memory_at_hand, Limits& limits) {
   if (limits.memory_bytes == 0) limits.memory_bytes = memory_at_hand / 100 * 60;
   // A checkpoint briefly takes several times its session, in the memory that is left over.
   if (limits.session_memory_bytes == 0) limits.session_memory_bytes = limits.memory_bytes / 8;
+  if (limits.working_bytes == 0) limits.working_bytes = memory_at_hand / 100 * 15;
+  // An idle connection holds about a twentieth of this.
+  constexpr uint64_t kMemoryPerConnection = 512 << 10;
+  if (limits.connections == 0) {
+    limits.connections = std::clamp<uint64_t>(memory_at_hand / kMemoryPerConnection, 64,
+                                              SpecOf(&Limits::connections).most);
+  }
   if (limits.buffered_bytes == 0) limits.buffered_bytes = memory_at_hand / 100 * 15;
+}
+
+void RaiseDescriptorLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+uint64_t DescriptorsForConnections() {
+  // The listeners, the health port's connections, the store's, and the libraries' own.
+  constexpr uint64_t kFixedDescriptors = 48;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return (std::max<uint64_t>(limit.rlim_cur, kFixedDescriptors + 4) - kFixedDescriptors) / 4 * 3;
 }
 
 }  // namespace posewire

@@ -9,18 +9,23 @@ namespace {
 
 // Of a NamedTransform or a NamedNumber on the wire, at most, without its name.
 constexpr size_t kNamedItemBytes = 96;
+constexpr size_t kObjectsOfNamedItem = 6;
+constexpr uint64_t kWorkOfCurveOp = 2;
 
 template <typename Query>
-absl::StatusOr<CharacterInstant> CharacterOf(const Query& query, const ReplyContext& context) {
+absl::StatusOr<CharacterInstant> CharacterOf(const Query& query, ReplyContext& context) {
   POSEWIRE_ASSIGN_OR_RETURN(const Instant instant, context.Locate(query));
-  return ToStatusOr(FindCharacter(instant, query.character()));
+  POSEWIRE_ASSIGN_OR_RETURN(const CharacterInstant character,
+                            ToStatusOr(FindCharacter(instant, query.character())));
+  POSEWIRE_RETURN_IF_ERROR(context.Spend(PoseWork(character)));
+  return character;
 }
 
 absl::Status ReserveItems(const NameTable& names, std::span<const int> items,
                           ReplyContext& context) {
   size_t bytes = 0;
   for (const int item : items) bytes += kNamedItemBytes + names[item].size();
-  return context.Reserve(bytes);
+  return context.Reserve(bytes, kObjectsOfNamedItem * items.size());
 }
 
 void WriteTransform(const std::string& name, const Transform& transform, v1::NamedTransform* out) {
@@ -78,6 +83,7 @@ absl::Status Answer(const v1::CurvesQuery& query, ReplyContext& context, v1::Cur
   POSEWIRE_RETURN_IF_ERROR(ReserveItems(names, ids, context));
   out->clear_values();
   for (const int id : ids) {
+    POSEWIRE_RETURN_IF_ERROR(context.Spend(kWorkOfCurveOp * character.character_frame->op_count));
     v1::NamedNumber* number = out->add_values();
     number->set_name(names[id]);
     number->set_value(CurveValue(character, id, context.runtime));

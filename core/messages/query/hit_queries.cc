@@ -10,13 +10,18 @@
 namespace posewire {
 namespace {
 
-// Of a Hit or a HitboxShape on the wire, at most.
-size_t HitboxMessageBytes(const CompiledGraph& graph, const Hitbox& hitbox) {
+// Looking up a tag, or sorting an id.
+constexpr uint64_t kWorkOfIgnored = 8;
+
+// Takes room for a Hit or a HitboxShape.
+absl::Status ReserveHitbox(const CompiledGraph& graph, const Hitbox& hitbox,
+                           ReplyContext& context) {
   constexpr size_t kFixedBytes = 128;
+  constexpr size_t kFixedObjects = 12;
   constexpr size_t kBytesPerString = 8;
   size_t bytes = kFixedBytes + hitbox.name.size() + graph.bone_names[hitbox.bone].size();
   for (const std::string& tag : hitbox.tags) bytes += kBytesPerString + tag.size();
-  return bytes;
+  return context.Reserve(bytes, kFixedObjects + hitbox.tags.size());
 }
 
 // Fills the fields that say which hitbox a Hit or a HitboxShape is about.
@@ -44,6 +49,8 @@ void NameHitbox(uint64_t character, const CompiledGraph& graph, const Hitbox& hi
 absl::StatusOr<HitFilter> ToFilter(const v1::Ignore& ignore, ReplyContext& context) {
   std::vector<std::string_view>& tags = context.scratch.tags;
   tags.clear();
+  POSEWIRE_RETURN_IF_ERROR(
+      context.Spend(kWorkOfIgnored * (ignore.tags_size() + ignore.characters_size())));
   for (int i = 0; i < ignore.tags_size(); ++i) {
     const std::string* tag = context.graphs.Find(&CompiledGraph::tag_names, ignore.tags(i));
     if (tag == nullptr) return RefuseTag(ignore, i, context.graphs);
@@ -61,7 +68,7 @@ absl::Status WriteHits(Query query, const v1::Ignore& ignore, ReplyContext& cont
   if (!found.ok()) return ToStatus(found.error());
   Overwriter hits(out->mutable_hits());
   for (const Hit& hit : *found) {
-    POSEWIRE_RETURN_IF_ERROR(context.Reserve(HitboxMessageBytes(*hit.graph, *hit.hitbox)));
+    POSEWIRE_RETURN_IF_ERROR(ReserveHitbox(*hit.graph, *hit.hitbox, context));
     v1::Hit* message = hits.Next();
     NameHitbox(hit.character, *hit.graph, *hit.hitbox, message);
     Write(hit.contact.point, message->mutable_point());
@@ -108,10 +115,11 @@ absl::Status Answer(const v1::HitboxesQuery& query, ReplyContext& context, v1::H
   const Corridor anywhere({}, std::numeric_limits<double>::infinity());
   Overwriter shapes(out->mutable_shapes());
   const auto add = [&](const CharacterFrame* character_frame) {
+    POSEWIRE_RETURN_IF_ERROR(context.Spend(kWorkOfIgnored));
     if (character_frame == nullptr || search.Ignores(character_frame->id)) return absl::OkStatus();
     const CharacterInstant character(instant, *character_frame);
     for (const Hitbox& hitbox : character.graph().hitboxes) {
-      POSEWIRE_RETURN_IF_ERROR(context.Reserve(HitboxMessageBytes(character.graph(), hitbox)));
+      POSEWIRE_RETURN_IF_ERROR(ReserveHitbox(character.graph(), hitbox, context));
     }
     search.ForEachHitbox(character, anywhere, [&](const Hitbox& hitbox, const PlacedShape& placed) {
       v1::HitboxShape* shape = shapes.Next();

@@ -42,15 +42,20 @@ class BatchWriter {
     std::vector<const CharacterFrame*>& members = context_.scratch.batch;
     members.clear();
     batch->clear_characters();
+    uint64_t work = context_.scratch.characters.size();
     for (const CharacterFrame* character_frame : context_.scratch.characters) {
       if (character_frame->graph != graph_index_) continue;
       members.push_back(character_frame);
+      work += PoseWork(*instant_.frame, *character_frame);
       batch->add_characters(character_frame->id);
     }
     const size_t characters = members.size();
     const size_t pose_floats = bones_.size() * FloatsPerBone(format_);
     POSEWIRE_RETURN_IF_ERROR(
         context_.Reserve(characters * (pose_floats * sizeof(float) + sizeof(uint64_t))));
+    // Between ticks there are two poses, and each bone is blended alone.
+    if (instant_.next != nullptr) work = 2 * work + 4 * characters * bones_.size();
+    POSEWIRE_RETURN_IF_ERROR(context_.Spend(work));
     batch->set_bone_count(bones_.size());
     batch->set_encoding(query_.encoding() == v1::ENCODING_UNSPECIFIED ? v1::ENCODING_FLOATS
                                                                       : query_.encoding());
@@ -109,6 +114,9 @@ absl::Status Answer(const v1::PackedPosesQuery& query, ReplyContext& context,
       out->add_missing(id);
     }
   }
+
+  POSEWIRE_RETURN_IF_ERROR(context.Spend(character_frames.size()));
+  POSEWIRE_RETURN_IF_ERROR(context.Reserve(out->missing_size() * sizeof(uint64_t)));
 
   std::vector<uint32_t>& graphs = context.scratch.graphs;
   graphs.clear();

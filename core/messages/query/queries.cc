@@ -20,8 +20,9 @@ absl::Status AnswerAny(const v1::Query& query, ReplyContext& context, v1::QueryR
 
 absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> graphs,
                           const History& history) {
+  const SessionGraphs known{graphs, history};
   for (int i = 0; i < queries.size(); ++i) {
-    if (const absl::Status status = CheckQueryForm(queries[i], {graphs, history}); !status.ok()) {
+    if (const absl::Status status = CheckQueryForm(queries[i], known); !status.ok()) {
       return Within(ItemPath("queries", i), status);
     }
   }
@@ -29,11 +30,23 @@ absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> g
 }
 
 void AnswerQueries(const Queries& queries, ReplyContext& context, QueryResults* results) {
+  // A refusal may search every name for one to suggest.
+  constexpr uint64_t kWorkOfRefusal = 2000;
+  WorkMeter& work = context.runtime.work;
+  work = WorkMeter(context.limits.work, [&context] {
+    if (context.limits.check_wanted != nullptr)
+      context.interruption = context.limits.check_wanted();
+    return context.interruption.ok();
+  });
   Overwriter writer(results);
   for (int i = 0; i < queries.size(); ++i) {
     v1::QueryResult* result = writer.Next();
-    const absl::Status status = AnswerAny(queries[i], context, result);
-    if (!status.ok()) *result->mutable_error() = ToError(Within(ItemPath("queries", i), status));
+    absl::Status status =
+        work.stopped() ? absl::OkStatus() : AnswerAny(queries[i], context, result);
+    if (work.stopped()) status = context.WhyStopped();
+    if (status.ok()) continue;
+    *result->mutable_error() = ToError(Within(ItemPath("queries", i), status));
+    work.Spend(kWorkOfRefusal);
   }
 }
 

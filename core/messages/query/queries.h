@@ -17,7 +17,8 @@ absl::Status CheckQueries(const Queries& queries, std::span<const GraphHandle> g
                           const History& history);
 
 // Makes `results` one for each checked query; some may be errors, as for wrong numbers. Those that
-// it holds are written over, and their memory is used again.
+// it holds are written over, and their memory is used again. Once the work passes its limit
+// or the host ends it, that query and all later ones are errors.
 void AnswerQueries(const Queries& queries, ReplyContext& context, QueryResults* results);
 
 }  // namespace posewire

@@ -1,6 +1,7 @@
 // What the answers to one batch of query messages share.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,20 @@ struct SessionGraphs {
 
   std::span<const GraphHandle> present;
   const History& history;
+  // The distinct graphs of the history, once a name has been looked for there.
+  mutable std::vector<const CompiledGraph*> past{};
+};
+
+// What bounds the answers to one batch.
+struct AnswerLimits {
+  size_t reply_bytes = 0;
+  uint64_t work = 0;
+  // The host's memory for all answers that are being made, of which one batch may take half.
+  size_t working_bytes = 0;
+  // The host's, which may be null. Only a long or a large batch calls them. A failure of the first
+  // ends the batch. The second is given all the memory that the batch needs so far.
+  absl::Status (*check_wanted)() = nullptr;
+  absl::Status (*reserve_memory)(size_t bytes) = nullptr;
 };
 
 // Reused from batch to batch, so that a warm one allocates nothing.
@@ -60,8 +75,15 @@ struct ReplyContext {
     return ToStatusOr(runtime.history.Locate(TickOf(query)));
   }
 
-  // Takes room in the reply, or fails with RESOURCE_EXHAUSTED.
-  absl::Status Reserve(size_t bytes);
+  // Takes room for `bytes` on the wire, which are made of this many messages and strings, or fails
+  // with RESOURCE_EXHAUSTED. It also spends the work of writing them.
+  absl::Status Reserve(size_t bytes, size_t objects = 0);
+
+  // Counts work that is about to be done; see WorkMeter. After a failure every later one fails too.
+  absl::Status Spend(uint64_t units) {
+    return runtime.work.Spend(units) ? absl::OkStatus() : WhyStopped();
+  }
+  absl::Status WhyStopped() const;
 
   // The named items of a table, or without names all of them. Lasts until the next selection.
   absl::StatusOr<std::span<const int>> Select(const NameTable& table, std::string_view noun,
@@ -74,8 +96,12 @@ struct ReplyContext {
   QueryContext runtime;
   SessionGraphs graphs;
   ReplyScratch& scratch;
-  size_t reply_limit = 0;
+  AnswerLimits limits;
   size_t reply_bytes = 0;
+  size_t memory_bytes = 0;
+  size_t reserved_memory_bytes = 0;
+  // Why the host ended the batch, if it did.
+  absl::Status interruption{};
 };
 
 }  // namespace posewire

@@ -111,7 +111,8 @@ absl::Status MessageSession::Step(const v1::StepRequest& request, GraphResolver 
   ClearAllButLists(reply);
   WriteOutcome(reply);
   if (request.want_hash()) reply->set_hash(Hash());
-  Answer(request.queries(), reply->mutable_results());
+  // The step has been made, so an interruption shows only in the results.
+  Answer(request.queries(), reply->mutable_results()).IgnoreError();
   timings_.update_ns = updated - start;
   timings_.encode_ns = Now() - updated - timings_.pose_ns;
   return absl::OkStatus();
@@ -124,7 +125,7 @@ absl::Status MessageSession::CheckCommands(const Commands& commands, GraphResolv
 absl::Status MessageSession::Query(const Queries& queries, QueryResults* results) {
   const int64_t start = Now();
   POSEWIRE_RETURN_IF_ERROR(CheckQueryBatch(queries, {&graph_, 1}));
-  Answer(queries, results);
+  POSEWIRE_RETURN_IF_ERROR(Answer(queries, results));
   timings_.update_ns = 0;
   timings_.encode_ns = Now() - start - timings_.pose_ns;
   return absl::OkStatus();
@@ -232,13 +233,15 @@ void MessageSession::WriteOutcome(v1::StepResponse* reply) const {
   }
 }
 
-void MessageSession::Answer(const Queries& queries, QueryResults* results) {
+absl::Status MessageSession::Answer(const Queries& queries, QueryResults* results) {
   ReplyContext context{session_.BeginQueries(clock_),
                        {{&graph_, 1}, session_.history()},
                        reply_scratch_,
-                       limits_.max_reply_bytes};
+                       {limits_.max_reply_bytes, limits_.max_query_work, limits_.max_working_bytes,
+                        limits_.check_wanted, limits_.reserve_memory}};
   AnswerQueries(queries, context, results);
   timings_.pose_ns = context.runtime.pose_ns;
+  return context.interruption;
 }
 
 }  // namespace posewire

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,11 @@ struct SessionLimits {
   size_t max_commands = 1'000'000;  // In one step.
   size_t max_queries = 10'000;      // In one step or call.
   size_t max_reply_bytes = size_t{256} << 20;
+  // As in AnswerLimits.
+  uint64_t max_query_work = 100'000'000;
+  size_t max_working_bytes = std::numeric_limits<size_t>::max();
+  absl::Status (*check_wanted)() = nullptr;
+  absl::Status (*reserve_memory)(size_t bytes) = nullptr;
 };
 
 // Where the time of a step or a batch of queries went.
@@ -54,7 +60,8 @@ class MessageSession {
   // Makes a step's checks of these commands, and applies nothing.
   absl::Status CheckCommands(const Commands& commands, GraphResolver resolver);
 
-  // A query of the wrong form fails the call; others fail alone. Changes no state.
+  // A query of the wrong form fails the call, as does the host's ending it; others fail alone.
+  // Changes no state.
   absl::Status Query(const Queries& queries, QueryResults* results);
 
   // With a clock, also measures each node's cost.
@@ -92,6 +99,12 @@ class MessageSession {
   // The commands of the last step that was checked, as the runtime takes them.
   const Plan& plan() const { return planner_.plan(); }
 
+  // As Session::ForgetBefore().
+  void ForgetBefore(uint64_t tick) {
+    session_.ForgetBefore(tick);
+    reply_scratch_ = {};
+  }
+
   // Heap bytes held, approximately, without graphs and rigs.
   size_t MemoryBytes() const;
 
@@ -103,7 +116,8 @@ class MessageSession {
                             GraphResolver resolver);
   absl::Status CheckQueryBatch(const Queries& queries, std::span<const GraphHandle> graphs) const;
   void WriteOutcome(v1::StepResponse* reply) const;
-  void Answer(const Queries& queries, QueryResults* results);
+  // Returns why the host ended the batch, if it did.
+  absl::Status Answer(const Queries& queries, QueryResults* results);
   int64_t Now() const { return clock_ != nullptr ? clock_() : 0; }
 
   GraphHandle graph_;

@@ -12,27 +12,46 @@
 namespace posewire {
 namespace {
 
-// The nanoseconds that one call takes, with warm caches.
-template <typename Work>
-double FastestTime(NanoClock clock, const Work& work) {
-  constexpr int kRounds = 5;
-  constexpr int kRepeats = 32;
-  int64_t fastest = std::numeric_limits<int64_t>::max();
-  for (int round = 0; round < kRounds; ++round) {
-    const int64_t start = clock();
-    for (int i = 0; i < kRepeats; ++i) work();
-    fastest = std::min(fastest, clock() - start);
+// Times the parts of one character, in a bounded total however large its graph is.
+class Stopwatch {
+ public:
+  explicit Stopwatch(NanoClock clock) : clock_(clock), end_(clock() + kLongestNs) {}
+
+  // The nanoseconds that one call takes: with warm caches, or from a single call once time is
+  // short.
+  template <typename Work>
+  double FastestTime(const Work& work) const {
+    const int64_t once = Time(work, 1);
+    if (clock_() + once * kRounds * kRepeats > end_) return static_cast<double>(once);
+    int64_t fastest = std::numeric_limits<int64_t>::max();
+    for (int round = 0; round < kRounds; ++round) fastest = std::min(fastest, Time(work, kRepeats));
+    return static_cast<double>(fastest) / kRepeats;
   }
-  return static_cast<double>(fastest) / kRepeats;
-}
+
+ private:
+  static constexpr int kRounds = 5;
+  static constexpr int kRepeats = 32;
+  static constexpr int64_t kLongestNs = 100'000'000;
+
+  template <typename Work>
+  int64_t Time(const Work& work, int repeats) const {
+    const int64_t start = clock_();
+    for (int i = 0; i < repeats; ++i) work();
+    return clock_() - start;
+  }
+
+  NanoClock clock_;
+  int64_t end_;
+};
 
 // Samples and blends run fused, so each operation is timed alone, on poses in memory, and the
 // whole recipe's time is shared out in those proportions.
-std::vector<double> OpCosts(const PoseAssets& assets, const Recipe& recipe, NanoClock clock) {
+std::vector<double> OpCosts(const PoseAssets& assets, const Recipe& recipe,
+                            const Stopwatch& watch) {
   RecipeRunner runner;
   LocalPose pose = assets.rest;
   const auto time = [&](std::span<const Op> ops) {
-    return FastestTime(clock, [&] {
+    return watch.FastestTime([&] {
       runner.Run(assets, {ops, recipe.captures, recipe.lod},
                  {assets.layout.size(), assets.components()}, pose.data());
     });
@@ -55,7 +74,7 @@ std::vector<double> OpCosts(const PoseAssets& assets, const Recipe& recipe, Nano
 }
 
 // Each node's share of one pose of the character.
-std::vector<double> PoseCosts(const Character& character, NanoClock clock,
+std::vector<double> PoseCosts(const Character& character, const Stopwatch& watch,
                               const StepScratch& scratch) {
   const CompiledGraph& graph = *character.graph;
   std::vector<double> weights;
@@ -67,7 +86,7 @@ std::vector<double> PoseCosts(const Character& character, NanoClock clock,
   const Recipe recipe =
       Emitter().Run({character, scratch, graph.order, weights, Moment::kLastTick, 0, character.lod},
                     store, &owners);
-  const std::vector<double> by_op = OpCosts(graph.poses, recipe, clock);
+  const std::vector<double> by_op = OpCosts(graph.poses, recipe, watch);
   std::vector<double> by_node(graph.nodes.size());
   for (size_t op = 0; op < by_op.size(); ++op) by_node[owners[op]] += by_op[op];
   return by_node;
@@ -75,14 +94,14 @@ std::vector<double> PoseCosts(const Character& character, NanoClock clock,
 
 // The node's decision and weights, and the clocks of its own players. A step of no time keeps the
 // copy where the character is.
-double UpdateCost(Character copy, int index, NanoClock clock, Updater& updater) {
+double UpdateCost(Character copy, int index, const Stopwatch& watch, Updater& updater) {
   const CompiledGraph& graph = *copy.graph;
   const GraphNode& node = graph.nodes[index];
   UpdateContext context = updater.ContextFor(copy);
   StepScratch& scratch = updater.scratch();
   scratch.weights[index] = copy.Get(node.weight);
 
-  return FastestTime(clock, [&] {
+  return watch.FastestTime([&] {
     scratch.nodes[index] = {};
     scratch.running_nodes.clear();
     scratch.StopPlayers();
@@ -95,14 +114,15 @@ double UpdateCost(Character copy, int index, NanoClock clock, Updater& updater) 
 
 void MeasureNodeCosts(const Character& character, NanoClock clock, v1::Inspection& inspection) {
   const CompiledGraph& graph = *character.graph;
+  const Stopwatch watch(clock);
   Updater updater;
   Character copy = character;
   updater.ContextFor(copy);
-  const std::vector<double> pose_costs = PoseCosts(character, clock, updater.scratch());
+  const std::vector<double> pose_costs = PoseCosts(character, watch, updater.scratch());
   for (v1::Inspection::Node& node : *inspection.mutable_nodes()) {
     const int index = *graph.node_ids.Find(node.id());
     node.set_pose_ns(pose_costs[index]);
-    node.set_update_ns(node.weight() > 0 ? UpdateCost(character, index, clock, updater) : 0);
+    node.set_update_ns(node.weight() > 0 ? UpdateCost(character, index, watch, updater) : 0);
   }
 }
 

@@ -45,6 +45,11 @@ void History::Trim() {
   first_ = 0;
 }
 
+void History::ForgetBefore(uint64_t tick) {
+  while (oldest().tick < tick) frames_[first_++] = nullptr;
+  spare_.clear();
+}
+
 void History::RewindTo(uint64_t tick) {
   while (newest().tick > tick) {
     Recycle(frames_.back());

@@ -38,6 +38,9 @@ class History {
   // Lets go of the frames that the window no longer needs.
   void Trim();
 
+  // Frees the frames before `tick`, which it holds, and those that it kept for reuse.
+  void ForgetBefore(uint64_t tick);
+
   // Lets go of the frames after `tick`, which it holds.
   void RewindTo(uint64_t tick);
 

@@ -22,6 +22,10 @@ Vec3 Rodrigues(const Quat& turn) {
   return Vec3{turn.x, turn.y, turn.z} / (turn.w + std::copysign(1.0, turn.w));
 }
 
+size_t ContentBytes(const Capture& capture) {
+  return capture.pose.capacity() * sizeof(PoseBlock) + capture.curves.capacity() * sizeof(float);
+}
+
 }  // namespace
 
 void Seal(const PoseAssets& assets, Capture& capture) {
@@ -91,14 +95,17 @@ std::shared_ptr<Capture> CapturePool::Acquire(const PoseAssets& assets) {
   }
   // Copying the pointer orders this after another thread's last use; use_count() does not.
   std::shared_ptr<Capture> capture = captures_[cursor_];
+  content_bytes_ -= ContentBytes(*capture);
   capture->pose = assets.rest;
   capture->curves.assign(assets.curve_count, std::numeric_limits<float>::quiet_NaN());
+  content_bytes_ += ContentBytes(*capture);
   return capture;
 }
 
-size_t CapturePool::MemoryBytes() const {
-  if (captures_.empty()) return 0;
-  return captures_.size() * (sizeof(Capture) + captures_.front()->pose.size() * sizeof(PoseBlock));
+void CapturePool::ReleaseIdle() {
+  std::erase_if(captures_, [](const auto& capture) { return capture.use_count() == 1; });
+  content_bytes_ = 0;
+  for (const auto& capture : captures_) content_bytes_ += ContentBytes(*capture);
 }
 
 }  // namespace posewire

@@ -36,11 +36,15 @@ class CapturePool {
   // Sized for `assets`, and holding its rest pose.
   std::shared_ptr<Capture> Acquire(const PoseAssets& assets);
 
-  size_t MemoryBytes() const;
+  // Frees those that nothing refers to.
+  void ReleaseIdle();
+
+  size_t MemoryBytes() const { return captures_.size() * sizeof(Capture) + content_bytes_; }
 
  private:
   std::vector<std::shared_ptr<Capture>> captures_;
   size_t cursor_ = 0;
+  size_t content_bytes_ = 0;  // Of their poses and curves.
 };
 
 }  // namespace posewire

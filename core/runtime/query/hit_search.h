@@ -8,6 +8,7 @@
 namespace posewire {
 
 // One query's search. It uses the context's scratch space, so only one may exist at a time.
+// It visits nothing once the context's work meter has stopped.
 class HitSearch {
  public:
   HitSearch(const HitFilter& ignore, QueryContext& context);
@@ -16,6 +17,7 @@ class HitSearch {
   // the corridor. Nobody is posed to find out.
   template <typename Visit>
   void ForEachNear(const Instant& instant, const Corridor& corridor, Visit visit) {
+    if (!context_.work.Spend(instant.frame->character_frames.size())) return;
     for (const CharacterFrame& character_frame : instant.frame->character_frames) {
       if (instant.frame->GraphOf(character_frame).hitboxes.empty()) continue;
       const CharacterInstant character(instant, character_frame);
@@ -28,11 +30,14 @@ class HitSearch {
   template <typename Visit>
   void ForEachHitbox(const CharacterInstant& character, const Corridor& corridor, Visit visit) {
     const CompiledGraph& graph = character.graph();
+    if (!context_.work.Spend(PoseWork(character) + 2 * graph.hitboxes.size())) return;
     BonePoser& poser = context_.scratch.bones;
     poser.Pose(character, graph.hitbox_bones, Space::kWorld);
     size_t index = 0;
     for (const Hitbox& hitbox : graph.hitboxes) {
-      if (poser.MayTouch(index, hitbox.reach, corridor) && !Ignores(hitbox)) {
+      if (poser.MayTouch(index, hitbox.reach, corridor) &&
+          context_.work.Spend(kShapeTestWork + hitbox.tags.size() * ignored_tags_.size()) &&
+          !Ignores(hitbox)) {
         visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement});
       }
       ++index;
@@ -52,6 +57,8 @@ class HitSearch {
   std::span<const Hit> Finish();
 
  private:
+  static constexpr uint64_t kShapeTestWork = 16;
+
   static bool MayTouch(const CharacterInstant& character, const Corridor& corridor);
   bool Ignores(const Hitbox& hitbox) const;
 

@@ -41,6 +41,7 @@ class MeleeSweep {
       const double start = static_cast<double>(tick) - 1;
       const MaybeError error = SweepTick(std::max(from - start, 0.0), std::min(to - start, 1.0));
       if (error) return *error;
+      if (context_.work.stopped()) break;
     }
     if (!found) return FindCharacter({history_.Find(last)}, query_.character).error();
     return search_.Finish();
@@ -112,7 +113,8 @@ class MeleeSweep {
     };
     const double start = static_cast<double>(frame_->tick) - 1;
     Segment last = blade_at(from);
-    for (int step = 0; step < steps; ++step) {
+    const uint64_t sample_work = 2 * PoseWork(*frame_, *attacker_);
+    for (int step = 0; step < steps && context_.work.Spend(sample_work); ++step) {
       const double begin = Lerp(from, to, static_cast<double>(step) / steps);
       const double end = Lerp(from, to, static_cast<double>(step + 1) / steps);
       const Segment next = blade_at(end);

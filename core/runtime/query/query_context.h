@@ -9,6 +9,7 @@
 #include "core/runtime/base/executor.h"
 #include "core/runtime/pose/curves.h"
 #include "core/runtime/query/bone_poser.h"
+#include "core/runtime/query/work_meter.h"
 
 namespace posewire {
 
@@ -20,6 +21,17 @@ struct Hit {
   Contact contact;
   double order = 0;  // Its distance, or for a melee sweep its tick.
 };
+
+// The work of posing a character once, in a WorkMeter's units.
+inline uint64_t PoseWork(const Frame& frame, const CharacterFrame& character_frame) {
+  const uint64_t blocks = frame.GraphOf(character_frame).poses.rest.size();
+  return (character_frame.op_count + uint64_t{2}) * (2 * blocks + 8);
+}
+inline uint64_t PoseWork(const CharacterInstant& character) {
+  const uint64_t first = PoseWork(*character.instant.frame, *character.character_frame);
+  if (character.next == nullptr) return first;
+  return first + PoseWork(*character.instant.next, *character.next);
+}
 
 // What one thread needs to pose its part of a crowd.
 struct alignas(64) CrowdScratch {
@@ -63,6 +75,7 @@ struct QueryContext {
   NanoClock clock = nullptr;
   int64_t pose_ns = 0;
   double melee_samples = 0;
+  WorkMeter work{};
 };
 
 }  // namespace posewire

@@ -64,6 +64,11 @@ void CrowdUpdater::Run(std::span<Character> characters, Time dt, size_t max_even
   frame.ReserveHitboxRadii();
 }
 
+void CrowdUpdater::ReleaseIdleCaptures() {
+  own_.updater.capture_pool().ReleaseIdle();
+  for (const std::unique_ptr<Part>& part : others_) part->updater.capture_pool().ReleaseIdle();
+}
+
 size_t CrowdUpdater::MemoryBytes() const {
   const auto bytes_of = [](const Part& part) {
     return part.updater.MemoryBytes() + part.travels.capacity() * sizeof(CharacterRootMotion);

@@ -31,6 +31,8 @@ class CrowdUpdater {
   // Of the last Run(), for the characters whose graphs have root motion.
   std::span<const CharacterRootMotion> travels() const { return own_.travels; }
 
+  void ReleaseIdleCaptures();
+
   size_t MemoryBytes() const;
 
  private:

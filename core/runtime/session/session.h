@@ -73,6 +73,14 @@ class Session {
   const std::vector<Character>& characters() const { return characters_; }
   CapturePool& capture_pool() { return crowd_.updater().capture_pool(); }
 
+  // Frees the history before `tick`, which it holds, and memory that is kept for reuse. This
+  // changes no state, only how far back queries and rollbacks reach.
+  void ForgetBefore(uint64_t tick) {
+    history_.ForgetBefore(tick);
+    crowd_.ReleaseIdleCaptures();
+    query_scratch_ = {};
+  }
+
   // Heap bytes held, approximately, without graphs.
   size_t MemoryBytes() const;
 
