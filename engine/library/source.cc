@@ -6,6 +6,7 @@
 #include "core/base/status.h"
 #include "core/compiler/graph/compile.h"
 #include "engine/library/content_id.h"
+#include "engine/limits/call_scope.h"
 #include "engine/limits/content.h"
 #include "engine/limits/parsed_size.h"
 
@@ -86,8 +87,13 @@ absl::StatusOr<GraphHandle> LoadGraph(std::string bytes, RigHandle rig, const Qu
   v1::Graph message;
   Reservation memory;
   POSEWIRE_RETURN_IF_ERROR(Parse(bytes, quota, provenance, "the graph", message, memory));
+  const auto monitor = [&, parsed = memory.amount()](size_t packed) {
+    // Sessions wait for a stored graph, so its compile outlasts the call that set it off.
+    if (provenance == Provenance::kCaller) POSEWIRE_RETURN_IF_ERROR(CallScope::CheckWanted());
+    return quota.ReserveMemory(memory, parsed + packed, "the graph");
+  };
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle compiled,
-                            CompileGraph(message, *rig->rig, GraphId(rig->id(), bytes)));
+                            CompileGraph(message, *rig->rig, GraphId(rig->id(), bytes), monitor));
   POSEWIRE_RETURN_IF_ERROR(
       quota.ReserveMemory(memory, compiled->MemoryBytes() + bytes.size(), "the graph"));
   auto source = std::make_shared<const GraphSource>(
