@@ -50,6 +50,7 @@ void AddLimits(Flags& flags, Limits& limits) {
   flags.Group("Limits");
   // Unless they are given, FitLimitsToMemory() chooses these.
   limits.memory_bytes = limits.session_memory_bytes = limits.buffered_bytes = 0;
+  limits.working_bytes = limits.connections = 0;
   for (const LimitSpec& spec : AllLimits()) {
     uint64_t& value = limits.*spec.member;
     const auto read = [&](const std::string& text) {
