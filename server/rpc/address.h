@@ -22,9 +22,9 @@ struct Address {
 
 absl::StatusOr<Address> ParseAddress(std::string_view text);
 
-// Tries to bind the address and lets go of it again, because neither gRPC nor the metrics server
-// says why it cannot, and gRPC is content with any one of a name's addresses. Gives it with a
-// numeric host, IPv4 if the name has one.
+// Tries to bind the address and lets go of it again, because the metrics server does not say why
+// it cannot, and a listener is content with any one of a name's addresses. Gives it with a numeric
+// host, IPv4 if the name has one.
 absl::StatusOr<Address> CheckCanListen(const Address& address);
 
 }  // namespace posewire

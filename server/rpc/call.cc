@@ -6,6 +6,7 @@
 #include "core/base/names.h"
 #include "core/base/outcome.h"
 #include "core/base/status.h"
+#include "engine/limits/call_scope.h"
 #include "engine/scheduler/alarms.h"
 #include "server/recovery/elsewhere.h"
 #include "server/rpc/codec.h"
@@ -15,7 +16,7 @@
 namespace posewire {
 namespace {
 
-// Anything larger would hold up the other calls on gRPC's thread.
+// Anything larger would hold up the other calls on the queue's thread.
 constexpr size_t kLargestParsedAtOnce = 64 << 10;
 // Anything larger may grow so much in parsing that its size is worked out first.
 constexpr size_t kLargestParsedUnseen = 256 << 10;
@@ -24,6 +25,8 @@ constexpr size_t kLargestParsedUnseen = 256 << 10;
 constexpr int kLooseJobsAtOnce = 8;
 // Beside work that takes longer, waking a worker for it costs little.
 constexpr int64_t kLongestBriefWorkNs = 250'000;
+// A game's own queries take far less, so they are still answered while sessions are handed over.
+constexpr int64_t kLongestWorkWhileStoppingNs = 250'000'000;
 
 google::protobuf::ArenaOptions ArenaOver(char* first_block, size_t size) {
   google::protobuf::ArenaOptions options;
@@ -34,7 +37,7 @@ google::protobuf::ArenaOptions ArenaOver(char* first_block, size_t size) {
   return options;
 }
 
-std::string_view HeaderOf(const grpc::CallbackServerContext& context, const char* name) {
+std::string_view HeaderOf(const grpc::ServerContext& context, const char* name) {
   const auto header = context.client_metadata().find(name);
   if (header == context.client_metadata().end()) return {};
   return {header->second.data(), header->second.size()};
@@ -42,16 +45,16 @@ std::string_view HeaderOf(const grpc::CallbackServerContext& context, const char
 
 }  // namespace
 
-Call::Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes)
+Call::Call(const Route& route, ServerCall& wire, size_t reused_bytes)
     : route_(route),
-      context_(context),
-      peer_(context.peer()),
-      authorization_(HeaderOf(context, "authorization")),
+      wire_(wire),
+      peer_(wire.peer()),
+      authorization_(HeaderOf(wire.context(), "authorization")),
       first_block_(new char[reused_bytes]),
       arena_(ArenaOver(first_block_.get(), reused_bytes)),
       ticket_(route.host.traffic, [this](const absl::Status& why) {
         route_.meter.ObserveOutcome(why, peer_, "");
-        context_.TryCancel();
+        wire_.context().TryCancel();
       }) {}
 
 Call::~Call() = default;
@@ -59,6 +62,7 @@ Call::~Call() = default;
 void Call::Start() {
   absl::Status status = route_.host.authorizer.Admit(authorization_, route_.role, principal_);
   if (status.ok()) status = ticket_.Open(peer_, principal_.watch_serial);
+  if (status.ok()) wire_.NoteAdmitted();
   status.ok() ? ReadRequest() : End(status);
 }
 
@@ -70,25 +74,25 @@ void Call::OnLastRequest() {
 
 void Call::SendReply() {
   ticket_.HoldReply(reply_.Length());
-  StartWrite(&reply_);
+  wire_.Write(reply_);
 }
 
 void Call::SendLastReply() {
   ticket_.HoldReply(reply_.Length());
-  StartWriteAndFinish(&reply_, {}, grpc::Status::OK);
+  wire_.WriteAndFinish(reply_);
 }
 
 void Call::End(const absl::Status& status) {
   if (status.ok()) {
-    Finish(grpc::Status::OK);
+    wire_.Finish(grpc::Status::OK);
     return;
   }
   route_.meter.ObserveOutcome(status, peer_, principal_.holder ? principal_.holder->name : "");
   // The usual message suggests other sessions' names.
   const bool discreet = principal_.watch && HasReason(status, Reason::kSessionNotFound);
-  Finish(ToGrpcStatus(discreet ? Failure(Reason::kSessionNotFound, "session",
-                                         "no session " + Quoted(principal_.watch->session))
-                               : status));
+  wire_.Finish(ToGrpcStatus(discreet ? Failure(Reason::kSessionNotFound, "session",
+                                               "no session " + Quoted(principal_.watch->session))
+                                     : status));
 }
 
 void Call::Post(const std::string& session, Workers::Job job) {
@@ -107,15 +111,26 @@ void Call::Post(const std::string& session, Workers::Job job) {
 absl::Status Call::CheckStillWanted() {
   // gRPC tells of a deadline on another thread, which may be late.
   using Clock = std::chrono::system_clock;
-  if (const Clock::time_point deadline = context_.deadline();
+  if (const Clock::time_point deadline = wire_.context().deadline();
       deadline != Clock::time_point::max() && deadline <= Clock::now()) {
     return absl::DeadlineExceededError("the call's deadline has passed");
   }
-  if (context_.IsCancelled()) return absl::CancelledError("the call was cancelled");
+  if (wire_.cancelled()) return absl::CancelledError("the call was cancelled");
   const Authorizer& authorizer = route_.host.authorizer;
   return authorizer.IsCurrent(principal_)
              ? absl::OkStatus()
              : authorizer.Admit(authorization_, route_.role, principal_);
+}
+
+absl::Status Call::RunInterruptibly(absl::FunctionRef<absl::Status()> work) {
+  work_start_ns_ = NanosecondsNow();
+  const CallScope scope(route_.host.quota, [this] {
+    if (route_.stopping && NanosecondsNow() - work_start_ns_ > kLongestWorkWhileStoppingNs) {
+      return Failure(Reason::kShuttingDown, "", "the server is stopping");
+    }
+    return CheckStillWanted();
+  });
+  return work();
 }
 
 void Call::ObserveDuration() const { route_.meter.ObserveDuration(NanosecondsNow() - arrival_ns_); }
@@ -139,7 +154,7 @@ void Call::OnWriteDone(bool ok) {
   } else if (ok) {
     OnReplySent();
   } else {
-    Finish(grpc::Status::CANCELLED);
+    wire_.Finish(grpc::Status::CANCELLED);
   }
 }
 
@@ -188,8 +203,10 @@ void Call::Parse() {
     return;
   }
   if (!route_.takes_sessions_turn) session.clear();
-  // gRPC has at least two threads, and this takes at most one of them. The reply goes out after the
-  // turn, so that neither this call's next request nor another's finds the turn still taken.
+  // No session's name has a newline.
+  if (route_.copies_much && route_.copies_much(*request)) session = "\n" + wire_.method();
+  // Streams have at least two threads, and this takes at most one of them. The reply goes out after
+  // the turn, so that neither this call's next request nor another's finds the turn still taken.
   if (work_is_brief_ && route_.host.workers.TryRunHere(session, [&] { status = Run(*request); })) {
     Conclude(status);
   } else {
@@ -200,8 +217,7 @@ void Call::Parse() {
 absl::Status Call::Run(const google::protobuf::Message& request) {
   absl::Status status = CheckStillWanted();
   if (status.ok()) status = ticket_.CheckRoomForReply();
-  work_start_ns_ = NanosecondsNow();
-  if (status.ok()) status = Work(request);
+  if (status.ok()) status = RunInterruptibly([&] { return Work(request); });
   work_is_brief_ = NanosecondsNow() - work_start_ns_ < kLongestBriefWorkNs;
   arena_.Reset();
   return status;
@@ -215,7 +231,7 @@ void Call::Conclude(const absl::Status& outcome) {
     return;
   }
   const std::optional<std::string> owner = OwnerIn(outcome);
-  if (owner && first_request_.Valid() && HeaderOf(context_, Relay::kMark).empty()) {
+  if (owner && first_request_.Valid() && HeaderOf(wire_.context(), Relay::kMark).empty()) {
     route_.meter.ObserveForwarding();
     relay_ = std::make_unique<Relay>(*this, *owner);
     relay_->Start();

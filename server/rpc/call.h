@@ -7,26 +7,27 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "google/protobuf/arena.h"
-#include "grpcpp/generic/async_generic_service.h"
 #include "server/rpc/route.h"
+#include "server/transport/server_call.h"
 
 namespace posewire {
 
 class Relay;
 
-// It does one thing at a time: reading, waiting, working or writing. It deletes itself when done,
+// It does one thing at a time: reading, waiting, working or writing. It is destroyed when done,
 // which any method that reads, sends or ends may bring about before it returns.
-class Call : public grpc::ServerGenericBidiReactor {
+class Call : public CallHandler {
  public:
   ~Call() override;
 
   // Checks the token and the limits before it reads a byte of any request.
-  void Start();
+  void Start() final;
 
  protected:
   // `reused_bytes` of the arena are kept from request to request.
-  Call(const Route& route, grpc::GenericCallbackServerContext& context, size_t reused_bytes = 0);
+  Call(const Route& route, ServerCall& wire, size_t reused_bytes = 0);
 
   // Runs in its session's turn. A failure ends the call; otherwise Proceed() follows, with the
   // request gone and perhaps after the turn.
@@ -36,7 +37,7 @@ class Call : public grpc::ServerGenericBidiReactor {
   virtual void OnLastRequest();
   virtual void OnReplySent() {}
 
-  void ReadRequest() { StartRead(&incoming_); }
+  void ReadRequest() { wire_.Read(&incoming_); }
   void SendReply();
   void SendLastReply();
   void End(const absl::Status& status);
@@ -47,11 +48,15 @@ class Call : public grpc::ServerGenericBidiReactor {
   // Fails once the call is cancelled or past its deadline, or its token has lapsed.
   absl::Status CheckStillWanted();
 
+  // Runs `work`, whose queries and compiles end early if that fails, or if the server is stopping.
+  absl::Status RunInterruptibly(absl::FunctionRef<absl::Status()> work);
+
   // Counts the time since the last request came.
   void ObserveDuration() const;
   // Of the request that is being worked on.
   Arrival arrival() const { return {principal_, work_start_ns_ - arrival_ns_}; }
 
+  bool cancelled() const { return wire_.cancelled(); }
   const Route& route() const { return route_; }
   grpc::ByteBuffer* reply() { return &reply_; }
 
@@ -60,7 +65,6 @@ class Call : public grpc::ServerGenericBidiReactor {
 
   void OnReadDone(bool ok) final;
   void OnWriteDone(bool ok) final;
-  void OnDone() final { delete this; }
 
   absl::Status HoldRequest();
   void Parse();
@@ -70,8 +74,8 @@ class Call : public grpc::ServerGenericBidiReactor {
   void Fail(const absl::Status& status);
 
   const Route& route_;
-  grpc::GenericCallbackServerContext& context_;
-  const std::string peer_;
+  ServerCall& wire_;
+  const std::string& peer_;
   std::string_view authorization_;
   Principal principal_;
   grpc::ByteBuffer incoming_;

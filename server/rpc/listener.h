@@ -9,45 +9,46 @@
 #include "server/rpc/address.h"
 
 namespace grpc {
-class CallbackGenericService;
-class Server;
-class ServerBuilder;
 class ServerCredentials;
-class Service;
 }  // namespace grpc
 
 namespace posewire {
 
-// Each has the standard health check and reflection, which need no token.
+class Health;
+class Observer;
+class Service;
+
+// Each has the standard health check and reflection, which need no token. All that it is given by
+// reference must outlive it.
 class Listener {
  public:
-  // `tls` may be null. The service must outlive the listener.
+  // `tls` may be null. While it has no room for a connection, it tells `health`.
   static absl::StatusOr<std::unique_ptr<Listener>> ForCalls(
-      const Address& address, const std::shared_ptr<grpc::ServerCredentials>& tls,
-      grpc::CallbackGenericService& service, const Limits& limits);
+      const Address& address, const std::shared_ptr<grpc::ServerCredentials>& tls, Service& service,
+      const Limits& limits, Health& health, Observer& observer);
 
   // Plaintext, with nothing else.
-  static absl::StatusOr<std::unique_ptr<Listener>> ForHealth(const Address& address);
+  static absl::StatusOr<std::unique_ptr<Listener>> ForHealth(const Address& address, Health& health,
+                                                             Observer& observer);
 
   ~Listener();
 
   // With the port that was bound.
   const Address& address() const { return address_; }
 
-  // What the health checks of "" and of the service's name say. That of "liveness" always passes.
-  void SetReady(bool ready);
-
-  // Takes no more calls, and cancels those that are still open after `grace`.
+  // Takes no more calls, cancels those that are still open after `grace`, and waits for them to
+  // end.
   void Close(std::chrono::milliseconds grace);
 
  private:
+  struct Options;
+  struct Parts;
+
   explicit Listener(Address address);
-  absl::Status Open(grpc::ServerBuilder& builder,
-                    const std::shared_ptr<grpc::ServerCredentials>& tls);
+  static absl::StatusOr<std::unique_ptr<Listener>> Open(const Address& address, Options options);
 
   Address address_;
-  std::unique_ptr<grpc::Service> listing_;
-  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace posewire

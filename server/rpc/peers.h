@@ -23,13 +23,15 @@ class Peers {
   Peers(std::shared_ptr<grpc::ChannelCredentials> tls, std::string name)
       : tls_(std::move(tls)), name_(std::move(name)) {}
 
-  std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address);
+  // Streams of steps have a connection apart, since the peer ends one that relays a flood.
+  std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address, bool for_steps);
 
  private:
   const std::shared_ptr<grpc::ChannelCredentials> tls_;
   const std::string name_;
   Mutex mutex_;
-  std::map<std::string, std::shared_ptr<grpc::Channel>> channels_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::pair<std::string, bool>, std::shared_ptr<grpc::Channel>> channels_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace posewire

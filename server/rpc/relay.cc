@@ -14,15 +14,17 @@ namespace posewire {
 Relay::Relay(Call& call, std::string owner)
     : call_(call),
       owner_(std::move(owner)),
-      context_(grpc::ClientContext::FromCallbackServerContext(call.context_)) {}
+      context_(grpc::ClientContext::FromServerContext(call.wire_.context())) {}
 
 void Relay::Start() {
   context_->AddMetadata(kMark, "1");
   if (call_.principal_.holder) {
     context_->AddMetadata("authorization", std::string(call_.authorization_));
   }
-  grpc::GenericStub(call_.route_.host.peers.ChannelTo(owner_))
-      .PrepareBidiStreamingCall(context_.get(), call_.context_.method(), {}, this);
+  const auto& method = call_.route_.method;
+  const bool steps = method.client_streaming() && method.server_streaming();
+  grpc::GenericStub(call_.route_.host.peers.ChannelTo(owner_, steps))
+      .PrepareBidiStreamingCall(context_.get(), call_.wire_.method(), {}, this);
   // Until this is removed the relay lasts, though it waits for its own client.
   AddHold();
   if (call_.route_.method.client_streaming()) {
@@ -67,7 +69,7 @@ void Relay::OnReadDone(bool ok) { ok ? call_.SendReply() : RemoveHold(); }
 void Relay::OnDone(const grpc::Status& status) {
   // The owner has counted and logged its own failures.
   if (abandoned_.ok() && (status.ok() || FromGrpcStatus(status))) {
-    call_.Finish(status);
+    call_.wire_.Finish(status);
     return;
   }
   abandoned_.Update(call_.CheckStillWanted());

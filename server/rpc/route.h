@@ -1,6 +1,7 @@
 // What all calls of one RPC share, and what the RPC does.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -64,12 +65,16 @@ struct Route {
   const google::protobuf::MethodDescriptor& method;
   const google::protobuf::Message& request_type;
   CallMeter meter;
+  const std::atomic<bool>& stopping;
   // The least that may call it.
   Role role = Role::kAdmin;
   // The request's field that names its session; null if it has none.
   const google::protobuf::FieldDescriptor* session_field = nullptr;
   // False for a call that waits for a disk or a store, which its session's steps must not.
   bool takes_sessions_turn = true;
+  // If set, it picks the requests whose replies take several copies of a whole rig, graph or
+  // session to make. No limit counts those, so the method's run one at a time.
+  std::function<bool(const google::protobuf::Message&)> copies_much;
 
   // The one that suits the method's shape is set.
   RequestHandler answer;

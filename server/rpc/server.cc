@@ -1,6 +1,5 @@
 #include "server/rpc/server.h"
 
-#include <grpcpp/generic/async_generic_service.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,7 +14,9 @@
 #include "common/preload.h"
 #include "common/thread.h"
 #include "core/base/status.h"
+#include "server/limits/machine.h"
 #include "server/recovery/server_engine.h"
+#include "server/rpc/health.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
 #include "server/rpc/service.h"
@@ -90,11 +91,6 @@ struct Server::Parts {
                                    .quota = quota},
                                   store.get(), options.recovery, recovery_meter)) {}
 
-  void SetServing(bool serving) const {
-    if (calls) calls->SetReady(serving);
-    if (health) health->SetReady(serving);
-  }
-
   Quota quota;
   Telemetry telemetry;
   RecoveryMeter recovery_meter{telemetry.registry()};
@@ -104,7 +100,8 @@ struct Server::Parts {
   std::unique_ptr<ServerEngine> kept;
   Engine& engine = kept->engine();
   std::unique_ptr<MetricsPage> metrics;
-  std::unique_ptr<grpc::CallbackGenericService> service;
+  Health readiness;
+  std::unique_ptr<Service> service;
   std::unique_ptr<Listener> calls;
   std::unique_ptr<Listener> health;
 };
@@ -113,6 +110,7 @@ Server::Server(const ServerOptions& options, std::unique_ptr<Store> store)
     : parts_(std::make_unique<Parts>(options, std::move(store))) {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) try {
+  RaiseDescriptorLimit();
   // A busy port or a bad file should not be found only after a long preload.
   const absl::StatusOr<Address> numeric = CheckCanListen(options.listen);
   POSEWIRE_RETURN_IF_ERROR(Within("--listen", numeric.status()));
@@ -148,12 +146,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 
 Server::~Server() {
   FailReadiness();
+  if (parts_->service) parts_->service->EndLongWork();
   parts_->engine.Drain();
   if (parts_->calls) parts_->calls->Close(kShutdownGrace);
   parts_->engine.Stop();
 }
 
-void Server::FailReadiness() { parts_->SetServing(false); }
+void Server::FailReadiness() { parts_->readiness.SetStopping(); }
 
 absl::Status Server::ServeMetrics(Address address) {
   POSEWIRE_ASSIGN_OR_RETURN(address, CheckCanListen(address));
@@ -168,14 +167,16 @@ absl::Status Server::ServeCalls(const Address& address) {
   Parts& parts = *parts_;
   parts.service =
       NewService(parts.guard->HostFor(parts.engine.workers()), parts.engine, parts.telemetry);
-  POSEWIRE_ASSIGN_OR_RETURN(parts.calls, Listener::ForCalls(address, parts.guard->tls(),
-                                                            *parts.service, parts.quota.limits()));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      parts.calls, Listener::ForCalls(address, parts.guard->tls(), *parts.service,
+                                      parts.quota.limits(), parts.readiness, parts.telemetry));
   address_ = parts.calls->address().Text();
   return absl::OkStatus();
 }
 
 absl::Status Server::ServeHealth(const Address& address) {
-  POSEWIRE_ASSIGN_OR_RETURN(parts_->health, Listener::ForHealth(address));
+  POSEWIRE_ASSIGN_OR_RETURN(parts_->health,
+                            Listener::ForHealth(address, parts_->readiness, parts_->telemetry));
   health_address_ = parts_->health->address().Text();
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #include "server/rpc/service.h"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <map>
 #include <string>
@@ -24,8 +25,13 @@ absl::Status Send(const absl::StatusOr<Reply>& reply, ByteBuffer* bytes) {
   return reply.ok() ? SerialiseReply(*reply, bytes) : reply.status();
 }
 
+template <typename Request>
+bool WantsSource(const Message& request) {
+  return static_cast<const Request&>(request).want_source();
+}
+
 // Each RPC is one line, which names the least role that may call it.
-class EngineService final : public grpc::CallbackGenericService {
+class EngineService final : public Service {
  public:
   EngineService(const CallHost& host, Engine& engine, Telemetry& telemetry)
       : host_(host), engine_(engine), telemetry_(telemetry) {
@@ -35,14 +41,12 @@ class EngineService final : public grpc::CallbackGenericService {
     AddArchiveCalls(engine.recordings());
   }
 
-  grpc::ServerGenericBidiReactor* CreateReactor(
-      grpc::GenericCallbackServerContext* context) override {
-    const auto route = routes_.find(context->method());
-    if (route == routes_.end()) return CallbackGenericService::CreateReactor(context);
-    Call* call = NewCall(route->second, *context);
-    call->Start();
-    return call;
+  std::unique_ptr<CallHandler> NewHandler(ServerCall& call) override {
+    const auto route = routes_.find(call.method());
+    return route == routes_.end() ? nullptr : NewCall(route->second, call);
   }
+
+  void EndLongWork() override { stopping_ = true; }
 
  private:
   using enum Role;
@@ -57,14 +61,16 @@ class EngineService final : public grpc::CallbackGenericService {
   void AddLibraryCalls(Library& library) {
     Unary("CreateRig", kWriter, library, &Library::CreateRig);
     Upload<v1::UploadRigRequest>("UploadRig", &Limits::asset_bytes, library, &Library::UploadRig);
-    Unary("GetRig", kReadOnly, library, &Library::GetRig);
+    Unary("GetRig", kReadOnly, library, &Library::GetRig).copies_much =
+        WantsSource<v1::GetRigRequest>;
     Unary("ListRigs", kReadOnly, library, &Library::ListRigs);
     Unary("NameRig", kWriter, library, &Library::NameRig);
     Unary("DeleteRig", kAdmin, library, &Library::DeleteRig);
     Unary("CreateGraph", kWriter, library, &Library::CreateGraph);
     Upload<v1::UploadGraphRequest>("UploadGraph", &Limits::asset_bytes, library,
                                    &Library::UploadGraph);
-    Unary("GetGraph", kReadOnly, library, &Library::GetGraph);
+    Unary("GetGraph", kReadOnly, library, &Library::GetGraph).copies_much =
+        WantsSource<v1::GetGraphRequest>;
     Unary("ListGraphs", kReadOnly, library, &Library::ListGraphs);
     Unary("NameGraph", kWriter, library, &Library::NameGraph);
     Unary("DeleteGraph", kAdmin, library, &Library::DeleteGraph);
@@ -87,7 +93,8 @@ class EngineService final : public grpc::CallbackGenericService {
   }
 
   void AddArchiveCalls(Recordings& recordings) {
-    Source<v1::SaveSnapshotRequest>("SaveSnapshot", kReadOnly, engine_, &Engine::SaveSnapshot);
+    Source<v1::SaveSnapshotRequest>("SaveSnapshot", kReadOnly, engine_, &Engine::SaveSnapshot)
+        .copies_much = [](const Message&) { return true; };
     Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", &Limits::snapshot_bytes, engine_,
                                        &Engine::RestoreSnapshot);
     Aside(Unary("StartRecording", kWriter, engine_, &Engine::StartRecording));
@@ -160,11 +167,13 @@ class EngineService final : public grpc::CallbackGenericService {
   }
 
   template <typename Request, typename Part, typename Method>
-  void Source(const std::string& name, Role role, Part& part, Method method) {
-    Add(name, role).open = [this, &part, method](const Message& request) -> SourceOrFailure {
+  Route& Source(const std::string& name, Role role, Part& part, Method method) {
+    Route& route = Add(name, role);
+    route.open = [this, &part, method](const Message& request) -> SourceOrFailure {
       POSEWIRE_ASSIGN_OR_RETURN(auto opened, (part.*method)(static_cast<const Request&>(request)));
       return SourceFor(host_, std::move(opened));
     };
+    return route;
   }
 
   Route& Add(const std::string& name, Role role) {
@@ -172,9 +181,13 @@ class EngineService final : public grpc::CallbackGenericService {
     const auto& method = *service.FindMethodByName(name);
     const Message& request =
         *google::protobuf::MessageFactory::generated_factory()->GetPrototype(method.input_type());
-    Route route = {host_,   method,
-                   request, telemetry_.MeterFor(name),
-                   role,    method.input_type()->FindFieldByName("session")};
+    Route route = {host_,
+                   method,
+                   request,
+                   telemetry_.MeterFor(name),
+                   stopping_,
+                   role,
+                   method.input_type()->FindFieldByName("session")};
     return routes_.emplace("/" + service.full_name() + "/" + name, std::move(route)).first->second;
   }
 
@@ -183,13 +196,13 @@ class EngineService final : public grpc::CallbackGenericService {
   Telemetry& telemetry_;
   const std::shared_ptr<ReplyPool> replies_ =
       std::make_shared<ReplyPool>(host_.quota.limits().buffered_bytes / 16);
+  std::atomic<bool> stopping_ = false;
   std::map<std::string, Route> routes_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::CallbackGenericService> NewService(const CallHost& host, Engine& engine,
-                                                         Telemetry& telemetry) {
+std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine, Telemetry& telemetry) {
   return std::make_unique<EngineService>(host, engine, telemetry);
 }
 

@@ -10,11 +10,10 @@ namespace posewire {
 namespace {
 
 using google::protobuf::Message;
-using CallContext = grpc::GenericCallbackServerContext;
 
 class UnaryCall final : public Call {
  public:
-  UnaryCall(const Route& route, CallContext& context) : Call(route, context) {}
+  UnaryCall(const Route& route, ServerCall& wire) : Call(route, wire) {}
 
  private:
   absl::Status Work(const Message& request) override {
@@ -29,7 +28,7 @@ class UnaryCall final : public Call {
 // One reply for each request. The next is read once the last reply has been taken.
 class StreamCall final : public Call {
  public:
-  StreamCall(const Route& route, CallContext& context) : Call(route, context, kReusedBytes) {}
+  StreamCall(const Route& route, ServerCall& wire) : Call(route, wire, kReusedBytes) {}
 
  private:
   // Holds the messages of a typical match's step.
@@ -49,9 +48,12 @@ class StreamCall final : public Call {
 // Its requests have a posewire.v1.Chunk called `chunk`.
 class UploadCall final : public Call {
  public:
-  UploadCall(const Route& route, CallContext& context) : Call(route, context) {}
+  UploadCall(const Route& route, ServerCall& wire) : Call(route, wire) {}
 
  private:
+  // The bytes, and the two copies that are made of them on their way into the store.
+  static constexpr uint64_t kCopies = 3;
+
   absl::Status Work(const Message& request) override {
     const auto* field = request.GetDescriptor()->FindFieldByName("chunk");
     const auto& chunk =
@@ -65,7 +67,7 @@ class UploadCall final : public Call {
     }
     // Only what has come is reserved, so an announcement alone holds nothing.
     POSEWIRE_RETURN_IF_ERROR(route().host.quota.ReserveMemory(
-        memory_, memory_.amount() + chunk.data().size(), "the upload"));
+        memory_, memory_.amount() + kCopies * chunk.data().size(), "the upload"));
     return upload_.Add(chunk);
   }
 
@@ -74,7 +76,7 @@ class UploadCall final : public Call {
     POSEWIRE_RETURN_IF_ERROR(quota.limits().Check(route().upload_limit, "chunk.total_size",
                                                   "the upload", size, "bytes"));
     Reservation trial;
-    return quota.ReserveMemory(trial, size, "the upload");
+    return quota.ReserveMemory(trial, kCopies * size, "the upload");
   }
 
   void Proceed() override { ReadRequest(); }
@@ -91,7 +93,7 @@ class UploadCall final : public Call {
   absl::Status Answer() {
     POSEWIRE_RETURN_IF_ERROR(CheckStillWanted());
     POSEWIRE_ASSIGN_OR_RETURN(std::string bytes, upload_.Finish());
-    return route().upload(*first_, std::move(bytes), reply());
+    return RunInterruptibly([&] { return route().upload(*first_, std::move(bytes), reply()); });
   }
 
   std::unique_ptr<Message> first_;
@@ -102,14 +104,14 @@ class UploadCall final : public Call {
 // Asks its source for a reply only once the last has been taken.
 class SourceCall final : public Call {
  public:
-  SourceCall(const Route& route, CallContext& context) : Call(route, context) {}
+  SourceCall(const Route& route, ServerCall& wire) : Call(route, wire) {}
 
  private:
   absl::Status Work(const Message& request) override {
     POSEWIRE_ASSIGN_OR_RETURN(auto source, route().open(request));
     const MutexLock lock(mutex_);
     source_ = std::move(source);
-    if (cancelled_) source_->Cancel();
+    if (cancelled()) source_->Cancel();
     return absl::OkStatus();
   }
 
@@ -138,26 +140,21 @@ class SourceCall final : public Call {
   }
 
   void OnCancel() override {
-    MutexLock lock(mutex_);
-    cancelled_ = true;
-    const std::shared_ptr<ReplySource> source = source_;
-    lock.Unlock();
-    if (source) source->Cancel();
+    if (const std::shared_ptr<ReplySource> source = Source()) source->Cancel();
   }
 
   // OnCancel() may run at any time.
   Mutex mutex_;
   std::shared_ptr<ReplySource> source_ ABSL_GUARDED_BY(mutex_);
-  bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace
 
-Call* NewCall(const Route& route, CallContext& context) {
-  if (route.open) return new SourceCall(route, context);
-  if (route.upload) return new UploadCall(route, context);
-  if (route.method.client_streaming()) return new StreamCall(route, context);
-  return new UnaryCall(route, context);
+std::unique_ptr<Call> NewCall(const Route& route, ServerCall& wire) {
+  if (route.open) return std::make_unique<SourceCall>(route, wire);
+  if (route.upload) return std::make_unique<UploadCall>(route, wire);
+  if (route.method.client_streaming()) return std::make_unique<StreamCall>(route, wire);
+  return std::make_unique<UnaryCall>(route, wire);
 }
 
 }  // namespace posewire

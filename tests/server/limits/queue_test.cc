@@ -1,12 +1,11 @@
 // Calls that wait, on a server in this process whose session the test holds up.
-#include <grpcpp/generic/async_generic_service.h>
-
 #include <deque>
 #include <future>
 #include <thread>
 
 #include "engine/embedded_engine.h"
 #include "server/rpc/guard.h"
+#include "server/rpc/health.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
 #include "server/rpc/service.h"
@@ -58,10 +57,11 @@ class QueueTest : public testing::Test {
   std::unique_ptr<Guard> guard_ = Must(Guard::Open({}, Quota(), telemetry_));
   EmbeddedEngine embedded_{{.workers = {.max_waiting_per_session = 3, .max_waiting = 5}}};
   Engine& engine_ = embedded_.engine();
-  std::unique_ptr<grpc::CallbackGenericService> service_ =
+  Health health_;
+  std::unique_ptr<Service> service_ =
       NewService(guard_->HostFor(engine_.workers()), engine_, telemetry_);
   std::unique_ptr<Listener> listener_ =
-      Must(Listener::ForCalls({"127.0.0.1", 0}, nullptr, *service_, Limits()));
+      Must(Listener::ForCalls({"127.0.0.1", 0}, nullptr, *service_, Limits(), health_, telemetry_));
   std::unique_ptr<Client> client_ = NewRemoteClient(listener_->address().Text());
   RawChannel channel_ = OpenRawChannel(listener_->address().Text());
   std::deque<RawCall> calls_;

@@ -1,0 +1,1 @@
+posewire_library(server_limits wire)
