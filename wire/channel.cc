@@ -17,6 +17,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(
   // A server often comes back at the same address.
   set_time(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, std::chrono::milliseconds(100));
   set_time(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, options.longest_back_off);
+  // Or under the same name at another, for which gRPC would look only every 30 s.
+  set_time(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, options.longest_back_off);
   set_time(GRPC_ARG_KEEPALIVE_TIME_MS, options.ping_after);
   set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, options.ping_timeout);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);

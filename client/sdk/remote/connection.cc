@@ -1,5 +1,6 @@
 #include "client/sdk/remote/connection.h"
 
+#include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
@@ -18,6 +19,7 @@ namespace {
 
 // Many sessions hear at once that their server is stopping, and one new connection serves them all.
 constexpr auto kShortestLineLife = std::chrono::milliseconds(100);
+constexpr auto kLookUpInterval = std::chrono::seconds(1);
 
 // The end of gRPC's account of a failure to connect, such as "Connection refused".
 std::string LastCause(const std::string& message) {
@@ -50,13 +52,16 @@ absl::Status Connection::Explain(const grpc::Status& status) {
   // A server that stops cancels the calls that it has not answered.
   if (own && code != absl::StatusCode::kCancelled) {
     expects_server_ = true;
-    if (HasReason(*own, Reason::kShuttingDown)) Redial();
+    if (HasReason(*own, Reason::kShuttingDown)) Redial(kShortestLineLife);
     return *own;
   }
   // A proxy that loses its server resets the streams, or ends them without a status.
   if (code == absl::StatusCode::kUnavailable || code == absl::StatusCode::kCancelled ||
       code == absl::StatusCode::kDeadlineExceeded || code == absl::StatusCode::kInternal ||
       code == absl::StatusCode::kUnknown) {
+    // gRPC waits ever longer before it again looks up a name that was missing. A new channel does
+    // so at once.
+    if (line()->channel->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE) Redial(kLookUpInterval);
     return Failure(Reason::kServerUnreachable, "",
                    "cannot reach a Posewire server at " + address_ + ": " +
                        LastCause(status.error_message()) +
@@ -105,9 +110,9 @@ std::shared_ptr<Connection::Line> Connection::NewLine() const {
 
 // A server keeps its connections until it has handed over its last session. Behind a balancer of
 // connections, such as a Kubernetes Service, only a new one reaches another server before then.
-void Connection::Redial() {
+void Connection::Redial(std::chrono::milliseconds least_age) {
   const MutexLock lock(mutex_);
-  if (std::chrono::steady_clock::now() - line_->opened >= kShortestLineLife) line_ = NewLine();
+  if (std::chrono::steady_clock::now() - line_->opened >= least_age) line_ = NewLine();
 }
 
 absl::Status Connection::CutOff() const {

@@ -44,7 +44,7 @@ class Connection {
   void Authorize(grpc::ClientContext& context) const;
 
   // The server's own failure, or else one that names the address. Once the server says that it is
-  // stopping, later calls go on a new line.
+  // stopping, or it has long been out of reach, later calls go on a new line.
   absl::Status Explain(const grpc::Status& status);
 
   // Whether a server has answered, and has not since been given up on. Only then is it waited for.
@@ -113,7 +113,8 @@ class Connection {
 
  private:
   std::shared_ptr<Line> NewLine() const;
-  void Redial();
+  // Unless the line is younger than that.
+  void Redial(std::chrono::milliseconds least_age);
 
   std::string address_;
   RemoteOptions options_;
