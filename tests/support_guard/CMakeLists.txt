@@ -1,3 +1,3 @@
 find_program(OPENSSL_PROGRAM openssl REQUIRED)
-posewire_library(wire tests_support_server)
+posewire_library(wire server_limits tests_support_server)
 target_compile_definitions(tests_support_guard PRIVATE OPENSSL_PROGRAM="${OPENSSL_PROGRAM}")

@@ -1,8 +1,10 @@
 // The limits on memory, and the estimates behind them.
+#include "engine/limits/call_scope.h"
 #include "engine/limits/parsed_size.h"
 #include "engine/limits/quota.h"
 #include "server/limits/machine.h"
 #include "tests/server/limits/limited_server.h"
+#include "tests/support_guard/crowd.h"
 
 namespace posewire::test {
 namespace {
@@ -104,20 +106,101 @@ TEST(MemoryLimits, ASpawnIsRefusedForTheHistoryThatItWouldMake) {
   EXPECT_EQ(server.Metric(kReserved), before);
 }
 
-TEST(MemoryLimits, HistoryThatOutgrowsItsRoomIsRefusedUntilCharactersLeave) {
+TEST(MemoryLimits, HistoryThatOutgrowsItsRoomLosesItsOldestTicks) {
   const LimitedServer server("max-session-memory-bytes", 4 << 20);
   Client& client = server.client();
   UploadWalker(client);
-  Match::Create(client, "match");
+  const Match match = Match::Create(client, "match");
   Must(StepWith(client, "match", 0, Spawning, 1, 200));
-  // No time passes, so no tick leaves the history.
-  server.ExpectRefusal(UntilRefused([&](int) { return StepWith(client, "match", 0); }));
+  // No time passes, so no tick would leave the history.
+  for (int tick = 0; tick < 600; ++tick) ASSERT_EQ(Outcome(StepWith(client, "match", 0)), "OK");
+  EXPECT_THAT(match.Info().oldest_tick(), testing::AllOf(testing::Gt(1), testing::Lt(500)));
   // A scrape that meets a checkpoint gives an earlier reading.
   const auto held = [&] { return server.Metric(R"(posewire_memory_bytes{kind="sessions"})"); };
   EXPECT_TRUE(Eventually([&] { return held() > 1 << 20; }));
-  EXPECT_LE(held(), 4 << 20);
-  server.ExpectRefusal(StepWith(client, "match", 0, Despawning, 201, 400));
+  EXPECT_LE(held(), (4 << 20) + (64 << 10));
+  server.ExpectRefusal(StepWith(client, "match", 0, Spawning, 201, 400));
   EXPECT_EQ(Outcome(StepWith(client, "match", 0, Despawning, 1, 100)), "OK");
+}
+
+TEST(MemoryLimits, ASpawnReservesForInertialTransitionsAndNoNumberOfThemStopsTheSession) {
+  const LimitedServer server("max-session-memory-bytes", 16 << 20);
+  const auto unlimited = NewInProcessClient();
+  for (Client* client : {&server.client(), unlimited.get()}) {
+    Must(UploadGiant(*client, GiantRig(150), GiantGraph(/*inertial=*/true)));
+    Must(client->CreateSession(Yaml("{name: crowd, graph: giant}")));
+  }
+  // Their history alone would fit.
+  server.ExpectRefusal(StepWith(server.client(), "crowd", 1.0 / 60, Spawning, 1, 1000));
+
+  // With all its history, this crowd would hold 150 MB of captured poses.
+  for (Client* client : {&server.client(), unlimited.get()}) {
+    Must(StepWith(*client, "crowd", 1.0 / 60, Spawning, 1, 300));
+    for (int tick = 0; tick < 30; ++tick)
+      ASSERT_EQ(Outcome(StepWith(*client, "crowd", 1.0 / 60)), "OK");
+  }
+  Match crowd(server.client(), "crowd");
+  EXPECT_EQ(crowd.Info().hash(), Match(*unlimited, "crowd").Info().hash());
+  EXPECT_LT(server.Metric(R"(posewire_memory_bytes{kind="sessions"})"), 24 << 20);
+  EXPECT_EQ(Outcome(StepWith(server.client(), "crowd", 1.0 / 60, Despawning, 1, 300)), "OK");
+  crowd.Steps(12);
+  EXPECT_EQ(Outcome(StepWith(server.client(), "crowd", 1.0 / 60, Spawning, 1, 300)), "OK");
+}
+
+TEST(MemoryLimits, PoseSnapshotsThatDoNotFitAreRefused) {
+  const LimitedServer server("max-session-memory-bytes", 4 << 20);
+  Client& client = server.client();
+  v1::Graph graph = GiantGraph();
+  graph.MergeFrom(v1::Graph(Yaml("{nodes: {id: still, pose_snapshot: {name: last}}}")));
+  Must(UploadGiant(client, GiantRig(150), graph));
+  Must(client.CreateSession(Yaml("{name: crowd, graph: giant, options: {history: 0}}")));
+  Must(StepWith(client, "crowd", 1.0 / 60, Spawning, 1, 1000));
+  const v1::Command take = Yaml("{take_pose_snapshot: {name: last}}");
+  server.ExpectRefusal(StepOnce(client, StepOfEach("crowd", take, 1, 1000)));
+  EXPECT_EQ(Outcome(StepOnce(client, StepOfEach("crowd", take, 1, 100))), "OK");
+}
+
+TEST(MemoryLimits, ACompileReservesItsClipsBeforeItMakesThem) {
+  const LimitedServer server("max-memory-bytes", 4 << 20);
+  // 1,801 frames of 256 bones, at 12 bytes each.
+  const absl::Status refusal = UploadGiant(server.client(), GiantRig(250, 60), GiantGraph());
+  server.ExpectRefusal(refusal);
+  EXPECT_THAT(Outcome(refusal), testing::HasSubstr("the graph needs"));
+  EXPECT_EQ(Outcome(UploadGiant(server.client(), GiantRig(250, 10), GiantGraph())), "OK");
+}
+
+TEST(MemoryLimits, AnswersCountAsWhatTheyTakeInMemory) {
+  const LimitedServer server("max-working-bytes", 32 << 20);
+  Client& client = server.client();
+  Must(UploadGiant(client, GiantRig(20), GiantGraph()));
+  Must(client.CreateSession(Yaml("{name: crowd, graph: giant}")));
+  Must(StepWith(client, "crowd", 1.0 / 60, Spawning, 1, 300));
+  const v1::QueryResponse reply = Must(client.Query(
+      WithQueries<v1::QueryRequest>(Yaml("{session: crowd}"), Yaml("{hitboxes: {}}"), 150)));
+  EXPECT_EQ(reply.results(0).hitboxes().shapes_size(), 300 * 15);
+  server.ExpectRefusal(FromError(reply.results(149).error()));
+  EXPECT_LT(reply.SpaceUsedLong() + reply.ByteSizeLong(), 16 << 20);
+}
+
+TEST(MemoryLimits, AStepsCommandsCountAsIfEachFailed) {
+  const LimitedServer server("max-working-bytes", 1 << 20);
+  UploadWalker(server.client());
+  const Match match = Match::Create(server.client(), "match");
+  server.ExpectRefusal(StepWith(server.client(), "match", 0, Despawning, 1, 3000));
+  EXPECT_EQ(match.Info().tick(), 0);
+  EXPECT_EQ(Outcome(StepWith(server.client(), "match", 0, Despawning, 1, 2000)), "OK");
+}
+
+TEST(MemoryLimits, CallsShareTheWorkingMemoryUntilTheyEnd) {
+  const Quota quota(Limits{.working_bytes = 100});
+  const CallScope first(quota, absl::OkStatus);
+  Must(CallScope::ReserveWorkingMemory(50));
+  {
+    const CallScope second(quota, absl::OkStatus);
+    EXPECT_EQ(ToError(CallScope::ReserveWorkingMemory(51)).limit(), "max-working-bytes");
+    EXPECT_EQ(Outcome(CallScope::ReserveWorkingMemory(50)), "OK");
+  }
+  EXPECT_EQ(Outcome(CallScope::ReserveWorkingMemory(100)), "OK");
 }
 
 TEST(MemoryLimits, ParsedSizeIsNearWhatParsingTakes) {
@@ -147,10 +230,12 @@ TEST(MemoryLimits, DefaultsFollowTheTightestControlGroup) {
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000\n");
   EXPECT_EQ(MemoryAtHand(root.path()), 1'000'000);
 
-  Limits limits{.memory_bytes = 0, .session_memory_bytes = 0, .buffered_bytes = 7};
+  Limits limits{
+      .memory_bytes = 0, .session_memory_bytes = 0, .working_bytes = 0, .buffered_bytes = 7};
   FitLimitsToMemory(1'000'000, limits);
   EXPECT_EQ(limits.memory_bytes, 600'000);
   EXPECT_EQ(limits.session_memory_bytes, 75'000);
+  EXPECT_EQ(limits.working_bytes, 150'000);
   EXPECT_EQ(limits.buffered_bytes, 7);
 }
 

@@ -99,9 +99,9 @@ class NeighbourTest : public testing::Test {
 TEST_F(NeighbourTest, AMatchStaysCorrectBesideAFloodOversizedRequestsAndAClientThatStopsReading) {
   const Clock::time_point start = Clock::now();
   Play("quiet");
-  PlayBeside("flood", "max-queued-calls-per-session");
   PlayBeside("oversized", "max-message-bytes");
   PlayBeside("deaf", "max-buffered-bytes");
+  PlayBeside("flood", "max-wasted-call-rate");
   EXPECT_EQ(breaks(), 0);
 
   // All that the neighbour held has been freed, and it could not fill the log.

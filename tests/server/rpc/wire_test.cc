@@ -107,13 +107,16 @@ TEST_F(WireTest, UnaryAndStreamedStepsShareOneSequence) {
   EXPECT_EQ(unary.events_size(), 1);
 }
 
-TEST_F(WireTest, AFailureHasStandardDetails) {
+TEST_F(WireTest, AFailureHasStandardDetailsAndItsReasonInATrailer) {
   grpc::ClientContext context;
   v1::StepResponse reply;
   const grpc::Status status = stub().Step(&context, Yaml("{session: match, dt: -1}"), &reply);
   EXPECT_EQ(status.error_code(), grpc::INVALID_ARGUMENT);
   const v1::Error error = ToError(FromGrpcStatus(status).value());
   EXPECT_EQ(error.field(), "dt");
+  const auto reason = context.GetServerTrailingMetadata().find("posewire-reason");
+  ASSERT_NE(reason, context.GetServerTrailingMetadata().end());
+  EXPECT_EQ(std::string(reason->second.begin(), reason->second.end()), "INVALID_FIELD");
   // A google.rpc.Status: code 3, the same message, and an Any.
   EXPECT_EQ(status.error_details(),
             "\x08\x03" + WireField(2, status.error_message()) +
@@ -188,8 +191,9 @@ TEST_F(WireTest, HealthAndReflectionDescribeTheService) {
   const std::string reflect = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
   constexpr int kFileContainingSymbol = 4;
   constexpr int kListServices = 7;
-  EXPECT_THAT(CallRaw(reflect, WireField(kListServices, "")).replies,
-              HasSubstr("posewire.v1.PosewireService"));
+  EXPECT_THAT(
+      CallRaw(reflect, WireField(kListServices, "")).replies,
+      testing::AllOf(HasSubstr("posewire.v1.PosewireService"), HasSubstr("grpc.health.v1.Health")));
   EXPECT_THAT(CallRaw(reflect, WireField(kFileContainingSymbol, "grpc.health.v1.Health")).replies,
               HasSubstr("HealthCheckResponse"));
 }

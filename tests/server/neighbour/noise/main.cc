@@ -1,5 +1,5 @@
-// noisy-client PORT flood|oversized|deaf: misbehaves towards a test's server on loopback, which has
-// the sessions `noisy` and `match`, until it is killed or two minutes have passed.
+// noisy-client PORT flood|resets|oversized|deaf: misbehaves towards a test's server on loopback,
+// which has the sessions `noisy` and `match`, until it is killed or two minutes have passed.
 #include <unistd.h>
 
 #include <deque>
@@ -36,6 +36,11 @@ std::string StepWithPoses(int copies) {
     // The rest are abandoned.
     calls[3].Finish().IgnoreError();
   }
+}
+
+// Streams of steps, each cancelled as soon as it has been opened.
+[[noreturn]] void Reset(const RawChannel& channel) {
+  while (true) RawCall(channel, "StepStream").Cancel();
 }
 
 // In turn: too many bytes, too many commands, and too large an upload.
@@ -81,6 +86,7 @@ int main(int argc, char** argv) try {
   const test::RawChannel channel = test::OpenRawChannel(std::string("127.0.0.1:") + argv[1]);
   const std::string kind = argv[2];
   if (kind == "flood") test::Flood(channel);
+  if (kind == "resets") test::Reset(channel);
   if (kind == "oversized") test::SendOversized(channel);
   if (kind == "deaf") test::StopReading(channel);
   return 2;
