@@ -33,20 +33,20 @@ size_t ElementsPerKey(const v1::Keys& keys) {
   return keys.interpolation() == v1::INTERPOLATION_CUBIC ? 3 : 1;
 }
 
-std::string TargetNameIn(const tinygltf::Value& extras, size_t target) {
-  if (!extras.Has("targetNames") || target >= extras.Get("targetNames").ArrayLen()) return "";
-  const tinygltf::Value& name = extras.Get("targetNames").Get(static_cast<int>(target));
-  return name.IsString() ? name.Get<std::string>() : "";
+std::string TargetNameIn(const gltf::Json& extras, size_t target) {
+  const gltf::Json& names = gltf::MemberOf(extras, "targetNames");
+  if (!names.is_array() || target >= names.size() || !names[target].is_string()) return "";
+  return names[target].get<std::string>();
 }
 
 // glTF has no field for a morph target's name, and exporters have found three places for it.
-std::string MorphTargetName(const tinygltf::Model& model, int node, size_t target) {
+std::string MorphTargetName(const gltf::Model& model, int node, size_t target) {
   const auto mesh_index = static_cast<size_t>(model.nodes[node].mesh);
   if (mesh_index >= model.meshes.size()) return "";
-  const tinygltf::Mesh& mesh = model.meshes[mesh_index];
+  const gltf::Mesh& mesh = model.meshes[mesh_index];
   std::string name = TargetNameIn(mesh.extras, target);
   if (!name.empty() || mesh.primitives.empty()) return name;
-  const tinygltf::Primitive& primitive = mesh.primitives.front();
+  const gltf::Primitive& primitive = mesh.primitives.front();
   name = TargetNameIn(primitive.extras, target);
   if (!name.empty() || target >= primitive.targets.size()) return name;
   const auto position = primitive.targets[target].find("POSITION");
@@ -59,7 +59,7 @@ class ClipReader {
  public:
   ClipReader(GltfData& data, Scene& scene) : data_(&data), scene_(&scene) {}
 
-  absl::Status Read(const tinygltf::Animation& animation, const std::string& label) {
+  absl::Status Read(const gltf::Animation& animation, const std::string& label) {
     clip_ = &scene_->clips.emplace_back();
     clip_->set_name(animation.name);
     tracks_.clear();
@@ -67,7 +67,7 @@ class ClipReader {
     std::set<std::pair<int, std::string>> targets;
     bool repeated = false;
     for (size_t i = 0; i < animation.channels.size(); ++i) {
-      const tinygltf::AnimationChannel& channel = animation.channels[i];
+      const gltf::AnimationChannel& channel = animation.channels[i];
       if (const absl::Status status = ReadChannel(animation, channel); !status.ok()) {
         return BadAsset(absl::StrCat(label, ": channel ", i, ": ", status.message()));
       }
@@ -86,8 +86,8 @@ class ClipReader {
   int skipped() const { return skipped_; }
 
  private:
-  absl::Status ReadChannel(const tinygltf::Animation& animation,
-                           const tinygltf::AnimationChannel& channel) {
+  absl::Status ReadChannel(const gltf::Animation& animation,
+                           const gltf::AnimationChannel& channel) {
     const int node = channel.target_node;
     const std::string& path = channel.target_path;
     if (node < 0 && path != kOtherPointerPath) {
@@ -96,7 +96,7 @@ class ClipReader {
     }
     POSEWIRE_RETURN_IF_ERROR(
         CheckIndex(channel.sampler, animation.samplers.size(), "sampler", "it"));
-    const tinygltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
+    const gltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
     POSEWIRE_ASSIGN_OR_RETURN(v1::Keys keys, ReadTimes(sampler));
     const v1::Property property = PropertyAt(path);
     const bool weights = path == "weights" || path.starts_with(kOneWeightPath);
@@ -111,7 +111,7 @@ class ClipReader {
   }
 
   // Also makes the clip last until they end.
-  absl::StatusOr<v1::Keys> ReadTimes(const tinygltf::AnimationSampler& sampler) {
+  absl::StatusOr<v1::Keys> ReadTimes(const gltf::AnimationSampler& sampler) {
     POSEWIRE_ASSIGN_OR_RETURN(const auto interpolation, InterpolationNamed(sampler.interpolation));
     POSEWIRE_ASSIGN_OR_RETURN(const std::vector<double> times, data_->Read(sampler.input, 1));
     v1::Keys keys;
@@ -191,7 +191,7 @@ class ClipReader {
 
 absl::Status ReadGltfClips(GltfData& data, Scene& scene) {
   ClipReader reader(data, scene);
-  const std::vector<tinygltf::Animation>& animations = data.model().animations;
+  const std::vector<gltf::Animation>& animations = data.model().animations;
   for (size_t i = 0; i < animations.size(); ++i) {
     const std::string& name = animations[i].name;
     POSEWIRE_RETURN_IF_ERROR(reader.Read(

@@ -41,12 +41,9 @@ constexpr ComponentType Component(int code, double full) {
 
 absl::StatusOr<ComponentType> FindComponentType(int code, const std::string& where) {
   for (const ComponentType& type :
-       {Component<int8_t>(TINYGLTF_COMPONENT_TYPE_BYTE, 127),
-        Component<uint8_t>(TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, 255),
-        Component<int16_t>(TINYGLTF_COMPONENT_TYPE_SHORT, 32767),
-        Component<uint16_t>(TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, 65535),
-        Component<uint32_t>(TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 0),
-        Component<float>(TINYGLTF_COMPONENT_TYPE_FLOAT, 0)}) {
+       {Component<int8_t>(gltf::kByte, 127), Component<uint8_t>(gltf::kUnsignedByte, 255),
+        Component<int16_t>(gltf::kShort, 32767), Component<uint16_t>(gltf::kUnsignedShort, 65535),
+        Component<uint32_t>(gltf::kUnsignedInt, 0), Component<float>(gltf::kFloat, 0)}) {
     if (type.code == code) return type;
   }
   return BadAsset(absl::StrCat(where, " has the unknown component type ", code));
@@ -94,11 +91,11 @@ absl::StatusOr<std::string_view> GltfData::Slice(int buffer, size_t offset, size
 absl::StatusOr<std::string_view> GltfData::View(int index) {
   if (decoded_views_.contains(index)) return decoded_views_[index];
   const std::string where = ItemPath("bufferViews", index);
-  const tinygltf::BufferView& view = model().bufferViews[index];
+  const gltf::BufferView& view = model().buffer_views[index];
   const std::optional<MeshoptView> packed = FindMeshopt(view);
   if (!packed) {
     POSEWIRE_RETURN_IF_ERROR(CheckExtensions(view.extensions, where));
-    return Slice(view.buffer, view.byteOffset, view.byteLength, where);
+    return Slice(view.buffer, view.byte_offset, view.byte_length, where);
   }
   POSEWIRE_ASSIGN_OR_RETURN(const std::string_view source,
                             Slice(packed->buffer, packed->offset, packed->length, where));
@@ -107,7 +104,7 @@ absl::StatusOr<std::string_view> GltfData::View(int index) {
   }
   // The file may carry the same data uncompressed, for readers that cannot decode it.
   if (view.buffer != packed->buffer) {
-    auto fallback = Slice(view.buffer, view.byteOffset, view.byteLength, where);
+    auto fallback = Slice(view.buffer, view.byte_offset, view.byte_length, where);
     if (fallback.ok()) return fallback;
   }
   return BadAsset(absl::StrCat(where, " is damaged, or uses a version of ", packed->extension,
@@ -117,7 +114,7 @@ absl::StatusOr<std::string_view> GltfData::View(int index) {
 std::shared_ptr<const std::string> GltfData::ImageOf(const GltfMaterial& material) {
   const auto [entry, added] = images_.try_emplace({material.image_view, material.image_uri});
   if (!added) return entry->second;
-  if (material.image_view >= 0 && material.image_view < std::ssize(model().bufferViews)) {
+  if (material.image_view >= 0 && material.image_view < std::ssize(model().buffer_views)) {
     if (const auto bytes = View(material.image_view); bytes.ok()) {
       entry->second = std::make_shared<const std::string>(*bytes);
     }
@@ -128,11 +125,11 @@ std::shared_ptr<const std::string> GltfData::ImageOf(const GltfMaterial& materia
 }
 
 absl::StatusOr<std::vector<double>> GltfData::ReadRun(const Run& run, const std::string& where) {
-  POSEWIRE_RETURN_IF_ERROR(CheckIndex(run.view, model().bufferViews.size(), "buffer view", where));
+  POSEWIRE_RETURN_IF_ERROR(CheckIndex(run.view, model().buffer_views.size(), "buffer view", where));
   POSEWIRE_ASSIGN_OR_RETURN(const ComponentType type, FindComponentType(run.component_type, where));
   POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, View(run.view));
   const size_t size = type.size * run.width;
-  const size_t declared = model().bufferViews[run.view].byteStride;
+  const size_t declared = model().buffer_views[run.view].byte_stride;
   const size_t stride = declared == 0 ? size : declared;
   if (stride < size) return BadAsset(where + " has elements longer than its view's byteStride");
   if (run.count > 0 && run.offset + (run.count - 1) * stride + size > bytes.size()) {
@@ -149,14 +146,14 @@ absl::StatusOr<std::vector<double>> GltfData::ReadRun(const Run& run, const std:
   return values;
 }
 
-absl::Status GltfData::ApplySparse(const tinygltf::Accessor& accessor, size_t width,
+absl::Status GltfData::ApplySparse(const gltf::Accessor& accessor, size_t width,
                                    const std::string& where, std::vector<double>& values) {
-  const auto& sparse = accessor.sparse;
-  const auto count = static_cast<size_t>(sparse.count);
-  const Run index_run{sparse.indices.bufferView, static_cast<size_t>(sparse.indices.byteOffset),
-                      count, 1, sparse.indices.componentType};
-  const Run value_run{sparse.values.bufferView, static_cast<size_t>(sparse.values.byteOffset),
-                      count, width, accessor.componentType};
+  const gltf::Sparse& sparse = *accessor.sparse;
+  const size_t count = sparse.count;
+  const Run index_run{sparse.indices.buffer_view, sparse.indices.byte_offset, count, 1,
+                      sparse.indices.component_type};
+  const Run value_run{sparse.values.buffer_view, sparse.values.byte_offset, count, width,
+                      accessor.component_type};
   POSEWIRE_ASSIGN_OR_RETURN(const auto indices, ReadRun(index_run, where + ".sparse.indices"));
   POSEWIRE_ASSIGN_OR_RETURN(const auto changed, ReadRun(value_run, where + ".sparse.values"));
   for (size_t i = 0; i < count; ++i) {
@@ -170,9 +167,9 @@ absl::Status GltfData::ApplySparse(const tinygltf::Accessor& accessor, size_t wi
   return absl::OkStatus();
 }
 
-absl::Status GltfData::CheckExtensions(const tinygltf::ExtensionMap& extensions,
+absl::Status GltfData::CheckExtensions(const gltf::Json& extensions,
                                        const std::string& where) const {
-  for (const std::string& name : model().extensionsRequired) {
+  for (const std::string& name : model().extensions_required) {
     if (extensions.contains(name)) {
       return UnsupportedExtension(name, where);
     }
@@ -183,16 +180,15 @@ absl::Status GltfData::CheckExtensions(const tinygltf::ExtensionMap& extensions,
 absl::StatusOr<std::vector<double>> GltfData::Read(int accessor, int width, bool normalise) {
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(accessor, model().accessors.size(), "accessor", "it"));
   const std::string where = ItemPath("accessors", accessor);
-  const tinygltf::Accessor& source = model().accessors[accessor];
+  const gltf::Accessor& source = model().accessors[accessor];
   POSEWIRE_RETURN_IF_ERROR(CheckExtensions(source.extensions, where));
   // It has four numbers too, but pads its columns.
-  if (source.type == TINYGLTF_TYPE_MAT2)
-    return BadAsset(where + " is a MAT2, which has no use here");
-  if (const int found = tinygltf::GetNumComponentsInType(source.type); found != width) {
-    return BadAsset(absl::StrCat(where, " has ", found, " numbers an element, not ", width));
+  if (source.type == "MAT2") return BadAsset(where + " is a MAT2, which has no use here");
+  if (source.width != width) {
+    return BadAsset(absl::StrCat(where, " has ", source.width, " numbers an element, not ", width));
   }
-  const Run run{source.bufferView, source.byteOffset, source.count, static_cast<size_t>(width),
-                source.componentType};
+  const Run run{source.buffer_view, source.byte_offset, source.count, static_cast<size_t>(width),
+                source.component_type};
 
   std::vector<double> values;
   if (run.view < 0) {
@@ -201,7 +197,7 @@ absl::StatusOr<std::vector<double>> GltfData::Read(int accessor, int width, bool
   } else {
     POSEWIRE_ASSIGN_OR_RETURN(values, ReadRun(run, where));
   }
-  if (source.sparse.isSparse) POSEWIRE_RETURN_IF_ERROR(ApplySparse(source, width, where, values));
+  if (source.sparse) POSEWIRE_RETURN_IF_ERROR(ApplySparse(source, width, where, values));
   POSEWIRE_ASSIGN_OR_RETURN(const ComponentType type, FindComponentType(run.component_type, where));
   if ((normalise || source.normalized) && type.full > 0) {
     for (double& value : values) value = std::max(value / type.full, -1.0);

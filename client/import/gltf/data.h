@@ -20,7 +20,7 @@ class GltfData {
   GltfData(const GltfDocument& document, const AssetFile& file)
       : document_(&document), file_(&file), bytes_read_(file.bytes.size()) {}
 
-  const tinygltf::Model& model() const { return document_->model; }
+  const gltf::Model& model() const { return document_->model; }
   const std::vector<GltfMaterial>& materials() const { return document_->materials; }
 
   // Every component of the accessor, which must have `width` of them an element. With `normalise`,
@@ -49,10 +49,9 @@ class GltfData {
   absl::StatusOr<std::string_view> Slice(int buffer, size_t offset, size_t length,
                                          const std::string& where);
   absl::StatusOr<std::vector<double>> ReadRun(const Run& run, const std::string& where);
-  absl::Status ApplySparse(const tinygltf::Accessor& accessor, size_t width,
-                           const std::string& where, std::vector<double>& values);
-  absl::Status CheckExtensions(const tinygltf::ExtensionMap& extensions,
-                               const std::string& where) const;
+  absl::Status ApplySparse(const gltf::Accessor& accessor, size_t width, const std::string& where,
+                           std::vector<double>& values);
+  absl::Status CheckExtensions(const gltf::Json& extensions, const std::string& where) const;
 
   const GltfDocument* document_;
   const AssetFile* file_;

@@ -1,5 +1,4 @@
-// tinygltf refuses files for faults in parts that animation never reads, and silently skips values
-// of the wrong type. So it is given only the parts that matter, with their types already checked.
+// Only the parts that matter are read, so that a fault in any other refuses no file.
 #include "client/import/gltf/document.h"
 
 #include <algorithm>
@@ -9,7 +8,6 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -37,7 +35,7 @@ std::string TextAt(const Json& object, const std::string& pointer) {
   return object.contains(path) && object[path].is_string() ? object[path].get<std::string>() : "";
 }
 
-// glTF lets an integer be written as 2.0 or 2e0, and tinygltf would pass over those.
+// glTF lets an integer be written as 2.0 or 2e0.
 void MakeWholeNumbersIntegers(Json& value) {
   if (value.is_structured()) {
     for (Json& inner : value) MakeWholeNumbersIntegers(inner);
@@ -153,12 +151,12 @@ void ResolvePointer(Json& target) {
   const std::vector<std::string> parts =
       absl::StrSplit(TextAt(target, absl::StrCat("/extensions/", kPointerExtension, "/pointer")),
                      absl::MaxSplits('/', 3));
-  int node = 0;
+  unsigned node = 0;
   if (parts.size() == 4 && parts[1] == "nodes" && absl::SimpleAtoi(parts[2], &node) &&
       !parts[3].starts_with("extensions")) {
     target = {{"node", node}, {"path", parts[3]}};
   } else {
-    target = {{"node", -1}, {"path", kOtherPointerPath}};
+    target = {{"path", kOtherPointerPath}};
   }
 }
 
@@ -175,7 +173,6 @@ absl::Status PrepareAnimation(Json& animation, const Json& required, const std::
     POSEWIRE_RETURN_IF_ERROR(CheckUnderstood(channel, required, where));
     POSEWIRE_RETURN_IF_ERROR(CheckUnderstood(target, required, where));
     if (target["path"] == kOtherPointerPath) ResolvePointer(target);
-    target.emplace("node", -1);
   }
   return absl::OkStatus();
 }
@@ -191,7 +188,7 @@ void PrepareMesh(Json& mesh) {
   }
 }
 
-// The parts of the file that tinygltf gets to see.
+// The parts of the file that are read, with their types checked.
 absl::StatusOr<Json> PartsThatMatter(Json& root) {
   Json parts = Json::object();
   for (const char* key :
@@ -205,32 +202,7 @@ absl::StatusOr<Json> PartsThatMatter(Json& root) {
     POSEWIRE_RETURN_IF_ERROR(PrepareAnimation(animations[i], required, ItemPath("animations", i)));
   }
   for (Json& mesh : ListAt(parts, "meshes")) PrepareMesh(mesh);
-  for (Json& skin : ListAt(parts, "skins")) ListAt(skin, "joints");
   return parts;
-}
-
-absl::StatusOr<tinygltf::Model> ParseModel(Json& root) {
-  POSEWIRE_RETURN_IF_ERROR(CheckVersion(root));
-  POSEWIRE_ASSIGN_OR_RETURN(Json parts, PartsThatMatter(root));
-  // Exporters write strides that are no multiple of 4, which do no harm here.
-  std::vector<size_t> strides;
-  for (Json& view : ListAt(parts, "bufferViews")) {
-    strides.push_back(view.value("byteStride", 0U));
-    view.erase("byteStride");
-  }
-
-  const std::string text = parts.dump();
-  tinygltf::Model model;
-  std::string error;
-  std::string ignored;
-  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &ignored, text.data(), text.size(),
-                                                "")) {
-    absl::RemoveExtraAsciiWhitespace(&error);
-    std::ranges::replace(error, '\n', ' ');
-    return BadAsset("not valid glTF: " + error);
-  }
-  for (size_t i = 0; i < strides.size(); ++i) model.bufferViews[i].byteStride = strides[i];
-  return model;
 }
 
 std::vector<GltfBuffer> ReadBuffers(Json& root) {
@@ -249,7 +221,9 @@ absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes) {
   try {
     Json root = Json::parse(container.json);
     MakeWholeNumbersIntegers(root);
-    POSEWIRE_ASSIGN_OR_RETURN(tinygltf::Model model, ParseModel(root));
+    POSEWIRE_RETURN_IF_ERROR(CheckVersion(root));
+    POSEWIRE_ASSIGN_OR_RETURN(const Json parts, PartsThatMatter(root));
+    POSEWIRE_ASSIGN_OR_RETURN(gltf::Model model, gltf::ReadModel(parts));
     return GltfDocument{std::move(model), ReadBuffers(root), container.binary,
                         ReadGltfMaterials(root)};
   } catch (const Json::exception& error) {
@@ -258,10 +232,10 @@ absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes) {
   }
 }
 
-int WholeMember(const tinygltf::Value& object, const std::string& key, int otherwise) {
-  if (!object.Has(key) || !object.Get(key).IsInt()) return otherwise;
-  const int number = object.Get(key).GetNumberAsInt();
-  return number < 0 ? otherwise : number;
+int WholeMember(const gltf::Json& object, const std::string& key, int otherwise) {
+  const Json& number = gltf::MemberOf(object, key);
+  return number.is_number_unsigned() && number.get<uint64_t>() <= INT_MAX ? number.get<int>()
+                                                                          : otherwise;
 }
 
 absl::Status UnsupportedExtension(const std::string& name, const std::string& where) {

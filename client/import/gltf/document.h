@@ -1,7 +1,5 @@
-// A glTF file's structure, as tinygltf parses it.
+// A glTF file's structure.
 #pragma once
-
-#include <tiny_gltf.h>
 
 #include <optional>
 #include <string>
@@ -9,11 +7,11 @@
 
 #include "absl/status/statusor.h"
 #include "client/import/gltf/material.h"
+#include "client/import/gltf/model.h"
 
 namespace posewire {
 
-// A primitive's indices are the attribute of this name, since tinygltf refuses a whole file for
-// indices that Draco holds.
+// A primitive's indices are the attribute of this name, so that Draco can hold them like any other.
 inline constexpr const char* kIndicesAttribute = "_INDICES";
 
 // The path of a channel that KHR_animation_pointer aims at something other than a node's pose.
@@ -29,7 +27,7 @@ struct GltfDocument {
   // Nodes, skins, animations, meshes, accessors and buffer views. Numbers have the right types and
   // counts, but indices are unchecked. Channels that point at nodes through KHR_animation_pointer
   // look like ordinary ones.
-  tinygltf::Model model;
+  gltf::Model model;
   std::vector<GltfBuffer> buffers;
   // A GLB's binary chunk, within the file's bytes.
   std::optional<std::string_view> binary;
@@ -39,7 +37,7 @@ struct GltfDocument {
 absl::StatusOr<GltfDocument> ParseGltf(std::string_view bytes);
 
 // A member of an extension; `otherwise` unless it is an integer that is not negative.
-int WholeMember(const tinygltf::Value& object, const std::string& key, int otherwise);
+int WholeMember(const gltf::Json& object, const std::string& key, int otherwise);
 
 absl::Status UnsupportedExtension(const std::string& name, const std::string& where);
 

@@ -6,8 +6,7 @@
 
 namespace posewire {
 
-absl::StatusOr<MeshAttributes> DecodeDraco(const tinygltf::Value& extension,
-                                           std::string_view bytes) {
+absl::StatusOr<MeshAttributes> DecodeDraco(const gltf::Json& extension, std::string_view bytes) {
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
@@ -19,8 +18,9 @@ absl::StatusOr<MeshAttributes> DecodeDraco(const tinygltf::Value& extension,
   for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
     for (const draco::PointIndex& corner : mesh.face(face)) indices.push_back(corner.value());
   }
-  const tinygltf::Value& ids = extension.Get("attributes");
-  for (const std::string& name : ids.Keys()) {
+  const gltf::Json& ids = gltf::MemberOf(extension, "attributes");
+  for (const auto& id : ids.items()) {
+    const std::string& name = id.key();
     const draco::PointAttribute* attribute =
         mesh.GetAttributeByUniqueId(WholeMember(ids, name, -1));
     if (attribute == nullptr) continue;

@@ -15,7 +15,6 @@ namespace posewire {
 using MeshAttributes = std::map<std::string, std::vector<double>>;
 
 // `extension` is the primitive's, and `bytes` the buffer view that it names. Integers stay whole.
-absl::StatusOr<MeshAttributes> DecodeDraco(const tinygltf::Value& extension,
-                                           std::string_view bytes);
+absl::StatusOr<MeshAttributes> DecodeDraco(const gltf::Json& extension, std::string_view bytes);
 
 }  // namespace posewire

@@ -25,16 +25,15 @@ int WidthOfAttribute(const std::string& name) {
   return name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") ? 4 : 0;
 }
 
-absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data,
-                                              const tinygltf::Primitive& primitive) {
+absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data, const gltf::Primitive& primitive) {
   MeshAttributes attributes;
   const auto draco = primitive.extensions.find("KHR_draco_mesh_compression");
-  if (draco != primitive.extensions.end() && draco->second.Has("bufferView")) {
-    const int view = WholeMember(draco->second, "bufferView", -1);
+  if (draco != primitive.extensions.end() && draco->contains("bufferView")) {
+    const int view = WholeMember(*draco, "bufferView", -1);
     POSEWIRE_RETURN_IF_ERROR(
-        CheckIndex(view, data.model().bufferViews.size(), "buffer view", "it"));
+        CheckIndex(view, data.model().buffer_views.size(), "buffer view", "it"));
     POSEWIRE_ASSIGN_OR_RETURN(const std::string_view bytes, data.View(view));
-    POSEWIRE_ASSIGN_OR_RETURN(attributes, DecodeDraco(draco->second, bytes));
+    POSEWIRE_ASSIGN_OR_RETURN(attributes, DecodeDraco(*draco, bytes));
   }
   for (const auto& [name, accessor] : primitive.attributes) {
     if (WidthOfAttribute(name) == 0 || attributes.contains(name)) continue;
@@ -45,10 +44,10 @@ absl::StatusOr<MeshAttributes> ReadAttributes(GltfData& data,
 
 absl::StatusOr<std::vector<Mesh::Joint>> ReadJoints(GltfData& data, int skin_index) {
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(skin_index, data.model().skins.size(), "skin", "its node"));
-  const tinygltf::Skin& skin = data.model().skins[skin_index];
+  const gltf::Skin& skin = data.model().skins[skin_index];
   std::vector<double> matrices;
-  if (skin.inverseBindMatrices >= 0) {
-    POSEWIRE_ASSIGN_OR_RETURN(matrices, data.Read(skin.inverseBindMatrices, 16));
+  if (skin.inverse_bind_matrices >= 0) {
+    POSEWIRE_ASSIGN_OR_RETURN(matrices, data.Read(skin.inverse_bind_matrices, 16));
     if (matrices.size() < skin.joints.size() * 16) return BadAsset("its skin lacks bind matrices");
   }
   std::vector<Mesh::Joint> joints(skin.joints.size());
@@ -74,15 +73,15 @@ absl::Status AddInfluences(MeshAttributes& attributes, Mesh& mesh) {
 }
 
 void AddTriangles(const std::vector<double>& indices, int mode, Mesh& mesh) {
-  for (size_t i = 0; i + 2 < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+  for (size_t i = 0; i + 2 < indices.size(); i += mode == gltf::kTriangles ? 3 : 1) {
     auto& triangle = mesh.triangles.emplace_back();
-    triangle = {AsIndex(indices[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i]),
-                AsIndex(indices[i + 1]), AsIndex(indices[i + 2])};
-    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+    triangle = {AsIndex(indices[mode == gltf::kTriangleFan ? 0 : i]), AsIndex(indices[i + 1]),
+                AsIndex(indices[i + 2])};
+    if (mode == gltf::kTriangleStrip && i % 2 == 1) std::swap(triangle[1], triangle[2]);
   }
 }
 
-absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Primitive& primitive) {
+absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const gltf::Primitive& primitive) {
   POSEWIRE_ASSIGN_OR_RETURN(MeshAttributes attributes, ReadAttributes(data, primitive));
   Mesh mesh;
   const std::vector<double>& positions = attributes["POSITION"];
@@ -108,9 +107,9 @@ absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const tinygltf::Pri
 absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
   const int index = data.model().nodes[node].mesh;
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(index, data.model().meshes.size(), "mesh", "its node"));
-  for (const tinygltf::Primitive& primitive : data.model().meshes[index].primitives) {
+  for (const gltf::Primitive& primitive : data.model().meshes[index].primitives) {
     const bool triangles =
-        primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.mode <= TINYGLTF_MODE_TRIANGLE_FAN;
+        primitive.mode >= gltf::kTriangles && primitive.mode <= gltf::kTriangleFan;
     if (!triangles || !primitive.attributes.contains("POSITION")) continue;
     POSEWIRE_ASSIGN_OR_RETURN(Mesh mesh, ReadPrimitive(data, node, primitive));
     mesh.name = scene.nodes[node].name;

@@ -10,8 +10,9 @@ namespace {
 // The codec never shrinks data by more than 1,024 times, so a larger count is damage.
 constexpr size_t kBestRatio = 1024;
 
-std::string TextMember(const tinygltf::Value& object, const char* key) {
-  return object.Get(key).IsString() ? object.Get(key).Get<std::string>() : "";
+std::string TextMember(const gltf::Json& object, const char* key) {
+  const gltf::Json& text = gltf::MemberOf(object, key);
+  return text.is_string() ? text.get<std::string>() : "";
 }
 
 // The library asserts the conditions on strides and counts, so they are tested first.
@@ -45,19 +46,19 @@ bool Unfilter(const MeshoptView& view, void* data) {
 
 }  // namespace
 
-std::optional<MeshoptView> FindMeshopt(const tinygltf::BufferView& view) {
+std::optional<MeshoptView> FindMeshopt(const gltf::BufferView& view) {
   for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
     const auto found = view.extensions.find(name);
-    if (found == view.extensions.end() || !found->second.IsObject()) continue;
-    const auto size = [&](const char* key) -> size_t { return WholeMember(found->second, key, 0); };
+    if (found == view.extensions.end() || !found->is_object()) continue;
+    const auto size = [&](const char* key) -> size_t { return WholeMember(*found, key, 0); };
     return MeshoptView{.extension = name,
-                       .buffer = WholeMember(found->second, "buffer", 0),
+                       .buffer = WholeMember(*found, "buffer", 0),
                        .offset = size("byteOffset"),
                        .length = size("byteLength"),
                        .count = size("count"),
                        .stride = size("byteStride"),
-                       .mode = TextMember(found->second, "mode"),
-                       .filter = TextMember(found->second, "filter")};
+                       .mode = TextMember(*found, "mode"),
+                       .filter = TextMember(*found, "filter")};
   }
   return std::nullopt;
 }

@@ -23,7 +23,7 @@ struct MeshoptView {
 };
 
 // Nothing if the view is not compressed.
-std::optional<MeshoptView> FindMeshopt(const tinygltf::BufferView& view);
+std::optional<MeshoptView> FindMeshopt(const gltf::BufferView& view);
 
 // Nothing if the bytes are damaged, or newer than the decoder.
 std::optional<std::string> DecodeMeshopt(const MeshoptView& view, std::string_view source);

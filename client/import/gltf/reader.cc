@@ -9,7 +9,7 @@
 namespace posewire {
 namespace {
 
-Transform RestOf(const tinygltf::Node& node) {
+Transform RestOf(const gltf::Node& node) {
   if (!node.matrix.empty()) return Decompose(FromColumns(node.matrix));
   Transform rest;
   if (const auto& p = node.translation; !p.empty()) rest.position = {p[0], p[1], p[2]};
@@ -18,7 +18,7 @@ Transform RestOf(const tinygltf::Node& node) {
   return rest;
 }
 
-absl::Status LinkParents(const tinygltf::Model& model, Scene& scene) {
+absl::Status LinkParents(const gltf::Model& model, Scene& scene) {
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
     for (const int child : model.nodes[node].children) {
       POSEWIRE_RETURN_IF_ERROR(
@@ -50,7 +50,7 @@ absl::Status CheckNoCycle(const Scene& scene) {
   return absl::OkStatus();
 }
 
-absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
+absl::Status MarkJoints(const gltf::Model& model, Scene& scene) {
   for (size_t skin = 0; skin < model.skins.size(); ++skin) {
     for (const int joint : model.skins[skin].joints) {
       POSEWIRE_RETURN_IF_ERROR(
@@ -65,9 +65,9 @@ absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
 
 absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
   POSEWIRE_ASSIGN_OR_RETURN(const GltfDocument document, ParseGltf(file.bytes));
-  const tinygltf::Model& model = document.model;
+  const gltf::Model& model = document.model;
   Scene scene;
-  for (const tinygltf::Node& node : model.nodes) {
+  for (const gltf::Node& node : model.nodes) {
     scene.nodes.push_back({.name = node.name, .rest = RestOf(node)});
   }
   POSEWIRE_RETURN_IF_ERROR(LinkParents(model, scene));

@@ -9,7 +9,7 @@ namespace posewire {
 namespace {
 
 // Empty unless the attribute has `width` sound numbers for each of `count` vertices.
-std::vector<float> ReadPerVertex(GltfData& data, const tinygltf::Primitive& primitive,
+std::vector<float> ReadPerVertex(GltfData& data, const gltf::Primitive& primitive,
                                  const MeshAttributes& decoded, const std::string& name, int width,
                                  size_t count) {
   std::vector<double> values;
@@ -36,7 +36,7 @@ void TransformUvs(const GltfMaterial& material, std::vector<float>& uvs) {
 
 }  // namespace
 
-void ReadGltfSurface(GltfData& data, const tinygltf::Primitive& primitive,
+void ReadGltfSurface(GltfData& data, const gltf::Primitive& primitive,
                      const MeshAttributes& decoded, Mesh& mesh) {
   const auto read = [&](const std::string& name, int width) {
     return ReadPerVertex(data, primitive, decoded, name, width, mesh.vertices.size());

@@ -9,7 +9,7 @@ namespace posewire {
 
 // Gives a mesh that has its vertices the primitive's normals, colours, UVs and material. What
 // cannot be read is left out. `decoded` has the attributes that Draco held.
-void ReadGltfSurface(GltfData& data, const tinygltf::Primitive& primitive,
+void ReadGltfSurface(GltfData& data, const gltf::Primitive& primitive,
                      const MeshAttributes& decoded, Mesh& mesh);
 
 }  // namespace posewire
