@@ -67,8 +67,8 @@ void SourceClip::Sample(const Skeleton& skeleton, Time time, std::span<Transform
     if (track.property == Property::kRotation) {
       bone.rotation = AsRotation(value);
     } else {
-      (track.property == Property::kScale ? bone.scale : bone.position) = {value[0], value[1],
-                                                                           value[2]};
+      (track.property == Property::kScale ? bone.scale : bone.position) =
+          Vec3{value[0], value[1], value[2]};
     }
   }
 }

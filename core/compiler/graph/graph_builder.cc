@@ -20,7 +20,7 @@ constexpr Time kShortestSyncedClip = kSecond / 1000;
 
 std::string KindOf(const v1::Node& message) {
   const auto* field = v1::Node::descriptor()->FindFieldByNumber(message.kind_case());
-  return field == nullptr ? "" : field->name();
+  return field == nullptr ? "" : std::string(field->name());
 }
 
 // A time outside the clip wraps or holds, and one before a loop's first key is on that key.

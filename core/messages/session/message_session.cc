@@ -37,8 +37,13 @@ absl::Status CheckItemCount(std::string_view field, const LimitName& limit, size
 
 // Root motion and results are written over, so that the messages in them are used again.
 void ClearAllButLists(v1::StepResponse* reply) {
-  QueryResults results(reply->GetArena());
-  google::protobuf::RepeatedPtrField<v1::CharacterMotion> root_motion(reply->GetArena());
+  // Its lists could only be copied out of an arena.
+  if (reply->GetArena() != nullptr) {
+    reply->Clear();
+    return;
+  }
+  QueryResults results;
+  google::protobuf::RepeatedPtrField<v1::CharacterMotion> root_motion;
   const auto swap_lists = [&] {
     results.Swap(reply->mutable_results());
     root_motion.Swap(reply->mutable_root_motion());

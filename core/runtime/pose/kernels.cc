@@ -1,7 +1,8 @@
 // Highway compiles this file once for each instruction set, by including it again.
 
-// SVE's vectors have no size, so they cannot be members; the others would add nothing.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_SSSE3)
+// All but these. SVE's vectors have no size, so they cannot be members; the rest would add nothing.
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_WASM | HWY_EMU128 | HWY_SCALAR))
 // Keeps the scalar set even where a vector one is the baseline.
 #ifndef HWY_COMPILE_ONLY_STATIC
 #define HWY_COMPILE_ALL_ATTAINABLE
