@@ -24,7 +24,7 @@ absl::StatusOr<int> LoadAll(const std::set<std::string>& files, const char* suff
     Request request;
     if (!request.ParseFromString(bytes)) {
       return Failure(Reason::kMalformedMessage, "",
-                     file + ": this is not a serialised " + request.GetTypeName());
+                     file + ": this is not a serialised " + std::string(request.GetTypeName()));
     }
     POSEWIRE_RETURN_IF_ERROR(InFile(file, CheckKnownFields(request)));
     POSEWIRE_RETURN_IF_ERROR(InFile(file, take(request)));

@@ -1,6 +1,7 @@
 #include "wire/status.h"
 
 #include <string>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
@@ -55,13 +56,13 @@ grpc::Status ToGrpcStatus(const absl::Status& status) {
   if (status.ok()) return grpc::Status::OK;
   const std::string message = CutShort(ValidUtf8(std::string(status.message())));
   google::protobuf::Any detail;
-  detail.PackFrom(Fitted(ToError(status)));
+  std::ignore = detail.PackFrom(Fitted(ToError(status)));
   google::protobuf::UnknownFieldSet fields;
   fields.AddVarint(kCodeField, static_cast<uint64_t>(status.code()));
   fields.AddLengthDelimited(kMessageField, message);
   fields.AddLengthDelimited(kDetailsField, detail.SerializeAsString());
   std::string details;
-  fields.SerializeToString(&details);
+  std::ignore = fields.SerializeToString(&details);
   return {static_cast<grpc::StatusCode>(status.code()), message, details};
 }
 

@@ -4,6 +4,7 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/security/tls_certificate_provider.h>
 #include <grpcpp/security/tls_credentials_options.h>
+#include <grpcpp/version_info.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509.h>
@@ -68,20 +69,46 @@ absl::Status CheckTlsFiles(const TlsFiles& files) {
   return files.ca.empty() ? absl::OkStatus() : ReadCertificate(files.ca).status();
 }
 
-std::shared_ptr<grpc_tls::CertificateProviderInterface> ProviderOf(const TlsFiles& files) {
+using Provider = std::shared_ptr<grpc_tls::CertificateProviderInterface>;
+
+Provider ProviderOf(const TlsFiles& files) {
   return std::make_shared<grpc_tls::FileWatcherCertificateProvider>(files.key, files.cert, files.ca,
                                                                     kRereadSeconds);
 }
+
+// Older releases of gRPC have one provider for both the identity and the authorities.
+#if GRPC_CPP_VERSION_MAJOR == 1 && GRPC_CPP_VERSION_MINOR < 83
+grpc_tls::TlsServerCredentialsOptions ServerOptionsFor(const Provider& provider) {
+  return grpc_tls::TlsServerCredentialsOptions(provider);
+}
+
+void Follow(const TlsFiles& files, const Provider& provider,
+            grpc_tls::TlsCredentialsOptions& options) {
+  options.set_certificate_provider(provider);
+  if (!files.cert.empty()) options.watch_identity_key_cert_pairs();
+  if (!files.ca.empty()) options.watch_root_certs();
+}
+#else
+grpc_tls::TlsServerCredentialsOptions ServerOptionsFor(const Provider& provider) {
+  return *grpc_tls::TlsServerCredentialsOptions::Create(provider);
+}
+
+void Follow(const TlsFiles& files, const Provider& provider,
+            grpc_tls::TlsCredentialsOptions& options) {
+  if (!files.cert.empty()) options.set_identity_certificate_provider(provider);
+  if (!files.ca.empty()) options.set_root_certificate_provider(provider);
+}
+#endif
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ServerTls(const TlsFiles& files) {
   if (files.cert.empty()) return BadCredentials("TLS needs the server's certificate and its key");
   POSEWIRE_RETURN_IF_ERROR(CheckTlsFiles(files));
-  grpc_tls::TlsServerCredentialsOptions options(ProviderOf(files));
-  options.watch_identity_key_cert_pairs();
+  const Provider provider = ProviderOf(files);
+  grpc_tls::TlsServerCredentialsOptions options = ServerOptionsFor(provider);
+  Follow(files, provider, options);
   if (!files.ca.empty()) {
-    options.watch_root_certs();
     options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }
   return grpc_tls::TlsServerCredentials(options);
@@ -91,9 +118,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> ClientTls(const TlsFil
   POSEWIRE_RETURN_IF_ERROR(CheckTlsFiles(files));
   if (files.cert.empty() && files.ca.empty()) return grpc::SslCredentials({});
   grpc_tls::TlsChannelCredentialsOptions options;
-  options.set_certificate_provider(ProviderOf(files));
-  if (!files.cert.empty()) options.watch_identity_key_cert_pairs();
-  if (!files.ca.empty()) options.watch_root_certs();
+  Follow(files, ProviderOf(files), options);
   return grpc_tls::TlsCredentials(options);
 }
 

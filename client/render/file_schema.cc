@@ -79,7 +79,7 @@ Json EnumSchema(const google::protobuf::EnumDescriptor& type) {
   for (int i = 1; i < type.value_count(); ++i) {
     names.push_back(text::ShortName(*type.value(i)));
     descriptions.push_back(absl::StrJoin(Paragraphs(*type.value(i)), " "));
-    long_names.push_back(type.value(i)->name());
+    long_names.emplace_back(type.value(i)->name());
   }
   return AnyOf({Json{{"enum", names}, {"markdownEnumDescriptions", descriptions}},
                 Matching(absl::StrJoin(long_names, "|"))});
@@ -93,10 +93,10 @@ Json Exclusions(const Descriptor& type) {
     if (oneof == nullptr || oneof->field_count() < 2) continue;
     Json others = Json::array();
     for (int j = 0; j < oneof->field_count(); ++j) {
-      if (oneof->field(j) != type.field(i)) others.push_back(oneof->field(j)->name());
+      if (oneof->field(j) != type.field(i)) others.emplace_back(oneof->field(j)->name());
     }
     const Json not_others = {{"not", Json{{"enum", others}}}};
-    exclusions[type.field(i)->name()] = Json{{"propertyNames", not_others}};
+    exclusions[std::string(type.field(i)->name())] = Json{{"propertyNames", not_others}};
   }
   return exclusions;
 }
@@ -124,12 +124,13 @@ class SchemaWriter {
 
   Json MessageRef(const Descriptor& type) {
     // Noted first, since a node may hold nodes.
-    if (!definitions_.try_emplace(type.full_name()).second) return Ref(type.full_name());
-    return Define(type.full_name(), Described(MessageForms(type), Paragraphs(type)));
+    if (!definitions_.try_emplace(std::string(type.full_name())).second)
+      return Ref(std::string(type.full_name()));
+    return Define(std::string(type.full_name()), Described(MessageForms(type), Paragraphs(type)));
   }
 
   Json MessageForms(const Descriptor& type) {
-    const std::string& name = type.full_name();
+    const std::string name(type.full_name());
     if (name == "posewire.v1.Vec3" || name == "posewire.v1.Quat") {
       return AnyOf({Tuple(Number(), type.field_count()), Fields(type, "object")});
     }
@@ -157,7 +158,7 @@ class SchemaWriter {
       if (comment.empty() && field.message_type() != nullptr) {
         comment = Paragraphs(*field.message_type());
       }
-      properties[field.name()] = Described(FieldForms(field), comment);
+      properties[std::string(field.name())] = Described(FieldForms(field), comment);
     }
     Json schema = {{"type", json_type},
                    {"properties", std::move(properties)},
@@ -178,7 +179,7 @@ class SchemaWriter {
       case FieldDescriptor::CPPTYPE_MESSAGE:
         return MessageRef(*field.message_type());
       case FieldDescriptor::CPPTYPE_ENUM:
-        return Define(field.enum_type()->full_name(), EnumSchema(*field.enum_type()));
+        return Define(std::string(field.enum_type()->full_name()), EnumSchema(*field.enum_type()));
       case FieldDescriptor::CPPTYPE_BOOL:
         return Boolean();
       case FieldDescriptor::CPPTYPE_INT32:

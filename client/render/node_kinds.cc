@@ -44,7 +44,7 @@ std::string ItemType(const FieldDescriptor& field) {
 
 NodeField DescribeField(const FieldDescriptor& field, const std::string& prefix) {
   NodeField described{
-      .path = prefix + field.name(),
+      .path = prefix + std::string(field.name()),
       .type = field.is_repeated() ? "list of " + ItemType(field) + "s" : ItemType(field),
       .description = absl::StrJoin(Paragraphs(field), " ")};
   // Value 0 stands for "not given".
@@ -63,12 +63,13 @@ void AddFields(const Descriptor& type, const std::string& prefix, std::vector<No
     fields->push_back(DescribeField(field, prefix));
     if (field.message_type() == nullptr || !BareForm(*field.message_type()).empty()) continue;
     if (expanded != nullptr && expanded->message_type() == field.message_type()) {
-      fields->back().description += " It has the fields of `" + expanded->name() + "`.";
+      fields->back().description +=
+          " It has the fields of `" + std::string(expanded->name()) + "`.";
       continue;
     }
     expanded = &field;
-    AddFields(*field.message_type(), prefix + field.name() + (field.is_repeated() ? "[]." : "."),
-              fields);
+    AddFields(*field.message_type(),
+              prefix + std::string(field.name()) + (field.is_repeated() ? "[]." : "."), fields);
   }
 }
 
@@ -79,7 +80,7 @@ std::vector<NodeKind> NodeKinds() {
   std::vector<NodeKind> kinds;
   for (int i = 0; i < oneof.field_count(); ++i) {
     const Descriptor& type = *oneof.field(i)->message_type();
-    NodeKind& kind = kinds.emplace_back(NodeKind{.name = oneof.field(i)->name()});
+    NodeKind& kind = kinds.emplace_back(NodeKind{.name = std::string(oneof.field(i)->name())});
     if (const std::vector<std::string> paragraphs = Paragraphs(type); !paragraphs.empty()) {
       kind.title = paragraphs[0];
       kind.description = absl::StrJoin(paragraphs.begin() + 1, paragraphs.end(), " ");

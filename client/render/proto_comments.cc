@@ -3,6 +3,7 @@
 #include <google/protobuf/descriptor.pb.h>
 
 #include <memory>
+#include <tuple>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -19,7 +20,7 @@ constexpr unsigned char kDescriptors[] = {
 const google::protobuf::Descriptor& CommentedMessage(const std::string& name) {
   static const auto pool = [] {
     google::protobuf::FileDescriptorSet files;
-    files.ParseFromArray(kDescriptors, sizeof kDescriptors);
+    std::ignore = files.ParseFromArray(kDescriptors, sizeof kDescriptors);
     auto built = std::make_unique<google::protobuf::DescriptorPool>();
     for (const auto& file : files.file()) built->BuildFile(file);
     return built;

@@ -17,8 +17,8 @@ std::vector<std::string> Paragraphs(const google::protobuf::SourceLocation& loca
 template <typename Declaration>
 std::vector<std::string> Paragraphs(const Declaration& declaration) {
   google::protobuf::SourceLocation location;
-  declaration.GetSourceLocation(&location);
-  return Paragraphs(location);
+  return declaration.GetSourceLocation(&location) ? Paragraphs(location)
+                                                  : std::vector<std::string>();
 }
 
 }  // namespace posewire

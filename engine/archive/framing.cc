@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <limits>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
@@ -78,7 +79,7 @@ absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::stri
   const std::string length = LittleEndian(size, 8);
   *out += length + LittleEndian(Crc32(length), 4) + LittleEndian(0, 4);
   const size_t body = out->size();
-  message.AppendToString(out);
+  std::ignore = message.AppendToString(out);
   out->replace(body - 4, 4, LittleEndian(Crc32(std::string_view(*out).substr(body)), 4));
   return absl::OkStatus();
 }
@@ -105,7 +106,7 @@ absl::Status ParseBlock(ArchiveKind kind, std::string_view block,
     return DamagedArchive(kind, "a block does not match its checksum");
   }
   if (!message->ParseFromArray(body.data(), static_cast<int>(body.size()))) {
-    return DamagedArchive(kind, "a block is not a " + message->GetTypeName());
+    return DamagedArchive(kind, "a block is not a " + std::string(message->GetTypeName()));
   }
   return absl::OkStatus();
 }

@@ -1,5 +1,6 @@
 #include "engine/library/library.h"
 
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -74,7 +75,7 @@ absl::StatusOr<v1::RigInfo> Library::UploadRig(const v1::UploadRigRequest& reque
 absl::StatusOr<v1::RigInfo> Library::GetRig(const v1::GetRigRequest& request) const {
   POSEWIRE_ASSIGN_OR_RETURN(const RigHandle rig, LatestRig(request.rig()));
   v1::RigInfo info = DescribeRig(*persistence_.Known(), *rig);
-  if (request.want_source()) info.mutable_source()->ParseFromString(rig->bytes);
+  if (request.want_source()) std::ignore = info.mutable_source()->ParseFromString(rig->bytes);
   return info;
 }
 
@@ -130,7 +131,8 @@ absl::StatusOr<v1::GraphInfo> Library::UploadGraph(const v1::UploadGraphRequest&
 absl::StatusOr<v1::GraphInfo> Library::GetGraph(const v1::GetGraphRequest& request) const {
   POSEWIRE_ASSIGN_OR_RETURN(const GraphHandle graph, FindLatestGraph(request.graph()));
   v1::GraphInfo info = DescribeGraph(*persistence_.Known(), graph);
-  if (request.want_source()) info.mutable_source()->ParseFromString(SourceOf(graph).bytes);
+  if (request.want_source())
+    std::ignore = info.mutable_source()->ParseFromString(SourceOf(graph).bytes);
   return info;
 }
 

@@ -34,7 +34,7 @@ absl::Status Parse(const std::string& bytes, const Quota& quota, Provenance prov
       quota.ReserveMemory(memory, 2 * ParsedSize(*Message::descriptor(), bytes), noun));
   if (!message.ParseFromString(bytes)) {
     return Failure(Reason::kMalformedMessage, "",
-                   "the bytes are not a serialised " + message.GetTypeName());
+                   "the bytes are not a serialised " + std::string(message.GetTypeName()));
   }
   if (limited) return CheckLimits(message, quota.limits());
   const absl::Status known = CheckKnownFieldsDeeply(message);

@@ -13,6 +13,8 @@ foreach(release IN LISTS releases)
   add_dependencies(tests_compatibility ${game})
 endforeach()
 
+# The one that belongs with the libraries, rather than the first on the PATH.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 set(environment
   "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin"
   "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/tests/bin"
@@ -20,7 +22,7 @@ set(environment
 foreach(test test_releases.Calls test_releases.Commands test_releases.Files test_releases.Sdk
     test_compare.Comparisons)
   string(REGEX REPLACE ".*\\." "Compatibility." name ${test})
-  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest ${test}
+  add_test(NAME ${name} COMMAND "${PYTHON}" -B -m unittest ${test}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}" TIMEOUT 300)
 endforeach()

@@ -38,7 +38,7 @@ std::string Play(Before before) {
 std::set<std::string> KindsOf(const google::protobuf::Descriptor* message) {
   std::set<std::string> kinds;
   const auto* oneof = message->FindOneofByName("kind");
-  for (int i = 0; i < oneof->field_count(); ++i) kinds.insert(oneof->field(i)->name());
+  for (int i = 0; i < oneof->field_count(); ++i) kinds.emplace(oneof->field(i)->name());
   return kinds;
 }
 
@@ -65,10 +65,10 @@ TEST(Determinism, TheScenarioUsesEveryKindOfNodeCommandAndQuery) {
   Play([&](const v1::StepRequest& request, std::unique_ptr<MessageSession>& session,
            GraphResolver) {
     for (const v1::Command& command : request.commands()) {
-      commands.insert(v1::Command::descriptor()->FindFieldByNumber(command.kind_case())->name());
+      commands.emplace(v1::Command::descriptor()->FindFieldByNumber(command.kind_case())->name());
     }
     for (const v1::Query& query : request.queries()) {
-      queries.insert(v1::Query::descriptor()->FindFieldByNumber(query.kind_case())->name());
+      queries.emplace(v1::Query::descriptor()->FindFieldByNumber(query.kind_case())->name());
     }
     if (session->sequence() % 20 != 19) return;
     for (const uint64_t id : session->character_ids()) {

@@ -26,7 +26,8 @@ class Schema : public ShellTest {
   std::vector<bool> Accepts(const std::string& kind, const std::vector<std::string>& texts) const {
     Write("check.py", kValidator);
     Write("texts.json", nlohmann::json(texts).dump());
-    return Json("posewire schema " + kind + " >schema.json; /usr/bin/python3 check.py schema.json");
+    return Json("posewire schema " + kind +
+                " >schema.json; ${PYTHON:-/usr/bin/python3} check.py schema.json");
   }
 
   // Holds the schema and the reader to the same verdict on each text.

@@ -68,7 +68,7 @@ std::string RandomMatch::Describe() const { return "seed " + std::to_string(seed
 Strings NodeKinds() {
   const google::protobuf::OneofDescriptor& oneof = *v1::Node::descriptor()->FindOneofByName("kind");
   Strings kinds;
-  for (int i = 0; i < oneof.field_count(); ++i) kinds.push_back(oneof.field(i)->name());
+  for (int i = 0; i < oneof.field_count(); ++i) kinds.emplace_back(oneof.field(i)->name());
   return kinds;
 }
 

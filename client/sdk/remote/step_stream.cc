@@ -11,7 +11,7 @@ namespace posewire {
 
 grpc::Slice SerialiseStep(const v1::StepRequest& request) {
   grpc_slice bytes = grpc_slice_malloc(request.ByteSizeLong());
-  request.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
+  std::ignore = request.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
   return {bytes, grpc::Slice::STEAL_REF};
 }
 

@@ -67,7 +67,9 @@ void DamageScalar(Random& random, Message& message, const FieldDescriptor& field
       write(random.Chance(0.5), &R::SetBool, &R::SetRepeatedBool);
       break;
     case FieldDescriptor::CPPTYPE_STRING:
-      write(std::string(random.Pick({"", "m0", "n1", "other"})), &R::SetString,
+      write(std::string(random.Pick({"", "m0", "n1", "other"})),
+            static_cast<void (R::*)(Message*, const FieldDescriptor*, std::string) const>(
+                &R::SetString),
             &R::SetRepeatedString);
       break;
     default:
@@ -86,16 +88,16 @@ std::string Damage(Random& random, Message& message) {
   if (field.is_repeated() && random.Chance(0.1)) {
     reflection.SwapElements(&message, &field, random.Int(0, size - 1), size - 1);
     if (random.Chance(0.5)) reflection.RemoveLast(&message, &field);
-    return field.name() + "[]";
+    return std::string(field.name()) + "[]";
   }
   if (field.message_type() == nullptr || random.Chance(0.02)) {
     DamageScalar(random, message, field);
-    return field.name();
+    return std::string(field.name());
   }
   Message* inner = field.is_repeated() ? reflection.MutableRepeatedMessage(&message, &field,
                                                                            random.Int(0, size - 1))
                                        : reflection.MutableMessage(&message, &field);
-  return field.name() + "." + Damage(random, *inner);
+  return std::string(field.name()) + "." + Damage(random, *inner);
 }
 
 // Most of a state is in its characters and recipes, which an even choice of fields rarely reaches.

@@ -250,7 +250,7 @@ Strings KindsMissingFrom(const std::vector<Message>& messages) {
   Strings missing;
   for (int i = 0; i < oneof.field_count(); ++i) {
     const auto has_it = [&](const Message& m) { return m.kind_case() == oneof.field(i)->number(); };
-    if (std::ranges::none_of(messages, has_it)) missing.push_back(oneof.field(i)->name());
+    if (std::ranges::none_of(messages, has_it)) missing.emplace_back(oneof.field(i)->name());
   }
   return missing;
 }

@@ -65,7 +65,7 @@ TEST_F(ArchiveTest, AColumnWithAnItemTooFewOrTooManyIsRefused) {
       }
       const bool is_bool = column->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_BOOL;
       ASSERT_TRUE(google::protobuf::TextFormat::MergeFromString(
-          column->name() + (is_bool ? ": true" : ": 9"), &columns));
+          std::string(column->name()) + (is_bool ? ": true" : ": 9"), &columns));
     };
     for (const bool longer : {false, true}) {
       EXPECT_THAT(Outcome(Restore("a.pwsnap", [&](auto& snapshot) { change(snapshot, longer); })),

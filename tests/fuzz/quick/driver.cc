@@ -7,8 +7,8 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "google/protobuf/stubs/logging.h"
 #include "tests/fuzz/support/promises.h"
+#include "tests/fuzz/support/quiet.h"
 #include "tests/fuzz/support/scratch_folder.h"
 #include "tests/fuzz/support/target.h"
 
@@ -56,7 +56,7 @@ void RunMutations(Target& target, int runs, uint64_t series) {
 }  // namespace posewire::fuzz
 
 int main(int argc, char** argv) try {
-  google::protobuf::SetLogHandler(nullptr);
+  posewire::fuzz::SilenceProtobuf();
   const auto target = posewire::fuzz::MakeTarget();
   if (argc > 1) posewire::fuzz::RunRegressions(*target, argv[1]);
   posewire::fuzz::RunMutations(*target, argc > 3 ? std::stoi(argv[2]) : target->quick_runs(),

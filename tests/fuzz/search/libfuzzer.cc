@@ -11,7 +11,7 @@
 #include <iostream>
 #include <string_view>
 
-#include "google/protobuf/stubs/logging.h"
+#include "tests/fuzz/support/quiet.h"
 #include "tests/fuzz/support/scratch_folder.h"
 #include "tests/fuzz/support/target.h"
 
@@ -52,8 +52,7 @@ size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 int LLVMFuzzerInitialize(int* argc, char*** argv) {
   TheTarget();
   if (*argc == 3 && RunOption((*argv)[1], (*argv)[2])) std::exit(0);
-  // It would log every string that is not UTF-8.
-  google::protobuf::SetLogHandler(nullptr);
+  posewire::fuzz::SilenceProtobuf();
   return 0;
 }
 

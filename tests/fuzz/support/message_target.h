@@ -35,7 +35,8 @@ class MessageTarget : public Target {
 
   std::string ToText(const std::string& input) const final {
     const std::optional<Input> message = Decode(input);
-    return message ? message->DebugString() : input;
+    std::string text;
+    return message && google::protobuf::TextFormat::PrintToString(*message, &text) ? text : input;
   }
 
   std::string FromText(const std::string& text) const final {

@@ -33,7 +33,8 @@ void RequireFiniteValue(const Message& message, const FieldDescriptor& field, in
     number = list ? reflection.GetRepeatedDouble(message, &field, index)
                   : reflection.GetDouble(message, &field);
   }
-  if (!std::isfinite(number)) Break(field.full_name() + " is finite", message.DebugString());
+  if (!std::isfinite(number))
+    Break(std::string(field.full_name()) + " is finite", message.DebugString());
 }
 
 }  // namespace

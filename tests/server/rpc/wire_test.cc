@@ -3,6 +3,8 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include <tuple>
+
 #include "google/protobuf/unknown_field_set.h"
 #include "posewire/v1/service.grpc.pb.h"
 #include "tests/support_server/match.h"
@@ -26,7 +28,7 @@ std::string WireField(int number, const std::string& value) {
   google::protobuf::UnknownFieldSet fields;
   fields.AddLengthDelimited(number, value);
   std::string bytes;
-  fields.SerializeToString(&bytes);
+  std::ignore = fields.SerializeToString(&bytes);
   return bytes;
 }
 
@@ -137,7 +139,8 @@ TEST_F(WireTest, PipelinedStepsAreAnsweredInOrderUpToARefusal) {
 TEST_F(WireTest, EveryCallRefusesMalformedBytesAndUnknownFields) {
   const auto& service = *v1::ServerInfo::descriptor()->file()->service(0);
   for (int i = 0; i < service.method_count(); ++i) {
-    const std::string path = "/" + service.full_name() + "/" + service.method(i)->name();
+    const std::string path =
+        "/" + std::string(service.full_name()) + "/" + std::string(service.method(i)->name());
     EXPECT_THAT(WireOutcome(CallRaw(path, "\xff\xff\xff").status),
                 StartsWith("INVALID_ARGUMENT MALFORMED_MESSAGE"))
         << path;
