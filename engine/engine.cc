@@ -27,14 +27,13 @@ absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
   return Within(field, created.status());
 }
 
-// The same request id always gives the same one, by which a repeated call knows its own session.
+}  // namespace
+
 uint64_t IncarnationFor(const std::string& request_id) {
   // 53 bits are safe in any language, and it must not be 0.
   constexpr int kUnusedBits = 11;
   return (HashText(request_id.empty() ? MakeUpName("") : request_id) >> kUnusedBits) | 1U;
 }
-
-}  // namespace
 
 Engine::~Engine() { Stop(); }
 
@@ -146,8 +145,13 @@ absl::StatusOr<v1::QueueCommandsResponse> Engine::QueueCommands(
   return session->Queue(request);
 }
 
-absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request) {
+absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request,
+                                                       uint64_t incarnation) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
+  if (incarnation != 0 && incarnation != session->incarnation()) {
+    return Failure(Reason::kNotPermitted, "session",
+                   "this token is for another match of that name");
+  }
   POSEWIRE_RETURN_IF_ERROR(StartThreads());
   return session->Watch(request);
 }

@@ -16,6 +16,9 @@
 
 namespace posewire {
 
+// The same request id always gives the same one, by which a repeated call knows its own session.
+uint64_t IncarnationFor(const std::string& request_id);
+
 // Thread-safe. A call runs on the caller's thread, and waits only for calls on the same session.
 // posewire/v1/service.proto documents each.
 class Engine {
@@ -68,7 +71,9 @@ class Engine {
   absl::StatusOr<v1::SessionInfo> SetClock(const v1::SetClockRequest& request);
   absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(const v1::QueueCommandsRequest& request);
   // The watch lasts while the caller holds the watcher.
-  absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request);
+  // Unless `incarnation` is 0, it refuses a session that has another.
+  absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request,
+                                                 uint64_t incarnation = 0);
 
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);
   // `file` is all the chunks together; the request's own is ignored.
