@@ -21,7 +21,7 @@ absl::Status ReplyTooLarge() {
 absl::Status ParseRequest(grpc::ByteBuffer* bytes, google::protobuf::Message* request) {
   if (Codec::Deserialize(bytes, request).ok()) return CheckKnownFields(*request);
   return Failure(Reason::kMalformedMessage, "",
-                 "the request is not a serialised " + request->GetTypeName());
+                 "the request is not a serialised " + std::string(request->GetTypeName()));
 }
 
 absl::Status SerialiseReply(const google::protobuf::Message& reply, grpc::ByteBuffer* bytes) {

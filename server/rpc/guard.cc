@@ -34,6 +34,9 @@ absl::StatusOr<std::unique_ptr<Guard>> Guard::Open(const AccessOptions& options,
     POSEWIRE_RETURN_IF_ERROR(Within("--tokens-file", file.status()));
     guard->parts_->tokens_file = *std::move(file);
   }
+  if (!options.admin_token.empty()) {
+    guard->parts_->authorizer.SetTokens(Tokens::OfOneAdmin(options.admin_token));
+  }
   POSEWIRE_RETURN_IF_ERROR(guard->OpenTls());
   guard->AddGauges(telemetry);
   return guard;
@@ -47,7 +50,7 @@ std::shared_ptr<grpc::ServerCredentials> Guard::tls() const { return parts_->tls
 
 void Guard::WarnIfExposed(const Address& address) const {
   const bool encrypted = parts_->tls != nullptr;
-  const bool checked = parts_->tokens_file != nullptr || !parts_->options.tls.ca.empty();
+  const bool checked = ChecksCallers(parts_->options);
   if (address.IsLoopback() || (encrypted && checked)) return;
   const std::string where = address.Text();
   if (checked) {

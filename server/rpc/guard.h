@@ -22,7 +22,13 @@ struct AccessOptions {
   TlsFiles tls;
   std::filesystem::path peer_ca;
   std::string peer_name;
+  // The one token that counts, in place of a file of them.
+  std::string admin_token;
 };
+
+inline bool ChecksCallers(const AccessOptions& options) {
+  return !options.tokens_file.empty() || !options.admin_token.empty() || !options.tls.ca.empty();
+}
 
 class Guard {
  public:

@@ -57,7 +57,7 @@ class ReplySource {
 };
 
 using OpenSource = std::function<absl::StatusOr<std::shared_ptr<ReplySource>>(
-    const google::protobuf::Message& request)>;
+    const google::protobuf::Message& request, const Arrival& arrival)>;
 
 struct Route {
   const CallHost& host;

@@ -166,8 +166,8 @@ absl::Status Server::ServeMetrics(Address address) {
 
 absl::Status Server::ServeCalls(const Address& address) {
   Parts& parts = *parts_;
-  parts.service =
-      NewService(parts.guard->HostFor(parts.engine.workers()), parts.engine, parts.telemetry);
+  parts.service = NewService(parts.guard->HostFor(parts.engine.workers()), parts.engine,
+                             parts.telemetry, parts.store && parts.store->IsShared());
   POSEWIRE_ASSIGN_OR_RETURN(parts.calls, Listener::ForCalls(address, parts.guard->tls(),
                                                             *parts.service, parts.quota.limits()));
   address_ = parts.calls->address().Text();

@@ -8,6 +8,7 @@
 
 #include "core/base/status.h"
 #include "engine/engine.h"
+#include "server/access/watch_grants.h"
 #include "server/replies/reply_pool.h"
 #include "server/rpc/codec.h"
 #include "server/rpc/shapes.h"
@@ -27,8 +28,8 @@ absl::Status Send(const absl::StatusOr<Reply>& reply, ByteBuffer* bytes) {
 // Each RPC is one line, which names the least role that may call it.
 class EngineService final : public grpc::CallbackGenericService {
  public:
-  EngineService(const CallHost& host, Engine& engine, Telemetry& telemetry)
-      : host_(host), engine_(engine), telemetry_(telemetry) {
+  EngineService(const CallHost& host, Engine& engine, Telemetry& telemetry, bool has_replicas)
+      : host_(host), engine_(engine), grants_(engine, has_replicas), telemetry_(telemetry) {
     AddServerCalls();
     AddLibraryCalls(engine.library());
     AddSessionCalls();
@@ -51,7 +52,8 @@ class EngineService final : public grpc::CallbackGenericService {
     Add("GetServerInfo", kReadOnly).answer = [](const Message&, const Arrival&, ByteBuffer* reply) {
       return SerialiseReply(Engine::GetServerInfo(), reply);
     };
-    Add("CreateWatchToken", kWriter).answer = AnswerCreateWatchToken;
+    Add("CreateWatchToken", kWriter).answer =
+        std::bind_front(&EngineService::AnswerCreateWatchToken, this);
   }
 
   void AddLibraryCalls(Library& library) {
@@ -71,7 +73,7 @@ class EngineService final : public grpc::CallbackGenericService {
   }
 
   void AddSessionCalls() {
-    Unary("CreateSession", kWriter, engine_, &Engine::CreateSession);
+    Unary("CreateSession", kWriter, grants_, &WatchGrants::CreateSession);
     Unary("GetSession", kReadOnly, engine_, &Engine::GetSession);
     Unary("ListSessions", kReadOnly, engine_, &Engine::ListSessions);
     Unary("DeleteSession", kWriter, engine_, &Engine::DeleteSession);
@@ -81,15 +83,15 @@ class EngineService final : public grpc::CallbackGenericService {
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
     Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));
     Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands);
-    Source<v1::WatchRequest>("Watch", kWatcher, engine_, &Engine::Watch);
+    Add("Watch", kWatcher).open = std::bind_front(&EngineService::OpenWatch, this);
     Aside(Unary("CheckpointSession", kWriter, engine_, &Engine::CheckpointSession));
     Aside(Unary("ReleaseSession", kWriter, engine_, &Engine::ReleaseSession));
   }
 
   void AddArchiveCalls(Recordings& recordings) {
     Source<v1::SaveSnapshotRequest>("SaveSnapshot", kReadOnly, engine_, &Engine::SaveSnapshot);
-    Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", &Limits::snapshot_bytes, engine_,
-                                       &Engine::RestoreSnapshot);
+    Upload<v1::RestoreSnapshotRequest>("RestoreSnapshot", &Limits::snapshot_bytes, grants_,
+                                       &WatchGrants::RestoreSnapshot);
     Aside(Unary("StartRecording", kWriter, engine_, &Engine::StartRecording));
     Aside(Unary("StopRecording", kWriter, engine_, &Engine::StopRecording));
     Unary("ListRecordings", kReadOnly, recordings, &Recordings::ListRecordings);
@@ -101,11 +103,17 @@ class EngineService final : public grpc::CallbackGenericService {
   // For a call that waits for a disk or the store.
   static void Aside(Route& route) { route.takes_sessions_turn = false; }
 
-  static absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
-                                             ByteBuffer* reply) {
-    return Send(Authorizer::CreateWatchToken(
-                    arrival.principal, static_cast<const v1::CreateWatchTokenRequest&>(request)),
+  absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
+                                      ByteBuffer* reply) {
+    return Send(grants_.CreateWatchToken(arrival.principal,
+                                         static_cast<const v1::CreateWatchTokenRequest&>(request)),
                 reply);
+  }
+
+  SourceOrFailure OpenWatch(const Message& request, const Arrival& arrival) {
+    const auto& watch = static_cast<const v1::WatchRequest&>(request);
+    POSEWIRE_ASSIGN_OR_RETURN(auto watcher, grants_.Watch(arrival.principal, watch));
+    return SourceFor(host_, std::move(watcher));
   }
 
   absl::Status AnswerStep(const Message& request, const Arrival& arrival, ByteBuffer* bytes) {
@@ -114,8 +122,7 @@ class EngineService final : public grpc::CallbackGenericService {
     const bool packed = std::ranges::any_of(step.queries(), &v1::Query::has_packed_poses);
     const std::shared_ptr<v1::StepResponse> pooled = packed ? replies_->Take() : nullptr;
     v1::StepResponse* reply =
-        packed ? pooled.get()
-               : google::protobuf::Arena::CreateMessage<v1::StepResponse>(request.GetArena());
+        packed ? pooled.get() : v1::StepResponse::default_instance().New(request.GetArena());
     StepTimings timings{};
     POSEWIRE_RETURN_IF_ERROR(engine_.Step(step, reply, &timings));
     const int64_t start = NanosecondsNow();
@@ -161,7 +168,8 @@ class EngineService final : public grpc::CallbackGenericService {
 
   template <typename Request, typename Part, typename Method>
   void Source(const std::string& name, Role role, Part& part, Method method) {
-    Add(name, role).open = [this, &part, method](const Message& request) -> SourceOrFailure {
+    Add(name, role).open = [this, &part, method](const Message& request,
+                                                 const Arrival&) -> SourceOrFailure {
       POSEWIRE_ASSIGN_OR_RETURN(auto opened, (part.*method)(static_cast<const Request&>(request)));
       return SourceFor(host_, std::move(opened));
     };
@@ -175,11 +183,13 @@ class EngineService final : public grpc::CallbackGenericService {
     Route route = {host_,   method,
                    request, telemetry_.MeterFor(name),
                    role,    method.input_type()->FindFieldByName("session")};
-    return routes_.emplace("/" + service.full_name() + "/" + name, std::move(route)).first->second;
+    return routes_.emplace("/" + std::string(service.full_name()) + "/" + name, std::move(route))
+        .first->second;
   }
 
   const CallHost host_;
   Engine& engine_;
+  WatchGrants grants_;
   Telemetry& telemetry_;
   const std::shared_ptr<ReplyPool> replies_ =
       std::make_shared<ReplyPool>(host_.quota.limits().buffered_bytes / 16);
@@ -189,8 +199,8 @@ class EngineService final : public grpc::CallbackGenericService {
 }  // namespace
 
 std::unique_ptr<grpc::CallbackGenericService> NewService(const CallHost& host, Engine& engine,
-                                                         Telemetry& telemetry) {
-  return std::make_unique<EngineService>(host, engine, telemetry);
+                                                         Telemetry& telemetry, bool has_replicas) {
+  return std::make_unique<EngineService>(host, engine, telemetry, has_replicas);
 }
 
 }  // namespace posewire

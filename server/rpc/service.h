@@ -15,6 +15,7 @@ class Telemetry;
 
 // All that it is given must outlive it.
 std::unique_ptr<grpc::CallbackGenericService> NewService(const CallHost& host, Engine& engine,
-                                                         Telemetry& telemetry);
+                                                         Telemetry& telemetry,
+                                                         bool has_replicas = false);
 
 }  // namespace posewire

@@ -106,7 +106,7 @@ class SourceCall final : public Call {
 
  private:
   absl::Status Work(const Message& request) override {
-    POSEWIRE_ASSIGN_OR_RETURN(auto source, route().open(request));
+    POSEWIRE_ASSIGN_OR_RETURN(auto source, route().open(request, arrival()));
     const MutexLock lock(mutex_);
     source_ = std::move(source);
     if (cancelled_) source_->Cancel();
