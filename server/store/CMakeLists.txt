@@ -1,11 +1,12 @@
 find_package(SQLite3 3.35 REQUIRED)  # For RETURNING.
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(uriparser CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
 
 posewire_library(common SQLiteCpp SQLite::SQLite3 PkgConfig::hiredis Threads::Threads
-  uriparser::uriparser)
+  OpenSSL::SSL uriparser::uriparser)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS redis_store.lua)
 file(READ redis_store.lua script)

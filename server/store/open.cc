@@ -15,10 +15,16 @@ absl::Status CheckStoreLocation(const std::string& location) {
 
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StoreOptions& options) {
   POSEWIRE_RETURN_IF_ERROR(CheckStoreLocation(options.location));
+  const auto& [ca, cert, key] = options.tls;
+  if (cert.empty() != key.empty()) return InvalidField("", "a certificate and its key go together");
+  if (!(ca.empty() && cert.empty()) && !options.location.starts_with("rediss://")) {
+    return InvalidField("", "files for TLS are given, so it must be a rediss:// URL");
+  }
   if (options.location == "none") return std::unique_ptr<Store>();
   if (options.location == "sqlite") return OpenSqliteStore(options.data_dir, options.timeout);
 
-  RedisSettings redis{.password_file = options.password_file, .timeout = options.timeout};
+  RedisSettings redis{
+      .password_file = options.password_file, .timeout = options.timeout, .tls = options.tls};
   POSEWIRE_ASSIGN_OR_RETURN(redis.url, ParseRedisUrl(options.location));
   if (redis.url.password.empty()) {
     redis.url.password = options.password;

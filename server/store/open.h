@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "server/store/redis_tls.h"
 #include "server/store/store.h"
 
 namespace posewire {
@@ -21,6 +22,8 @@ struct StoreOptions {
   std::filesystem::path password_file;
   // The longest wait for Redis to connect or answer, or for SQLite's lock.
   std::chrono::milliseconds timeout{2000};
+  // For rediss://.
+  RedisTlsFiles tls;
 };
 
 // Whether the location is well formed. No failure here or from a store repeats a password.

@@ -41,7 +41,7 @@ TEST(RedisUrls, AreRefusedWithoutBeingRepeated) {
                                                         {"redis://:secret%2@host", "%25"},
                                                         {"redis://:secret%@host", "%25"},
                                                         {"redis://host?password=secret", "options"},
-                                                        {"rediss://:secret@host", "TLS"},
+                                                        {"rediss://:secret@host:0", "port"},
                                                         {"http://:secret@host", "redis://"},
                                                         {":secret@host:6379", "sqlite, none or"}}) {
     EXPECT_THAT(Outcome(CheckStoreLocation(url)), AllOf(HasSubstr(why), Not(HasSubstr("secret"))))
