@@ -24,7 +24,13 @@ endif()
 # cmake/Sdk.cmake reads the targets that the folders find.
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 find_package(Threads REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
+# From version 22 only its own package knows what it links, and Debian 12's has none.
+set(posewire_protobuf_mode CONFIG)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  set(posewire_protobuf_mode MODULE)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(absl CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
@@ -40,3 +46,4 @@ if(POSEWIRE_BUILD_TESTS)
 endif()
 
 posewire_check_layers()
+include(QuickBuild)

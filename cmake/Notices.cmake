@@ -8,6 +8,10 @@ file(STRINGS tools/packages.txt packages REGEX "^[^#]+-(dev|proto)$")
 list(FILTER packages EXCLUDE REGEX "^lib(curl|gmock|gtest)")
 # It comes with spdlog.
 list(APPEND packages libfmt-dev)
+# Debian's notices are not those of conda-forge's builds. tools/image_root.sh adds these.
+if(EXISTS "${absl_DIR}/../../../conda-meta")
+  set(packages)
+endif()
 foreach(package IN LISTS packages)
   # Debian keeps them here. On another system they are for its packager to add.
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${notices}" RENAME "${package}"

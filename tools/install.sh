@@ -39,6 +39,11 @@ need_packages() {
 
 need_build_packages() {
   local packages
+  if wants_conda; then
+    [[ -n ${conda_prefix?} ]] || use_conda
+    return
+  fi
+  on_debian_12 || say "With micromamba, mamba or conda on the PATH, the libraries would be installed"
   read -ra packages <<<"$(grep -v '^#' tools/packages.txt | tr '\n' ' ')"
   need_packages "${packages[@]}"
 }
@@ -94,7 +99,7 @@ need_services() {
   PATH=$PATH:/usr/sbin:$folder/usr/bin:$folder/usr/sbin
   have redis-server && have redis-cli && have haproxy && return 0
   if ! on_debian_12; then
-    need_packages redis-server haproxy
+    have redis-server || need_packages redis-server
     return 0
   fi
   need_packages libatomic1 libjemalloc2 liblzf1 libsystemd0 \

@@ -35,9 +35,9 @@ serve() {
   say "Posewire is serving on $server, with metrics at http://$metrics/metrics"
 }
 
-# Serves from build/bin, with the graph `demo` loaded as it is in the container image.
+# Serves from the build, with the graph `demo` loaded as it is in the container image.
 serve_built() {
-  serve posewire-server --data-dir "$scratch/data" --preload build/share/posewire/preload
+  serve posewire-server --data-dir "$scratch/data" --preload "${build_dir:?}/share/posewire/preload"
 }
 
 get() { curl --silent --show-error --fail --noproxy '*' --max-time 10 "$@"; }
@@ -52,5 +52,5 @@ demo() {
   get "http://$metrics/metrics" | awk -f tools/latencies.awk
   echo
   say "Now watch it, drive it and shoot at it in your browser:"
-  echo "    build/bin/posewire view build/share/posewire/demo/duel.yaml"
+  echo "    $build_dir/bin/posewire view $build_dir/share/posewire/demo/duel.yaml"
 }

@@ -115,7 +115,8 @@ absl::Status StoreScalar(const std::string& text, const FieldDescriptor& field,
       return store(ParseEnum(text, *field.enum_type()), &Reflection::SetEnumValue,
                    &Reflection::AddEnumValue);
     default:
-      return store(ParseString(text, field), &Reflection::SetString, &Reflection::AddString);
+      return store.operator()<std::string>(ParseString(text, field), &Reflection::SetString,
+                                           &Reflection::AddString);
   }
 }
 
@@ -149,9 +150,10 @@ void Binder::BindMessage(const SyntaxNode& node, Site site, Message* message) {
   if (BindShortForm(node, site, message)) return;
   if (node.kind != SyntaxNode::Kind::kMap && node.kind != SyntaxNode::Kind::kNull) {
     const google::protobuf::Descriptor& type = *message->GetDescriptor();
-    FailExpecting(
-        node, site,
-        type.field_count() == 0 ? "{}" : "a map such as {" + type.field(0)->name() + ": ...}");
+    FailExpecting(node, site,
+                  type.field_count() == 0
+                      ? "{}"
+                      : "a map such as {" + std::string(type.field(0)->name()) + ": ...}");
     return;
   }
   if (std::string element = ElementLabel(node, message->GetDescriptor()->full_name());

@@ -16,7 +16,7 @@ class Printer {
 
   Json Print(const Message& message) const {
     const google::protobuf::Descriptor& type = *message.GetDescriptor();
-    const std::string& name = type.full_name();
+    const std::string_view name = type.full_name();
     if (name == "posewire.v1.Vec3" || name == "posewire.v1.Quat") {
       Json list = Json::array();
       for (int i = 0; i < type.field_count(); ++i)
@@ -36,7 +36,8 @@ class Printer {
     for (int i = first; i < type.field_count(); ++i) {
       const Field& field = *type.field(i);
       if (!IsShown(message, field)) continue;
-      object[field.name()] = field.is_repeated() ? List(message, field) : Item(message, field, -1);
+      object[std::string(field.name())] =
+          field.is_repeated() ? List(message, field) : Item(message, field, -1);
     }
     return object;
   }
@@ -58,7 +59,7 @@ class Printer {
 
   Json List(const Message& message, const Field& field) const {
     if (for_programs_ && field.message_type() != nullptr) {
-      const std::string& type = field.message_type()->full_name();
+      const std::string_view type = field.message_type()->full_name();
       if (type == "posewire.v1.NamedTransform" || type == "posewire.v1.NamedNumber") {
         return ByName(message, field);
       }

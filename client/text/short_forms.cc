@@ -17,7 +17,7 @@ bool IsPlainNumber(const SyntaxNode& node) {
 }  // namespace
 
 bool Binder::BindShortForm(const SyntaxNode& node, Site site, Message* message) {
-  const std::string& type = message->GetDescriptor()->full_name();
+  const std::string_view type = message->GetDescriptor()->full_name();
   const bool map = node.kind == SyntaxNode::Kind::kMap;
   const auto record = [&](bool bare) {
     site.entry.bare = bare;

@@ -34,7 +34,7 @@ std::string ExplainUnknownField(const std::string& name, const SyntaxNode& map,
   }
   std::vector<std::string> names;
   names.reserve(type.field_count());
-  for (int i = 0; i < type.field_count(); ++i) names.push_back(type.field(i)->name());
+  for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->name());
   return UnknownName("field", name, names);
 }
 

@@ -20,6 +20,10 @@ refused() {
   ((status == 1)) || fail "$* ended with status $status"
 }
 
+# The one that has the system's or the environment's packages, whatever is first on the PATH.
+python3() { "${PYTHON:-/usr/bin/python3}" "$@"; }
+export -f python3
+
 # follow_readme HEADING: runs the section's commands in a new folder, which `folder` then names.
 # What they print is in its file `output`.
 follow_readme() {

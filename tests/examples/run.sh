@@ -20,7 +20,7 @@ case $2 in
   python)
     check_client Python
     posewire graphs delete demo --server "$server"
-    refused 'NOT_FOUND: .*"demo".*' /usr/bin/python3 "$folder/client.py" "$server"
+    refused 'NOT_FOUND: .*"demo".*' python3 "$folder/client.py" "$server"
     ;;
   node)
     check_client Node
