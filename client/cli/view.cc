@@ -71,7 +71,7 @@ absl::Status RunView(const ViewFlags& flags) {
                                   return viewer::Route(*backend, request);
                                 }));
   PrintLine("Viewing " + backend->Describe().title + " at " + server->url());
-  Tell("Open that in a browser. Ctrl-C stops it.");
+  Tell("Open that in a browser, and keep it to yourself. Ctrl-C stops it.");
   while (KeepGoing().ok()) {
     backend->Poll();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));

@@ -1,4 +1,6 @@
-find_package(civetweb CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd)
 find_program(NODE NAMES node nodejs REQUIRED)
 find_program(NPM npm REQUIRED)
 
@@ -25,7 +27,7 @@ add_custom_command(
   COMMENT "Bundling the viewer's page"
   VERBATIM)
 
-posewire_library(civetweb::civetweb client_hitboxes client_import client_scenario client_sdk
-  client_text core_base core_runtime_history core_compiler_nodes)
+posewire_library(OpenSSL::Crypto PkgConfig::microhttpd client_hitboxes client_import
+  client_scenario client_sdk client_text core_base core_runtime_history core_compiler_nodes)
 target_sources(client_viewer PRIVATE "${embedded}")
 posewire_compile_alone("${embedded}")

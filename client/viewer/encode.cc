@@ -65,7 +65,11 @@ Json MeshJson(const Mesh& mesh, const Json& image) {
 
 std::string MessageJsonText(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
+#if GOOGLE_PROTOBUF_VERSION < 5026000
   options.always_print_primitive_fields = true;
+#else
+  options.always_print_fields_with_no_presence = true;
+#endif
   options.preserve_proto_field_names = true;
   std::string json;
   return google::protobuf::util::MessageToJsonString(message, &json, options).ok() ? json : "null";
@@ -78,8 +82,8 @@ Json MessageJson(const google::protobuf::Message& message) {
 absl::Status ParseMessageJson(const std::string& json, google::protobuf::Message* message) {
   const auto status = google::protobuf::util::JsonStringToMessage(json, message);
   if (status.ok()) return absl::OkStatus();
-  return absl::InvalidArgumentError("the body is not a " + message->GetTypeName() + ": " +
-                                    std::string(status.message()));
+  return absl::InvalidArgumentError("the body is not a " + std::string(message->GetTypeName()) +
+                                    ": " + std::string(status.message()));
 }
 
 Json SkinJson(const ImportedRig& imported) {

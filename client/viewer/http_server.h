@@ -1,24 +1,26 @@
-// A small HTTP server on loopback that only its own page can use.
+// A small HTTP server on loopback that only its own page can use, at an address that holds a
+// secret.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
 
-struct mg_connection;
-struct mg_context;
+struct MHD_Daemon;  // NOLINT(readability-identifier-naming): libmicrohttpd names it.
 
 namespace posewire::viewer {
 
 struct HttpRequest {
   // Otherwise it is a GET. A POST carries JSON, and is not from another origin's page.
   bool post = false;
+  // What follows the secret, from its slash.
   std::string path;
-  std::string query;
+  std::map<std::string, std::string> query;
   std::string body;
 
   // A value from the query string.
@@ -44,15 +46,20 @@ class HttpServer {
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
 
+  // Whoever has it can use the viewer, and nobody else.
   std::string url() const;
 
  private:
-  explicit HttpServer(Handler handler) : handler_(std::move(handler)) {}
+  // libmicrohttpd's callbacks.
+  struct Callbacks;
 
-  HttpReply Handle(mg_connection* connection) const;
+  HttpServer(Handler handler, std::string root)
+      : handler_(std::move(handler)), root_(std::move(root)) {}
 
   Handler handler_;
-  mg_context* context_ = nullptr;
+  // A slash and the secret, which every path starts with.
+  std::string root_;
+  MHD_Daemon* daemon_ = nullptr;
 };
 
 }  // namespace posewire::viewer

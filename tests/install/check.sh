@@ -14,7 +14,7 @@ cd "$scratch"
 check_files() {
   local file
   for file in bin/posewire{,-server} share/doc/posewire/{LICENSE,copyright,docs/sdk.md} \
-    share/doc/posewire/third-party/{libcli11-dev,libtinygltf-dev,viewer}; do
+    share/doc/posewire/third-party/{libcli11-dev,nlohmann-json3-dev,viewer}; do
     [[ -s $prefix/$file ]] || fail "$file is not installed"
   done
 }
@@ -106,7 +106,7 @@ viewer_shows_a_pose() {
 check_viewer() {
   local page
   start_process 'http://127' posewire view "$share"/demo/hero.{glb,yaml}
-  page=$(grep -oE 'http://[0-9.:]+' <<<"$ready_line")
+  page=$(grep -oE 'http://[0-9.:]+/[0-9a-f]+' <<<"$ready_line")
   get "$page/" >index.html
   expect index.html '.*viewer\.js.*'
   get "$page/viewer.js" >script

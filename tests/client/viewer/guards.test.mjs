@@ -5,9 +5,11 @@ import { request } from "node:http";
 import { test } from "node:test";
 import { Desk } from "./programs.mjs";
 
+/** `path` follows the path of the viewer's `url`. */
 async function statusOf(viewer, method, path, headers = {}, body = "") {
-  const [host, port] = viewer.address.split(":");
-  const sent = request({ host, port, method, path, headers, agent: false }).end(body);
+  const { hostname: host, port, pathname } = new URL(viewer.url);
+  const options = { host, port, method, path: pathname + path.slice(1), headers, agent: false };
+  const sent = request(options).end(body);
   const [response] = await once(sent, "response");
   response.resume();
   return response.statusCode;
@@ -22,6 +24,20 @@ test("the viewer's guards", async (t) => {
 
   await t.test("it listens on loopback", () => {
     assert.match(viewer.address, /^127\.0\.0\.1:/);
+  });
+
+  await t.test("without the secret of this run, another user gets nothing", async () => {
+    const [, secret] = /\/([0-9a-f]{32})\/$/.exec(viewer.url);
+    const another = new URL((await new Desk(t).view("hero.yaml")).url).pathname;
+    for (const root of ["/", another, `/${secret.slice(0, -1)}/`, `/${secret}0/`]) {
+      const stranger = { url: `http://${viewer.address}${root}` };
+      for (const path of ["/", "/viewer.js"]) {
+        assert.equal(await statusOf(stranger, "GET", path), 403, root + path);
+      }
+      for (const call of ["overview", "frame", "transport?playing=false"]) {
+        assert.equal(await statusOf(stranger, "POST", `/api/${call}`, json, "{}"), 403, call);
+      }
+    }
   });
 
   await t.test("the Host must be a loopback name", async () => {
@@ -80,6 +96,8 @@ test("the viewer's guards", async (t) => {
       400,
     );
     assert.equal(await post("query", " ".repeat(2 ** 20 + 1)), 413);
+    const chunked = { ...json, "Transfer-Encoding": "chunked" };
+    assert.equal(await statusOf(viewer, "POST", "/api/query", chunked, " ".repeat(2 ** 21)), 413);
   });
 
   await t.test("the page may load only itself, and carries its libraries' licences", async () => {

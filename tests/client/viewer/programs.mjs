@@ -94,8 +94,8 @@ export class Desk {
 
   /** `call` is one of the page's calls, which must succeed. */
   async view(...words) {
-    const viewer = await this.#start("posewire", ["view", ...words], /http:\/\/(\S+)\/\n/);
-    viewer.url = `http://${viewer.address}/`;
+    const viewer = await this.#start("posewire", ["view", ...words], /http:\/\/([^/]+)\/\S+\n/);
+    [viewer.url] = /http:\S+/.exec(viewer.log);
     viewer.post = (path, body = {}) => postJson(`${viewer.url}api/${path}`, body);
     viewer.call = async (path, body) => {
       const response = await viewer.post(path, body);
