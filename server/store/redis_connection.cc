@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <limits>
@@ -66,6 +67,11 @@ absl::StatusOr<std::unique_ptr<RedisConnection>> RedisConnection::Open(
   std::unique_ptr<RedisConnection> connection(new RedisConnection(context, settings));
   if (context->err != 0) return StoreUnavailable(url.Describe(), context->errstr);
   redisEnableKeepAlive(context);
+  if (url.tls) {
+    redisSetTimeout(context, AsTimeval(settings.timeout));
+    POSEWIRE_ASSIGN_OR_RETURN(connection->tls_,
+                              RedisTls::Start(context->fd, url.host, settings.tls, url.Describe()));
+  }
 
   POSEWIRE_RETURN_IF_ERROR(connection->LogIn(settings));
   if (url.database != 0) {
@@ -150,16 +156,28 @@ absl::Status RedisConnection::Send(std::span<const std::string> head,
   const std::chrono::milliseconds allowance(rest.size() / kBytesPerMillisecond);
   redisSetTimeout(context_.get(), AsTimeval(timeout_ + allowance));
   while (!rest.empty()) {
-    const ssize_t sent = send(context_->fd, rest.data(), rest.size(), MSG_NOSIGNAL);
+    const ssize_t sent =
+        tls_ ? tls_->Send(rest) : send(context_->fd, rest.data(), rest.size(), MSG_NOSIGNAL);
     if (sent >= 0) {
       rest.remove_prefix(sent);
     } else if (errno == EPIPE || errno == ECONNRESET) {
       // Redis says why before it hangs up on a command, and reading finds that out.
       break;
-    } else if (const int error = errno; error != EINTR) {
-      return Broken(error, std::generic_category().message(error));
+    } else if (errno != EINTR) {
+      return Broken(errno);
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status RedisConnection::Receive() {
+  std::array<char, 16 << 10> buffer{};
+  const ssize_t size =
+      tls_ ? tls_->Receive(buffer) : recv(context_->fd, buffer.data(), buffer.size(), 0);
+  if (size < 0) return errno == EINTR ? absl::OkStatus() : Broken(errno);
+  if (size == 0) return StoreUnavailable(place_, "it closed the connection");
+  // A failure is the reader's next answer.
+  redisReaderFeed(context_->reader, buffer.data(), size);
   return absl::OkStatus();
 }
 
@@ -167,10 +185,11 @@ absl::StatusOr<RedisConnection::Answer> RedisConnection::Ask(const std::vector<s
                                                              std::span<const std::string> tail) {
   POSEWIRE_RETURN_IF_ERROR(Send(head, tail));
   void* received = nullptr;
-  errno = 0;
-  if (redisGetReply(context_.get(), &received) != REDIS_OK) {
-    const int error = errno;
-    return Broken(error, context_->errstr);
+  while (received == nullptr) {
+    POSEWIRE_RETURN_IF_ERROR(Receive());
+    if (redisReaderGetReply(context_->reader, &received) != REDIS_OK) {
+      return StoreUnavailable(place_, context_->reader->errstr);
+    }
   }
   const std::unique_ptr<redisReply, void (*)(void*)> reply(static_cast<redisReply*>(received),
                                                            freeReplyObject);
@@ -186,7 +205,7 @@ absl::StatusOr<RedisConnection::Answer> RedisConnection::Ask(const std::vector<s
 absl::Status RedisConnection::Explain(const std::string& error) const {
   const auto says = [&](const char* words) { return absl::StrContains(error, words); };
   // Redis ends an error from inside a script with the script's hash and line.
-  const std::string cause = error.substr(0, error.find(" script: "));
+  const std::string cause = error.substr(0, error.rfind(" script: "));
   if (says("OOM ") || says("No space left") || says("File too large")) {
     return StoreFull(place_, cause);
   }
@@ -194,15 +213,23 @@ absl::Status RedisConnection::Explain(const std::string& error) const {
     return TooLargeToStore(place_, "the value is over its proto-max-bulk-len");
   }
   if (says("NOAUTH") || says("unauthenticated")) return StoreRefused(place_, "it needs a password");
-  if (says("NOPERM") || says("The user executing the script") || says("DENIED")) {
+  if (says("NOPERM") || says("The user executing the script") || says("ACL failure") ||
+      says("DENIED")) {
     return StoreRefused(place_, cause);
   }
   if (says("WRONGTYPE")) return StoreDamaged(place_, cause);
   return StoreUnavailable(place_, cause);
 }
 
-absl::Status RedisConnection::Broken(int error_number, const std::string& cause) const {
-  if (error_number != EAGAIN) return StoreUnavailable(place_, cause);
+absl::Status RedisConnection::Broken(int error_number) const {
+  // Under TLS 1.3, a Redis that will not take the client's certificate says so only now.
+  if (tls_ && error_number == EPROTO) {
+    return absl::StrContains(tls_->fault(), "alert") ? StoreRefused(place_, "TLS: " + tls_->fault())
+                                                     : StoreUnavailable(place_, tls_->fault());
+  }
+  if (error_number != EAGAIN) {
+    return StoreUnavailable(place_, std::generic_category().message(error_number));
+  }
   return StoreUnavailable(place_, absl::StrCat("no answer within ", timeout_.count(), " ms"));
 }
 

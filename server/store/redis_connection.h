@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/store/redis_tls.h"
 #include "server/store/redis_url.h"
 
 struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it.
@@ -20,6 +21,7 @@ struct RedisSettings {
   // If given, it has the password.
   std::filesystem::path password_file;
   std::chrono::milliseconds timeout{};
+  RedisTlsFiles tls;
 };
 
 // A reply's strings and numbers in order, however it was nested. A nil is an empty string.
@@ -49,12 +51,16 @@ class RedisConnection {
 
   absl::Status LogIn(const RedisSettings& settings);
   absl::Status Send(std::span<const std::string> head, std::span<const std::string> tail);
+  // Hands the reader of replies some more bytes.
+  absl::Status Receive();
   absl::StatusOr<Answer> Ask(const std::vector<std::string>& head,
                              std::span<const std::string> tail = {});
   absl::Status Explain(const std::string& error) const;
-  absl::Status Broken(int error_number, const std::string& cause) const;
+  absl::Status Broken(int error_number) const;
 
   std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+  // Null for plaintext.
+  std::unique_ptr<RedisTls> tls_;
   std::string place_;
   std::chrono::milliseconds timeout_;
   std::string script_hash_;

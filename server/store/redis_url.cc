@@ -49,18 +49,17 @@ absl::Status ReadEndpoint(std::string_view text, RedisUrl& url) {
 
 std::string RedisUrl::Describe() const {
   const bool ipv6 = host.find(':') != std::string::npos;
-  return absl::StrCat("redis://", ipv6 ? "[" + host + "]" : host, ":", port, "/", database);
+  return absl::StrCat(tls ? "rediss://" : "redis://", ipv6 ? "[" + host + "]" : host, ":", port,
+                      "/", database);
 }
 
 absl::StatusOr<RedisUrl> ParseRedisUrl(std::string_view text) {
-  constexpr std::string_view kScheme = "redis://";
-  if (text.starts_with("rediss://")) {
-    return InvalidField("", "TLS to Redis is not supported; use redis:// through a TLS tunnel");
+  RedisUrl url{.tls = text.starts_with("rediss://")};
+  if (!url.tls && !text.starts_with("redis://")) {
+    return InvalidField("", "the URL must begin with redis:// or rediss://");
   }
-  if (!text.starts_with(kScheme)) return InvalidField("", "the URL must begin with redis://");
-  text.remove_prefix(kScheme.size());
+  text.remove_prefix(text.find("//") + 2);
 
-  RedisUrl url;
   // Split off at the last @, because a password may hold an unescaped @, / or ?, as no URI may.
   if (const size_t at = text.rfind('@'); at != std::string_view::npos) {
     const size_t colon = std::min(text.find(':'), at);

@@ -1,4 +1,4 @@
-// redis://[[USER][:PASSWORD]@]HOST[:PORT][/DATABASE]
+// redis://[[USER][:PASSWORD]@]HOST[:PORT][/DATABASE], or rediss:// for TLS.
 #pragma once
 
 #include <string>
@@ -15,6 +15,7 @@ struct RedisUrl {
   std::string host;
   int port = 6379;
   int database = 0;
+  bool tls = false;
 
   // Without the password, and without the user, which is where people put it by mistake.
   std::string Describe() const;
