@@ -10,11 +10,9 @@
 
 #include <chrono>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <system_error>
 #include <thread>
-
-#include "absl/strings/str_format.h"
-#include "core/base/utf8.h"
 
 namespace posewire {
 namespace {
@@ -89,20 +87,9 @@ Logs& TheLogs() {
   return *logs;
 }
 
+// All in ASCII, so that nothing in it can act on a terminal. What is not UTF-8 becomes U+FFFD.
 std::string JsonString(std::string_view text) {
-  std::string quoted = "\"";
-  while (!text.empty()) {
-    const auto [code, size] = FirstCharacter(text);
-    if (!code || IsControlCharacter(*code)) {
-      constexpr char32_t kReplacement = 0xfffd;
-      absl::StrAppendFormat(&quoted, "\\u%04x", static_cast<uint32_t>(code.value_or(kReplacement)));
-    } else {
-      if (*code == '"' || *code == '\\') quoted += '\\';
-      quoted += text.substr(0, size);
-    }
-    text.remove_prefix(size);
-  }
-  return quoted + '"';
+  return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 std::string LogField(LogFormat format, std::string_view key, std::string_view value) {

@@ -40,7 +40,7 @@ TEST(Exposure, ALoggedValueIsValidTextThatCannotActOnATerminalOrAParser) {
   // NOLINTNEXTLINE(misc-misleading-bidirectional)
   const std::string name = "é\"\\\n\x1b[2J\xc2\x9b\xe2\x80\xa8\xe2\x80\xae\xff\xc3";
   EXPECT_EQ(FormatLogFields(LogFormat::kText, "m", {{"session", name}}),
-            R"(message="m" session="é\"\\\u000a\u001b[2J\u009b\u2028\u202e\ufffd\ufffd")");
+            R"(message="m" session="\u00e9\"\\\n\u001b[2J\u009b\u2028\u202e\ufffd\ufffd")");
 }
 
 }  // namespace
