@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdlib>
 
 #include "absl/strings/str_format.h"
 #include "client/cli/console.h"
+#include "client/cli/environment.h"
 #include "core/base/names.h"
 #include "core/runtime/pose/simd.h"
 
@@ -14,6 +14,7 @@ namespace posewire::cli {
 namespace {
 
 constexpr char kDefaultServer[] = "127.0.0.1:50051";
+constexpr char kServerVariable[] = "POSEWIRE_SERVER";
 constexpr double kLongestWait = 86'400;
 
 void TellOfRecovery(const Recovery& recovery) {
@@ -76,14 +77,14 @@ void AddServerOptions(CLI::App& command, ConnectionFlags& flags, const std::stri
 }
 
 std::string ServerAddress(const ConnectionFlags& flags) {
-  if (!flags.server.empty()) return flags.server;
-  const char* address = std::getenv("POSEWIRE_SERVER");
-  return address != nullptr && *address != '\0' ? address : kDefaultServer;
+  const std::string address = FlagOrVariable(flags.server, kServerVariable).value_or("");
+  return address.empty() ? kDefaultServer : address;
 }
 
 absl::StatusOr<RemoteOptions> ConnectionOptions(const ConnectionFlags& flags) {
   RemoteOptions options;
-  POSEWIRE_RETURN_IF_ERROR(ReadCredentials(flags.credentials, options));
+  POSEWIRE_RETURN_IF_ERROR(FlagOrVariable(flags.server, kServerVariable).status());
+  POSEWIRE_RETURN_IF_ERROR(ReadCredentials(flags.credentials, ServerAddress(flags), options));
   if (flags.wait) {
     options.recovery_timeout =
         std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*flags.wait));

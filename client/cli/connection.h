@@ -34,6 +34,7 @@ void AddServerOptions(CLI::App& command, ConnectionFlags& flags);
 void AddServerOptions(CLI::App& command, ConnectionFlags& flags, const std::string& help);
 std::string ServerAddress(const ConnectionFlags& flags);
 // Each reads the credentials, from a file that may be a pipe, so call one of them once.
+// They fail for a variable that is empty or invalid.
 absl::StatusOr<RemoteOptions> ConnectionOptions(const ConnectionFlags& flags);
 absl::StatusOr<std::unique_ptr<Client>> OpenServer(const ConnectionFlags& flags);
 

@@ -1,11 +1,14 @@
 #include "client/cli/credentials.h"
 
-#include <cstdlib>
+#include <unistd.h>
+
+#include <filesystem>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "client/cli/environment.h"
 #include "client/cli/exit_status.h"
 #include "client/cli/options.h"
 #include "core/base/status.h"
@@ -14,20 +17,30 @@
 namespace posewire::cli {
 namespace {
 
-// Variables are not left to CLI11, which from 2.4 drops an invalid one without a word.
-std::string FromEnvironment(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
+bool IsOnThisMachine(const std::string& address) {
+  const std::string host = address.substr(0, address.rfind(':'));
+  return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
 }
 
-std::string FlagOrVariable(const std::string& flag, const char* variable) {
-  return flag.empty() ? FromEnvironment(variable) : flag;
+// Beside a server, as in its container, the token that it made. No other machine is sent it.
+absl::StatusOr<std::string> DefaultTokenFile(const std::string& address) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string data_dir, Variable("POSEWIRE_DATA_DIR"));
+  const std::string file = std::filesystem::path(data_dir) / kDefaultTokenFile;
+  const bool usable =
+      !data_dir.empty() && IsOnThisMachine(address) && access(file.c_str(), R_OK) == 0;
+  return usable ? file : "";
 }
 
-absl::StatusOr<std::string> ReadToken(const std::string& file_flag) {
-  const std::string token = file_flag.empty() ? FromEnvironment("POSEWIRE_TOKEN") : "";
-  const std::string file = FlagOrVariable(file_flag, "POSEWIRE_TOKEN_FILE");
-  if (!token.empty() || file.empty()) return std::string(absl::StripAsciiWhitespace(token));
+absl::StatusOr<std::string> ReadToken(const std::string& file_flag, const std::string& address) {
+  if (file_flag.empty()) {
+    POSEWIRE_ASSIGN_OR_RETURN(const std::string token, Variable("POSEWIRE_TOKEN"));
+    if (!token.empty()) return std::string(absl::StripAsciiWhitespace(token));
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(std::string file, FlagOrVariable(file_flag, "POSEWIRE_TOKEN_FILE"));
+  if (file.empty()) {
+    POSEWIRE_ASSIGN_OR_RETURN(file, DefaultTokenFile(address));
+  }
+  if (file.empty()) return "";
   const absl::StatusOr<std::string> text = ReadSecretFile(file);
   POSEWIRE_RETURN_IF_ERROR(Within("--token-file", text.status()));
   const absl::string_view read =
@@ -52,17 +65,21 @@ void AddCredentialOptions(CLI::App& command, CredentialFlags& flags) {
             "The name on the server's certificate. Default: its host");
 }
 
-absl::Status ReadCredentials(const CredentialFlags& flags, RemoteOptions& options) {
-  options.tls = flags.tls;
-  if (const std::string tls = FromEnvironment("POSEWIRE_TLS");
-      !flags.tls && !tls.empty() && !absl::SimpleAtob(tls, &options.tls)) {
+absl::Status ReadCredentials(const CredentialFlags& flags, const std::string& address,
+                             RemoteOptions& options) {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string tls,
+                            FlagOrVariable(flags.tls ? "true" : "", "POSEWIRE_TLS"));
+  if (!tls.empty() && !absl::SimpleAtob(tls, &options.tls)) {
     return WrongUsage("POSEWIRE_TLS must be true or false");
   }
-  options.tls_ca = FlagOrVariable(flags.tls_ca, "POSEWIRE_TLS_CA");
-  options.tls_client_cert = FlagOrVariable(flags.tls_client_cert, "POSEWIRE_TLS_CLIENT_CERT");
-  options.tls_client_key = FlagOrVariable(flags.tls_client_key, "POSEWIRE_TLS_CLIENT_KEY");
-  options.tls_server_name = FlagOrVariable(flags.tls_server_name, "POSEWIRE_TLS_SERVER_NAME");
-  POSEWIRE_ASSIGN_OR_RETURN(options.token, ReadToken(flags.token_file));
+  POSEWIRE_ASSIGN_OR_RETURN(options.tls_ca, FlagOrVariable(flags.tls_ca, "POSEWIRE_TLS_CA"));
+  POSEWIRE_ASSIGN_OR_RETURN(options.tls_client_cert,
+                            FlagOrVariable(flags.tls_client_cert, "POSEWIRE_TLS_CLIENT_CERT"));
+  POSEWIRE_ASSIGN_OR_RETURN(options.tls_client_key,
+                            FlagOrVariable(flags.tls_client_key, "POSEWIRE_TLS_CLIENT_KEY"));
+  POSEWIRE_ASSIGN_OR_RETURN(options.tls_server_name,
+                            FlagOrVariable(flags.tls_server_name, "POSEWIRE_TLS_SERVER_NAME"));
+  POSEWIRE_ASSIGN_OR_RETURN(options.token, ReadToken(flags.token_file, address));
   return absl::OkStatus();
 }
 

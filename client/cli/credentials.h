@@ -21,7 +21,8 @@ struct CredentialFlags {
 
 void AddCredentialOptions(CLI::App& command, CredentialFlags& flags);
 
-// Takes each from its flag or else its variable, and reads the token.
-absl::Status ReadCredentials(const CredentialFlags& flags, RemoteOptions& options);
+// Takes each from its flag or else its variable, and reads the token for the server at `address`.
+absl::Status ReadCredentials(const CredentialFlags& flags, const std::string& address,
+                             RemoteOptions& options);
 
 }  // namespace posewire::cli

@@ -1,8 +1,7 @@
-#include <cstdlib>
-
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
 #include "client/cli/console.h"
+#include "client/cli/environment.h"
 #include "client/text/print.h"
 
 namespace posewire::cli {
@@ -14,14 +13,14 @@ struct HealthFlags {
 };
 
 // In a server's own container, this finds the port that needs no credentials.
-std::string HealthListener(const HealthFlags& flags) {
-  const char* listener = std::getenv("POSEWIRE_HEALTH_LISTEN");
-  if (!flags.connection.server.empty() || listener == nullptr) return "";
-  return listener == std::string_view("off") ? "" : listener;
+absl::StatusOr<std::string> HealthListener(const HealthFlags& flags) {
+  if (!flags.connection.server.empty()) return "";
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string listener, Variable("POSEWIRE_HEALTH_LISTEN"));
+  return listener == "off" ? "" : listener;
 }
 
 absl::Status RunHealth(const HealthFlags& flags) {
-  const std::string listener = HealthListener(flags);
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string listener, HealthListener(flags));
   const std::string address = listener.empty() ? ServerAddress(flags.connection) : listener;
   POSEWIRE_ASSIGN_OR_RETURN(const RemoteOptions options, ConnectionOptions(flags.connection));
   const std::unique_ptr<Client> client =

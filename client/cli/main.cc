@@ -3,10 +3,14 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "absl/strings/numbers.h"
 #include "client/cli/commands.h"
 #include "client/cli/console.h"
+#include "client/cli/environment.h"
+#include "client/import/common/allowance.h"
 #include "client/import/isolation.h"
 #include "client/render/table.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {
@@ -41,7 +45,17 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
+// The child process that reads an asset takes it, and has nobody to tell that it is wrong.
+absl::Status CheckImportAllowance() {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string text, Variable(kAllowanceVariable));
+  if (double factor = 0; text.empty() || (absl::SimpleAtod(text, &factor) && factor > 0)) {
+    return absl::OkStatus();
+  }
+  return WrongUsage(std::string(kAllowanceVariable) + " must be a number above 0");
+}
+
 absl::Status Main(int argc, char** argv) {
+  POSEWIRE_RETURN_IF_ERROR(CheckImportAllowance());
   const CommandHelp program{
       .name = "posewire",
       .summary = "Imports characters, checks and plays animation graphs, and manages a server.",

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-posewire_library(common server_telemetry wire OpenSSL::Crypto)
+posewire_library(common engine server_telemetry wire OpenSSL::Crypto)

@@ -1,25 +1,14 @@
 #include "server/access/authorizer.h"
 
-#include <chrono>
-#include <cmath>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "common/naming.h"
-#include "core/base/messages.h"
 #include "core/base/names.h"
 #include "core/base/status.h"
 
 namespace posewire {
 namespace {
-
-constexpr double kDefaultLifetime = 3600;
-constexpr double kLongestLifetime = 86'400;
-
-double SecondsSince1970() {
-  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-}
 
 absl::Status NotPermitted(std::string_view field, std::string_view message) {
   return Failure(Reason::kNotPermitted, field, message);
@@ -72,21 +61,6 @@ absl::Status Authorizer::Admit(std::string_view authorization, Role needed,
     return Failure(Reason::kTokenExpired, "", "the token has expired");
   if (needed == Role::kWatcher) return absl::OkStatus();
   return NotPermitted("", "this token can only watch a session");
-}
-
-absl::StatusOr<v1::WatchToken> Authorizer::CreateWatchToken(
-    const Principal& principal, const v1::CreateWatchTokenRequest& request) {
-  POSEWIRE_RETURN_IF_ERROR(CheckName("session", request.session()));
-  const double lifetime = request.has_lifetime() ? request.lifetime() : kDefaultLifetime;
-  POSEWIRE_RETURN_IF_ERROR(CheckRange("lifetime", lifetime, 1, kLongestLifetime));
-  if (principal.holder == nullptr) {
-    return Failure(Reason::kTokensNotEnabled, "",
-                   "this server has no tokens, so anyone may watch; start it with --tokens-file");
-  }
-  v1::WatchToken reply;
-  reply.set_expires_at(static_cast<int64_t>(std::ceil(SecondsSince1970() + lifetime)));
-  reply.set_token(MakeWatchToken(*principal.holder, {request.session(), reply.expires_at()}));
-  return reply;
 }
 
 bool Authorizer::HasExpired(const WatchGrant& grant) {

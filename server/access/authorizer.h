@@ -10,7 +10,6 @@
 
 #include "absl/status/statusor.h"
 #include "common/mutex.h"
-#include "posewire/v1/service.pb.h"
 #include "server/access/tokens.h"
 #include "server/access/watch_token.h"
 
@@ -42,9 +41,6 @@ class Authorizer {
     return principal.revision == revision_.load(std::memory_order_relaxed) &&
            (!principal.watch || !HasExpired(*principal.watch));
   }
-
-  static absl::StatusOr<v1::WatchToken> CreateWatchToken(
-      const Principal& principal, const v1::CreateWatchTokenRequest& request);
 
  private:
   static bool HasExpired(const WatchGrant& grant);

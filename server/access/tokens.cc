@@ -14,6 +14,11 @@ namespace {
 
 Mac FingerprintOf(std::string_view token) { return Sign(token, "posewire fingerprint"); }
 
+TokenHolder HolderOf(const std::string& name, Role role, std::string_view token) {
+  return {name, role, FingerprintOf(token), Sign(token, "posewire signing key"),
+          std::string(AsText(Sign(token, "posewire key id")).substr(0, Tokens::kKeyIdBytes))};
+}
+
 bool IsVisibleAscii(const std::string& word) {
   return std::ranges::all_of(word, absl::ascii_isgraph);
 }
@@ -60,6 +65,12 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text) {
   return tokens;
 }
 
+Tokens Tokens::OfOneAdmin(std::string_view token) {
+  Tokens tokens;
+  tokens.holders_.push_back(HolderOf("default", Role::kAdmin, token));
+  return tokens;
+}
+
 const TokenHolder* Tokens::Find(std::string_view token) const {
   const Mac fingerprint = FingerprintOf(token);
   const TokenHolder* found = nullptr;
@@ -91,8 +102,7 @@ absl::Status Tokens::AddLine(std::string_view line) {
                      " visible ASCII characters; `openssl rand -hex 32` makes one"));
   }
   if (Find(token) != nullptr) return absl::InvalidArgumentError("an earlier line has this token");
-  holders_.push_back({words[0], *role, FingerprintOf(token), Sign(token, "posewire signing key"),
-                      std::string(AsText(Sign(token, "posewire key id")).substr(0, kKeyIdBytes))});
+  holders_.push_back(HolderOf(words[0], *role, token));
   return absl::OkStatus();
 }
 

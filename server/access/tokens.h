@@ -43,6 +43,9 @@ class Tokens {
   // which may be a secret in the wrong place.
   static absl::StatusOr<Tokens> Parse(std::string_view text);
 
+  // Just this one, as the admin `default`.
+  static Tokens OfOneAdmin(std::string_view token);
+
   // Null if there is none. It takes as long whichever token matches, and however nearly.
   const TokenHolder* Find(std::string_view token) const;
 

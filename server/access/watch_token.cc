@@ -1,5 +1,6 @@
 #include "server/access/watch_token.h"
 
+#include <chrono>
 #include <random>
 #include <vector>
 
@@ -13,8 +14,17 @@ namespace posewire {
 namespace {
 
 // A token is these parts, joined by dots. The signature is over the text of the others.
-enum Part : uint8_t { kFormat, kKeyId, kSerial, kExpiry, kSession, kSignature, kPartCount };
-constexpr char kFormatName[] = "pww1";
+enum Part : uint8_t {
+  kFormat,
+  kKeyId,
+  kSerial,
+  kExpiry,
+  kSession,
+  kIncarnation,
+  kSignature,
+  kPartCount
+};
+constexpr char kFormatName[] = "pww2";
 
 std::string InBase64(std::string_view bytes) {
   return absl::WebSafeBase64Escape(std::string(bytes));
@@ -26,11 +36,15 @@ std::string SignatureOf(const TokenHolder& issuer, std::string_view claims) {
 
 }  // namespace
 
+double SecondsSince1970() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
 std::string MakeWatchToken(const TokenHolder& issuer, const WatchGrant& grant) {
   std::random_device random;
   const std::string claims =
-      absl::StrFormat("%s.%s.%08x%08x.%d.%s", kFormatName, InBase64(issuer.key_id), random(),
-                      random(), grant.expires_at, InBase64(grant.session));
+      absl::StrFormat("%s.%s.%08x%08x.%d.%s.%d", kFormatName, InBase64(issuer.key_id), random(),
+                      random(), grant.expires_at, InBase64(grant.session), grant.incarnation);
   return absl::StrCat(claims, ".", SignatureOf(issuer, claims));
 }
 
@@ -48,6 +62,7 @@ std::optional<VerifiedWatchToken> VerifyWatchToken(const Tokens& tokens, std::st
     const std::string_view claims = token.substr(0, token.rfind('.'));
     if (EqualInConstantTime(SignatureOf(holder, claims), parts[kSignature]) &&
         absl::SimpleAtoi(parts[kExpiry], &verified.grant.expires_at) &&
+        absl::SimpleAtoi(parts[kIncarnation], &verified.grant.incarnation) &&
         absl::WebSafeBase64Unescape(parts[kSession], &verified.grant.session)) {
       return verified;
     }

@@ -15,7 +15,12 @@ struct WatchGrant {
   std::string session;
   // Seconds since 1970.
   int64_t expires_at = 0;
+  // Which of the sessions that have had the name, or will. Never 0.
+  uint64_t incarnation = 0;
 };
+
+// The clock that tokens expire by.
+double SecondsSince1970();
 
 // No two are the same.
 std::string MakeWatchToken(const TokenHolder& issuer, const WatchGrant& grant);

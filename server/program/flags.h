@@ -3,12 +3,14 @@
 
 #include <CLI/CLI.hpp>
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
@@ -28,6 +30,41 @@ class Flags {
 
   // The heading in the help of the settings that follow.
   void Group(const std::string& heading) { app_.option_defaults()->group(heading); }
+
+  // Throws CLI11's errors. Variables are not left to it, because it skips an empty one, and from
+  // 2.4 drops an invalid one without a word.
+  void Parse(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+      for (const auto& [variable, option] : variables_) option->envname(variable);
+      throw;
+    }
+    for (const auto& [variable, option] : variables_) {
+      const std::optional<std::string> text = option->empty() ? Variable(variable) : std::nullopt;
+      try {
+        if (text) option->add_result(*text)->run_callback();
+      } catch (const CLI::ParseError& error) {
+        throw CLI::ValidationError(variable, error.what());
+      }
+    }
+  }
+
+  // Nothing if it is not set. Throws if it is empty, as from a shell variable that never was set.
+  static std::optional<std::string> Variable(const std::string& name) {
+    const char* text = std::getenv(name.c_str());
+    if (text == nullptr) return std::nullopt;
+    if (*text == '\0') throw CLI::ValidationError(name + " is empty; give it a value, or unset it");
+    return text;
+  }
+
+  // A flag without a value. Its variable is true or false.
+  CLI::Option* AddSwitch(const std::string& name, bool& value, const std::string& help) {
+    return WithVariable(name, app_.add_flag("--" + name)->description(help))
+        ->check([&value](const std::string& text) -> std::string {
+          return absl::SimpleAtob(text, &value) ? "" : "must be true or false";
+        });
+  }
 
   // A number or a string.
   template <typename Value>
@@ -110,12 +147,14 @@ class Flags {
   }
 
  private:
-  static CLI::Option* WithVariable(const std::string& name, CLI::Option* option) {
-    return option->envname("POSEWIRE_" +
-                           absl::AsciiStrToUpper(absl::StrReplaceAll(name, {{"-", "_"}})));
+  CLI::Option* WithVariable(const std::string& name, CLI::Option* option) {
+    variables_.emplace_back(
+        "POSEWIRE_" + absl::AsciiStrToUpper(absl::StrReplaceAll(name, {{"-", "_"}})), option);
+    return option;
   }
 
   CLI::App& app_;
+  std::vector<std::pair<std::string, CLI::Option*>> variables_;
 };
 
 }  // namespace posewire

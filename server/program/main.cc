@@ -12,6 +12,7 @@
 #include "core/base/status.h"
 #include "core/runtime/pose/simd.h"
 #include "engine/archive/snapshot.h"
+#include "server/program/exposure.h"
 #include "server/program/settings.h"
 #include "server/rpc/libraries.h"
 
@@ -33,8 +34,9 @@ absl::Status PrepareDataDir(const std::string& directory) {
   return cause ? Within("--data-dir", FileError("create", directory, cause)) : absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Server>> StartServer(const Settings& settings) {
+absl::StatusOr<std::unique_ptr<Server>> StartServer(Settings settings) {
   POSEWIRE_RETURN_IF_ERROR(PrepareDataDir(settings.server.data_dir));
+  POSEWIRE_RETURN_IF_ERROR(RequireTokenIfExposed(settings));
   UseSimd(settings.simd);
   return Server::Start(settings.server);
 }

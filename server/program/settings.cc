@@ -1,7 +1,6 @@
 #include "server/program/settings.h"
 
 #include <chrono>
-#include <cstdlib>
 
 #include "absl/strings/str_split.h"
 #include "core/runtime/pose/simd.h"
@@ -30,8 +29,11 @@ void AddListeners(Flags& flags, ServerOptions& server) {
                    "Where to serve only health checks, in plaintext, for probes; or \"off\"");
 }
 
-void AddAccess(Flags& flags, AccessOptions& access) {
+void AddAccess(Flags& flags, Settings& settings) {
   flags.Group("Access");
+  AccessOptions& access = settings.server.access;
+  flags.AddSwitch("allow-anonymous", settings.allow_anonymous,
+                  "Serves anyone even beyond loopback, where it would otherwise make a token");
   flags.AddPath("tokens-file", access.tokens_file,
                 "Lines of NAME ROLE TOKEN; every call then needs a token");
   flags.AddPath("tls-cert", access.tls.cert, "The server's certificate; turns TLS on");
@@ -71,11 +73,13 @@ void AddStore(Flags& flags, StoreOptions& store) {
   flags
       .AddParsed("store", store.location,
                  "What keeps rigs, graphs and checkpoints; replicas share a Redis", locate)
-      ->type_name("sqlite|none|redis://[USER@]HOST[:PORT][/DB]");
+      ->type_name("sqlite|none|redis[s]://[USER@]HOST[:PORT][/DB]");
   flags.AddPath("store-password-file", store.password_file,
                 "Has Redis's password; or put the password itself in POSEWIRE_STORE_PASSWORD");
-  // No flag takes it, since every user of the machine can read a program's arguments.
-  if (const char* password = std::getenv("POSEWIRE_STORE_PASSWORD")) store.password = password;
+  flags.AddPath("store-tls-ca", store.tls.ca,
+                "Vouches for a rediss:// store; default: the system's");
+  flags.AddPath("store-tls-cert", store.tls.cert, "A certificate, for a store that asks for one");
+  flags.AddPath("store-tls-key", store.tls.key, "Its key");
   flags.AddDuration("store-timeout", store.timeout, "The longest wait for the store", 0.001, 3600);
 }
 
@@ -87,12 +91,13 @@ void AddStorage(Flags& flags, ServerOptions& server) {
   AddStore(flags, server.store);
   const auto split = [&server](const std::string& text) {
     server.preload.clear();
+    if (text == "off") return absl::OkStatus();
     for (const auto directory : absl::StrSplit(text, ':', absl::SkipEmpty())) {
       server.preload.emplace_back(std::string(directory));
     }
     return absl::OkStatus();
   };
-  flags.AddParsed("preload", "", "Rigs and graphs to load before serving", split)
+  flags.AddParsed("preload", "", "Rigs and graphs to load before serving, or \"off\"", split)
       ->type_name("DIR[:DIR...]");
 }
 
@@ -152,12 +157,17 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   AddListeners(flags, settings.server);
   AddStorage(flags, settings.server);
   AddRecovery(flags, settings);
-  AddAccess(flags, settings.server.access);
+  AddAccess(flags, settings);
   AddRunning(flags, settings);
   AddLogging(flags, settings);
   AddLimits(flags, settings.server.limits);
   try {
-    app.parse(argc, argv);
+    flags.Parse(argc, argv);
+    // No flag takes it, since every user of the machine can read a program's arguments.
+    settings.server.store.password = Flags::Variable("POSEWIRE_STORE_PASSWORD").value_or("");
+    if (settings.allow_anonymous && ChecksCallers(settings.server.access)) {
+      throw CLI::ValidationError("--allow-anonymous contradicts --tokens-file and --tls-client-ca");
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }

@@ -14,6 +14,7 @@ inline constexpr char kDefaultDataDir[] = "posewire-data";
 
 struct Settings {
   ServerOptions server;
+  bool allow_anonymous = false;
   std::chrono::milliseconds drain_delay{0};
   std::string simd;
   LogLevel log_level = LogLevel::kInfo;

@@ -40,6 +40,30 @@ TEST_F(AccessTest, AWriterPlaysAScenarioWithFlagsOrVariables) {
   EXPECT_THAT(Refusal("POSEWIRE_TLS=maybe " + run, 2), HasSubstr("POSEWIRE_TLS must be"));
 }
 
+TEST_F(AccessTest, AnEmptyOrInvalidVariableIsWrongUsage) {
+  for (const std::string name :
+       {"SERVER", "TOKEN", "TOKEN_FILE", "TLS", "TLS_CA", "TLS_CLIENT_CERT", "TLS_CLIENT_KEY",
+        "TLS_SERVER_NAME", "HEALTH_LISTEN", "DATA_DIR", "IMPORT_ALLOWANCE"}) {
+    EXPECT_THAT(Refusal("POSEWIRE_" + name + "= posewire health", 2),
+                HasSubstr("POSEWIRE_" + name + " is empty"));
+  }
+  EXPECT_THAT(Refusal("POSEWIRE_IMPORT_ALLOWANCE=lots posewire info hero.glb", 2),
+              HasSubstr("POSEWIRE_IMPORT_ALLOWANCE must be a number"));
+}
+
+// As in the container.
+TEST_F(AccessTest, BesideItsServerTheDemoFindsTheTokenThatTheServerMade) {
+  StartServer({"--listen", "0.0.0.0:0", "--data-dir", Path("data")});
+  const std::string port = address().substr(address().rfind(':'));
+  const std::string demo = "posewire demo --server 127.0.0.1" + port;
+  EXPECT_THAT(Refusal(demo), HasSubstr("needs a token"));
+  EXPECT_THAT(Output("POSEWIRE_DATA_DIR=data " + demo), HasSubstr("over gRPC"));
+  // Any address but the usual ones of loopback may be another machine's.
+  EXPECT_THAT(Refusal("POSEWIRE_DATA_DIR=data posewire rigs list --server 127.0.0.2" + port),
+              HasSubstr("needs a token"));
+  Output("posewire rigs list --token-file data/token --server 127.0.0.2" + port);
+}
+
 TEST_F(AccessTest, OnlyARunThatCallsAServerReadsItsCredentials) {
   const std::string unreadable = "export POSEWIRE_TOKEN_FILE=absent.token\n";
   Output(unreadable + R"(

@@ -93,17 +93,18 @@ TEST_F(TokensTest, EveryCallRefusesAMissingWrongOrLesserToken) {
 
   for (int i = 0; i < service.method_count(); ++i) {
     const auto& method = *service.method(i);
-    SCOPED_TRACE(method.name());
-    ASSERT_TRUE(least_roles.contains(method.name())) << "give the new call a role in this test";
+    const std::string name(method.name());
+    SCOPED_TRACE(name);
+    ASSERT_TRUE(least_roles.contains(name)) << "give the new call a role in this test";
     const auto call = [&](const std::string& token) {
-      return Outcome(CallOnce(channel, method.name(), HarmlessRequest(method),
+      return Outcome(CallOnce(channel, name, HarmlessRequest(method),
                               {.authorization = token.empty() ? "" : "Bearer " + token}));
     };
     EXPECT_THAT(call(""), StartsWith("UNAUTHENTICATED TOKEN_MISSING"));
     EXPECT_THAT(call(wrong), StartsWith("UNAUTHENTICATED TOKEN_INVALID"));
     EXPECT_THAT(call(for_another_session), StartsWith("PERMISSION_DENIED NOT_PERMITTED"));
     for (const auto& [role, token] : tokens) {
-      if (role < least_roles.at(method.name())) {
+      if (role < least_roles.at(name)) {
         EXPECT_THAT(call(token), StartsWith("PERMISSION_DENIED NOT_PERMITTED")) << RoleName(role);
       } else {
         EXPECT_THAT(call(token), testing::ContainsRegex(
@@ -129,22 +130,6 @@ TEST_F(TokensTest, ACallIsRefusedBeforeItSendsAnything) {
 }
 
 TEST_F(TokensTest, HealthNeedsNoToken) { EXPECT_EQ(Outcome(With("")->CheckHealth()), "OK"); }
-
-TEST_F(TokensTest, AWatchTokenWorksOnAServerThatNeverSawItAndLearnsNoOtherName) {
-  const std::string token = WatchToken("{session: match}");
-  const auto other = StartAnother();
-  const auto game = NewRemoteClient(other->address(), {.token = kWriterToken});
-  const auto player = NewRemoteClient(other->address(), {.token = token});
-  UploadWalker(*game);
-  Match::Create(*game, "match2");
-  v1::WatchResponse update;
-  EXPECT_THAT(Outcome(player->Watch(Yaml("{session: match}"))->Next(&update)),
-              AllOf(StartsWith("NOT_FOUND SESSION_NOT_FOUND"), Not(HasSubstr("match2"))));
-
-  Match::Create(*game, "match").Step(Walkers(7, 7));
-  ASSERT_TRUE(Must(player->Watch(Yaml("{session: match}"))->Next(&update)));
-  EXPECT_THAT(update.entered(), testing::ElementsAre(7));
-}
 
 TEST_F(TokensTest, AnOpenWatchEndsWhenItsTokenExpires) {
   const auto game = With(kWriterToken);

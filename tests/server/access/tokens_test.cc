@@ -23,7 +23,7 @@ std::string Admission(const std::string& file, const std::string& header, Role n
 
 std::string WatchTokenUntil(int64_t expires_at) {
   return MakeWatchToken(*Must(Tokens::Parse(ThreeTokens())).Find(kWriterToken),
-                        {"match.1/é", expires_at});
+                        {"match.1/é", expires_at, 77});
 }
 
 constexpr int64_t kYear3000 = 32'503'680'000;

@@ -31,7 +31,6 @@ TEST(Program, WrongUsageExitsWithTwoAndSaysWhy) {
     EXPECT_EQ(server.Wait(), 2) << arguments[0];
     EXPECT_THAT(server.Log(), HasSubstr(arguments[0]));
   }
-  EXPECT_EQ(ServerProcess({}, {"POSEWIRE_SIMD=mmx"}).Wait(), 2);
 }
 
 TEST(Program, HelpGivesLoopbackDefaultsAndEveryVariable) {

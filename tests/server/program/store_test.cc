@@ -131,7 +131,7 @@ TEST(ProgramStore, NoPasswordReachesTheLog) {
            {{"--store", "redis://:secret-2@" + redis->address()}, 1},
            {{"--store", "redis://:secret-1@127.0.0.1:port"}, 2},
            {{"--store", "redis://:secret-1@" + redis->address(), "--help"}, 0}}) {
-    ServerProcess server(arguments, {"POSEWIRE_STORE_PASSWORD="});
+    ServerProcess server(arguments);
     EXPECT_EQ(server.Wait(), status) << server.Log();
     EXPECT_THAT(server.Log(), AllOf(HasSubstr("--store"), Not(HasSubstr("secret-"))));
   }
