@@ -4,7 +4,10 @@
 #   docker compose --profile replicas up   two replicas behind HAProxy, on Redis
 #
 # Either way gRPC is at 127.0.0.1:50051, Prometheus at :9090 and the dashboard at :3000. There is no
-# TLS and no token, so every port is published on loopback only.
+# TLS, so every port is published on loopback only. A call needs the token that the server makes:
+#
+#   docker compose cp server:/data/token .   # or replica-1:/data/token
+#   posewire sessions list --token-file token
 
 name: posewire
 
@@ -20,7 +23,7 @@ x-posewire: &posewire
 x-replica: &replica
   <<: *posewire
   profiles: [replicas]
-  # Shared, so that a recording goes on wherever its session moves.
+  # Shared, so that they have one token, and a recording goes on wherever its session moves.
   volumes: ["recordings:/data"]
   depends_on:
     redis: {condition: service_healthy}
@@ -30,6 +33,17 @@ x-redis-password: &redis-password ${REDIS_PASSWORD:-only-for-this-demo}
 x-shared-store: &shared-store
   POSEWIRE_STORE: redis://redis:6379
   POSEWIRE_STORE_PASSWORD: *redis-password
+
+x-traffic: &traffic
+  <<: *posewire
+  entrypoint: [posewire]
+  command: [load, --sessions, "4", --tick-rate, "60", --duration, "0", --keep-going, --report-every, "60"]
+  environment:
+    POSEWIRE_SERVER: posewire:50051
+    POSEWIRE_TOKEN_FILE: /data/token
+  # The demo character passes through a temporary file.
+  tmpfs: ["/tmp:mode=1777"]
+  healthcheck: {disable: true}
 
 x-prometheus: &prometheus
   image: prom/prometheus:v2.42.0
@@ -48,6 +62,13 @@ services:
     volumes: ["server:/data"]
     networks:
       default: {aliases: [posewire]}
+
+  traffic-single:
+    <<: *traffic
+    profiles: [single]
+    volumes: ["server:/data:ro"]
+    depends_on:
+      server: {condition: service_healthy}
 
   prometheus-single:
     <<: *prometheus
@@ -104,6 +125,13 @@ services:
     networks:
       default: {aliases: [posewire]}
 
+  traffic-replicas:
+    <<: *traffic
+    profiles: [replicas]
+    volumes: ["recordings:/data:ro"]
+    depends_on:
+      replica-1: {condition: service_healthy}
+
   prometheus-replicas:
     <<: *prometheus
     profiles: [replicas]
@@ -113,16 +141,6 @@ services:
       - ./prometheus/alerts.yml:/etc/prometheus/alerts.yml:ro
 
   # Both profiles.
-
-  traffic:
-    <<: *posewire
-    entrypoint: [posewire]
-    command: [load, --sessions, "4", --tick-rate, "60", --duration, "0", --keep-going, --report-every, "60"]
-    environment:
-      POSEWIRE_SERVER: posewire:50051
-    # The demo character passes through a temporary file.
-    tmpfs: ["/tmp:mode=1777"]
-    healthcheck: {disable: true}
 
   grafana:
     image: grafana/grafana:11.6.0

@@ -1,8 +1,10 @@
 """The Helm chart: its schema, what an API server makes of it, and whether a pod would start."""
 
+import base64
 import json
 import re
 import unittest
+from pathlib import Path
 from typing import Any
 
 from cluster import ClusterTest, make_certificate
@@ -12,7 +14,12 @@ CHART = DEPLOY / "helm/posewire"
 REDIS = {"store": {"url": "redis://redis:6379/1"}}
 EVERYTHING: dict[str, Any] = {
     "image": {"tag": "1.2", "pullSecrets": ["registry"]},
-    "store": {"url": "redis://redis:6379", "password": {"secretName": "redis"}},
+    "store": {
+        "url": "rediss://redis:6379",
+        "password": {"secretName": "redis"},
+        "tls": {"secretName": "redis-tls", "mutual": True},
+    },
+    "networkPolicy": {"clients": [{"ipBlock": {"cidr": "10.0.0.0/8"}}], "scrapers": []},
     "persistence": {"existingClaim": "recordings"},
     "tls": {"secretName": "certificate", "mutual": True},
     "tokens": {"secretName": "tokens"},
@@ -29,18 +36,23 @@ EVERYTHING: dict[str, Any] = {
     "priorityClassName": "matches",
     "podSecurityContext": {"runAsUser": 1000000000, "runAsGroup": None},
 }
+BARE: dict[str, Any] = {
+    "persistence": {"recordings": False},
+    "allowAnonymous": True,
+    "disruptionBudget": {"enabled": False},
+    "networkPolicy": {"enabled": False},
+}
 ALWAYS = ["Deployment", "Service", "Service"]
 BUDGET = "PodDisruptionBudget"
+CLAIM = "PersistentVolumeClaim"
+USUAL = [*ALWAYS, BUDGET, "NetworkPolicy"]
 
 # Values, and the kinds of object that they give.
 VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
-    "plain": ({}, [*ALWAYS, BUDGET, "PersistentVolumeClaim"]),
-    "bare": (
-        {"persistence": {"existingClaim": "mine"}, "disruptionBudget": {"enabled": False}},
-        ALWAYS,
-    ),
-    "replicas": (REDIS | {"replicas": 3}, [*ALWAYS, BUDGET]),
-    "everything": (EVERYTHING, [*ALWAYS, BUDGET, "HorizontalPodAutoscaler", "ServiceMonitor"]),
+    "plain": ({}, [*USUAL, CLAIM, "Secret"]),
+    "bare": (REDIS | BARE, ALWAYS),
+    "replicas": (REDIS | {"replicas": 3}, [*USUAL, CLAIM, "Secret"]),
+    "everything": (EVERYTHING, [*USUAL, "HorizontalPodAutoscaler", "ServiceMonitor"]),
 }
 
 # Values, and what their refusal names.
@@ -52,7 +64,10 @@ MISTAKES: list[tuple[dict[str, Any], str]] = [
     (REDIS | {"autoscaling": {"enabled": True, "minReplicas": 11}}, "maxReplicas"),
     (REDIS | {"autoscaling": {"enabled": True}, "resources": {"requests": None}}, "requests.cpu"),
     ({"store": {"url": "redis://:password@redis"}}, "url"),
-    ({"store": {"url": "rediss://redis"}}, "url"),
+    ({"store": {"url": "redis://redis", "tls": {"secretName": "ca"}}}, "url"),
+    ({"allowAnonymous": True, "tokens": {"secretName": "tokens"}}, "secretName"),
+    ({"settings": {"allow-anonymous": "true"}}, "allow-anonymous"),
+    ({"settings": {"log-level": ""}}, "log-level"),
     ({"store": {"password": {"secretName": "redis"}}}, "secretName"),
     ({"tls": {"mutual": True}}, "secretName"),
     ({"service": {"port": 70000}}, "port"),
@@ -62,6 +77,11 @@ MISTAKES: list[tuple[dict[str, Any], str]] = [
     ({"settings": {"store-password": "x"}}, "store-password"),
     ({"settings": {"--workers": 2}}, "workers"),
 ]
+
+
+def only(kind: str, objects: list[Any]) -> Any:
+    (item,) = [item for item in objects if item["kind"] == kind]
+    return item
 
 
 class Values(unittest.TestCase):
@@ -78,6 +98,35 @@ class Values(unittest.TestCase):
 
 
 class Installed(ClusterTest):
+    def setUp(self) -> None:
+        self.root = self.new_folder()
+        self.addresses: dict[str, str] = {}
+
+    def local(self, text: str) -> str:
+        """The pod's paths are under `root`, and each of its ports is one on loopback."""
+        if text.startswith("/"):
+            return f"{self.root}{text}"
+        return re.sub(
+            r"[^/]*:(\d+)", lambda m: self.addresses.setdefault(m[1], free_address()), text
+        )
+
+    def folder(self, path: str) -> Path:
+        Path(self.local(path)).mkdir(parents=True)
+        return Path(self.local(path))
+
+    def start_pod(self, objects: list[Any]) -> Any:
+        """Runs the server with its container's variables, and returns the container."""
+        container = only("Deployment", objects)["spec"]["template"]["spec"]["containers"][0]
+        variables = {
+            entry["name"]: self.local(entry.get("value", ""))
+            for entry in container["env"]
+            if "valueFrom" not in entry
+        }
+        known = set(re.findall(r"POSEWIRE_\w+", run("posewire-server", "--help")))
+        self.assertLessEqual(set(variables), known)
+        self.start("posewire-server", variables=variables).await_log('"serving"')
+        return container
+
     def install(self, namespace: str, values: dict[str, Any]) -> list[Any]:
         """Returns the objects as the API server has them. Any warning of its is a failure."""
         self.kubectl("create", "namespace", namespace)
@@ -113,6 +162,18 @@ class Installed(ClusterTest):
             self.assertIn(port, [entry["name"] for entry in container["ports"]])
         for budget in of_kind(BUDGET):
             self.assertLessEqual(budget["spec"]["selector"]["matchLabels"].items(), labels)
+        for policy in of_kind("NetworkPolicy"):
+            self.assertLessEqual(policy["spec"]["podSelector"]["matchLabels"].items(), labels)
+            for rule in policy["spec"]["ingress"]:
+                self.assertIn(rule["ports"][0]["port"], ["grpc", "metrics"])
+                self.assertTrue(rule["from"])
+        # Nothing is written where it would go with the pod.
+        data, mount = pod["spec"]["volumes"][0], container["volumeMounts"][0]
+        self.assertEqual("emptyDir" in data, mount.get("readOnly", False))
+        for claim in of_kind(CLAIM):
+            self.assertEqual(data["persistentVolumeClaim"]["claimName"], claim["metadata"]["name"])
+            shared = of_kind("Deployment")[0]["spec"]["replicas"] > 1
+            self.assertEqual(claim["spec"]["accessModes"] == ["ReadWriteMany"], shared)
         for monitor in of_kind("ServiceMonitor"):
             wanted = monitor["spec"]["selector"]["matchLabels"].items()
             (service,) = [
@@ -123,44 +184,41 @@ class Installed(ClusterTest):
                 service["spec"]["ports"][0]["name"], monitor["spec"]["endpoints"][0]["port"]
             )
 
+    def test_by_default_a_call_needs_a_token_that_upgrades_keep(self) -> None:
+        objects = self.install("closed", {})
+        secret = only("Secret", objects)
+        volumes = only("Deployment", objects)["spec"]["template"]["spec"]["volumes"]
+        self.assertEqual(volumes[1]["secret"]["secretName"], secret["metadata"]["name"])
+        folder = self.folder("/etc/posewire/tokens")
+        for key, value in secret["data"].items():
+            (folder / key).write_bytes(base64.b64decode(value))
+        self.start_pod(objects)
+        call = ["posewire", "sessions", "list", "--server", self.local(":50051")]
+        self.assertIn("needs a token", attempt(*call).stderr)
+        run(*call, "--token-file", folder / "token")
+
+        run("helm", "upgrade", "game", CHART, "--namespace=closed", variables=self.access)
+        kept = self.kubectl("get", "secret", "-nclosed", secret["metadata"]["name"], "-ojson")
+        self.assertEqual(json.loads(kept)["data"], secret["data"])
+        self.assertNotEqual(only("Secret", self.install("another", {}))["data"], secret["data"])
+
     def test_the_server_starts_with_the_pods_settings_and_passes_its_probes(self) -> None:
-        (deployment,) = [o for o in self.install("run", EVERYTHING) if o["kind"] == "Deployment"]
-        container = deployment["spec"]["template"]["spec"]["containers"][0]
-        root = self.new_folder()
-        for mount in container["volumeMounts"]:
-            (root / mount["mountPath"].lstrip("/")).mkdir(parents=True)
-        make_certificate(root / "etc/posewire/tls", "game-posewire.run.svc")
-        (root / "etc/posewire/tokens/tokens").write_text("game writer 0123456789abcdef\n")
-        (root / "etc/posewire/store/password").write_text("secret")
-
-        addresses: dict[str, str] = {}
-
-        def local(text: str) -> str:
-            """The pod's paths are under `root`, and each of its ports is one on loopback."""
-            if text.startswith("/"):
-                return f"{root}{text}"
-            return re.sub(
-                r"[^/]*:(\d+)", lambda m: addresses.setdefault(m[1], free_address()), text
-            )
-
-        host, port = local(":6379").split(":")
-        redis = self.start(
-            "redis-server", "--bind", host, "--port", port, "--requirepass", "secret"
-        )
-        redis.await_log("Ready to accept")
-        variables = {
-            entry["name"]: local(entry.get("value", ""))
-            for entry in container["env"]
-            if "valueFrom" not in entry
-        }
-        known = set(re.findall(r"POSEWIRE_\w+", run("posewire-server", "--help")))
-        self.assertLessEqual(set(variables), known)
-        self.start("posewire-server", variables=variables).await_log('"serving"')
+        make_certificate(self.folder("/etc/posewire/tls"), "game-posewire.run.svc")
+        (self.folder("/etc/posewire/tokens") / "tokens").write_text("game writer 0123456789abcdef")
+        (self.folder("/etc/posewire/store") / "password").write_text("secret")
+        tls = self.folder("/etc/posewire/store-tls")
+        make_certificate(tls, "redis")
+        host, port = self.local(":6379").split(":")
+        self.start(
+            *f"redis-server --bind {host} --port 0 --tls-port {port} --requirepass secret".split(),
+            *["--tls-cert-file", tls / "tls.crt", "--tls-key-file", tls / "tls.key"],
+            *["--tls-ca-cert-file", tls / "ca.crt", "--appendonly", "yes"],
+        ).await_log("Ready to accept")
+        container = self.start_pod(self.install("run", EVERYTHING))
 
         for probe in "startupProbe", "readinessProbe", "livenessProbe":
             check = container[probe]["grpc"]
-            health = ["-proto", "grpc/health/v1/health.proto", "-import-path=/usr/share/grpc-proto"]
             request = ["-plaintext", "-d", json.dumps({"service": check["service"]})]
-            target = [local(f":{check['port']}"), "grpc.health.v1.Health/Check"]
-            reply = run("grpcurl", *health, *request, *target)
+            target = [self.local(f":{check['port']}"), "grpc.health.v1.Health/Check"]
+            reply = run("grpcurl", *request, *target)
             self.assertEqual(json.loads(reply), {"status": "SERVING"})

@@ -24,12 +24,20 @@ def mounts(service: dict[str, Any]) -> dict[str, Path]:
 
 class Compose(unittest.TestCase):
     def test_each_profile_has_its_services(self) -> None:
-        both = {"grafana", "traffic"}
-        self.assertEqual(set(services()), both | {"server", "prometheus-single"})
+        self.assertEqual(
+            set(services()), {"grafana", "server", "traffic-single", "prometheus-single"}
+        )
         self.assertEqual(
             set(services("replicas")),
-            both | {"replica-1", "replica-2", "redis", "proxy", "prometheus-replicas"},
+            {"grafana", "replica-1", "replica-2", "redis", "proxy"}
+            | {"traffic-replicas", "prometheus-replicas"},
         )
+
+    def test_whatever_needs_the_token_mounts_the_volume_that_has_it(self) -> None:
+        for profile in services(), services("replicas"):
+            ours = [service for service in profile.values() if "build" in service]
+            volumes = {(v["source"], v["target"]) for service in ours for v in service["volumes"]}
+            self.assertEqual([target for _, target in volumes], ["/data"])
 
     def test_mounts_exist_and_ports_are_on_loopback(self) -> None:
         for name, service in (services() | services("replicas")).items():

@@ -8,6 +8,7 @@ import math
 import re
 import shutil
 import urllib.parse
+from pathlib import Path
 from typing import Any
 
 from processes import DEPLOY, Process, ProcessTest, eventually, free_address, get
@@ -29,6 +30,8 @@ class LoadedStack(ProcessTest):
     profile: dict[str, Any]
     addresses: dict[str, str] = {}
     replicas: dict[str, Process]
+    # The volume that the replicas and the traffic share.
+    data: Path
 
     @classmethod
     def local(cls, text: str) -> str:
@@ -41,7 +44,10 @@ class LoadedStack(ProcessTest):
 
     @classmethod
     def variables(cls, service: str) -> dict[str, str]:
-        return {name: cls.local(text) for name, text in cls.profile[service]["environment"].items()}
+        return {
+            name: cls.local(text).replace("/data/", f"{cls.data}/")
+            for name, text in cls.profile[service]["environment"].items()
+        }
 
     @classmethod
     def start_redis(cls) -> None:
@@ -52,8 +58,11 @@ class LoadedStack(ProcessTest):
 
     @classmethod
     def start_replica(cls, name: str) -> Process:
-        listen = cls.local(f"--listen={name}:50051 --metrics-listen={name}:9464").split()
-        replica = cls.start("posewire-server", *listen, variables=cls.variables(name))
+        # On every interface, as in the image, so that it makes the token.
+        port = cls.local(f"{name}:50051").split(":")[1]
+        flags = [f"--listen=0.0.0.0:{port}", cls.local(f"--metrics-listen={name}:9464")]
+        flags.append(f"--data-dir={cls.data}")
+        replica = cls.start("posewire-server", *flags, variables=cls.variables(name))
         replica.await_log('"serving"')
         return replica
 
@@ -81,13 +90,14 @@ class LoadedStack(ProcessTest):
     @classmethod
     def setUpClass(cls) -> None:
         cls.profile = services("replicas")
+        cls.data = cls.new_folder()
         cls.start_redis()
         cls.replicas = {name: cls.start_replica(name) for name in ("replica-1", "replica-2")}
         cls.start_proxy()
         cls.start_prometheus()
-        traffic = cls.profile["traffic"]
+        traffic = cls.profile["traffic-replicas"]
         load = cls.start(
-            *traffic["entrypoint"], *traffic["command"], variables=cls.variables("traffic")
+            *traffic["entrypoint"], *traffic["command"], variables=cls.variables("traffic-replicas")
         )
         load.await_until(lambda: cls.values("sum(rate(posewire_checkpoint_bytes_total[1m])) > 0"))
 

@@ -12,19 +12,28 @@ image:
 replicas: 1
 
 store:
-  # redis://[USER@]HOST[:PORT][/DATABASE], without a password. Empty for SQLite on a volume.
+  # redis://[USER@]HOST[:PORT][/DATABASE], or rediss:// for TLS, without a password. Empty for SQLite
+  # on a volume.
   url: ""
   # The Secret that has Redis's password.
   password:
     secretName: ""
     key: password
+  # For rediss://.
+  tls:
+    # A Secret whose ca.crt vouches for Redis. Default: the public authorities.
+    secretName: ""
+    # Redis asks its clients for a certificate, which is the Secret's tls.crt and tls.key.
+    mutual: false
 
-# The volume for SQLite and recordings. With Redis none is made, and recordings go with their pod.
+# The volume for SQLite and recordings. With Redis the replicas share it, so it is ReadWriteMany.
 persistence:
+  # With Redis, false makes no volume, and every recording is refused.
+  recordings: true
   size: 10Gi
   # Default: the cluster's.
   storageClassName: ""
-  # A claim of your own. With Redis it keeps recordings, and must be ReadWriteMany.
+  # A claim of your own.
   existingClaim: ""
 
 tls:
@@ -38,9 +47,21 @@ tls:
   peerName: ""
 
 tokens:
-  # The Secret that has the tokens file. Every call then needs a token.
+  # The Secret that has the tokens file. Without it or `tls.mutual`, the chart makes one with a token.
   secretName: ""
   key: tokens
+
+# Serves whoever can reach it, as behind a mesh that checks callers.
+allowAnonymous: false
+
+# The lists hold peers, as in a NetworkPolicy's `from`.
+networkPolicy:
+  enabled: true
+  # Who may call. Default: the pods of this namespace, or anyone if the Service is not a ClusterIP.
+  clients: []
+  # Who may read the metrics.
+  scrapers:
+    - namespaceSelector: {}
 
 service:
   type: ClusterIP

@@ -23,6 +23,24 @@ labels:
   {{- include "posewire.labels" . | nindent 2 }}
 {{- end }}
 
+{{/* "true" if the chart makes the tokens' Secret, because nothing else checks callers. */}}
+{{- define "posewire.makesToken" -}}
+{{- if not (or .Values.tokens.secretName .Values.tls.mutual .Values.allowAnonymous) }}true{{ end }}
+{{- end }}
+
+{{/* The Secret that has the tokens file, if there is one. */}}
+{{- define "posewire.tokensSecret" -}}
+{{- if include "posewire.makesToken" . }}{{ include "posewire.name" . }}-token{{ else }}{{ .Values.tokens.secretName }}{{ end }}
+{{- end }}
+
+{{/* The claim for /data, if there is one. Access modes cannot change, so each has its own name. */}}
+{{- define "posewire.claim" -}}
+{{- if .Values.persistence.existingClaim }}{{ .Values.persistence.existingClaim }}
+{{- else if not .Values.store.url }}{{ include "posewire.name" . }}
+{{- else if .Values.persistence.recordings }}{{ include "posewire.name" . }}-shared
+{{- end }}
+{{- end }}
+
 {{/* The server's flags, as a map by name. */}}
 {{- define "posewire.settings" -}}
 listen: 0.0.0.0:50051
@@ -35,12 +53,22 @@ store: {{ .Values.store.url | default "sqlite" | quote }}
 {{- /* With SQLite the next pod cannot start until this one has gone, so waiting only adds a pause. */}}
 drain-delay: {{ if .Values.store.url }}{{ .Values.drainDelaySeconds }}{{ else }}0{{ end }}
 {{- if not .Values.preloadDemo }}
-preload: ""
+preload: "off"
 {{- end }}
 {{- if .Values.store.password.secretName }}
 store-password-file: /etc/posewire/store/{{ .Values.store.password.key }}
 {{- end }}
-{{- if .Values.tokens.secretName }}
+{{- if .Values.store.tls.secretName }}
+store-tls-ca: /etc/posewire/store-tls/ca.crt
+{{- if .Values.store.tls.mutual }}
+store-tls-cert: /etc/posewire/store-tls/tls.crt
+store-tls-key: /etc/posewire/store-tls/tls.key
+{{- end }}
+{{- end }}
+{{- if .Values.allowAnonymous }}
+allow-anonymous: "true"
+{{- end }}
+{{- if include "posewire.tokensSecret" . }}
 tokens-file: /etc/posewire/tokens/{{ .Values.tokens.key }}
 {{- end }}
 {{- if .Values.tls.secretName }}

@@ -1,4 +1,5 @@
-{{- $secrets := dict "store" .Values.store.password.secretName "tls" .Values.tls.secretName "tokens" .Values.tokens.secretName -}}
+{{- $secrets := dict "store" .Values.store.password.secretName "store-tls" .Values.store.tls.secretName "tls" .Values.tls.secretName "tokens" (include "posewire.tokensSecret" .) -}}
+{{- $claim := include "posewire.claim" . -}}
 {{- $settings := mergeOverwrite (deepCopy (.Values.settings | default dict)) (include "posewire.settings" . | fromYaml) -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -82,7 +83,8 @@ spec:
           resources:
             {{- toYaml (.Values.resources | default dict) | nindent 12 }}
           volumeMounts:
-            - {name: data, mountPath: /data}
+            {{- /* Without a claim it is read-only, so that a recording is refused rather than lost. */}}
+            - {name: data, mountPath: /data, readOnly: {{ empty $claim }}}
             {{- range $volume, $secret := $secrets }}
             {{- if $secret }}
             - {name: {{ $volume }}, mountPath: /etc/posewire/{{ $volume }}, readOnly: true}
@@ -90,11 +92,11 @@ spec:
             {{- end }}
       volumes:
         - name: data
-          {{- if and .Values.store.url (not .Values.persistence.existingClaim) }}
-          emptyDir: {}
-          {{- else }}
+          {{- if $claim }}
           persistentVolumeClaim:
-            claimName: {{ .Values.persistence.existingClaim | default (include "posewire.name" .) | quote }}
+            claimName: {{ quote $claim }}
+          {{- else }}
+          emptyDir: {}
           {{- end }}
         {{- range $volume, $secret := $secrets }}
         {{- if $secret }}
