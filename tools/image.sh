@@ -9,7 +9,7 @@ docker_is_healthy() { [[ $(docker inspect -f '{{.State.Health.Status}}' "$1") ==
 
 docker_start() {
   local container
-  DOCKER_BUILDKIT=1 docker build --tag posewire .
+  docker build --tag posewire .
   container=$(docker run --detach --rm --publish 127.0.0.1::9464 posewire)
   at_exit quietly docker stop "$container"
   wait_for "the container's health check" docker_is_healthy "$container"
@@ -18,31 +18,30 @@ docker_start() {
   in_container=(docker exec "$container")
 }
 
-# Makes a Debian 12 image from this machine's own package sources, so that no registry is needed.
+# Makes a Debian 12 image from this machine's own package sources and its micromamba, so that no
+# registry of images is needed.
 buildah_make_base() {
   local container sources
   sources=$(apt_sources)
+  have micromamba || fail "put micromamba on the PATH"
   need_packages mmdebstrap
   say "Making the base image $1 from $sources"
-  mmdebstrap --quiet --variant=minbase bookworm "${scratch:?}/base.tar" "$sources"
+  mmdebstrap --quiet --variant=minbase --include=ca-certificates bookworm "${scratch:?}/base.tar" "$sources"
   container=$(buildah from scratch)
   buildah add --quiet "$container" "$scratch/base.tar"
+  buildah copy --quiet "$container" "$(command -v micromamba)" /usr/bin/micromamba
   buildah config --env PATH=/usr/sbin:/usr/bin:/sbin:/bin "$container"
   buildah commit --quiet --rm "$container" "$1"
 }
 
 buildah_build() {
-  local base=localhost/posewire-base ccache
+  local base=localhost/posewire-micromamba authorities=/etc/ssl/certs/ca-certificates.crt
   buildah inspect --type image $base &>/dev/null || buildah_make_base $base
-  # Where this machine's packages are as new as the image's, nothing is compiled a second time.
-  ccache=$(ccache --get-config cache_dir)
-  mkdir -p "$ccache"
-  # npm, like apt, gets its packages from where this machine does.
+  # npm and micromamba get their packages from where this machine does.
   buildah bud --layers --pull-never --format docker --build-arg BASE=$base \
     --build-arg "NPM_CONFIG_REGISTRY=$(npm config get registry)" \
-    --volume /etc/ssl/certs/ca-certificates.crt:/host-ca.crt:ro \
-    --build-arg NODE_EXTRA_CA_CERTS=/host-ca.crt \
-    --volume "$ccache:/host-ccache" --build-arg CCACHE_DIR=/host-ccache --tag posewire .
+    --volume $authorities:$authorities:ro --build-arg NODE_EXTRA_CA_CERTS=$authorities \
+    --tag posewire .
 }
 
 # image_setting FILTER: prints a part of the image's configuration, as picked by jq.
@@ -52,7 +51,7 @@ image_setting() { buildah inspect --type image posewire | jq -r ".Docker.config 
 buildah_start() {
   local container entrypoint health_check
   export BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
-  need_packages buildah ca-certificates ccache jq nodejs npm
+  need_packages buildah ca-certificates jq nodejs npm
   buildah_build
   container=$(buildah from --pull-never posewire)
   at_exit quietly buildah rm "$container"
