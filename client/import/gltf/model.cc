@@ -142,6 +142,7 @@ class ModelReader {
   void Read(const Json& object, Mesh& out) {
     ReadPart(object, out);
     Optional(object, "primitives", out.primitives);
+    Optional(object, "weights", out.weights);
   }
 
   void Read(const Json& object, Node& out) {
@@ -153,6 +154,7 @@ class ModelReader {
     Optional(object, "translation", out.translation);
     Optional(object, "rotation", out.rotation);
     Optional(object, "scale", out.scale);
+    Optional(object, "weights", out.weights);
   }
 
   void Read(const Json& object, Skin& out) {

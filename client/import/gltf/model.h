@@ -75,6 +75,8 @@ struct Primitive : Part {
 
 struct Mesh : Part {
   std::vector<Primitive> primitives;
+  // Of its morph targets, by default.
+  std::vector<double> weights;
 };
 
 struct Node : Part {
@@ -86,6 +88,7 @@ struct Node : Part {
   std::vector<double> translation;
   std::vector<double> rotation;
   std::vector<double> scale;
+  std::vector<double> weights;
 };
 
 struct Skin : Part {
