@@ -10,27 +10,20 @@
 #include "client/import/common/allowance.h"
 #include "client/import/isolation.h"
 #include "client/render/table.h"
+#include "common/help_formatter.h"
 #include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {
 
-constexpr size_t kHelpColumn = 30;
-
-class HelpFormatter : public CLI::Formatter {
+class CommandFormatter : public HelpFormatter {
  public:
-  HelpFormatter() {
-    column_width(kHelpColumn);
-    label("SUBCOMMAND", "COMMAND");
-    label("Positionals", "Arguments");
-  }
-
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_type_name().empty() ? "" : " " + option->get_type_name();
   }
 
   std::string make_option_desc(const CLI::Option* option) const override {
-    return Wrap(option->get_description(), kLineWidth - kHelpColumn);
+    return Wrap(option->get_description(), kLineWidth - kColumn);
   }
 
   std::string make_usage(const CLI::App* app, std::string name) const override {
@@ -64,7 +57,7 @@ absl::Status Main(int argc, char** argv) {
           "wrong usage.",
       .examples = {"demo my-demo", "info my-demo/hero.glb", "run my-demo/duel.yaml"}};
   CLI::App app(program.summary, program.name);
-  app.formatter(std::make_shared<HelpFormatter>());
+  app.formatter(std::make_shared<CommandFormatter>());
   app.set_help_flag("-h,--help", "Show this help");
   app.set_version_flag("--version", "posewire " POSEWIRE_VERSION, "Show the version");
   MakeCommandGroup(app, program);

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "absl/strings/str_split.h"
+#include "common/help_formatter.h"
 #include "core/runtime/pose/simd.h"
 #include "engine/archive/snapshot.h"
 #include "server/limits/machine.h"
@@ -71,9 +72,11 @@ void AddStore(Flags& flags, StoreOptions& store) {
     return CheckStoreLocation(text);
   };
   flags
-      .AddParsed("store", store.location,
-                 "What keeps rigs, graphs and checkpoints; replicas share a Redis", locate)
-      ->type_name("sqlite|none|redis[s]://[USER@]HOST[:PORT][/DB]");
+      .AddParsed(
+          "store", store.location,
+          "What keeps rigs, graphs and checkpoints; replicas share a Redis; rediss:// for TLS",
+          locate)
+      ->type_name("sqlite|none|redis://[USER@]HOST[:PORT][/DB]");
   flags.AddPath("store-password-file", store.password_file,
                 "Has Redis's password; or put the password itself in POSEWIRE_STORE_PASSWORD");
   flags.AddPath("store-tls-ca", store.tls.ca,
@@ -152,6 +155,7 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   CLI::App app("Holds animation sessions, and serves their poses and hits over gRPC.",
                "posewire-server");
   app.set_version_flag("--version", ReleaseVersion());
+  app.formatter(std::make_shared<HelpFormatter>());
   app.footer(kExamples);
   Flags flags(app);
   AddListeners(flags, settings.server);
