@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any, NotRequired, TypedDict
 
 import grpc
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import descriptor_pb2, descriptor_pool
 
 from programs import Server, token_of
+from protobufs import class_of, is_repeated
 from release import Release
 
 # Fields whose values differ between runs, machines or releases. Only their presence is kept.
@@ -66,7 +67,7 @@ def _status_class() -> Any:
     status.field.add(name="details", number=3, label=field.LABEL_REPEATED, type_name=".Detail")
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
-    return message_factory.MessageFactory(pool).GetPrototype(pool.FindMessageTypeByName("Status"))
+    return class_of(pool.FindMessageTypeByName("Status"))
 
 
 Status = _status_class()
@@ -144,7 +145,7 @@ class Caller:
 
     def _blanked(self, message: Any, cleared: list[str]) -> Any:
         for field, value in message.ListFields():
-            repeated = field.label == field.LABEL_REPEATED
+            repeated = is_repeated(field)
             self._last_given[field.name] = value
             if field.name in cleared or (repeated and _varies(field)):
                 message.ClearField(field.name)

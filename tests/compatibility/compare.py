@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from google.protobuf import json_format
-
 from caller import Call
+from protobufs import as_dict
 from release import Release
 
 # What only the same behaviour version promises.
@@ -31,10 +30,7 @@ class Comparison:
 
     def _readable(self, call: Call) -> dict[str, Any]:
         def as_json(descriptor: Any, encoded: str) -> Any:
-            message = self.release.message(descriptor, b64decode(encoded))
-            return json_format.MessageToDict(
-                message, including_default_value_fields=True, preserving_proto_field_name=True
-            )
+            return as_dict(self.release.message(descriptor, b64decode(encoded)))
 
         reply_type = self.release.service.methods_by_name[call["rpc"]].output_type
         error_type = self.release.pool.FindMessageTypeByName("posewire.v1.Error")

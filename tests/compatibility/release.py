@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import descriptor_pb2, descriptor_pool
+
+from protobufs import class_of
 
 RELEASES = Path(__file__).resolve().parent / "releases"
 
@@ -29,13 +31,9 @@ class Release:
     def service(self) -> Any:
         return self.pool.FindServiceByName("posewire.v1.PosewireService")
 
-    @cached_property
-    def _factory(self) -> Any:
-        return message_factory.MessageFactory(self.pool)
-
     def message(self, descriptor: Any, wire_bytes: bytes = b"") -> Any:
         """Parses a message, without the fields that later releases have added."""
-        message = self._factory.GetPrototype(descriptor).FromString(wire_bytes)
+        message = class_of(descriptor).FromString(wire_bytes)
         message.DiscardUnknownFields()
         return message
 
