@@ -49,9 +49,16 @@ ldd "$root"/usr/bin/* | grep -oP '\s\K/[^ ]+' | xargs realpath -s | sort -u | wh
     install -D -m 644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/$package/copyright"
   fi
 done
+# One library may name another by a second path, which ldd does not list.
+readelf --dynamic "$root$prefix"/lib/* | sed -n 's/.*NEEDED.*\[\(\/.*\)\]/\1/p' | while read -r path; do
+  [[ -e $root$path ]] || ln -s "$(objdump -p "$path" | awk '$1 == "SONAME" { print $2 }')" "$root$path"
+done
 # These are compiled or copied in, and not loaded.
 for file in include/{CLI/CLI.hpp,nlohmann/json.hpp,xxhash.h,draco/draco_features.h,meshoptimizer.h} \
   ssl/cacert.pem; do
   add_notices "$file"
 done
-cp -r /usr/share/common-licenses "$root/usr/share"
+cp -r /usr/share/common-licenses "$prefix/share/licenses" "$root/usr/share"
+
+# Fails if a library is missing.
+for program in posewire posewire-server; do chroot "$root" /usr/bin/$program --version; done
