@@ -36,7 +36,7 @@ absl::StatusOr<v1::SessionInfo> AwaitedSessions::Make(const std::string& name,
   {
     const MutexLock lock(mutex_);
     Entry& entry = entries_[name];
-    if (entry.id.empty() || (entry.made && entry.maker != own)) entry = {.id = own};
+    if (entry.id.empty()) entry.id = own;
     first = !entry.maker;
     if (first) entry.maker = own;
     if (entry.maker == own) id = entry.id;
