@@ -7,9 +7,9 @@ set -euo pipefail
 # Downloaded tools and lint results, shared by all checkouts.
 export POSEWIRE_CACHE="${POSEWIRE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/posewire}"
 PATH="$PWD/build/bin:$PATH"
-build_dir=build
+export build_dir=build
 # Set while the libraries are those of environment.yml.
-conda_prefix=
+export conda_prefix=
 
 say() { printf '==> %s\n' "$*" >&2; }
 
