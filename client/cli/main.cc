@@ -3,30 +3,27 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "absl/strings/numbers.h"
 #include "client/cli/commands.h"
 #include "client/cli/console.h"
+#include "client/cli/environment.h"
+#include "client/import/common/allowance.h"
 #include "client/import/isolation.h"
 #include "client/render/table.h"
+#include "common/help_formatter.h"
+#include "core/base/status.h"
 
 namespace posewire::cli {
 namespace {
 
-constexpr size_t kHelpColumn = 30;
-
-class HelpFormatter : public CLI::Formatter {
+class CommandFormatter : public HelpFormatter {
  public:
-  HelpFormatter() {
-    column_width(kHelpColumn);
-    label("SUBCOMMAND", "COMMAND");
-    label("Positionals", "Arguments");
-  }
-
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_type_name().empty() ? "" : " " + option->get_type_name();
   }
 
   std::string make_option_desc(const CLI::Option* option) const override {
-    return Wrap(option->get_description(), kLineWidth - kHelpColumn);
+    return Wrap(option->get_description(), kLineWidth - kColumn);
   }
 
   std::string make_usage(const CLI::App* app, std::string name) const override {
@@ -41,7 +38,17 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
+// The child process that reads an asset takes it, and has nobody to tell that it is wrong.
+absl::Status CheckImportAllowance() {
+  POSEWIRE_ASSIGN_OR_RETURN(const std::string text, Variable(kAllowanceVariable));
+  if (double factor = 0; text.empty() || (absl::SimpleAtod(text, &factor) && factor > 0)) {
+    return absl::OkStatus();
+  }
+  return WrongUsage(std::string(kAllowanceVariable) + " must be a number above 0");
+}
+
 absl::Status Main(int argc, char** argv) {
+  POSEWIRE_RETURN_IF_ERROR(CheckImportAllowance());
   const CommandHelp program{
       .name = "posewire",
       .summary = "Imports characters, checks and plays animation graphs, and manages a server.",
@@ -50,7 +57,7 @@ absl::Status Main(int argc, char** argv) {
           "wrong usage.",
       .examples = {"demo my-demo", "info my-demo/hero.glb", "run my-demo/duel.yaml"}};
   CLI::App app(program.summary, program.name);
-  app.formatter(std::make_shared<HelpFormatter>());
+  app.formatter(std::make_shared<CommandFormatter>());
   app.set_help_flag("-h,--help", "Show this help");
   app.set_version_flag("--version", "posewire " POSEWIRE_VERSION, "Show the version");
   MakeCommandGroup(app, program);

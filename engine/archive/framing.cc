@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <limits>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status.h"
@@ -84,7 +85,7 @@ absl::Status AppendBlock(const google::protobuf::MessageLite& message, std::stri
   POSEWIRE_RETURN_IF_ERROR(CheckBlockSize(message.ByteSizeLong()));
   const size_t start = out->size();
   out->resize(start + kBlockHeaderSize);
-  message.AppendToString(out);
+  std::ignore = message.AppendToString(out);
   const std::string_view body = std::string_view(*out).substr(start + kBlockHeaderSize);
   out->replace(start, kBlockHeaderSize, BlockHeader(body));
   return absl::OkStatus();
@@ -112,7 +113,7 @@ absl::Status ParseBlock(ArchiveKind kind, std::string_view block,
     return DamagedArchive(kind, "a block does not match its checksum");
   }
   if (!message->ParseFromArray(body.data(), static_cast<int>(body.size()))) {
-    return DamagedArchive(kind, "a block is not a " + message->GetTypeName());
+    return DamagedArchive(kind, "a block is not a " + std::string(message->GetTypeName()));
   }
   return absl::OkStatus();
 }

@@ -24,6 +24,8 @@ class Service {
 };
 
 // All that it is given must outlive it.
-std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine, Telemetry& telemetry);
+std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine,
+                                                         Telemetry& telemetry,
+                                                         bool has_replicas = false);
 
 }  // namespace posewire

@@ -32,7 +32,7 @@ class DisjointSets {
 };
 
 // Skins that share a joint are of one skeleton.
-absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
+absl::Status MarkJoints(const gltf::Model& model, Scene& scene) {
   DisjointSets skeletons(model.skins.size());
   for (int skin = 0; skin < std::ssize(model.skins); ++skin) {
     for (const int joint : model.skins[skin].joints) {
@@ -53,10 +53,10 @@ absl::Status MarkJoints(const tinygltf::Model& model, Scene& scene) {
 // By their representatives, the trees of the default scene. A skin there brings its joints' trees
 // along, and a tree that is in no scene at all counts if a clip moves it.
 absl::StatusOr<std::vector<bool>> ShownTrees(const GltfDocument& document, DisjointSets& trees) {
-  const tinygltf::Model& model = document.model;
+  const gltf::Model& model = document.model;
   std::vector<bool> shown(model.nodes.size());
-  for (const tinygltf::Animation& animation : model.animations) {
-    for (const tinygltf::AnimationChannel& channel : animation.channels) {
+  for (const gltf::Animation& animation : model.animations) {
+    for (const gltf::AnimationChannel& channel : animation.channels) {
       if (static_cast<size_t>(channel.target_node) >= shown.size()) continue;
       shown[trees.Find(channel.target_node)] = true;
     }
@@ -80,7 +80,7 @@ absl::StatusOr<std::vector<bool>> ShownTrees(const GltfDocument& document, Disjo
 }
 
 absl::Status ExcludeOtherScenes(const GltfDocument& document, Scene& scene) {
-  const tinygltf::Model& model = document.model;
+  const gltf::Model& model = document.model;
   if (document.scenes.empty() || document.scenes.front().empty()) return absl::OkStatus();
   DisjointSets trees(model.nodes.size());
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
