@@ -7,7 +7,9 @@ namespace Posewire
     /// Converts from Posewire's axes and units, which are glTF's, to an engine's. It works in every
     /// space, on a skeleton that the engine imported with the same conversion.
     /// </summary>
-    /// <remarks>Axes are only swapped and negated, so at one unit a metre nothing is rounded.</remarks>
+    /// <remarks>
+    /// Axes are only swapped and negated, so at one unit a metre nothing is rounded.
+    /// </remarks>
     public sealed class Coordinates
     {
         private readonly Vector3 x, y, z;
@@ -15,7 +17,9 @@ namespace Posewire
         // -1 between a right-handed system and a left-handed one.
         private readonly float handedness;
 
-        /// <summary>Takes where Posewire's X, Y and Z point, each along one of the engine's axes.</summary>
+        /// <summary>
+        /// Takes where Posewire's X, Y and Z point, each along one of the engine's axes.
+        /// </summary>
         public Coordinates(Vector3 x, Vector3 y, Vector3 z, float unitsPerMetre = 1)
             : this(x, y, z, unitsPerMetre, null)
         {

@@ -38,7 +38,8 @@ namespace Posewire
 
             var bones = new ListBuffer<Bone>();
             while (bones.Grew(pw_graph_bones(
-                handle, ref bones.First, bones.Capacity, ref bones.Count, out var error), error)) { }
+                handle, ref bones.First, bones.Capacity, ref bones.Count, out var error),
+                error)) { }
             Bones = Array.AsReadOnly(bones.Items.ToArray());
 
             var texts = new ListBuffer<IntPtr>();

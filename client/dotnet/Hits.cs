@@ -35,7 +35,9 @@ namespace Posewire
         public readonly HitboxName Hitbox;
         /// <summary>Metres.</summary>
         public readonly double Distance;
-        /// <summary>For a melee sweep, the attacker's at the touch. Otherwise the query's.</summary>
+        /// <summary>
+        /// For a melee sweep, the attacker's at the touch. Otherwise the query's.
+        /// </summary>
         public readonly double Tick;
         /// <summary>In world space.</summary>
         public readonly Vector3 Point, Normal;

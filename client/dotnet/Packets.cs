@@ -31,7 +31,9 @@ namespace Posewire
         public readonly ulong Tick;
         /// <summary>Tell the sender this, for its next request.</summary>
         public readonly ulong? BaselineTick;
-        /// <summary>False if some characters needed a missing baseline, and were left out.</summary>
+        /// <summary>
+        /// False if some characters needed a missing baseline, and were left out.
+        /// </summary>
         public readonly bool Complete;
         /// <summary>Some events will never be delivered.</summary>
         public readonly bool MissedEvents;

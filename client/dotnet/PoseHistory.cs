@@ -147,7 +147,8 @@ namespace Posewire
 
         /// <summary>A raycast with a sphere in place of a point.</summary>
         public void SphereSweep(double tick, Vector3 origin, Vector3 direction, double radius,
-            List<Hit> hits, double maxDistance = double.PositiveInfinity, HitFilter ignore = default)
+            List<Hit> hits, double maxDistance = double.PositiveInfinity,
+            HitFilter ignore = default)
         {
             Clear(hits);
             names.Write(ignore.Tags);

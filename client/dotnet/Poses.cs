@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 // Conventions are glTF's: right-handed, Y up, metres. `Coordinates` converts to an engine's.
 namespace Posewire
 {
-    /// <summary>What a transform is relative to: the character, the parent bone or the origin.</summary>
+    /// <summary>
+    /// What a transform is relative to: the character, the parent bone or the origin.
+    /// </summary>
     public enum PoseSpace
     {
         Model,
@@ -15,7 +17,9 @@ namespace Posewire
     /// <summary>The floats of each bone.</summary>
     public enum PoseEncoding
     {
-        /// <summary>10, as <see cref="BoneTransform"/>; 13 for a <see cref="LocalTransform"/>.</summary>
+        /// <summary>
+        /// 10, as <see cref="BoneTransform"/>; 13 for a <see cref="LocalTransform"/>.
+        /// </summary>
         Floats,
         /// <summary>7: position and rotation.</summary>
         RigidFloats,

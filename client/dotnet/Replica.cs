@@ -13,12 +13,16 @@ namespace Posewire
     {
         private readonly EventBuffer events = new EventBuffer();
 
-        /// <param name="graph">One that its characters use. <see cref="AddGraph"/> adds more.</param>
+        /// <param name="graph">
+        /// One that its characters use. <see cref="AddGraph"/> adds more.
+        /// </param>
         /// <param name="historySeconds">From 0 to 60. Give it at least the session's.</param>
         public Replica(Graph graph, double historySeconds = 1) : base(Create(historySeconds)) =>
             AddGraph(graph);
 
-        /// <summary>Those that the last packet was the first to bring. The next overwrites them.</summary>
+        /// <summary>
+        /// Those that the last packet was the first to bring. The next overwrites them.
+        /// </summary>
         public ReadOnlySpan<CharacterEvent> Events => events.Items;
 
         private ReplicaHandle Handle => (ReplicaHandle)Owner;
@@ -27,7 +31,9 @@ namespace Posewire
             Check(pw_replica_add_graph(Handle, Graph.HandleOf(graph), out var error), error);
 
         /// <summary>The bytes may come from anywhere, in any order, and more than once.</summary>
-        /// <exception cref="PosewireException">They are no packet, or need another graph.</exception>
+        /// <exception cref="PosewireException">
+        /// They are no packet, or need another graph.
+        /// </exception>
         public PacketResult Apply(ReadOnlySpan<byte> packet)
         {
             // So that a caller who goes on after a refusal does not see the last packet's again.

@@ -47,7 +47,8 @@ namespace Posewire
         /// <summary>Adds a character at the origin, by default with the session's graph.</summary>
         public void Spawn(ulong character, SpawnOptions options = default, Graph? graph = null) =>
             Check(pw_spawn(
-                Handle, character, graph?.Handle ?? GraphHandle.None, options, out var error), error);
+                Handle, character, graph?.Handle ?? GraphHandle.None, options, out var error),
+                error);
 
         public void Despawn(ulong character) =>
             Check(pw_despawn(Handle, character, out var error), error);
@@ -123,11 +124,15 @@ namespace Posewire
             }
         }
 
-        /// <summary>Makes the next step start from an earlier tick. Call it before any command.</summary>
+        /// <summary>
+        /// Makes the next step start from an earlier tick. Call it before any command.
+        /// </summary>
         public void RollBack(ulong tick) =>
             Check(pw_session_roll_back(Handle, tick, out var error), error);
 
-        /// <summary>Applies the commands, advances by 0 to 60 seconds, and returns the new tick.</summary>
+        /// <summary>
+        /// Applies the commands, advances by 0 to 60 seconds, and returns the new tick.
+        /// </summary>
         public ulong Step(double dt)
         {
             Check(pw_session_step(Handle, dt, out var result, out var error), error);
@@ -138,7 +143,8 @@ namespace Posewire
             events.Convert(Strings);
             // This call also keeps the events' names alive until they are converted.
             while (motions.Grew(pw_session_root_motion(
-                Handle, ref motions.First, motions.Capacity, ref motions.Count, out error), error)) { }
+                Handle, ref motions.First, motions.Capacity, ref motions.Count, out error),
+                error)) { }
             commandErrors =
                 result.CommandErrorCount == 0 ? Array.Empty<CommandError>() : ReadCommandErrors();
             return result.Tick;
@@ -186,7 +192,8 @@ namespace Posewire
         private static HistoryHandle Create(Graph graph, double historySeconds, bool rollback)
         {
             Check(pw_session_create(
-                Graph.HandleOf(graph), historySeconds, rollback, out var made, out var error), error);
+                Graph.HandleOf(graph), historySeconds, rollback, out var made, out var error),
+                error);
             var session = new SessionHandle(made);
             return new HistoryHandle(pw_session_history(session), session);
         }

@@ -61,7 +61,9 @@ namespace Posewire
         public readonly Quaternion Rotation;
     }
 
-    /// <summary>A command that the character's state ruled out. The rest of its step stands.</summary>
+    /// <summary>
+    /// A command that the character's state ruled out. The rest of its step stands.
+    /// </summary>
     public readonly struct CommandError
     {
         /// <summary>Among those accepted for the step, from 0.</summary>

@@ -6,14 +6,20 @@ internal static class ClientTests
     {
         using var match = new Match(3);
         List<CharacterEvent> sent = [], delivered = [];
-        ulong? baseline = match.Replica.Apply(match.Packet(new() { Characters = [2] })).BaselineTick;
+        ulong? baseline = match.Replica.Apply(
+            match.Packet(new() { Characters = [2] })).BaselineTick;
         for (int step = 1; step <= 120; ++step)
         {
             ulong tick = match.Session.Step(Match.Dt);
             sent.AddRange(match.Session.Events.ToArray().Where(item => item.Character == 2));
             if (step % 4 != 0) continue;
-            byte[] packet = match.Packet(
-                new() { Characters = [2], BaselineTick = baseline, EveryTick = true, Events = true });
+            byte[] packet = match.Packet(new()
+            {
+                Characters = [2],
+                BaselineTick = baseline,
+                EveryTick = true,
+                Events = true,
+            });
             for (int copy = 0; copy < 2; ++copy)
             {
                 PacketResult applied = match.Replica.Apply(packet);
@@ -21,7 +27,8 @@ internal static class ClientTests
                 baseline = applied.BaselineTick;
                 delivered.AddRange(match.Replica.Events);
             }
-            SameBits(match.PoseIn(match.Session, 2, tick - 2.5), match.PoseIn(match.Replica, 2, tick - 2.5));
+            SameBits(match.PoseIn(match.Session, 2, tick - 2.5),
+                match.PoseIn(match.Replica, 2, tick - 2.5));
         }
         True(sent.Exists(item => item.Name == "footstep") && sent.SequenceEqual(delivered));
         Refused("CHARACTER_NOT_FOUND", () => match.PoseIn(match.Replica, 1, 121));
@@ -32,7 +39,8 @@ internal static class ClientTests
         using var match = new Match(2);
         match.Session.Step(Match.Dt);
         Equal(1UL, match.Replica.Apply(match.Packet(new() { Characters = [1], Tick = 1 })).Tick);
-        True(!match.Replica.Apply(match.Packet(new() { Characters = [1, 2], BaselineTick = 1 })).Complete);
+        True(!match.Replica.Apply(
+            match.Packet(new() { Characters = [1, 2], BaselineTick = 1 })).Complete);
         match.Session.Step(Match.Dt);
         True(match.Replica.Apply(match.Packet(
             new() { Characters = [1, 2], NewCharacters = [2], BaselineTick = 1 })).Complete);
@@ -65,7 +73,8 @@ internal static class ClientTests
         Equal(40, hits.Count);
         match.Session.Raycast(1, origin, Vector3.UnitX, hits, 1.5,
             new() { Characters = [1], Tags = ["head", "limb"] });
-        Equal((2UL, "torso"), (hits.Single().Hitbox.Character, match.Graph.HitboxTags(hits[0].Hitbox.Index)[0]));
+        Equal((2UL, "torso"),
+            (hits.Single().Hitbox.Character, match.Graph.HitboxTags(hits[0].Hitbox.Index)[0]));
         match.Session.Overlap(1, origin, 100, hits, new() { Tags = ["limb", "torso"] });
         True(hits.Count == 40 && hits.TrueForAll(hit => hit.Hitbox.Name == "head"));
     }
@@ -79,7 +88,8 @@ internal static class ClientTests
         List<Hit> hits = [];
         match.Session.MeleeSweep(1, "blade", 2, 41, hits, window: "damage");
         True(hits.Single().Tick is >= 18.9 and <= 31.1);
-        match.Session.MeleeSweep(1, "blade", 2, 41, hits, "damage", ignore: new() { Characters = [2] });
+        match.Session.MeleeSweep(1, "blade", 2, 41, hits, "damage",
+            ignore: new() { Characters = [2] });
         Equal(0, hits.Count);
     }
 
@@ -109,7 +119,8 @@ internal static class ClientTests
                 ulong tick = session.Step(Match.Dt);
                 session.WriteState(1, bytes);
                 bytes.Clear();
-                session.WritePacket(new() { Everyone = true, BaselineTick = baseline, Events = true }, bytes);
+                session.WritePacket(
+                    new() { Everyone = true, BaselineTick = baseline, Events = true }, bytes);
                 baseline = replica.Apply(bytes.WrittenSpan).BaselineTick;
                 events += session.Events.Length + replica.Events.Length;
                 replica.GetCharacters(tick, present);

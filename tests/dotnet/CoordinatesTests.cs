@@ -9,7 +9,8 @@ internal static class CoordinatesTests
         // A glTF character faces +Z with +X on its left. In Unity, its left is -X.
         Equal(new Vector3(-1, 2, 3), Coordinates.Unity.Position(new Vector3(1, 2, 3)));
         Quaternion left = Quaternion.CreateFromAxisAngle(Vector3.UnitY, MathF.PI / 2);
-        Near(-Vector3.UnitX, Vector3.Transform(Vector3.UnitZ, Coordinates.Unity.Rotation(left)), 1e-6f);
+        Near(-Vector3.UnitX, Vector3.Transform(Vector3.UnitZ, Coordinates.Unity.Rotation(left)),
+            1e-6f);
         Equal(new Quaternion(1, -2, -3, 4), Coordinates.Unity.Rotation(new Quaternion(1, 2, 3, 4)));
     }
 
@@ -58,7 +59,8 @@ internal static class CoordinatesTests
         Equal(48, EverySystem().Count());
         foreach (Coordinates engine in EverySystem())
         {
-            Vector3 moved = Vector3.Transform(engine.Position(point), ToMatrix(engine.Transform(bone)));
+            Vector3 moved = Vector3.Transform(engine.Position(point),
+                ToMatrix(engine.Transform(bone)));
             Near(Vector3.Transform(point, ToMatrix(bone)), engine.Inverse.Position(moved), 1e-5f);
             Equal((200, 1), (engine.Length(2), engine.Direction(Vector3.UnitY).Length()));
         }

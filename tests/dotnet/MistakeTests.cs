@@ -24,8 +24,10 @@ internal static class MistakeTests
         Refused("TICK_OUTSIDE_HISTORY", () => match.PoseIn(session, 1, 2));
         Refused("BUFFER_TOO_SMALL", () => session.GetLocalPose(1, 1, new LocalTransform[2]));
         Refused("BUFFER_TOO_SMALL", () => session.GetSockets(1, 1, PoseSpace.World, []));
-        Refused("UNKNOWN_NAME", () => session.Overlap(1, default, 1, [], new() { Tags = ["wing"] }));
-        Throws<ArgumentException>(() => session.GetPose(1, 1, PoseSpace.Local, new BoneTransform[99]));
+        Refused("UNKNOWN_NAME",
+            () => session.Overlap(1, default, 1, [], new() { Tags = ["wing"] }));
+        Throws<ArgumentException>(() => session.GetPose(1, 1, PoseSpace.Local,
+            new BoneTransform[99]));
         Throws<ArgumentException>(() => match.Graph.Find(NameKind.Bone, "head\0less"));
         Throws<ArgumentNullException>(() => session.MeleeSweep(1, null!, 0, 1, []));
         Throws<ArgumentNullException>(() => session.SwapGraph(1, null!));
@@ -38,7 +40,8 @@ internal static class MistakeTests
         Throws<PosewireException>(() => Graph.Load([]));
         Throws<PosewireException>(() => Graph.Load(Program.HeroBundle.AsSpan(0, 1000)));
         Refused("INVALID_PACKET", () => match.Replica.Apply([]));
-        Refused("INVALID_PACKET", () => match.Replica.Apply(match.Packet(new() { Everyone = true }).AsSpan(..^8)));
+        Refused("INVALID_PACKET",
+            () => match.Replica.Apply(match.Packet(new() { Everyone = true }).AsSpan(..^8)));
         True(!match.Replica.HasTicks);
 
         match.Session.Set(1, match.Speed, 1);

@@ -2,7 +2,9 @@ using System.Runtime.InteropServices;
 
 namespace Posewire.Tests;
 
-/// <summary>Holds a session's or a replica's answers to those of the long scenario, exactly.</summary>
+/// <summary>
+/// Holds a session's or a replica's answers to those of the long scenario, exactly.
+/// </summary>
 internal sealed class ScenarioQueries(PoseHistory history, Dictionary<string, Graph> graphs)
 {
     private readonly List<Hit> hits = [];

@@ -49,7 +49,8 @@ internal static class ScenarioTests
 
     private static void CheckStep(Session session, Json reply)
     {
-        Equal(reply["hash"].Text, session.ComputeHash().ToString("x16", CultureInfo.InvariantCulture));
+        Equal(reply["hash"].Text,
+            session.ComputeHash().ToString("x16", CultureInfo.InvariantCulture));
         Equal((0, 0UL), (session.CommandErrors.Length, session.DroppedEvents));
         Equal(reply["events"].Items.Length, session.Events.Length);
         foreach (var (logged, sent) in reply["events"].Items.Zip(session.Events.ToArray()))
@@ -61,9 +62,11 @@ internal static class ScenarioTests
             Equal((logged["weight"].Float, logged["fraction"].Float), (sent.Weight, sent.Fraction));
         }
         Equal(reply["root_motion"].Items.Length, session.RootMotion.Length);
-        foreach (var (logged, motion) in reply["root_motion"].Items.Zip(session.RootMotion.ToArray()))
+        foreach (var (logged, motion) in
+            reply["root_motion"].Items.Zip(session.RootMotion.ToArray()))
         {
-            Equal((logged["character"].Whole, logged["translation"].Vector, logged["rotation"].Rotation),
+            Equal((logged["character"].Whole, logged["translation"].Vector,
+                logged["rotation"].Rotation),
                 (motion.Character, motion.Translation, motion.Rotation));
         }
     }

@@ -8,7 +8,9 @@ namespace Posewire.Interop
         private readonly ListBuffer<byte> text = new ListBuffer<byte>();
         private readonly ListBuffer<IntPtr> pointers = new ListBuffer<IntPtr>();
 
-        /// <summary>Both must be pinned from before <see cref="Point"/> until the call ends.</summary>
+        /// <summary>
+        /// Both must be pinned from before <see cref="Point"/> until the call ends.
+        /// </summary>
         public ref byte Text => ref text.First;
         public ref IntPtr Pointers => ref pointers.First;
 
