@@ -7,7 +7,10 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // These hand functions to the page.
-  { files: ["tests/client/viewer/browser/*"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/client/viewer/browser/*", "tests/js/arena.test.mjs"],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

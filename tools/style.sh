@@ -98,6 +98,10 @@ lint() {
   if select_files '^client/viewer/page/.*\.ts$' "$@"; then
     linter tsc --noEmit --project client/viewer/page
   fi
+  if select_files '^(client/js|examples/arena)/.*\.ts$' "$@"; then
+    linter tsc --noEmit --project client/js
+    linter tsc --project examples/arena
+  fi
   if select_files '^examples/node/' "$@"; then linter check_node_example_types; fi
   if select_files "$proto_files" "$@"; then
     need_buf

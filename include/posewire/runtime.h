@@ -108,6 +108,11 @@ void pw_session_destroy(pw_session* session);
 
 // Makes the next step start from an earlier tick. Call it before that step's commands.
 pw_status pw_session_roll_back(pw_session* session, uint64_t tick, pw_error* error);
+// Forgets the commands and the rollback that have been given for the next step.
+pw_status pw_session_cancel_step(pw_session* session, pw_error* error);
+
+// The id of a character's graph, as the commands so far leave it. Null if it is not there.
+const char* pw_session_graph_id(pw_session* session, uint64_t character);
 
 // Each command is checked now, and applied in order by the next step. Its indices are those of the
 // character's graph. The commands are those of the gRPC API, which describes them.
@@ -280,6 +285,8 @@ typedef struct pw_character {
   float rotation[4];
 } pw_character;
 
+pw_status pw_query_character(pw_history* history, uint64_t character, double tick,
+                             pw_character* out, pw_error* error);
 // By id.
 pw_status pw_query_characters(pw_history* history, double tick, pw_character* out, size_t capacity,
                               size_t* count, pw_error* error);

@@ -30,6 +30,14 @@ pw_status ForCharacter(pw_history* history, uint64_t id, double tick, pw_error* 
   });
 }
 
+pw_character Describe(uint64_t id, const CharacterInstant& character) {
+  const Transform place = character.Place();
+  pw_character item{id, character.graph().id().c_str()};
+  Put(place.position, item.position);
+  Put(place.rotation, item.rotation);
+  return item;
+}
+
 MaybeError CheckPoseQuery(const pw_pose_query* query) {
   if (MaybeError error = CheckPointer("query", query)) return error;
   if (auto error = CheckArray("characters", query->characters, query->character_count))
@@ -76,6 +84,15 @@ pw_status pw_history_ticks(const pw_history* history, uint64_t* oldest, uint64_t
   });
 }
 
+pw_status pw_query_character(pw_history* history, uint64_t character, double tick,
+                             pw_character* out, pw_error* error) {
+  return ForCharacter(history, character, tick, error,
+                      [&](const CharacterInstant& found, QueryContext&) {
+                        if (out != nullptr) *out = Describe(character, found);
+                        return CheckPointer("out", out);
+                      });
+}
+
 pw_status pw_query_characters(pw_history* history, double tick, pw_character* out, size_t capacity,
                               size_t* count, pw_error* error) {
   return Call(history, error, [&]() -> MaybeError {
@@ -83,12 +100,7 @@ pw_status pw_query_characters(pw_history* history, double tick, pw_character* ou
     if (!instant.ok()) return instant.error();
     const std::vector<CharacterFrame>& present = instant->frame->character_frames;
     return GiveList(present.size(), out, capacity, count, [&](size_t i) {
-      const CharacterInstant character(*instant, present[i]);
-      const Transform place = character.Place();
-      pw_character item{present[i].id, character.graph().id().c_str()};
-      Put(place.position, item.position);
-      Put(place.rotation, item.rotation);
-      return item;
+      return Describe(present[i].id, CharacterInstant(*instant, present[i]));
     });
   });
 }

@@ -47,6 +47,19 @@ pw_status pw_session_roll_back(pw_session* session, uint64_t tick, pw_error* err
   });
 }
 
+pw_status pw_session_cancel_step(pw_session* session, pw_error* error) {
+  return Call(session, error, [&] {
+    session->step = {};
+    session->commands.Reset(session->session.characters());
+    return MaybeError();
+  });
+}
+
+const char* pw_session_graph_id(pw_session* session, uint64_t character) {
+  const CompiledGraph* graph = IsHandle(session) ? session->commands.GraphOf(character) : nullptr;
+  return graph != nullptr ? graph->id().c_str() : nullptr;
+}
+
 pw_status pw_session_step(pw_session* session, double dt, pw_step_result* result, pw_error* error) {
   return Call(session, error, [&]() -> MaybeError {
     Session& stepped = session->session;
