@@ -28,6 +28,11 @@ absl::StatusOr<v1::SessionInfo> BlameName(std::string_view field,
   return Within(field, created.status());
 }
 
+absl::Status CheckIncarnation(const HostedSession& session, uint64_t incarnation) {
+  if (incarnation == 0 || incarnation == session.incarnation()) return absl::OkStatus();
+  return Failure(Reason::kNotPermitted, "session", "this token is for another match of that name");
+}
+
 // SessionPersistence::Commit(), for a change that gives a reply.
 template <typename Change>
 std::invoke_result_t<Change> Committed(SessionPersistence& sessions, const Hosted& session,
@@ -162,16 +167,14 @@ absl::StatusOr<v1::QueueCommandsResponse> Engine::QueueCommands(
 absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& request,
                                                        uint64_t incarnation) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, Find(request.session(), request.min_sequence()));
-  if (incarnation != 0 && incarnation != session->incarnation()) {
-    return Failure(Reason::kNotPermitted, "session",
-                   "this token is for another match of that name");
-  }
+  POSEWIRE_RETURN_IF_ERROR(CheckIncarnation(*session, incarnation));
   POSEWIRE_RETURN_IF_ERROR(StartThreads());
   return session->Watch(request);
 }
 
-absl::StatusOr<v1::ChangeWatchResponse> Engine::ChangeWatch(const v1::ChangeWatchRequest& request) {
+absl::StatusOr<v1::ChangeWatchResponse> Engine::ChangeWatch(const v1::ChangeWatchRequest& request, uint64_t incarnation) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, sessions_.Find(request.session()));
+  POSEWIRE_RETURN_IF_ERROR(CheckIncarnation(*session, incarnation));
   POSEWIRE_RETURN_IF_ERROR(session->ChangeWatch(request));
   return v1::ChangeWatchResponse();
 }

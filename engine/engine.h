@@ -71,10 +71,11 @@ class Engine {
   absl::StatusOr<v1::SessionInfo> SetClock(const v1::SetClockRequest& request);
   absl::StatusOr<v1::QueueCommandsResponse> QueueCommands(const v1::QueueCommandsRequest& request);
   // The watch lasts while the caller holds the watcher.
-  // Unless `incarnation` is 0, it refuses a session that has another.
+  // Unless `incarnation` is 0, these two refuse a session that has another.
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request,
                                                  uint64_t incarnation = 0);
-  absl::StatusOr<v1::ChangeWatchResponse> ChangeWatch(const v1::ChangeWatchRequest& request);
+  absl::StatusOr<v1::ChangeWatchResponse> ChangeWatch(const v1::ChangeWatchRequest& request,
+ uint64_t incarnation = 0);
 
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);
   // `file` is all the chunks together; the request's own is ignored.

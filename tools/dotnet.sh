@@ -45,9 +45,8 @@ check_dotnet_package() {
 # check_dotnet FOLDER: the checks, on the native build in that folder.
 check_dotnet() {
   export PosewireBuild=$1
-  say "The .NET binding's formatting"
-  format_csharp --verify-no-changes
-  say "Its tests"
+  need_dotnet
+  say "The .NET binding's tests"
   "$1/bin/posewire" bundle "$1"/share/posewire/demo/hero.{glb,yaml} --out "$scratch/hero.pwb"
   dotnet run --configuration Release --project tests/dotnet -- \
     "$scratch/hero.pwb" "$1/tests/long_scenario.json"

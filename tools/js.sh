@@ -11,6 +11,7 @@ build_js() {
     "-DPOSEWIRE_SCENARIO_LOG=$PWD/build/tests/long_scenario.log"
   build_in build-wasm client_js_wasm
   rm -rf build/js
+  node client/js/generate-node.mjs
   tsc --project client/js
   node client/js/build.mjs build-wasm/bin/runtime.wasm
   ln -sfn ../build/js node_modules/posewire
@@ -37,6 +38,7 @@ arena() {
 
 # js [OPTION...]: the options go to `node --test`.
 js() {
+  need_services
   build installable long_scenario_log
   build_js
   bundle_arena
@@ -44,7 +46,7 @@ js() {
   have firefox || need_packages firefox-esr
   local knight=$PWD/../shared/assets/Knight.glb
   [[ ! -f $knight ]] || export POSEWIRE_TEST_MODEL=${POSEWIRE_TEST_MODEL:-$knight}
-  node --test --test-reporter=spec --test-concurrency=1 "$@" tests/js/*.test.mjs
+  node --test --test-reporter=spec --test-concurrency=1 "$@" tests/js/{,node/}*.test.mjs
 }
 
 # bench_js [ASSET]

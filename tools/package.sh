@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Makes the .deb, and shows that Posewire works once it is installed.
 
-need_example_packages() { need_packages nodejs npm python3-grpcio python3-protobuf; }
+need_example_packages() { need_packages python3-grpcio python3-protobuf; }
 
 package() {
   need_packages dpkg-dev file

@@ -40,6 +40,7 @@ format() {
     need_node_modules
     prettier --config package.json --log-level warn --write "${files[@]}"
   fi
+  if select_files '\.cs$' "$@"; then format_csharp; fi
 }
 
 # Runs a linter, and remembers its failure so that the others still run.
@@ -67,12 +68,6 @@ check_python_types() {
   MYPYPATH=$stubs mypy --no-error-summary --cache-dir "$POSEWIRE_CACHE/mypy" "$@"
 }
 
-check_node_example_types() {
-  need_packages nodejs npm
-  npm --prefix examples/node ci --silent --no-audit --ignore-scripts &&
-    npm --prefix examples/node run --silent check
-}
-
 lint() {
   local failed_linters=()
   require_paths "$@"
@@ -94,15 +89,19 @@ lint() {
     need_node_modules
     linter prettier --config package.json --log-level warn --check "${files[@]}"
   fi
-  if select_files "$script_files" "$@"; then linter eslint --max-warnings 0 "${files[@]}"; fi
+  if select_files "$script_files" "$@"; then
+    node client/js/generate-node.mjs
+    linter eslint --max-warnings 0 "${files[@]}"
+  fi
   if select_files '^client/viewer/page/.*\.ts$' "$@"; then
     linter tsc --noEmit --project client/viewer/page
   fi
-  if select_files '^(client/js|examples/arena)/.*\.ts$' "$@"; then
+  if select_files '^(client/js|examples/(arena|node))/.*\.(ts|mjs)$' "$@"; then
     linter tsc --noEmit --project client/js
     linter tsc --project examples/arena
+    linter tsc --project examples/node
   fi
-  if select_files '^examples/node/' "$@"; then linter check_node_example_types; fi
+  if select_files '\.cs$' "$@"; then linter format_csharp --verify-no-changes; fi
   if select_files "$proto_files" "$@"; then
     need_buf
     linter buf lint

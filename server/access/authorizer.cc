@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/base/names.h"
+#include "core/base/outcome.h"
 #include "core/base/status.h"
 
 namespace posewire {
@@ -29,6 +30,11 @@ absl::StatusOr<std::string> BearerToken(std::string_view authorization) {
 absl::Status Principal::CheckSession(const std::string& session) const {
   if (!watch || watch->session == session) return absl::OkStatus();
   return NotPermitted("session", "this token watches only the session " + Quoted(watch->session));
+}
+
+absl::Status Principal::Discreet(const absl::Status& failure) const {
+  if (!watch || !HasReason(failure, Reason::kSessionNotFound)) return failure;
+  return Failure(Reason::kSessionNotFound, "session", "no session " + Quoted(watch->session));
 }
 
 void Authorizer::SetTokens(Tokens tokens) {

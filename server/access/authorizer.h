@@ -19,6 +19,8 @@ namespace posewire {
 struct Principal {
   // Fails for a watch token of another session.
   absl::Status CheckSession(const std::string& session) const;
+  // A failure as this caller may hear it. A watch token is told no other session's name.
+  absl::Status Discreet(const absl::Status& failure) const;
 
   // The line of the tokens file; of a watch token, the one that signed it. Null without tokens.
   std::shared_ptr<const TokenHolder> holder;

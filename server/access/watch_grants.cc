@@ -1,8 +1,11 @@
 #include "server/access/watch_grants.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "common/naming.h"
 #include "core/base/messages.h"
 #include "core/base/names.h"
@@ -15,6 +18,28 @@ namespace {
 
 constexpr double kDefaultLifetime = 3600;
 constexpr double kLongestLifetime = 86'400;
+// A token with this many of the longest ids still fits gRPC's 8 KiB of headers.
+constexpr int kMostVisible = 256;
+
+using Ids = google::protobuf::RepeatedField<uint64_t>;
+
+// Turns everyone into the visible, and refuses any other character.
+absl::Status Confine(const std::vector<uint64_t>& visible, bool everyone, Ids& characters) {
+  if (everyone && !characters.empty()) {
+    return InvalidField("everyone", "cannot be given together with `characters`");
+  }
+  if (everyone) characters.Add(visible.begin(), visible.end());
+  for (const uint64_t id : characters) {
+    if (std::ranges::binary_search(visible, id)) continue;
+    return Failure(Reason::kNotPermitted, "characters",
+                   absl::StrCat("this token may not see the character ", id));
+  }
+  return absl::OkStatus();
+}
+
+uint64_t IncarnationIn(const Principal& principal) {
+  return principal.watch ? principal.watch->incarnation : 0;
+}
 
 }  // namespace
 
@@ -29,6 +54,14 @@ absl::StatusOr<v1::WatchToken> WatchGrants::CreateWatchToken(
   }
   WatchGrant grant{.session = request.session(),
                    .expires_at = static_cast<int64_t>(std::ceil(SecondsSince1970() + lifetime))};
+  if (request.has_visible()) {
+    const Ids& ids = request.visible().characters();
+    if (ids.size() > kMostVisible) {
+      return InvalidField("visible.characters",
+                          absl::StrCat("has ", ids.size(), " ids; the limit is ", kMostVisible));
+    }
+    std::ranges::sort(grant.visible.emplace(ids.begin(), ids.end()));
+  }
   POSEWIRE_ASSIGN_OR_RETURN(grant.incarnation, IncarnationOf(grant));
   v1::WatchToken reply;
   reply.set_expires_at(grant.expires_at);
@@ -58,7 +91,31 @@ absl::StatusOr<v1::SessionInfo> WatchGrants::RestoreSnapshot(
 
 absl::StatusOr<std::shared_ptr<Watcher>> WatchGrants::Watch(const Principal& principal,
                                                             const v1::WatchRequest& request) {
-  return engine_.Watch(request, principal.watch ? principal.watch->incarnation : 0);
+  v1::WatchRequest confined = request;
+  if (principal.watch && principal.watch->visible) {
+    const bool packets = request.has_packets();
+    POSEWIRE_RETURN_IF_ERROR(
+        Confine(*principal.watch->visible,
+                packets ? request.packets().everyone() : request.characters().empty(),
+                *confined.mutable_characters()));
+    if (packets) confined.mutable_packets()->clear_everyone();
+    // There, an empty list would be everyone.
+    if (!packets && confined.characters().empty()) {
+      return Failure(Reason::kNotPermitted, "characters", "this token may see no character");
+    }
+  }
+  return engine_.Watch(confined, IncarnationIn(principal));
+}
+
+absl::StatusOr<v1::ChangeWatchResponse> WatchGrants::ChangeWatch(
+    const Principal& principal, const v1::ChangeWatchRequest& request) {
+  v1::ChangeWatchRequest confined = request;
+  if (principal.watch && principal.watch->visible) {
+    POSEWIRE_RETURN_IF_ERROR(
+        Confine(*principal.watch->visible, request.everyone(), *confined.mutable_characters()));
+    confined.clear_everyone();
+  }
+  return engine_.ChangeWatch(confined, IncarnationIn(principal));
 }
 
 absl::StatusOr<uint64_t> WatchGrants::IncarnationOf(const WatchGrant& grant) {

@@ -1,4 +1,5 @@
-// The calls that tie a watch token to one match, rather than to a name that the next may have.
+// The calls that tie a watch token to one match, rather than to a name that the next may have, and
+// to the characters that it may see.
 #pragma once
 
 #include <memory>
@@ -26,6 +27,8 @@ class WatchGrants {
                                                   std::string_view file);
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const Principal& principal,
                                                  const v1::WatchRequest& request);
+  absl::StatusOr<v1::ChangeWatchResponse> ChangeWatch(const Principal& principal,
+                                                      const v1::ChangeWatchRequest& request);
 
  private:
   absl::StatusOr<uint64_t> IncarnationOf(const WatchGrant& grant);

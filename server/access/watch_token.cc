@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 namespace posewire {
@@ -21,6 +22,7 @@ enum Part : uint8_t {
   kExpiry,
   kSession,
   kIncarnation,
+  kVisible,
   kSignature,
   kPartCount
 };
@@ -34,6 +36,17 @@ std::string SignatureOf(const TokenHolder& issuer, std::string_view claims) {
   return InBase64(AsText(Sign(AsText(issuer.signing_key), claims)));
 }
 
+constexpr char kEveryone[] = "all";
+
+bool ReadVisible(const std::string& text, WatchGrant& grant) {
+  if (text == kEveryone) return true;
+  grant.visible.emplace();
+  for (const auto id : absl::StrSplit(text, '-', absl::SkipEmpty())) {
+    if (!absl::SimpleAtoi(id, &grant.visible->emplace_back())) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 double SecondsSince1970() {
@@ -43,8 +56,9 @@ double SecondsSince1970() {
 std::string MakeWatchToken(const TokenHolder& issuer, const WatchGrant& grant) {
   std::random_device random;
   const std::string claims =
-      absl::StrFormat("%s.%s.%08x%08x.%d.%s.%d", kFormatName, InBase64(issuer.key_id), random(),
-                      random(), grant.expires_at, InBase64(grant.session), grant.incarnation);
+      absl::StrFormat("%s.%s.%08x%08x.%d.%s.%d.%s", kFormatName, InBase64(issuer.key_id), random(),
+                      random(), grant.expires_at, InBase64(grant.session), grant.incarnation,
+ grant.visible ? absl::StrJoin(*grant.visible, "-") : kEveryone);
   return absl::StrCat(claims, ".", SignatureOf(issuer, claims));
 }
 
@@ -63,6 +77,7 @@ std::optional<VerifiedWatchToken> VerifyWatchToken(const Tokens& tokens, std::st
     if (EqualInConstantTime(SignatureOf(holder, claims), parts[kSignature]) &&
         absl::SimpleAtoi(parts[kExpiry], &verified.grant.expires_at) &&
         absl::SimpleAtoi(parts[kIncarnation], &verified.grant.incarnation) &&
+        ReadVisible(parts[kVisible], verified.grant) &&
         absl::WebSafeBase64Unescape(parts[kSession], &verified.grant.session)) {
       return verified;
     }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/access/tokens.h"
 
@@ -17,6 +18,8 @@ struct WatchGrant {
   int64_t expires_at = 0;
   // Which of the sessions that have had the name, or will. Never 0.
   uint64_t incarnation = 0;
+  // The characters that it may see, in rising order. Absent for everyone.
+  std::optional<std::vector<uint64_t>> visible;
 };
 
 // The clock that tokens expire by.

@@ -33,10 +33,10 @@ bool HasOnlyLoopbackAddresses(const std::string& host) {
 
 absl::Status RequireTokenIfExposed(Settings& settings) {
   ServerOptions& server = settings.server;
-  if (settings.allow_anonymous || ChecksCallers(server.access) ||
-      HasOnlyLoopbackAddresses(server.listen.host)) {
-    return absl::OkStatus();
-  }
+  const bool exposed =
+      !HasOnlyLoopbackAddresses(server.listen.host) ||
+      (server.websocket_listen && !HasOnlyLoopbackAddresses(server.websocket_listen->host));
+  if (!exposed || settings.allow_anonymous || ChecksCallers(server.access)) return absl::OkStatus();
   const std::filesystem::path file = std::filesystem::absolute(server.data_dir / kDefaultTokenFile);
   const absl::StatusOr<std::string> token = ReadOrMakeToken(file);
   if (!token.ok()) {

@@ -79,6 +79,7 @@ int Serve(const Settings& settings) {
       {{"address", (*server)->address()},
        {"metrics_address", (*server)->metrics_address()},
        {"health_address", (*server)->health_address()},
+       {"websocket_address", (*server)->websocket_address()},
        {"data_dir", settings.server.data_dir.native()},
        {"simd", CurrentSimd()},
        {"version", ReleaseVersion()}});

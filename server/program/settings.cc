@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "common/help_formatter.h"
 #include "core/runtime/pose/simd.h"
 #include "engine/archive/snapshot.h"
@@ -23,12 +24,53 @@ Examples:
   posewire-server --listen 0.0.0.0:50051 --metrics-listen 0.0.0.0:9464 --data-dir /var/lib/posewire
   POSEWIRE_LOG_FORMAT=text posewire-server --listen 127.0.0.1:0 --metrics-listen off)";
 
+// An origin is a scheme, a host and perhaps a port. An address bar adds a slash.
+absl::Status ReadOrigins(const std::string& text, std::vector<std::string>& origins) {
+  origins.clear();
+  for (const auto item : absl::StrSplit(text, ',')) {
+    const std::string origin(absl::StripSuffix(absl::StripAsciiWhitespace(item), "/"));
+    const std::vector<std::string> parts = absl::StrSplit(origin, "://");
+    if (origin != "*" && (parts.size() != 2 || parts[0].empty() || parts[1].empty() ||
+                          parts[1].find_first_of("/*") != std::string::npos)) {
+      return absl::InvalidArgumentError("must be * or origins such as https://game.example");
+    }
+    // A browser leaves these ports out.
+    const char* usual_port = origin.starts_with("https:") ? ":443" : ":80";
+    origins.emplace_back(absl::StripSuffix(origin, usual_port));
+  }
+  return absl::OkStatus();
+}
+
+// Throws for flags that make no sense together.
+void CheckCombination(const Settings& settings) {
+  const ServerOptions& server = settings.server;
+  if (settings.allow_anonymous && ChecksCallers(server.access)) {
+    throw CLI::ValidationError("--allow-anonymous contradicts --tokens-file and --tls-client-ca");
+  }
+  if (!server.websocket_listen) return;
+  if (server.websocket_origins.empty()) {
+    throw CLI::ValidationError("--websocket-listen needs --websocket-origin");
+  }
+  if (!server.access.tls.ca.empty() && server.access.tokens_file.empty()) {
+    throw CLI::ValidationError(
+        "--websocket-listen needs --tokens-file here, since browsers show no client certificate");
+  }
+}
+
 void AddListeners(Flags& flags, ServerOptions& server) {
   flags.Group("Listening");
   flags.AddAddress("listen", server.listen, "Where to serve gRPC; port 0 takes a free one");
   flags.AddAddress("metrics-listen", server.metrics_listen, "Where to serve /metrics, or \"off\"");
   flags.AddAddress("health-listen", server.health_listen,
                    "Where to serve only health checks, in plaintext, for probes; or \"off\"");
+  flags.AddAddress("websocket-listen", server.websocket_listen,
+                   "Where browsers watch sessions, over a WebSocket; or \"off\"");
+  flags
+      .AddParsed("websocket-origin", "", "The pages that may connect there; * for any",
+                 [&server](const std::string& text) {
+                   return ReadOrigins(text, server.websocket_origins);
+                 })
+      ->type_name("ORIGIN[,ORIGIN...]");
 }
 
 void AddAccess(Flags& flags, Settings& settings) {
@@ -183,9 +225,7 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
     flags.Parse(argc, argv);
     // No flag takes it, since every user of the machine can read a program's arguments.
     settings.server.store.password = Flags::Variable("POSEWIRE_STORE_PASSWORD").value_or("");
-    if (settings.allow_anonymous && ChecksCallers(settings.server.access)) {
-      throw CLI::ValidationError("--allow-anonymous contradicts --tokens-file and --tls-client-ca");
-    }
+    CheckCombination(settings);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }

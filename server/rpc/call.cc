@@ -3,7 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "core/base/names.h"
 #include "core/base/outcome.h"
 #include "core/base/status.h"
 #include "engine/limits/call_scope.h"
@@ -87,11 +86,7 @@ void Call::End(const absl::Status& status) {
     return;
   }
   route_.meter.ObserveOutcome(status, peer_, principal_.holder ? principal_.holder->name : "");
-  // The usual message suggests other sessions' names.
-  const bool discreet = principal_.watch && HasReason(status, Reason::kSessionNotFound);
-  wire_.Finish(ToGrpcStatus(discreet ? Failure(Reason::kSessionNotFound, "session",
-                                               "no session " + Quoted(principal_.watch->session))
-                                     : status));
+  wire_.Finish(ToGrpcStatus(principal_.Discreet(status)));
 }
 
 void Call::Post(const std::string& session, Workers::Job job) {

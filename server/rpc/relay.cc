@@ -1,5 +1,6 @@
 #include "server/rpc/relay.h"
 
+#include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 
 #include <utility>

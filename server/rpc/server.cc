@@ -16,6 +16,7 @@
 #include "core/base/status.h"
 #include "server/limits/machine.h"
 #include "server/recovery/server_engine.h"
+#include "server/rpc/browser_watch.h"
 #include "server/rpc/health.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/route.h"
@@ -25,6 +26,7 @@
 #include "server/telemetry/metrics_page.h"
 #include "server/telemetry/recovery_meter.h"
 #include "server/telemetry/telemetry.h"
+#include "server/websocket/websocket_listener.h"
 
 namespace posewire {
 namespace {
@@ -104,10 +106,12 @@ struct Server::Parts {
   std::unique_ptr<ServerEngine> kept;
   Engine& engine = kept->engine();
   std::unique_ptr<MetricsPage> metrics;
+  WatchGrants grants{engine, store && store->IsShared()};
   Health readiness;
   std::unique_ptr<Service> service;
   std::unique_ptr<Listener> calls;
   std::unique_ptr<Listener> health;
+  std::unique_ptr<WebSocketListener> browsers;
 };
 
 Server::Server(const ServerOptions& options, std::unique_ptr<Store> store)
@@ -141,6 +145,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
     POSEWIRE_RETURN_IF_ERROR(
         Within("--health-listen", server->ServeHealth(*options.health_listen)));
   }
+  if (options.websocket_listen) {
+    POSEWIRE_RETURN_IF_ERROR(Within("--websocket-listen", server->ServeBrowsers(options)));
+  }
   parts.guard->WarnIfExposed({numeric->host, parts.calls->address().port});
   return server;
 } catch (const std::system_error& cause) {
@@ -153,6 +160,7 @@ Server::~Server() {
   if (parts_->service) parts_->service->EndLongWork();
   parts_->engine.Drain();
   if (parts_->calls) parts_->calls->Close(kShutdownGrace);
+  parts_->browsers.reset();
   parts_->engine.Stop();
 }
 
@@ -172,11 +180,34 @@ absl::Status Server::ServeMetrics(Address address) {
 absl::Status Server::ServeCalls(const Address& address) {
   Parts& parts = *parts_;
   parts.service = NewService(parts.guard->HostFor(parts.engine.workers()), parts.engine,
-                             parts.telemetry, parts.store && parts.store->IsShared());
+                             parts.grants, parts.telemetry);
   POSEWIRE_ASSIGN_OR_RETURN(
       parts.calls, Listener::ForCalls(address, parts.guard->tls(), *parts.service,
                                       parts.quota.limits(), parts.readiness, parts.telemetry));
   address_ = parts.calls->address().Text();
+  return absl::OkStatus();
+}
+
+absl::Status Server::ServeBrowsers(const ServerOptions& options) {
+  Parts& parts = *parts_;
+  POSEWIRE_ASSIGN_OR_RETURN(Address address, CheckCanListen(*options.websocket_listen));
+  const Limits& limits = parts.quota.limits();
+  // Half of the descriptors that gRPC's connections leave.
+  const uint64_t descriptors = DescriptorsForConnections() / 6;
+  POSEWIRE_ASSIGN_OR_RETURN(
+      parts.browsers,
+      WebSocketListener::Start({.host = address.host,
+                                .port = address.port,
+                                .origins = options.websocket_origins,
+                                .tls_cert = options.access.tls.cert,
+                                .tls_key = options.access.tls.key,
+                                .max_connections = std::min(limits.connections, descriptors),
+                                .max_request_bytes = limits.watch_request_bytes},
+                               BrowserWatchOpener(parts.guard->HostFor(parts.engine.workers()),
+                                                  parts.engine, parts.grants, parts.telemetry)));
+  address.port = parts.browsers->port();
+  websocket_address_ = address.Text();
+  parts.guard->WarnIfExposed(address);
   return absl::OkStatus();
 }
 

@@ -23,6 +23,9 @@ struct ServerOptions {
   std::optional<Address> metrics_listen = Address{"127.0.0.1", 9464};
   // Serves only health checks, in plaintext.
   std::optional<Address> health_listen;
+  // Serves watches to the pages of `websocket_origins`.
+  std::optional<Address> websocket_listen;
+  std::vector<std::string> websocket_origins;
   AccessOptions access;
   Limits limits;
   // As in EngineOptions.
@@ -55,6 +58,7 @@ class Server {
   const std::string& address() const { return address_; }
   const std::string& metrics_address() const { return metrics_address_; }
   const std::string& health_address() const { return health_address_; }
+  const std::string& websocket_address() const { return websocket_address_; }
 
  private:
   struct Parts;
@@ -63,11 +67,13 @@ class Server {
   absl::Status ServeMetrics(Address address);
   absl::Status ServeCalls(const Address& address);
   absl::Status ServeHealth(const Address& address);
+  absl::Status ServeBrowsers(const ServerOptions& options);
 
   std::unique_ptr<Parts> parts_;
   std::string address_;
   std::string metrics_address_;
   std::string health_address_;
+  std::string websocket_address_;
 };
 
 }  // namespace posewire

@@ -34,8 +34,8 @@ bool WantsSource(const Message& request) {
 // Each RPC is one line, which names the least role that may call it.
 class EngineService final : public Service {
  public:
-  EngineService(const CallHost& host, Engine& engine, Telemetry& telemetry, bool has_replicas)
-      : host_(host), engine_(engine), grants_(engine, has_replicas), telemetry_(telemetry) {
+  EngineService(const CallHost& host, Engine& engine, WatchGrants& grants, Telemetry& telemetry)
+      : host_(host), engine_(engine), grants_(grants), telemetry_(telemetry) {
     AddServerCalls();
     AddLibraryCalls(engine.library());
     AddSessionCalls();
@@ -89,7 +89,6 @@ class EngineService final : public Service {
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
     Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));
     Aside(Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands));
-    // Poses are made outside the session's turn, so that no step waits for a watcher.
     Aside(Add("Watch", kWatcher)).open = std::bind_front(&EngineService::OpenWatch, this);
     Add("ChangeWatch", kWatcher).answer = std::bind_front(&EngineService::AnswerChangeWatch, this);
     Aside(Unary("CheckpointSession", kWriter, engine_, &Engine::CheckpointSession));
@@ -109,8 +108,11 @@ class EngineService final : public Service {
     Unary("DeleteRecording", kAdmin, recordings, &Recordings::DeleteRecording);
   }
 
-  // For a call that waits for a disk or the store.
-  static void Aside(Route& route) { route.takes_sessions_turn = false; }
+  // For a call that its session's steps must not wait for.
+  static Route& Aside(Route& route) {
+ route.takes_sessions_turn = false;
+ return route;
+ }
 
   absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
                                       ByteBuffer* reply) {
@@ -123,6 +125,11 @@ class EngineService final : public Service {
     const auto& watch = static_cast<const v1::WatchRequest&>(request);
     POSEWIRE_ASSIGN_OR_RETURN(auto watcher, grants_.Watch(arrival.principal, watch));
     return SourceFor(host_, std::move(watcher));
+  }
+
+  absl::Status AnswerChangeWatch(const Message& request, const Arrival& arrival, ByteBuffer* reply) {
+    const auto& change = static_cast<const v1::ChangeWatchRequest&>(request);
+    return Send(grants_.ChangeWatch(arrival.principal, change), reply);
   }
 
   absl::Status AnswerStep(const Message& request, const Arrival& arrival, ByteBuffer* bytes) {
@@ -209,7 +216,7 @@ class EngineService final : public Service {
 
   const CallHost host_;
   Engine& engine_;
-  WatchGrants grants_;
+  WatchGrants& grants_;
   Telemetry& telemetry_;
   const std::shared_ptr<ReplyPool> replies_ =
       std::make_shared<ReplyPool>(host_.quota.limits().buffered_bytes / 16);
@@ -220,8 +227,8 @@ class EngineService final : public Service {
 }  // namespace
 
 std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine,
-                                                         Telemetry& telemetry, bool has_replicas) {
-  return std::make_unique<EngineService>(host, engine, telemetry, has_replicas);
+                                                         WatchGrants& grants, Telemetry& telemetry) {
+  return std::make_unique<EngineService>(host, engine, grants, telemetry);
 }
 
 }  // namespace posewire

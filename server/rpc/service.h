@@ -10,6 +10,7 @@ struct CallHost;
 class Engine;
 class ServerCall;
 class Telemetry;
+class WatchGrants;
 
 // It must outlive its calls. Thread-safe.
 class Service {
@@ -25,7 +26,6 @@ class Service {
 
 // All that it is given must outlive it.
 std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine,
-                                                         Telemetry& telemetry,
-                                                         bool has_replicas = false);
+                                                         WatchGrants& grants, Telemetry& telemetry);
 
 }  // namespace posewire

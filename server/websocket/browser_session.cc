@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "common/mutex.h"
 #include "core/base/status.h"
 
@@ -60,7 +61,7 @@ void BrowserSession::Open(const v1::WebSocketRequest& request) {
     packets.set_after_tick(last_tick_.value_or(request.after_tick()));
   }
   if (watch_ != nullptr) watch_->Cancel();
-  watch_ = open_(peer_, request.token(), watch);
+  watch_ = open_(peer_, std::string(absl::StripAsciiWhitespace(request.token())), watch);
   inbox_ = nullptr;
   wake_();
 }

@@ -107,6 +107,7 @@ class LwsListener final : public WebSocketListener {
     auto& self = *static_cast<LwsListener*>(lws_context_user(lws_get_context(socket)));
     switch (event) {
       case LWS_CALLBACK_FILTER_NETWORK_CONNECTION:
+        self.ReloadCertificateIfRenewed();
         return self.sockets_ >= self.options_.max_connections ? 1 : 0;
       case LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED:
         lws_set_opaque_user_data(socket, &self);
@@ -137,6 +138,22 @@ class LwsListener final : public WebSocketListener {
       default:
         return lws_callback_http_dummy(socket, event, user, in, size);
     }
+  }
+
+  using FileTimes = std::array<std::filesystem::file_time_type, 2>;
+
+  FileTimes CertificateTimes() const {
+    std::error_code ignored;
+    return {last_write_time(options_.tls_cert, ignored), last_write_time(options_.tls_key, ignored)};
+  }
+
+  // A pair that is only half renewed is tried again when its other file changes.
+  void ReloadCertificateIfRenewed() {
+    if (options_.tls_cert.empty()) return;
+    const FileTimes times = CertificateTimes();
+    if (std::exchange(certificate_times_, times) == times) return;
+    lws_tls_cert_updated(context_, options_.tls_cert.c_str(), options_.tls_key.c_str(), nullptr, 0,
+                         nullptr, 0);
   }
 
   // Only a browser is sure to send the header, and only there does it protect anyone.
@@ -211,6 +228,7 @@ class LwsListener final : public WebSocketListener {
   std::map<lws*, Connection> connections_;
   uint64_t sockets_ = 0;  // Those that are yet to finish their handshake too.
   uint64_t serial_ = 0;
+  FileTimes certificate_times_ = CertificateTimes();
   std::vector<unsigned char> buffer_;
 };
 

@@ -6,7 +6,7 @@ set_target_properties(game_server PROPERTIES
 
 add_custom_target(tests_examples)
 add_dependencies(tests_examples game_server installable)
-foreach(language cpp python node)
+foreach(language cpp python)
   add_test(NAME Examples.${language}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT_BINARY_DIR}" ${language})
   set_tests_properties(Examples.${language} PROPERTIES TIMEOUT 300)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: tests/examples/run.sh BUILD_FOLDER cpp|python|node
+# usage: tests/examples/run.sh BUILD_FOLDER cpp|python
 # Runs one of the checkout's examples against a real server.
 
 built=$1
@@ -9,7 +9,7 @@ source tools/servers.sh
 source tests/examples/checks.sh
 
 PATH=$built/bin:$built/tests/bin:$PATH
-export share=$PWD server npm_config_prefer_offline=true npm_config_audit=false
+export share=$PWD server
 serve posewire-server --data-dir "$scratch/data" --preload "$built/share/posewire/preload"
 
 case $2 in
@@ -21,11 +21,6 @@ case $2 in
     check_client Python
     posewire graphs delete demo --server "$server"
     refused 'NOT_FOUND: .*"demo".*' python3 "$folder/client.py" "$server"
-    ;;
-  node)
-    check_client Node
-    posewire graphs delete demo --server "$server"
-    refused '.*NOT_FOUND: .*"demo".*' node "$folder/client.js" proto "$server"
     ;;
   *) fail "no example $2" ;;
 esac

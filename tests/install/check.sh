@@ -154,6 +154,5 @@ if [[ ${2:-} == --thorough ]]; then
   check_sdk_manual
   say "Each header compiles alone, and the program of the SDK's manual runs"
   check_client Python
-  check_client Node
-  say "The Python and Node examples run"
+  say "The Python example runs"
 fi

@@ -95,10 +95,10 @@ class ClipReader {
   // After the clips, so that the targets which they move have the first choice of names.
   absl::Status ReadDefaultWeights() {
     constexpr size_t kMostWeights = 4096;
-    const tinygltf::Model& model = data_->model();
+    const gltf::Model& model = data_->model();
     size_t count = 0;
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
-      const tinygltf::Node& node = model.nodes[index];
+      const gltf::Node& node = model.nodes[index];
       const auto mesh = static_cast<size_t>(node.mesh);
       if (mesh >= model.meshes.size() || scene_->nodes[index].excluded) continue;
       const std::vector<double>& weights =

@@ -14,3 +14,4 @@ export {
 } from "./session.js";
 export type * from "./types.js";
 export { loadRuntime } from "./wasm/load.js";
+export { Watch, type WatchOptions, type WatchTarget } from "./watch.js";

@@ -4,6 +4,7 @@ import { GraphSet } from "./graph_set.js";
 import { History } from "./history.js";
 import type { Bytes, CharacterEvent } from "./types.js";
 import type { Address } from "./wasm/exports.js";
+import { loadedRuntime } from "./wasm/load.js";
 import { listEvents } from "./wasm/structs.js";
 
 export interface ReplicaOptions {
@@ -28,11 +29,12 @@ export class Replica extends History {
   readonly #graphs: GraphSet;
   #baselineTick: number | undefined;
 
-  /** @param graphs At least one. It needs each that its characters use. */
+  /** @param graphs It needs each that its characters use. For none, await `loadRuntime` first. */
   constructor(graphs: readonly Graph[], options: ReplicaOptions = {}) {
     for (const graph of check.array(graphs, "graphs")) checkGraph(graph, "graphs");
-    if (!graphs[0]) throw check.invalid("graphs", "must hold at least one graph");
-    const runtime = graphs[0].enter();
+    const runtime = loadedRuntime();
+    if (!runtime) throw check.invalid("graphs", "must hold a graph, unless `loadRuntime` is done");
+    runtime.reset();
     const { api } = runtime;
     const { history = 10 } = check.fields(options, "options", ["history"]);
     const seconds = check.number(history, "history");

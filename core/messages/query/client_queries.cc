@@ -6,6 +6,9 @@
 namespace posewire {
 namespace {
 
+// In WorkMeter's units, for one character at one tick.
+constexpr uint64_t kWorkOfRecord = 50;
+
 std::span<const uint64_t> SpanOf(const google::protobuf::RepeatedField<uint64_t>& ids) {
   return {ids.data(), static_cast<size_t>(ids.size())};
 }
@@ -26,9 +29,12 @@ absl::Status Answer(const v1::PosePacketQuery& query, ReplyContext& context, v1:
                         .events = query.events(),
                         .tick = TickOf(query)};
   if (query.has_baseline_tick()) request.baseline_tick = query.baseline_tick();
-  POSEWIRE_ASSIGN_OR_RETURN(const std::string_view packet, ToStatusOr(context.scratch.packets.Write(
-                                                               context.runtime.history, request)));
-  return WriteBytes(packet, context, out->mutable_data());
+  PacketWriter& writer = context.scratch.packets;
+  const absl::StatusOr<std::string_view> packet =
+      ToStatusOr(writer.Write(context.runtime.history, request));
+  // Counted afterwards, since a packet's own limit bounds it.
+  POSEWIRE_RETURN_IF_ERROR(context.Spend(kWorkOfRecord * writer.records()));
+  return packet.ok() ? WriteBytes(*packet, context, out->mutable_data()) : packet.status();
 }
 
 absl::Status Answer(const v1::CharacterStateQuery& query, ReplyContext& context,

@@ -12,7 +12,7 @@ absl::StatusOr<v1::QueryResult> SessionView::Ask(const v1::Query& query) {
                        {graphs_, history_},
                        nullptr,
                        reply_scratch_,
-                       limits_.max_reply_bytes};
+                       {limits_.max_reply_bytes, limits_.max_query_work, limits_.max_working_bytes}};
   QueryResults results;
   AnswerQueries(queries, context, &results);
   return std::move(results[0]);

@@ -23,6 +23,7 @@ uint64_t LastCertainTick(const History& history, uint64_t baseline, uint64_t tic
 }  // namespace
 
 Result<std::string_view> PacketWriter::Write(const History& history, const PacketRequest& request) {
+  records_written_ = 0;
   const Result<const Frame*> last = history.LocateWhole(request.tick);
   if (!last.ok()) return last.error();
   if (request.everyone && !request.characters.empty()) {
@@ -132,6 +133,7 @@ void PacketWriter::WriteFrame(const Frame& frame, const Frame* earlier,
                               std::span<const uint64_t> unknown) {
   // Absent characters take work too.
   stream_.Charge(sizeof(Frame) + header_.characters.size() * sizeof(uint64_t));
+  records_written_ += header_.characters.size();
   for (const uint64_t id : header_.characters) {
     const CharacterFrame* character = frame.Find(id);
     if (!stream_.Flag(character != nullptr)) continue;

@@ -29,6 +29,9 @@ class PacketWriter {
   // The bytes last until the next call.
   Result<std::string_view> Write(const History& history, const PacketRequest& request);
 
+  // How many characters the last call went through, at all its ticks together.
+  uint64_t records() const { return records_written_; }
+
  private:
   // Each fills a part of the header.
   void ChooseTicks(const History& history, const PacketRequest& request);
@@ -47,6 +50,7 @@ class PacketWriter {
   RecordCodec records_;
   EventCodec events_;
   uint64_t record_hash_ = 0;
+  uint64_t records_written_ = 0;
 };
 
 }  // namespace posewire

@@ -52,6 +52,28 @@ TEST_F(DefaultTokenTest, ItMakesOneKeepsItAndSaysWhere) {
   EXPECT_EQ(Call(*server, {.token = Token()}), "OK");
 }
 
+TEST_F(DefaultTokenTest, AWebSocketBeyondLoopbackNeedsOneToo) {
+  const auto server = Must(ServerProcess::Start(
+      {"--websocket-listen", "0.0.0.0:0", "--websocket-origin", "*", "--data-dir", Path("data")}));
+  EXPECT_THAT(Call(*server), StartsWith("UNAUTHENTICATED TOKEN_MISSING"));
+  EXPECT_EQ(Call(*server, {.token = Token()}), "OK");
+}
+
+TEST_F(DefaultTokenTest, AWebSocketNeedsItsOriginsAndCannotGoAroundClientCertificates) {
+  const auto refusal = [](std::vector<std::string> flags) {
+    flags.insert(flags.end(), {"--websocket-listen", "127.0.0.1:0"});
+    ServerProcess server(flags);
+    EXPECT_EQ(server.Wait(), 2);
+    return server.Log();
+  };
+  EXPECT_THAT(refusal({}), HasSubstr("needs --websocket-origin"));
+  for (const char* origin : {"game.example", "https://*.example", "https://game.example/play"}) {
+    EXPECT_THAT(refusal({"--websocket-origin", origin}), HasSubstr("origins such as"));
+  }
+  EXPECT_THAT(refusal({"--websocket-origin", "*", "--tls-client-ca", "ca.pem"}),
+              HasSubstr("needs --tokens-file"));
+}
+
 TEST_F(DefaultTokenTest, TlsAloneChecksNobodySoItStillNeedsOne) {
   Authority authority;
   const auto [cert, key] = authority.Issue();

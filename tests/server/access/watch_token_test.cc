@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr char kAnotherMatch[] = "PERMISSION_DENIED NOT_PERMITTED";
+constexpr char kNotPermitted[] = "PERMISSION_DENIED NOT_PERMITTED";
 
 class WatchTokenTest : public testing::Test {
  protected:
@@ -62,8 +62,8 @@ TEST_F(WatchTokenTest, ItDoesNotWatchTheNextMatchOfItsName) {
   Delete(*server);
   const std::string next = Mint(*server);
   ASSERT_EQ(Create(*server), "OK");
-  EXPECT_THAT(Watch(*server, early), StartsWith(kAnotherMatch));
-  EXPECT_THAT(Watch(*server, late), StartsWith(kAnotherMatch));
+  EXPECT_THAT(Watch(*server, early), StartsWith(kNotPermitted));
+  EXPECT_THAT(Watch(*server, late), StartsWith(kNotPermitted));
   EXPECT_EQ(Watch(*server, next), "OK");
 }
 
@@ -73,7 +73,7 @@ TEST_F(WatchTokenTest, OneMadeEarlyIsSpentEvenIfItsMatchWasNeverWatched) {
   ASSERT_EQ(Create(*server), "OK");
   Delete(*server);
   ASSERT_EQ(Create(*server), "OK");
-  EXPECT_THAT(Watch(*server, token), StartsWith(kAnotherMatch));
+  EXPECT_THAT(Watch(*server, token), StartsWith(kNotPermitted));
 }
 
 TEST_F(WatchTokenTest, OneMadeEarlyLearnsNoNameAndOutlastsARefusalARetryAndARestart) {
@@ -110,11 +110,57 @@ TEST_F(WatchTokenTest, AnyReplicaMakesAndTakesOneButOnlyForASessionThatExists) {
 
   Delete(*owner);
   ASSERT_EQ(Create(*other), "OK");
-  EXPECT_THAT(Watch(*owner, token), StartsWith(kAnotherMatch));
-  EXPECT_THAT(Watch(*other, token), StartsWith(kAnotherMatch));
+  EXPECT_THAT(Watch(*owner, token), StartsWith(kNotPermitted));
+  EXPECT_THAT(Watch(*other, token), StartsWith(kNotPermitted));
 }
 
 v1::SessionInfo NamedMatch() { return Yaml("{name: match}"); }
+
+TEST_F(WatchTokenTest, AConfinedOneSeesOnlyItsCharacters) {
+  const auto server = Start();
+  ASSERT_EQ(Create(*server), "OK");
+  const auto game = Game(*server);
+  v1::StepResponse stepped;
+  Must(game->Step(Yaml("{session: match, dt: 0, commands: [{character: 1, spawn: {}}, "
+                       "{character: 2, spawn: {}}, {character: 3, spawn: {}}]}"),
+                  &stepped));
+  const auto player = [&](const std::string& visible) {
+    const std::string request = "{session: match, visible: {characters: " + visible + "}}";
+    return NewRemoteClient(server->address(),
+                           {.token = Must(game->CreateWatchToken(Yaml(request))).token()});
+  };
+  const auto seer = player("[3, 1]");
+  v1::WatchResponse update;
+  for (const std::string whom : {"", "packets: {everyone: true}"}) {
+    const auto watch = seer->Watch(Yaml("{session: match, " + whom + "}"));
+    ASSERT_EQ(Outcome(watch->Next(&update)), "OK");
+    EXPECT_THAT(update.entered(), testing::ElementsAre(1, 3));
+    const std::string change = "{session: match, watch: " + update.watch() + ", characters: ";
+    EXPECT_THAT(Outcome(seer->ChangeWatch(Yaml(change + "[2]}"))), StartsWith(kNotPermitted));
+    EXPECT_EQ(Outcome(seer->ChangeWatch(Yaml(change + "[3]}"))), "OK");
+    ASSERT_EQ(Outcome(watch->Next(&update)), "OK");
+    EXPECT_THAT(update.left(), testing::ElementsAre(1));
+  }
+  EXPECT_THAT(Outcome(seer->Watch(Yaml("{session: match, characters: [1, 2]}"))->Next(&update)),
+              HasSubstr("may not see the character 2"));
+
+  const auto blind = player("[]");
+  EXPECT_THAT(Outcome(blind->Watch(Yaml("{session: match}"))->Next(&update)),
+              HasSubstr("may see no character"));
+  ASSERT_EQ(Outcome(blind->Watch(Yaml("{session: match, packets: {everyone: true}}"))->Next(&update)),
+            "OK");
+  EXPECT_THAT(update.entered(), testing::IsEmpty());
+}
+
+TEST_F(WatchTokenTest, TheLongestOneFitsAHeader) {
+  const auto server = Start();
+  ASSERT_EQ(Create(*server), "OK");
+  v1::CreateWatchTokenRequest request = Yaml("{session: match}");
+  for (uint64_t i = 0; i < 256; ++i) request.mutable_visible()->add_characters(~i);
+  EXPECT_EQ(Watch(*server, Must(Game(*server)->CreateWatchToken(request)).token()), "OK");
+  request.mutable_visible()->add_characters(1);
+  EXPECT_THAT(Outcome(Game(*server)->CreateWatchToken(request)), HasSubstr("the limit is 256"));
+}
 
 TEST(AwaitedSessions, OneThatIsBeingMadeIsTheOneAwaited) {
   AwaitedSessions awaited;

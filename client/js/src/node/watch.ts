@@ -36,6 +36,16 @@ class Progress {
   }
 }
 
+/** Makes the request one that would go on from this message. */
+function followOn(request: v1.WatchRequest, update: v1.WatchResponse): void {
+  request.minSequence = update.sequence;
+  if (update.change) request.characters = update.change.characters;
+  if (!request.packets) return;
+  if (update.change) request.packets.everyone = update.change.everyone;
+  request.packets.afterTick = update.tick;
+  request.packets.knownGraphs.push(...update.bundles.map(({ graph }) => graph));
+}
+
 /** A watch that outlasts a break. It ends quietly on `signal`, and when the client is closed. */
 export async function* watch(
   connection: Connection,
@@ -65,7 +75,7 @@ export async function* watch(
         retry?.succeed();
         retry = undefined;
         progress.note(update);
-        request.minSequence = update.sequence;
+        followOn(request, update);
         yield update;
       }
     } catch (error) {

@@ -3,6 +3,7 @@ import { Runtime } from "./runtime.js";
 
 // Graphs, sessions and replicas refer to one another, so all live in one instance.
 let loading: Promise<Runtime> | undefined;
+let loaded: Runtime | undefined;
 
 async function embeddedBytes(): Promise<Uint8Array<ArrayBuffer>> {
   const text = atob((await import("./embedded.js")).default);
@@ -14,8 +15,11 @@ async function embeddedBytes(): Promise<Uint8Array<ArrayBuffer>> {
 async function instantiate(given?: WebAssembly.Module): Promise<Runtime> {
   const module = given ?? (await WebAssembly.compile(await embeddedBytes()));
   const instance = await WebAssembly.instantiate(module);
-  return new Runtime(instance.exports as unknown as Exports);
+  return (loaded = new Runtime(instance.exports as unknown as Exports));
 }
+
+/** @internal */
+export const loadedRuntime = (): Runtime | undefined => loaded;
 
 /** @internal */
 export function sharedRuntime(module?: WebAssembly.Module): Promise<Runtime> {
