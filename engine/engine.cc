@@ -172,7 +172,8 @@ absl::StatusOr<std::shared_ptr<Watcher>> Engine::Watch(const v1::WatchRequest& r
   return session->Watch(request);
 }
 
-absl::StatusOr<v1::ChangeWatchResponse> Engine::ChangeWatch(const v1::ChangeWatchRequest& request, uint64_t incarnation) {
+absl::StatusOr<v1::ChangeWatchResponse> Engine::ChangeWatch(const v1::ChangeWatchRequest& request,
+                                                            uint64_t incarnation) {
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session, sessions_.Find(request.session()));
   POSEWIRE_RETURN_IF_ERROR(CheckIncarnation(*session, incarnation));
   POSEWIRE_RETURN_IF_ERROR(session->ChangeWatch(request));

@@ -75,7 +75,7 @@ class Engine {
   absl::StatusOr<std::shared_ptr<Watcher>> Watch(const v1::WatchRequest& request,
                                                  uint64_t incarnation = 0);
   absl::StatusOr<v1::ChangeWatchResponse> ChangeWatch(const v1::ChangeWatchRequest& request,
- uint64_t incarnation = 0);
+                                                      uint64_t incarnation = 0);
 
   absl::StatusOr<std::string> SaveSnapshot(const v1::SaveSnapshotRequest& request);
   // `file` is all the chunks together; the request's own is ignored.

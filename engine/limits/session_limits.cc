@@ -209,7 +209,7 @@ uint64_t SessionMemory::BytesCapturedBy(const v1::StepRequest& request, const Sh
   uint64_t captures = 0;
   for (const v1::Command& command : request.commands()) {
     if (command.has_take_pose_snapshot()) ++captures;
-    if (command.has_swap_graph()) captures += shape.capture_slots;
+    if (command.has_swap_graph() || command.has_set_state()) captures += shape.capture_slots;
   }
   return std::min(captures, shape.characters * shape.capture_slots) * shape.capture_bytes;
 }

@@ -58,7 +58,7 @@ std::string MakeWatchToken(const TokenHolder& issuer, const WatchGrant& grant) {
   const std::string claims =
       absl::StrFormat("%s.%s.%08x%08x.%d.%s.%d.%s", kFormatName, InBase64(issuer.key_id), random(),
                       random(), grant.expires_at, InBase64(grant.session), grant.incarnation,
- grant.visible ? absl::StrJoin(*grant.visible, "-") : kEveryone);
+                      grant.visible ? absl::StrJoin(*grant.visible, "-") : kEveryone);
   return absl::StrCat(claims, ".", SignatureOf(issuer, claims));
 }
 

@@ -40,8 +40,9 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
     absl::Status status = Admit(request.session());
     if (status.ok()) {
       // No session's name has a newline.
-      status = host_.calls.workers.Post(
-          "\n" + peer_, [self = shared_from_this(), request] { self->Settle(self->Open(request)); });
+      status = host_.calls.workers.Post("\n" + peer_, [self = shared_from_this(), request] {
+        self->Settle(self->Open(request));
+      });
     }
     if (!status.ok()) Settle(status);
   }
@@ -58,10 +59,11 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
       reader(Reported(opened.status()));
       return;
     }
-    (*opened)->Next([self = shared_from_this(), reader = std::move(reader)](Watcher::Update update) {
-      const absl::Status status = update.ok() ? self->CheckToken() : update.status();
-      status.ok() ? reader(std::move(update)) : reader(self->Reported(status));
-    });
+    (*opened)->Next(
+        [self = shared_from_this(), reader = std::move(reader)](Watcher::Update update) {
+          const absl::Status status = update.ok() ? self->CheckToken() : update.status();
+          status.ok() ? reader(std::move(update)) : reader(self->Reported(status));
+        });
   }
 
   void Cancel() override {

@@ -75,8 +75,8 @@ class PeerWatch final : public OpenedWatch,
     MutexLock lock(mutex_);
     Watcher::Update end = std::nullopt;
     if (!status.ok() && !cancelled_) {
-      end = FromGrpcStatus(status).value_or(
-          Failure(Reason::kOwnerUnreachable, "", "cannot reach the session's replica at " + owner_));
+      end = FromGrpcStatus(status).value_or(Failure(
+          Reason::kOwnerUnreachable, "", "cannot reach the session's replica at " + owner_));
     }
     end_ = end;
     const Watcher::Reader reader = std::exchange(reader_, nullptr);

@@ -157,14 +157,16 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 
 Server::~Server() {
   FailReadiness();
-  if (parts_->service) parts_->service->EndLongWork();
-  parts_->engine.Drain();
+  HandOver();
   if (parts_->calls) parts_->calls->Close(kShutdownGrace);
   parts_->browsers.reset();
   parts_->engine.Stop();
 }
 
-size_t Server::HandOver() { return parts_->engine.Drain(); }
+size_t Server::HandOver() {
+  if (parts_->service) parts_->service->EndLongWork();
+  return parts_->engine.Drain();
+}
 
 void Server::FailReadiness() { parts_->readiness.SetStopping(); }
 

@@ -26,9 +26,13 @@ absl::Status Send(const absl::StatusOr<Reply>& reply, ByteBuffer* bytes) {
   return reply.ok() ? SerialiseReply(*reply, bytes) : reply.status();
 }
 
-template <typename Request>
-bool WantsSource(const Message& request) {
-  return static_cast<const Request&>(request).want_source();
+bool WantsWholeRig(const Message& request) {
+  return static_cast<const v1::GetRigRequest&>(request).want_source();
+}
+
+bool WantsWholeGraph(const Message& request) {
+  const auto& asked = static_cast<const v1::GetGraphRequest&>(request);
+  return asked.want_source() || asked.want_bundle();
 }
 
 // Each RPC is one line, which names the least role that may call it.
@@ -63,16 +67,14 @@ class EngineService final : public Service {
   void AddLibraryCalls(Library& library) {
     Unary("CreateRig", kWriter, library, &Library::CreateRig);
     Upload<v1::UploadRigRequest>("UploadRig", &Limits::asset_bytes, library, &Library::UploadRig);
-    Unary("GetRig", kReadOnly, library, &Library::GetRig).copies_much =
-        WantsSource<v1::GetRigRequest>;
+    Unary("GetRig", kReadOnly, library, &Library::GetRig).copies_much = WantsWholeRig;
     Unary("ListRigs", kReadOnly, library, &Library::ListRigs);
     Unary("NameRig", kWriter, library, &Library::NameRig);
     Unary("DeleteRig", kAdmin, library, &Library::DeleteRig);
     Unary("CreateGraph", kWriter, library, &Library::CreateGraph);
     Upload<v1::UploadGraphRequest>("UploadGraph", &Limits::asset_bytes, library,
                                    &Library::UploadGraph);
-    Unary("GetGraph", kReadOnly, library, &Library::GetGraph).copies_much =
-        WantsSource<v1::GetGraphRequest>;
+    Unary("GetGraph", kReadOnly, library, &Library::GetGraph).copies_much = WantsWholeGraph;
     Unary("ListGraphs", kReadOnly, library, &Library::ListGraphs);
     Unary("NameGraph", kWriter, library, &Library::NameGraph);
     Unary("DeleteGraph", kAdmin, library, &Library::DeleteGraph);
@@ -110,9 +112,9 @@ class EngineService final : public Service {
 
   // For a call that its session's steps must not wait for.
   static Route& Aside(Route& route) {
- route.takes_sessions_turn = false;
- return route;
- }
+    route.takes_sessions_turn = false;
+    return route;
+  }
 
   absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
                                       ByteBuffer* reply) {
@@ -127,7 +129,8 @@ class EngineService final : public Service {
     return SourceFor(host_, std::move(watcher));
   }
 
-  absl::Status AnswerChangeWatch(const Message& request, const Arrival& arrival, ByteBuffer* reply) {
+  absl::Status AnswerChangeWatch(const Message& request, const Arrival& arrival,
+                                 ByteBuffer* reply) {
     const auto& change = static_cast<const v1::ChangeWatchRequest&>(request);
     return Send(grants_.ChangeWatch(arrival.principal, change), reply);
   }
@@ -226,8 +229,8 @@ class EngineService final : public Service {
 
 }  // namespace
 
-std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine,
-                                                         WatchGrants& grants, Telemetry& telemetry) {
+std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine, WatchGrants& grants,
+                                    Telemetry& telemetry) {
   return std::make_unique<EngineService>(host, engine, grants, telemetry);
 }
 

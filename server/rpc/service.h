@@ -25,7 +25,7 @@ class Service {
 };
 
 // All that it is given must outlive it.
-std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine,
-                                                         WatchGrants& grants, Telemetry& telemetry);
+std::unique_ptr<Service> NewService(const CallHost& host, Engine& engine, WatchGrants& grants,
+                                    Telemetry& telemetry);
 
 }  // namespace posewire

@@ -1,5 +1,5 @@
-// Which writes and claims a store accepts. redis_store.lua has the same rules in Lua, and one test
-// suite holds every store to them.
+// Which writes and claims a store accepts. redis_sessions.lua has the same rules in Lua, and one
+// test suite holds every store to them.
 #pragma once
 
 #include <cstdint>

@@ -144,7 +144,8 @@ class LwsListener final : public WebSocketListener {
 
   FileTimes CertificateTimes() const {
     std::error_code ignored;
-    return {last_write_time(options_.tls_cert, ignored), last_write_time(options_.tls_key, ignored)};
+    return {last_write_time(options_.tls_cert, ignored),
+            last_write_time(options_.tls_key, ignored)};
   }
 
   // A pair that is only half renewed is tried again when its other file changes.

@@ -239,3 +239,10 @@ test("what is disposed or collected is freed", async (t) => {
   const others = destroyed.map(([kind]) => kind).filter((kind) => kind !== "graph");
   assert.deepEqual(others, ["replica", "session"]);
 });
+
+test("a bone may be named by its role", async () => {
+  const session = new Session(await loadBundle(heroBundle()));
+  session.step(0.1, [{ character: 1, spawn: {} }]);
+  const poseOf = (bone) => session.pose(1, { bones: [bone] });
+  assert.deepEqual(poseOf("left_lower_arm"), poseOf("forearm_l"));
+});

@@ -30,7 +30,9 @@ absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Start(
     return LoggedValue(server->Log(), "metrics_address") || server->process_->HasEnded();
   });
   const std::string log = server->Log();
-  server->address_ = LoggedValue(log, "address").value_or("");
+  // A warning before this line may name another listener's address.
+  const size_t line = log.rfind('\n', log.find("metrics_address"));
+  server->address_ = LoggedValue(log.substr(line + 1), "address").value_or("");
   server->metrics_address_ = LoggedValue(log, "metrics_address").value_or("");
   if (server->address_.empty()) return absl::UnavailableError("the server did not start: " + log);
   return server;

@@ -23,7 +23,9 @@ void ApplyChannel(const BvhChannel& channel, double value, Transform& local) {
     axis.*component = 1;
     local.rotation = local.rotation * AboutAxis(axis, value * kRadiansPerDegree);
   } else {
-    (channel.property == v1::PROPERTY_POSITION ? local.position : local.scale).*component = value;
+    // Named first, since g++ 12 would assign to a copy of the conditional's result.
+    Vec3& vector = channel.property == v1::PROPERTY_POSITION ? local.position : local.scale;
+    vector.*component = value;
   }
 }
 

@@ -70,8 +70,14 @@ export class GraphHandle {
   find(kind: Kind, name: unknown, field: string): number {
     const index = this.#indices[kind].get(name);
     if (index !== undefined) return index;
-    const message = `the graph has no ${kind} called "${check.text(name, field)}"`;
-    throw check.invalid(field, message, "UNKNOWN_NAME");
+    // A bone also goes by its role, and by its name without Mixamo's prefix.
+    const runtime = this.#runtime;
+    const text = check.text(name, field);
+    const [out, copy] = [runtime.allocate(4), runtime.putText(text)];
+    if (runtime.api.pw_graph_find(this.address, KINDS.indexOf(kind), copy, out, 0) !== 0) {
+      throw check.invalid(field, `the graph has no ${kind} called "${text}"`, "UNKNOWN_NAME");
+    }
+    return runtime.u32(out);
   }
 
   findSection(montage: number, name: unknown, field: string): number {

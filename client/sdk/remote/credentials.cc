@@ -20,11 +20,11 @@ bool UsesTls(const RemoteOptions& options) {
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(
     const RemoteOptions& options) {
   // gRPC would log such a header and abort.
-  constexpr size_t kLongestToken = 4096;
+  constexpr size_t kLongestToken = 6144;
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph) ||
       options.token.size() > kLongestToken) {
     return Failure(Reason::kBadCredentials, "",
-                   "a token must be one word of at most 4096 visible ASCII characters");
+                   "a token must be one word of at most 6144 visible ASCII characters");
   }
   if (!UsesTls(options)) return grpc::InsecureChannelCredentials();
   return ClientTls({options.tls_client_cert, options.tls_client_key, options.tls_ca});

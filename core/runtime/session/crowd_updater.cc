@@ -66,7 +66,8 @@ void CrowdUpdater::Run(std::span<Character> characters, Time dt, size_t max_even
 
 void CrowdUpdater::ReleaseIdleCaptures() {
   own_.updater.capture_maker().pool().ReleaseIdle();
-  for (const std::unique_ptr<Part>& part : others_) part->updater.capture_maker().pool().ReleaseIdle();
+  for (const std::unique_ptr<Part>& part : others_)
+    part->updater.capture_maker().pool().ReleaseIdle();
 }
 
 size_t CrowdUpdater::MemoryBytes() const {

@@ -42,6 +42,7 @@ v1::Rig WithMoreBones(const v1::Rig& rig, int factor) {
     for (const v1::Bone& bone : rig.bones()) {
       v1::Bone& twin = *larger.add_bones() = bone;
       twin.set_name(bone.name() + " " + std::to_string(copy));
+      twin.clear_role();
     }
     for (int clip = 0; clip < rig.clips_size(); ++clip) {
       for (const v1::Track& track : rig.clips(clip).tracks()) {

@@ -113,7 +113,9 @@ TEST_P(PlayersSide, AReplicaHasTheServersBitsWhateverTheNetworkDoes) {
       ExpectSameAnswers(match, static_cast<double>(tick) - fraction, server, client);
     }
     EXPECT_EQ(network.missed_events, too_many_events);
-    if (!rolls_back) EXPECT_EQ(network.events, events);
+    if (!rolls_back) {
+      EXPECT_EQ(network.events, events);
+    }
   }
 }
 

@@ -176,7 +176,9 @@ TEST_F(Packets, ACaptureTravelsAsItsRecipesUntilThoseGrowLong) {
     server = server.Restore(server.session().Save()).value();
     Send("characters: 1");
     ExpectSamePose(1, turn + 2);
-    if (turn < 3) EXPECT_EQ(origin_steps(), 3 * turn + 1);
+    if (turn < 3) {
+      EXPECT_EQ(origin_steps(), 3 * turn + 1);
+    }
   }
   EXPECT_EQ(origin_steps(), 0);
 }

@@ -30,7 +30,7 @@ const urlOf = ({ server }) => `ws://${JSON.parse(server.line).websocket_address}
 async function startMatch(t, flags = {}) {
   const service = await Service.start(t, { ...LISTENER, ...flags });
   const client = service.client({ token: flags["tokens-file"] && TOKEN });
-  await client.createSession({ name: session, graph: "demo" });
+  await client.createSession({ name: session, graph: "demo", options: { history: 10 } });
   const commands = [1, 2, 3].map((character) => ({ character, spawn: {} }));
   await client.step({ session, dt: 0, commands });
   const mint = async (visible) => (await client.createWatchToken({ session, visible })).token;
@@ -63,6 +63,7 @@ test("a watch has the server's bits at every tick, until the session is deleted"
   const events = [];
   const onPacket = (packet) => events.push(...packet.events.map(({ name }) => name));
   const watch = await open(t, url, { everyone: true, rate: 20, onPacket });
+  events.length = 0;
   const replies = await play(client, session, 2, 80);
   await assertFollows(client, watch, 80);
   assert.ok(events.length > 0);

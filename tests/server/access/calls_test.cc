@@ -20,7 +20,7 @@ using testing::StartsWith;
 
 // Stated here a second time, so that a change of role is never an accident.
 std::map<std::string, Role> LeastRoles() {
-  std::map<std::string, Role> roles = {{"Watch", Role::kWatcher}};
+  std::map<std::string, Role> roles = {{"Watch", Role::kWatcher}, {"ChangeWatch", Role::kWatcher}};
   for (const char* name : {"GetServerInfo", "GetRig", "ListRigs", "GetGraph", "ListGraphs",
                            "GetSession", "ListSessions", "Query", "Inspect", "SaveSnapshot",
                            "ListRecordings", "DownloadRecording"}) {

@@ -147,8 +147,9 @@ TEST_F(WatchTokenTest, AConfinedOneSeesOnlyItsCharacters) {
   const auto blind = player("[]");
   EXPECT_THAT(Outcome(blind->Watch(Yaml("{session: match}"))->Next(&update)),
               HasSubstr("may see no character"));
-  ASSERT_EQ(Outcome(blind->Watch(Yaml("{session: match, packets: {everyone: true}}"))->Next(&update)),
-            "OK");
+  ASSERT_EQ(
+      Outcome(blind->Watch(Yaml("{session: match, packets: {everyone: true}}"))->Next(&update)),
+      "OK");
   EXPECT_THAT(update.entered(), testing::IsEmpty());
 }
 

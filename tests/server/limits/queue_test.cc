@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "engine/embedded_engine.h"
+#include "server/access/watch_grants.h"
 #include "server/rpc/guard.h"
 #include "server/rpc/health.h"
 #include "server/rpc/listener.h"
@@ -58,8 +59,9 @@ class QueueTest : public testing::Test {
   EmbeddedEngine embedded_{{.workers = {.max_waiting_per_session = 3, .max_waiting = 5}}};
   Engine& engine_ = embedded_.engine();
   Health health_;
+  WatchGrants grants_{engine_, /*has_replicas=*/false};
   std::unique_ptr<Service> service_ =
-      NewService(guard_->HostFor(engine_.workers()), engine_, telemetry_);
+      NewService(guard_->HostFor(engine_.workers()), engine_, grants_, telemetry_);
   std::unique_ptr<Listener> listener_ =
       Must(Listener::ForCalls({"127.0.0.1", 0}, nullptr, *service_, Limits(), health_, telemetry_));
   std::unique_ptr<Client> client_ = NewRemoteClient(listener_->address().Text());

@@ -10,8 +10,8 @@ export function metadataFor(token: unknown): grpc.Metadata {
   const metadata = new grpc.Metadata();
   if (token === "") return metadata;
   // The message must not show the token.
-  if (typeof token !== "string" || !/^[!-~]{1,4096}$/.test(token.trim())) {
-    const rule = "must be a string: one word of at most 4096 visible ASCII characters";
+  if (typeof token !== "string" || !/^[!-~]{1,6144}$/.test(token.trim())) {
+    const rule = "must be a string: one word of at most 6144 visible ASCII characters";
     throw invalid("options.token", rule, "BAD_CREDENTIALS");
   }
   metadata.set("authorization", `Bearer ${token.trim()}`);

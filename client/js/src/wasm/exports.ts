@@ -21,6 +21,7 @@ export interface Exports {
   pw_graph_destroy: (graph: Address) => void;
   pw_graph_id: (graph: Address) => Address;
   pw_graph_names: Listing<[graph: Address, kind: number]>;
+  pw_graph_find: Call<[graph: Address, kind: number, name: Address, index: Address]>;
   pw_graph_find_section: Call<[graph: Address, montage: number, name: Address, section: Address]>;
   pw_graph_bones: Listing<[graph: Address]>;
   pw_graph_hitbox_tags: Listing<[graph: Address, hitbox: number]>;
