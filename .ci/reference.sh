@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: .ci/reference.sh FOLDER
 # Runs FOLDER/check, which holds the built command line to results computed elsewhere: in process,
-# through a server, and its assets on each instruction set of this CPU.
+# through a server, and its assets on each instruction set of this CPU. Then its other checkers.
 
 cd "$(dirname "$0")/.." || exit
 source tools/common.sh
@@ -18,11 +18,11 @@ check() {
 
 need_packages jq python3
 check
-if [[ -d $folder/fbx ]]; then check "$folder/fbx"; fi
-if [[ -x $folder/check-reports ]]; then
-  say check-reports
-  "$folder/check-reports" || status=1
-fi
+check "$folder/fbx"
+for checker in check-reports check-retargeting; do
+  say $checker
+  "$folder/$checker" || status=1
+done
 serve_built
 check --server "$server"
 simd_names=$(posewire version --json | jq -er '.simd[]')

@@ -24,6 +24,7 @@ EVERYTHING: dict[str, Any] = {
     "tls": {"secretName": "certificate", "mutual": True},
     "tokens": {"secretName": "tokens"},
     "service": {"type": "LoadBalancer", "port": 443, "annotations": {"a": "b"}},
+    "websocket": {"origins": ["https://game.example", "http://localhost:5173"]},
     "autoscaling": {"enabled": True},
     "disruptionBudget": {"maxUnavailable": "25%"},
     "serviceMonitor": {"enabled": True, "labels": {"release": "monitoring"}},
@@ -70,6 +71,7 @@ MISTAKES: list[tuple[dict[str, Any], str]] = [
     ({"settings": {"log-level": ""}}, "log-level"),
     ({"store": {"password": {"secretName": "redis"}}}, "secretName"),
     ({"tls": {"mutual": True}}, "secretName"),
+    ({"websocket": {"origins": ["game.example"]}}, "origins"),
     ({"service": {"port": 70000}}, "port"),
     ({"image": {"pullPolicy": "Sometimes"}}, "pullPolicy"),
     ({"podSecurityContext": {"runAsUser": 0}}, "runAsUser"),
@@ -165,8 +167,9 @@ class Installed(ClusterTest):
         for policy in of_kind("NetworkPolicy"):
             self.assertLessEqual(policy["spec"]["podSelector"]["matchLabels"].items(), labels)
             for rule in policy["spec"]["ingress"]:
-                self.assertIn(rule["ports"][0]["port"], ["grpc", "metrics"])
-                self.assertTrue(rule["from"])
+                port = rule["ports"][0]["port"]
+                self.assertIn(port, ["grpc", "metrics", "websocket"])
+                self.assertEqual(bool(rule.get("from")), port != "websocket")
         # Nothing is written where it would go with the pod.
         data, mount = pod["spec"]["volumes"][0], container["volumeMounts"][0]
         self.assertEqual("emptyDir" in data, mount.get("readOnly", False))

@@ -116,7 +116,7 @@ test("a wrong query names its mistake", () => {
     [() => session.posePacket({ everyone: true, baselineTick: -1 }), "INVALID_FIELD"],
     [() => session.posePacket({ everyone: true, tick: 0.5 }), "INVALID_FIELD"],
     [() => new Replica([graph]).pose(1), "TICK_OUTSIDE_HISTORY"],
-    [() => new Replica([]), "INVALID_FIELD"],
+    [() => new Replica(["hero"]), "INVALID_FIELD"],
     [() => new Replica(graph), "INVALID_FIELD"],
     [() => new Session(graph, { history: 61 }), "INVALID_FIELD"],
   ];

@@ -11,6 +11,14 @@ string(REGEX MATCHALL "pw_[a-z_]+\\(" exports "${exports}")
 list(APPEND exports "malloc(" "free(")
 list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
 
+# A browser downloads it, so only the folders that a step spends its time in are built for speed.
+foreach(folder c_api codec geometry history nodes packet query)
+  target_compile_options(core_runtime_${folder} PRIVATE -Os)
+endforeach()
+foreach(folder base bundle)
+  target_compile_options(core_runtime_${folder} PRIVATE -Oz)
+endforeach()
+
 add_executable(client_js_wasm traps.c)
 target_link_libraries(client_js_wasm PRIVATE core_runtime_c_api)
 # JavaScript sees addresses as signed numbers, so memory ends at 2 GiB.

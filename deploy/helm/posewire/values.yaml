@@ -68,6 +68,12 @@ service:
   port: 50051
   annotations: {}
 
+# Lets browsers watch sessions, through the same Service.
+websocket:
+  # The pages that may connect, such as https://game.example. With none, it is off.
+  origins: []
+  port: 8080
+
 # Needs `store.url`.
 autoscaling:
   enabled: false

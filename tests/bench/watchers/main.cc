@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "client/load/script.h"
+#include "posewire/client.h"
 #include "tests/bench/support/harness.h"
 #include "tests/support_server/server_process.h"
 

@@ -5,11 +5,12 @@ import { Runtime } from "./runtime.js";
 let loading: Promise<Runtime> | undefined;
 let loaded: Runtime | undefined;
 
-async function embeddedBytes(): Promise<Uint8Array<ArrayBuffer>> {
+async function embeddedBytes(): Promise<ArrayBuffer> {
   const text = atob((await import("./embedded.js")).default);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
-  return bytes;
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(inflated).arrayBuffer();
 }
 
 async function instantiate(given?: WebAssembly.Module): Promise<Runtime> {

@@ -52,6 +52,10 @@ data-dir: /data
 store: {{ .Values.store.url | default "sqlite" | quote }}
 {{- /* With SQLite the next pod cannot start until this one has gone, so waiting only adds a pause. */}}
 drain-delay: {{ if .Values.store.url }}{{ .Values.drainDelaySeconds }}{{ else }}0{{ end }}
+{{- with .Values.websocket.origins }}
+websocket-listen: 0.0.0.0:8080
+websocket-origin: {{ join "," . | quote }}
+{{- end }}
 {{- if not .Values.preloadDemo }}
 preload: "off"
 {{- end }}

@@ -62,6 +62,9 @@ spec:
             - {name: grpc, containerPort: 50051}
             - {name: health, containerPort: 50052}
             - {name: metrics, containerPort: 9464}
+            {{- if .Values.websocket.origins }}
+            - {name: websocket, containerPort: 8080}
+            {{- end }}
           startupProbe:
             grpc: {port: 50052, service: liveness}
             periodSeconds: 1

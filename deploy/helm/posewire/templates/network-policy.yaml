@@ -19,6 +19,10 @@ spec:
               {{- include "posewire.selector" . | nindent 14 }}
         {{- .Values.networkPolicy.clients | default (list (dict "podSelector" dict)) | toYaml | nindent 8 }}
       {{- end }}
+    {{- if .Values.websocket.origins }}
+    # Players come from anywhere.
+    - ports: [{port: websocket}]
+    {{- end }}
     {{- with .Values.networkPolicy.scrapers }}
     - ports: [{port: metrics}]
       from:

@@ -17,6 +17,9 @@ spec:
       {{- if not .Values.tls.secretName }}
       appProtocol: kubernetes.io/h2c
       {{- end }}
+    {{- if .Values.websocket.origins }}
+    - {name: websocket, port: {{ .Values.websocket.port }}, targetPort: websocket}
+    {{- end }}
 ---
 # Metrics need no token, so they stay inside the cluster whatever the other Service's type.
 apiVersion: v1
