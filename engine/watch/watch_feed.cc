@@ -12,6 +12,7 @@ namespace {
 // Both are in rising order.
 void AddDifference(const std::vector<uint64_t>& these, const std::vector<uint64_t>& but_not,
                    google::protobuf::RepeatedField<uint64_t>* out) {
+  if (these == but_not) return;  // The usual case, and far quicker to see.
   std::set_difference(these.begin(), these.end(), but_not.begin(), but_not.end(),
                       google::protobuf::RepeatedFieldBackInserter(out));
 }

@@ -1,7 +1,9 @@
 // Measures a server's CPU time for each tick of 200 busy characters at 60 Hz: with no watcher, and
-// with 200 identical ones, each on its own connection.
+// with 200 identical ones. The server has one core, and its clients another.
 //
 // usage: watcher-benchmark [--quick] [ASSET]
+
+#include <sched.h>
 
 #include <atomic>
 #include <chrono>
@@ -9,6 +11,7 @@
 #include <ctime>
 #include <latch>
 #include <thread>
+#include <tuple>
 
 #include "client/load/script.h"
 #include "posewire/client.h"
@@ -43,13 +46,42 @@ void CreateMatch(Client& client, const load::Script& script) {
   Checked(client.CreateSession(session));
 }
 
+// Holds the calling thread, and the threads and processes that it starts, to one of `allowed`.
+void UseCore(const cpu_set_t& allowed, int rank) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed) && rank-- == 0) CPU_SET(core, &one);
+  }
+  // Without that core, they all share the first.
+  std::ignore = sched_setaffinity(0, sizeof(one), &one);
+}
+
+std::unique_ptr<ServerProcess> StartServerApart() {
+  static const cpu_set_t kAllowed = [] {
+    cpu_set_t cores{};
+    std::ignore = sched_getaffinity(0, sizeof(cores), &cores);
+    return cores;
+  }();
+  UseCore(kAllowed, 0);
+  std::unique_ptr<ServerProcess> server = Checked(ServerProcess::Start());
+  UseCore(kAllowed, 1);
+  return server;
+}
+
+struct Audience {
+  bool packets;
+  int rate;
+  bool share_connection;
+};
+
 struct Cost {
   double cpu_ms = 0;    // For each tick.
   double messages = 0;  // For each watcher and tick.
 };
 
-Cost Measure(const load::Script& script, int watchers, const v1::WatchRequest& watch, int ticks) {
-  const std::unique_ptr<ServerProcess> server = Checked(ServerProcess::Start());
+Cost Measure(const load::Script& script, int watchers, const Audience& audience, int ticks) {
+  const std::unique_ptr<ServerProcess> server = StartServerApart();
   const std::unique_ptr<Client> game = NewRemoteClient(server->address());
   CreateMatch(*game, script);
   v1::StepResponse reply;
@@ -57,12 +89,18 @@ Cost Measure(const load::Script& script, int watchers, const v1::WatchRequest& w
   step.set_session(kSession);
   Check(game->Step(step, &reply));
 
+  v1::WatchRequest watch;
+  watch.set_session(kSession);
+  watch.set_rate(audience.rate < kRate ? audience.rate : 0);
+  if (audience.packets) watch.mutable_packets()->set_everyone(true);
+  const std::shared_ptr<Client> shared = NewRemoteClient(server->address());
   std::atomic<int> messages = 0;
   std::latch watching(watchers);
   std::vector<std::jthread> readers(watchers);
   for (std::jthread& reader : readers) {
     reader = std::jthread([&] {
-      const std::unique_ptr<Client> client = NewRemoteClient(server->address());
+      const std::shared_ptr<Client> client =
+          audience.share_connection ? shared : NewRemoteClient(server->address());
       const std::unique_ptr<WatchStream> stream = client->Watch(watch);
       v1::WatchResponse update;
       bool more = stream->Next(&update).value_or(false);
@@ -95,20 +133,15 @@ void Run(const Setting& setting) {
   const int count = setting.Sized(200);
   const int ticks = setting.Sized(300);
   const load::Script script = Checked(load::Script::Match(setting.asset, count, kRate));
-  std::printf("watchers                 CPU ms a tick   times none   messages a tick\n");
+  std::printf("watchers on    Hz  connections  CPU ms a tick  times none  messages a tick\n");
   const Cost none = Measure(script, 0, {}, ticks);
-  std::printf("%-24s %13.2f\n", "none", none.cpu_ms);
-  for (const bool packets : {true, false}) {
-    for (const int rate : {kRate, 20}) {
-      v1::WatchRequest watch;
-      watch.set_session(kSession);
-      watch.set_rate(rate < kRate ? rate : 0);
-      if (packets) watch.mutable_packets()->set_everyone(true);
-      const Cost cost = Measure(script, count, watch, ticks);
-      std::printf("%3d on %-7s at %2d Hz %14.2f %12.1f %17.2f\n", count,
-                  packets ? "packets" : "poses", rate, cost.cpu_ms, cost.cpu_ms / none.cpu_ms,
-                  cost.messages);
-    }
+  std::printf("none %39.2f\n", none.cpu_ms);
+  for (const Audience& audience : {Audience{true, kRate, true}, Audience{true, kRate, false},
+                                   Audience{true, 20, false}, Audience{false, kRate, false}}) {
+    const Cost cost = Measure(script, count, audience, ticks);
+    std::printf("%-13s %3d %12d %14.2f %11.1f %16.2f\n", audience.packets ? "packets" : "poses",
+                audience.rate, audience.share_connection ? 1 : count, cost.cpu_ms,
+                cost.cpu_ms / none.cpu_ms, cost.messages);
   }
 }
 
