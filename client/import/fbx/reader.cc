@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/import/fbx/blend_shapes.h"
 #include "client/import/fbx/meshes.h"
+#include "client/import/fbx/mirroring.h"
 #include "client/import/fbx/skeleton.h"
 #include "core/base/status.h"
 
@@ -66,6 +67,7 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
     POSEWIRE_RETURN_IF_ERROR(skeleton.AddTracksOf(take, budget, *clip, scene));
     POSEWIRE_RETURN_IF_ERROR(AddFbxBlendShapeCurves(shapes, take, budget, *clip));
   }
+  MirrorOnlyAlongX(scene);
   POSEWIRE_RETURN_IF_ERROR(HoldDefaultWeights(scene.default_weights, scene.clips));
   const FbxBones bones = skeleton.BonesOfModels();
   MarkFbxSkinJoints(document, bones, scene);

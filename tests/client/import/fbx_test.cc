@@ -68,6 +68,17 @@ TEST_F(FbxTest, AMirroredBoneHasTheSameSignsInItsKeysAsAtRest) {
   EXPECT_GT(rig.clips(0).tracks(2).keys().values(1), 0);
 }
 
+TEST_F(FbxTest, AnyMirrorBecomesOneAlongX) {
+  for (const auto& [scale, y] : {std::pair("-1,-1,-1", -1), {"1,-1,1", 1}, {"1,1,-1", 1}}) {
+    const v1::Rig rig =
+        Import("a.fbx", ArmFbx{.arm = FbxPropertyLine("Lcl Scaling", scale)}.Text()).rig;
+    EXPECT_THAT(PoseOfBone(rig, "hand", kLastFrame).position, IsAt(0, y, 0)) << scale;
+    const auto& keys = rig.clips(0).tracks(2).keys().values();
+    EXPECT_THAT(keys, testing::ElementsAre(-1, 1, 1)) << scale;
+    EXPECT_EQ(rig.bones(0).scale().x(), -1) << scale;
+  }
+}
+
 TEST_F(FbxTest, ScalesAboutAPivot) {
   const ArmFbx fbx{.arm = FbxPropertyLine("Lcl Scaling", "2,2,2") +
                           FbxPropertyLine("ScalingPivot", "50,0,0") +
