@@ -36,19 +36,20 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
         peer_(std::move(peer)),
         authorization_(token.empty() ? "" : "Bearer " + token) {}
 
-  void Start(const v1::WatchRequest& request) {
-    absl::Status status = Admit(request.session());
+  void Start(const v1::WatchRequest& request, const std::function<void()>& drop) {
+    absl::Status status = Admit(request.session(), drop);
     if (status.ok()) {
-      // No session's name has a newline.
-      status = host_.calls.workers.Post("\n" + peer_, [self = shared_from_this(), request] {
-        self->Settle(self->Open(request));
-      });
+      status = host_.calls.workers.Post(
+          kWatchLinePrefix + request.session(),
+          [self = shared_from_this(), request] { self->Settle(self->Open(request)); });
     }
     if (!status.ok()) Settle(status);
   }
 
   void Next(Watcher::Reader reader) override {
     MutexLock lock(mutex_);
+    // The last message has been sent.
+    if (ticket_ && opened_ && opened_->ok()) ticket_->Release();
     if (!opened_) {
       waiting_ = std::move(reader);
       return;
@@ -62,6 +63,7 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
     (*opened)->Next(
         [self = shared_from_this(), reader = std::move(reader)](Watcher::Update update) {
           const absl::Status status = update.ok() ? self->CheckToken() : update.status();
+          if (status.ok() && *update) self->Hold(**update);
           status.ok() ? reader(std::move(update)) : reader(self->Reported(status));
         });
   }
@@ -78,7 +80,7 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
  private:
   using Opened = absl::StatusOr<std::shared_ptr<OpenedWatch>>;
 
-  absl::Status Admit(const std::string& session) {
+  absl::Status Admit(const std::string& session, const std::function<void()>& drop) {
     const Authorizer& authorizer = host_.calls.authorizer;
     POSEWIRE_RETURN_IF_ERROR(authorizer.Admit(authorization_, Role::kWatcher, principal_));
     if (principal_.holder && !principal_.watch) {
@@ -87,8 +89,16 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
     }
     POSEWIRE_RETURN_IF_ERROR(principal_.CheckSession(session));
     const MutexLock lock(mutex_);
-    // It holds no reply, so it is never shed.
-    return ticket_.emplace(host_.calls.traffic, nullptr).Open(peer_, principal_.watch_serial);
+    const auto shed = [this, drop](const absl::Status& why) {
+      host_.meter.ObserveOutcome(why, peer_, "");
+      drop();
+    };
+    return ticket_.emplace(host_.calls.traffic, shed).Open(peer_, principal_.watch_serial);
+  }
+
+  void Hold(const v1::WatchResponse& message) {
+    const MutexLock lock(mutex_);
+    if (ticket_) ticket_->HoldReply(message.ByteSizeLong());
   }
 
   absl::Status CheckToken() {
@@ -131,7 +141,7 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
   Principal principal_;
 
   Mutex mutex_;
-  // Empty unless it has been admitted and not cancelled.
+  // Empty unless it has been admitted and not cancelled. Until it goes, it may use `host_`.
   std::optional<Traffic::Ticket> ticket_ ABSL_GUARDED_BY(mutex_);
   std::optional<Opened> opened_ ABSL_GUARDED_BY(mutex_);
   Watcher::Reader waiting_ ABSL_GUARDED_BY(mutex_);
@@ -142,9 +152,10 @@ class BrowserWatch final : public OpenedWatch, public std::enable_shared_from_th
 WatchOpener BrowserWatchOpener(const CallHost& host, Engine& engine, WatchGrants& grants,
                                Telemetry& telemetry) {
   return [browser_host = BrowserHost{host, engine, grants, telemetry.MeterFor("Watch")}](
-             const std::string& peer, const std::string& token, const v1::WatchRequest& request) {
+             const std::string& peer, const std::string& token, const v1::WatchRequest& request,
+             const std::function<void()>& drop) {
     auto watch = std::make_shared<BrowserWatch>(browser_host, peer, token);
-    watch->Start(request);
+    watch->Start(request, drop);
     return watch;
   };
 }

@@ -197,7 +197,9 @@ void Call::Parse() {
     return;
   }
   if (!route_.takes_sessions_turn) session.clear();
-  // No session's name has a newline.
+  // No session's name has a newline. A watch opens outside the turn, so that no step waits for its
+  // first poses, but one at a time, since they may be large.
+  if (route_.role == Role::kWatcher) session.insert(0, kWatchLinePrefix);
   if (route_.copies_much && route_.copies_much(*request)) session = "\n" + wire_.method();
   // Streams have at least two threads, and this takes at most one of them. The reply goes out after
   // the turn, so that neither this call's next request nor another's finds the turn still taken.

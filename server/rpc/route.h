@@ -20,6 +20,9 @@ namespace posewire {
 
 class Peers;
 
+// Followed by a session's name, it names the workers' queue on which its watches are opened.
+inline constexpr char kWatchLinePrefix[] = "\nnew watches of ";
+
 // What the calls of every RPC share.
 struct CallHost {
   Workers& workers;
@@ -70,8 +73,7 @@ struct Route {
   Role role = Role::kAdmin;
   // The request's field that names its session; null if it has none.
   const google::protobuf::FieldDescriptor* session_field = nullptr;
-  // False for a call that waits for a disk or a store, or poses for a watcher. Its session's steps
-  // must not wait for it.
+  // False for a call that waits for a disk or a store, which its session's steps must not.
   bool takes_sessions_turn = true;
   // If set, it picks the requests whose replies take several copies of a whole rig, graph or
   // session to make. No limit counts those, so the method's run one at a time.

@@ -91,7 +91,7 @@ class EngineService final : public Service {
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
     Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));
     Aside(Unary("QueueCommands", kWriter, engine_, &Engine::QueueCommands));
-    Aside(Add("Watch", kWatcher)).open = std::bind_front(&EngineService::OpenWatch, this);
+    Add("Watch", kWatcher).open = std::bind_front(&EngineService::OpenWatch, this);
     Add("ChangeWatch", kWatcher).answer = std::bind_front(&EngineService::AnswerChangeWatch, this);
     Aside(Unary("CheckpointSession", kWriter, engine_, &Engine::CheckpointSession));
     Aside(Unary("ReleaseSession", kWriter, engine_, &Engine::ReleaseSession));
@@ -110,11 +110,8 @@ class EngineService final : public Service {
     Unary("DeleteRecording", kAdmin, recordings, &Recordings::DeleteRecording);
   }
 
-  // For a call that its session's steps must not wait for.
-  static Route& Aside(Route& route) {
-    route.takes_sessions_turn = false;
-    return route;
-  }
+  // For a call that waits for a disk or the store.
+  static void Aside(Route& route) { route.takes_sessions_turn = false; }
 
   absl::Status AnswerCreateWatchToken(const Message& request, const Arrival& arrival,
                                       ByteBuffer* reply) {

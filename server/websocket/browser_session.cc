@@ -44,7 +44,8 @@ void BrowserSession::Receive(std::string_view text) {
   } else if (watch_ != nullptr && request.session() != session_) {
     Fail(InvalidField("session", "cannot change; open another connection"));
   } else {
-    Open(request);
+    request_ = std::move(request);
+    wake_();
   }
 }
 
@@ -61,9 +62,12 @@ void BrowserSession::Open(const v1::WebSocketRequest& request) {
     packets.set_after_tick(last_tick_.value_or(request.after_tick()));
   }
   if (watch_ != nullptr) watch_->Cancel();
-  watch_ = open_(peer_, std::string(absl::StripAsciiWhitespace(request.token())), watch);
+  const auto drop = [dropped = dropped_, wake = wake_] {
+    *dropped = true;
+    wake();
+  };
+  watch_ = open_(peer_, std::string(absl::StripAsciiWhitespace(request.token())), watch, drop);
   inbox_ = nullptr;
-  wake_();
 }
 
 void BrowserSession::Fail(const absl::Status& status) {
@@ -85,6 +89,7 @@ void BrowserSession::Tell(const v1::WebSocketNotice& notice) {
 }
 
 std::optional<BrowserSession::Frame> BrowserSession::NextFrame() {
+  if (frames_.empty() && !ending_ && request_) Open(*std::exchange(request_, std::nullopt));
   if (frames_.empty() && !ending_ && watch_ != nullptr) {
     if (inbox_ == nullptr) AskForUpdate();
     MutexLock lock(inbox_->mutex);

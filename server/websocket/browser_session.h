@@ -1,6 +1,7 @@
 // One browser's watch, as the frames that go over its WebSocket.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -23,9 +24,11 @@ class OpenedWatch {
   virtual void Cancel() = 0;
 };
 
-// It must not block.
+// It must not block. It calls `drop`, on any thread, if the server has no room to keep an update
+// until the next is asked for.
 using WatchOpener = std::function<std::shared_ptr<OpenedWatch>(
-    const std::string& peer, const std::string& token, const v1::WatchRequest& request)>;
+    const std::string& peer, const std::string& token, const v1::WatchRequest& request,
+    const std::function<void()>& drop)>;
 
 // A later request opens another watch, which goes on from the last tick that was sent. So a new
 // token and other characters are checked exactly as the first were. One thread at a time.
@@ -54,6 +57,8 @@ class BrowserSession {
   bool admitted() const { return last_tick_.has_value(); }
   // Whether it has no frames but those that NextFrame() has given.
   bool ended() const { return ending_ && frames_.empty(); }
+  // Whether it is to be closed at once, with its frames unsent. It then wakes too.
+  bool dropped() const { return *dropped_; }
 
  private:
   struct Inbox;
@@ -69,7 +74,11 @@ class BrowserSession {
   const std::function<void()> wake_;
   TokenBucket requests_;
 
+  // The latest, until the frames before it have gone. So a page that does not read holds one
+  // update.
+  std::optional<v1::WebSocketRequest> request_;
   std::shared_ptr<OpenedWatch> watch_;
+  const std::shared_ptr<std::atomic<bool>> dropped_ = std::make_shared<std::atomic<bool>>();
   // Null unless an update has been asked for.
   std::shared_ptr<Inbox> inbox_;
   std::deque<Frame> frames_;

@@ -1,6 +1,9 @@
 #include "server/websocket/websocket_listener.h"
 
 #include <libwebsockets.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
@@ -126,9 +129,7 @@ class LwsListener final : public WebSocketListener {
         self.Receive(socket, {static_cast<const char*>(in), size});
         return 0;
       case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
-        for (lws* woken : self.wakes_->Take()) {
-          if (self.connections_.contains(woken)) lws_callback_on_writable(woken);
-        }
+        for (lws* woken : self.wakes_->Take()) self.Wake(woken);
         return 0;
       case LWS_CALLBACK_SERVER_WRITEABLE:
         return self.Write(socket) ? 0 : -1;
@@ -168,12 +169,27 @@ class LwsListener final : public WebSocketListener {
   }
 
   void Add(lws* socket) {
+    // A slow page then skips ahead, where the system would queue megabytes of old ticks for it.
+    constexpr int kMostUnsentBytes = 16 << 10;
+    setsockopt(lws_get_socket_fd(socket), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+               sizeof(kMostUnsentBytes));
     std::array<char, 64> host{};
     lws_get_peer_simple(socket, host.data(), host.size());
     connections_[socket].session =
         std::make_unique<BrowserSession>(absl::StrCat("websocket:", host.data(), "#", ++serial_),
                                          open_, [wakes = wakes_, socket] { wakes->Add(socket); });
     lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, kSecondsToBeAdmitted);
+  }
+
+  void Wake(lws* socket) {
+    const auto found = connections_.find(socket);
+    if (found == connections_.end()) return;
+    if (found->second.session->dropped()) {
+      // The library's own ways to close it would first wait to send what it holds.
+      shutdown(lws_get_socket_fd(socket), SHUT_RDWR);
+    } else {
+      lws_callback_on_writable(socket);
+    }
   }
 
   void Receive(lws* socket, std::string_view piece) {

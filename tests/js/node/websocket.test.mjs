@@ -27,10 +27,10 @@ const session = "match";
 const urlOf = ({ server }) => `ws://${JSON.parse(server.line).websocket_address}`;
 
 /** A match at tick 1, with the characters 1 to 3. */
-async function startMatch(t, flags = {}) {
+async function startMatch(t, flags = {}, history = 10) {
   const service = await Service.start(t, { ...LISTENER, ...flags });
   const client = service.client({ token: flags["tokens-file"] && TOKEN });
-  await client.createSession({ name: session, graph: "demo", options: { history: 10 } });
+  await client.createSession({ name: session, graph: "demo", options: { history } });
   const commands = [1, 2, 3].map((character) => ({ character, spawn: {} }));
   await client.step({ session, dt: 0, commands });
   const mint = async (visible) => (await client.createWatchToken({ session, visible })).token;
@@ -136,6 +136,28 @@ test("pages of other origins are refused, and so are wrong requests", async (t) 
     assert.equal(JSON.parse((await once(socket, "message"))[0]).error.reason, reason);
     await closed;
   }
+});
+
+test("a page that does not read is dropped when its room is needed", async (t) => {
+  const flags = { "max-buffered-bytes": "1MiB", "metrics-listen": "127.0.0.1:0" };
+  const { service, client, url } = await startMatch(t, flags, 0);
+  // Their first packet is far more than the sockets take.
+  for (let first = 10; first < 30_000; first += 1000) {
+    const commands = Array.from({ length: 1000 }, (_, i) => ({ character: first + i, spawn: {} }));
+    await client.step({ session, dt: 0.1, commands });
+  }
+  const stalled = new WebSocket(url).on("error", () => {});
+  t.after(() => stalled.terminate());
+  await once(stalled, "open");
+  stalled.pause();
+  stalled.send(JSON.stringify({ session, everyone: true }));
+
+  const metrics = `http://${JSON.parse(service.server.line).metrics_address}/metrics`;
+  const read = async () => (await fetch(metrics)).text();
+  await until(async () => /^posewire_buffered_bytes [1-9]/m.test(await read()));
+  assert.equal(present(await open(t, url, { everyone: true })).length, 30_003);
+  assert.match(await read(), /^posewire_limit_refusals_total\{limit="max-buffered-bytes"\} 1$/m);
+  await until(async () => /^posewire_watchers 1$/m.test(await read()));
 });
 
 test("any replica serves it, and it outlasts the session's own", async (t) => {
