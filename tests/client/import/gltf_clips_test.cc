@@ -45,6 +45,7 @@ class GltfClipsTest : public ImportTest {
     const std::vector<float> rotations = {0, 0, 0, 1, 0, kHalfRoot, 0, kHalfRoot};
     std::vector<int16_t> filtered(8);
     meshopt_encodeFilterQuat(filtered.data(), 2, 8, 16, rotations.data());
+    meshopt_encodeVertexVersion(0);  // The one that every release of the library decodes.
     std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(2, 8));
     packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), filtered.data(), 2, 8));
     packed[0] = first_byte;
