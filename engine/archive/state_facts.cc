@@ -136,6 +136,9 @@ std::string FactReader::OperationText(const storage::v1::GraphNames& graph,
     case OpSubject::kControl:
       absl::StrAppend(&text, " ", NameAt(graph.controls(), operation.subject));
       break;
+    case OpSubject::kHitbox:
+      absl::StrAppend(&text, " ", NameAt(graph.hitboxes(), operation.subject));
+      break;
     case OpSubject::kCapture:
       absl::StrAppend(&text, " ", CaptureText(operation.subject));
       break;

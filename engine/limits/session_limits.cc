@@ -40,13 +40,14 @@ uint64_t FramesExpected(const v1::SessionOptions& options, double dt) {
   return std::min<uint64_t>(static_cast<uint64_t>(frames), History::kMaxFrames) + 3;
 }
 
-// The most poses that one character's transitions hold at once.
+// The most poses that one character's transitions and inertial montages hold at once.
 uint64_t TransitionCaptures(const CompiledGraph& graph) {
   const auto may_freeze = [](const StateMachineNode::Transition& transition) {
     return transition.duration > 0 && !transition.inertial && transition.restart.value_or(true);
   };
   uint64_t captures = 0;
   for (const GraphNode& node : graph.nodes) {
+    if (node.inertia != kNone) captures += 2;
     const auto* machine = dynamic_cast<const StateMachineNode*>(node.switching);
     if (machine == nullptr) continue;
     if (machine->has_inertia) captures += 2;
@@ -205,11 +206,14 @@ SessionMemory::Shape SessionMemory::ShapeAfter(const MessageSession& session,
 }
 
 uint64_t SessionMemory::BytesCapturedBy(const v1::StepRequest& request, const Shape& shape) {
-  if (shape.capture_slots == 0) return 0;
+  // Every graph has the two slots of a swap's blend, and only such a blend fills them.
+  constexpr uint64_t kSwapSlots = 2;
   uint64_t captures = 0;
   for (const v1::Command& command : request.commands()) {
     if (command.has_take_pose_snapshot()) ++captures;
-    if (command.has_swap_graph() || command.has_set_state()) captures += shape.capture_slots;
+    if (command.has_swap_graph()) captures += shape.capture_slots - kSwapSlots;
+    if (command.swap_graph().blend_time() > 0) captures += 2 * kSwapSlots;
+    if (command.has_set_state()) captures += shape.capture_slots;
   }
   return std::min(captures, shape.characters * shape.capture_slots) * shape.capture_bytes;
 }

@@ -72,7 +72,8 @@ enum {
   PW_SOCKET,
   PW_CURVE,
   PW_WINDOW,
-  PW_TAG
+  PW_TAG,
+  PW_WARP_TARGET
 };
 
 pw_status pw_graph_names(const pw_graph* graph, pw_name_kind kind, const char** out,
@@ -118,12 +119,12 @@ const char* pw_session_graph_id(pw_session* session, uint64_t character);
 // character's graph. The commands are those of the gRPC API, which describes them.
 
 enum { PW_LOCAL_HUMAN_PLAYER = 1, PW_APPLY_ROOT_MOTION = 2 };
-// `graph` may be null. `flags` is a sum of those above.
+// `graph` may be null. `flags` is a sum of those above. The usual `scale` is 1, and `seed` 0.
 pw_status pw_spawn(pw_session* session, uint64_t character, const pw_graph* graph, uint32_t flags,
-                   pw_error* error);
+                   float scale, uint32_t seed, pw_error* error);
 pw_status pw_despawn(pw_session* session, uint64_t character, pw_error* error);
 pw_status pw_swap_graph(pw_session* session, uint64_t character, const pw_graph* graph,
-                        pw_error* error);
+                        double blend_time, pw_error* error);
 // A bool or a trigger takes 0 or 1.
 pw_status pw_set_number(pw_session* session, uint64_t character, int32_t parameter, double value,
                         pw_error* error);
@@ -132,9 +133,11 @@ pw_status pw_set_vector(pw_session* session, uint64_t character, int32_t paramet
 // Either may be null, to leave it unchanged.
 pw_status pw_move(pw_session* session, uint64_t character, const float position[3],
                   const float rotation[4], bool teleport, pw_error* error);
-// A `rate` of 1 and a `section` of 0 play it as the graph has it.
+// A `rate` of 1, with a `section` and a `start_time` of 0, plays it as the graph has it.
 pw_status pw_play_montage(pw_session* session, uint64_t character, int32_t montage, double rate,
-                          int32_t section, pw_error* error);
+                          int32_t section, double start_time, pw_error* error);
+pw_status pw_set_montage_rate(pw_session* session, uint64_t character, int32_t montage, double rate,
+                              pw_error* error);
 // `blend_out` may be null, for the montage's own.
 pw_status pw_stop_montage(pw_session* session, uint64_t character, int32_t montage,
                           const double* blend_out, pw_error* error);
@@ -145,6 +148,10 @@ pw_status pw_set_next_section(pw_session* session, uint64_t character, int32_t m
                               int32_t section, int32_t next, pw_error* error);
 pw_status pw_set_mask_weight(pw_session* session, uint64_t character, int32_t node, int32_t mask,
                              double weight, double blend_time, pw_error* error);
+// Each pointer may be null. `relative_to` is another character, who must be there.
+pw_status pw_set_warp_target(pw_session* session, uint64_t character, int32_t target,
+                             const float position[3], const float rotation[4],
+                             const uint64_t* relative_to, pw_error* error);
 pw_status pw_set_lod(pw_session* session, uint64_t character, int32_t lod, pw_error* error);
 pw_status pw_take_pose_snapshot(pw_session* session, uint64_t character, int32_t snapshot,
                                 pw_error* error);
@@ -325,6 +332,10 @@ pw_status pw_query_curves(pw_history* history, uint64_t character, double tick, 
 pw_status pw_query_sockets(pw_history* history, uint64_t character, double tick, pw_space space,
                            pw_transform* out, size_t capacity, size_t* count, pw_error* error);
 
+// The names of the windows that it has open.
+pw_status pw_query_windows(pw_history* history, uint64_t character, double tick, const char** out,
+                           size_t capacity, size_t* count, pw_error* error);
+
 // Which hitbox it is.
 typedef struct pw_hitbox_name {
   uint64_t character;
@@ -349,13 +360,15 @@ typedef struct pw_hitbox {
   float radius;
 } pw_hitbox;
 
+// Those that are on.
 pw_status pw_query_hitboxes(pw_history* history, uint64_t character, double tick, pw_hitbox* out,
                             size_t capacity, size_t* count, pw_error* error);
 
 typedef struct pw_hit {
   pw_hitbox_name hitbox;
   double distance;
-  double tick;  // For a melee sweep, the attacker's at the touch. Otherwise the query's.
+  double tick;         // For a melee sweep, the attacker's at the touch. Otherwise the query's.
+  double target_tick;  // That of the character who was hit, as pw_query_windows() takes it.
   float point[3];
   float normal[3];
 } pw_hit;
@@ -388,7 +401,8 @@ typedef struct pw_melee_sweep {
   double to_tick;
   double rewind_ticks;
   const char* socket;
-  const char* window;  // May be null.
+  const char* window;        // May be null.
+  const uint64_t* platform;  // Likewise.
 } pw_melee_sweep;
 
 pw_status pw_query_melee_sweep(pw_history* history, const pw_melee_sweep* sweep,

@@ -34,10 +34,11 @@ class GroundTrack {
   };
 
   GroundTrack(const Skeleton& skeleton, const Animation& animation, const RootMotionSpec& spec)
-      : skeleton_(skeleton), bone_(spec.bone) {
+      : skeleton_(skeleton), bone_(spec.bone), vertical_(spec.vertical) {
     const std::vector<Transform> first = animation.sample(0).pose;
     start_ = UnderBone(first);
     anchor_ = spec.aligned_by ? UnderBone(skeleton.rest) : start_;
+    anchor_.y = start_.y;
     if (spec.aligned_by) {
       alignment_ = TurnAboutY(-HeadingFromRest(skeleton, first, *spec.aligned_by));
     }
@@ -53,13 +54,16 @@ class GroundTrack {
     const Vec3 place = anchor_ + Rotate(alignment_, under_bone - start_);
     const Quat turn =
         headings_ ? TurnAboutY(headings_->At(time, RotationSinceStart(pose))) : Quat{};
-    return {{place.x, place.z, turn.y, turn.w}, under_bone, anchor_, Inverse(turn) * alignment_};
+    return {{place.x, place.z, turn.y, turn.w, under_bone.y - start_.y},
+            under_bone,
+            anchor_,
+            Inverse(turn) * alignment_};
   }
 
  private:
   Vec3 UnderBone(std::span<const Transform> pose) const {
     const Vec3 position = ModelMatrix(skeleton_, pose, bone_).position;
-    return {position.x, 0, position.z};
+    return {position.x, vertical_ ? position.y : 0, position.z};
   }
 
   Quat RotationSinceStart(std::span<const Transform> pose) const {
@@ -68,6 +72,7 @@ class GroundTrack {
 
   const Skeleton& skeleton_;
   int bone_;
+  bool vertical_;
   Vec3 start_;
   Vec3 anchor_;  // Where the bone stays.
   Quat alignment_;

@@ -1,4 +1,4 @@
-// Takes a clip's travel over the ground out of its pose.
+// Takes a clip's travel out of its pose.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,8 @@ namespace posewire {
 
 struct RootMotionSpec {
   int bone = 0;
-  bool turn = true;  // Whether the change of heading is taken out too.
+  bool turn = true;       // Whether the change of heading is taken out too.
+  bool vertical = false;  // Likewise the change of height.
   // If set, the clip is first moved until `bone` starts over its rest position, and turned until
   // this bone starts with its rest heading.
   std::optional<int> aligned_by;

@@ -92,8 +92,8 @@ absl::Status ReadSocket(const v1::Socket& message, Socket& socket) {
 
 }  // namespace
 
-void CompileBody(const v1::Graph& message, const Skeleton& skeleton, CompiledGraph& graph,
-                 Problems& problems) {
+void CompileBody(const v1::Graph& message, const Skeleton& skeleton, Symbols& symbols,
+                 CompiledGraph& graph, Problems& problems) {
   CompileLods(message, skeleton, graph, problems);
   if (!problems.CheckCount("hitboxes", message.hitboxes_size(), kMostAttachments) ||
       !problems.CheckCount("sockets", message.sockets_size(), kMostAttachments) ||
@@ -103,16 +103,21 @@ void CompileBody(const v1::Graph& message, const Skeleton& skeleton, CompiledGra
   const auto bone_of = [&](const std::string& path, const std::string& name) {
     return problems.Find(path + ".bone", "bone", name, graph.bone_names).value_or(0);
   };
-  NameTable hitbox_names;
+
   for (int i = 0; i < message.hitboxes_size(); ++i) {
     const v1::Hitbox& source = message.hitboxes(i);
     const std::string path = ItemPath("hitboxes", i);
-    problems.Declare(path + ".name", "hitbox", source.name(), hitbox_names);
+    problems.Declare(path + ".name", "hitbox", source.name(), graph.hitbox_names);
     graph.hitboxes.push_back({source.name(),
                               bone_of(path, source.bone()),
                               {source.tags().begin(), source.tags().end()}});
     problems.Check(ReadShape(source, graph.hitboxes.back()), path);
     for (const std::string& tag : source.tags()) graph.tag_names.Add(tag);
+    if (!source.has_when()) continue;
+    graph.hitbox_conditions.push_back(
+        {i,
+         symbols.CompileNumber(path + ".when", source.when(), kNone),
+         {graph.layout.values.Add({"", "hitbox." + source.name() + ".off"}, false, {})}});
   }
   for (const std::string& tag : message.tags()) graph.tag_names.Add(tag);
   for (int i = 0; i < message.sockets_size(); ++i) {

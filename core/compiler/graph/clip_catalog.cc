@@ -103,6 +103,8 @@ std::optional<int> ClipCatalog::ReadNotes(const std::string& path, const v1::Cli
     notes.motion_bone = problems_.Find(path + ".root_motion.bone", "bone",
                                        message.root_motion().bone(), rig_.bone_names());
     notes.turn = !message.root_motion().has_turn() || message.root_motion().turn();
+    notes.vertical = message.root_motion().vertical();
+    notes.motion_curves = message.root_motion().curves();
     if (message.root_motion().has_align()) notes.align = message.root_motion().align();
   }
   return index;
@@ -149,7 +151,22 @@ void ClipCatalog::ReadNotifies(const v1::ClipNotes& message, ClipNotes& notes) {
       }
       notify.window_name = window_names_.Intern(notify.name);
     }
+    if (!source.warp().empty() && (source.duration() == 0 || !message.has_root_motion())) {
+      problems_.Fail(path + ".warp",
+                     "needs the notify to have a `duration`, and the clip `root_motion`");
+    } else if (!source.warp().empty() && notify.is_window()) {
+      AddWarp(path + ".warp", {source.warp(), notify.time, notify.end, notify.min_weight}, notes);
+    }
     notes.notifies.push_back(std::move(notify));
+  }
+}
+
+void ClipCatalog::AddWarp(const std::string& field, WarpNote warp, ClipNotes& notes) {
+  const auto later = std::ranges::upper_bound(notes.warps, warp.from, {}, &WarpNote::to);
+  if (later != notes.warps.end() && later->from < warp.to) {
+    problems_.Fail(field, "overlaps the window that warps to " + Quoted(later->target));
+  } else {
+    notes.warps.insert(later, std::move(warp));
   }
 }
 

@@ -35,14 +35,24 @@ struct ClipSpan {
   bool operator==(const ClipSpan&) const = default;
 };
 
+struct WarpNote {
+  std::string target;
+  Time from = 0;
+  Time to = 0;
+  double min_weight = 0;
+};
+
 struct ClipNotes {
   std::string field;  // Where they stand in the graph, if they do.
   ClipSpan source;
   std::vector<Notify> notifies;
+  std::vector<WarpNote> warps;  // In order of time.
   std::vector<Marker> markers;
   std::vector<SourceCurve> curves;
   std::optional<int> motion_bone;
   bool turn = true;
+  bool vertical = false;
+  bool motion_curves = false;
   std::optional<bool> align;
   std::optional<ClipSpan> reference;  // What it is the difference from.
   std::optional<Time> reference_frame;
@@ -80,6 +90,7 @@ class ClipCatalog {
   std::optional<int> ReadNotes(const std::string& path, const v1::ClipNotes& message);
   ClipSpan ReadCut(const std::string& path, const v1::ClipNotes& message, int clip);
   void ReadNotifies(const v1::ClipNotes& message, ClipNotes& notes);
+  void AddWarp(const std::string& field, WarpNote warp, ClipNotes& notes);
   void ReadMarkers(const v1::ClipNotes& message, ClipNotes& notes);
   void ReadCurves(const v1::ClipNotes& message, ClipNotes& notes);
   void ReadAdditive(const v1::AdditiveReference& message, ClipNotes& notes);

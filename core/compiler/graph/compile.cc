@@ -5,10 +5,12 @@
 
 #include "core/base/messages.h"
 #include "core/compiler/graph/body.h"
+#include "core/compiler/graph/character_fields.h"
 #include "core/compiler/graph/graph_builder.h"
 #include "core/compiler/graph/link.h"
 #include "core/compiler/graph/list_sizes.h"
 #include "core/compiler/graph/montages.h"
+#include "core/compiler/graph/motion_measures.h"
 #include "core/compiler/graph/sync_groups.h"
 
 namespace posewire {
@@ -61,6 +63,7 @@ void LayOutPoses(const Skeleton& skeleton, const Draft& draft, const UsedClips& 
 
 void MeasureReach(CompiledGraph& graph) {
   MeasureExtents(graph.poses);
+  graph.poses.hitbox_count = graph.hitbox_names.size();
   for (Hitbox& hitbox : graph.hitboxes) {
     hitbox.reach = Length(hitbox.placement.position) + BoundingRadius(hitbox.shape);
     graph.hitbox_bones.push_back(hitbox.bone);
@@ -80,14 +83,17 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig,
   auto compiled = std::make_shared<CompiledGraph>(std::move(id));
   compiled->rig_id = rig.id();
   compiled->bone_names = rig.bone_names();
+  AddCharacterFields(*compiled);
+
   Draft draft;
   ProbeLinker probes(*compiled, problems);
   Symbols symbols(graph, probes, *compiled, problems);
   ClipCatalog catalog(graph, rig, compiled->window_names, problems);
   UsedClips clips(catalog, *compiled, problems);
-  CompileBody(graph, rig.skeleton(), *compiled, problems);
-  GraphBuilder(rig, *compiled, draft, problems, clips, symbols).Build(graph);
-  CompileMontages(graph, draft, clips, symbols, *compiled, problems);
+  ClipSets sets(graph, catalog, symbols, *compiled, problems);
+  CompileBody(graph, rig.skeleton(), symbols, *compiled, problems);
+  GraphBuilder(rig, *compiled, draft, problems, clips, sets, symbols).Build(graph);
+  CompileMontages(graph, draft, clips, sets, symbols, *compiled, problems);
   clips.CollectCurves();
   probes.Link();
   AlignSyncGroups(draft, clips, *compiled, problems);
@@ -95,11 +101,12 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig,
   if (problems.any()) return problems.ToStatus();
 
   clips.WarnOfUnusedNotes();
+  sets.WarnOfUnused();
   LayOutPoses(rig.skeleton(), draft, clips, *compiled);
   POSEWIRE_RETURN_IF_ERROR(clips.Pack(monitor));
   if (problems.any()) return problems.ToStatus();
   MeasureReach(*compiled);
-  MeasureStrides(*compiled);
+  MeasureRootMotion(*compiled);
   compiled->warnings = problems.warnings();
   return compiled;
 }

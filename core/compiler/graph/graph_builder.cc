@@ -13,26 +13,14 @@ namespace {
 // Together these keep a recipe within the operations that a PoseId can name.
 constexpr size_t kMostNodes = 4096;
 constexpr size_t kMostChildren = 8192;
+constexpr size_t kMostControlArguments = 13 * kMostNodes;
+// Each of these reads the whole recipe below it.
+constexpr int kMostWarpingNodes = 64;
 constexpr int kDeepestNesting = 16;
-
-// A shorter clip is a pose, which has no phase to keep.
-constexpr Time kShortestSyncedClip = kSecond / 1000;
 
 std::string KindOf(const v1::Node& message) {
   const auto* field = v1::Node::descriptor()->FindFieldByNumber(message.kind_case());
   return field == nullptr ? "" : std::string(field->name());
-}
-
-// A time outside the clip wraps or holds, and one before a loop's first key is on that key.
-Time StartOf(const ClipPlayer& player, Time time) {
-  if (!player.loop || player.length == 0) return std::clamp<Time>(time, 0, player.length);
-  if (time >= 0) time = std::max<Time>(time - player.origin, 0);
-  return player.origin + Wrapped(time, player.length);
-}
-
-// Named groups and each node's own share one table.
-int GroupNumber(const std::string& name, const std::string& node_id, NameTable& groups) {
-  return groups.Intern(name.empty() ? "node " + node_id : "group " + name);
 }
 
 }  // namespace
@@ -121,6 +109,12 @@ std::optional<int> GraphBuilder::Bone(std::string_view field, const std::string&
   return problems_.Find(PathOf(field), "bone", name, graph_.bone_names);
 }
 
+const Socket* GraphBuilder::FindSocket(std::string_view field, const std::string& name) {
+  const std::optional<int> index =
+      problems_.Find(PathOf(field), "socket", name, graph_.socket_names);
+  return index ? &graph_.sockets[*index] : nullptr;
+}
+
 std::optional<int> GraphBuilder::Clip(std::string_view field, const std::string& name) {
   return clips_.Use(PathOf(field), name);
 }
@@ -153,57 +147,14 @@ void GraphBuilder::AddSharedInput(std::string_view field, const std::string& nam
 }
 
 void GraphBuilder::AddPlayer(std::string_view field, const PlayerSpec& spec) {
-  const std::string& name = graph_.clip_names[spec.clip];
-  const GraphClip& clip = graph_.clips[spec.clip];
-  const int index = static_cast<int>(graph_.players.size());
-  const std::string prefix = name + ".";
-  const Time origin = spec.loop ? clip.loop_start : 0;
-  ClipPlayer player{.node = site_.node,
-                    .clip = spec.clip,
-                    .loop = spec.loop,
-                    .has_notifies = !clip.notifies.notifies().empty(),
-                    .travels = clip.motion_bone != kNone,
-                    .origin = origin,
-                    .length = clip.length - origin};
-  player.time =
-      AddField<Time>(prefix + "time", {.initial = static_cast<double>(StartOf(player, spec.start)),
-                                       .most = static_cast<double>(clip.length),
-                                       .restarts = true});
-  player.rate = AddField<double>(prefix + "rate",
-                                 {.initial = 1, .least = -kFastestRate, .most = kFastestRate});
-  player.started = AddField<bool>(prefix + "started", {.restarts = true});
-  if (player.loop && player.has_notifies) {
-    player.only_stood = AddField<bool>(prefix + "only_stood", {.restarts = true});
-  }
-  if (const int windows = clip.notifies.window_count(); windows > 0) {
-    const FieldSpec bits{.most = static_cast<double>((uint64_t{1} << windows) - 1),
-                         .restarts = true,
-                         .signature = clip.notifies.signature()};
-    player.open_windows = AddField<uint64_t>(prefix + "open_windows", bits);
-    player.spent_windows = AddField<uint64_t>(prefix + "spent_windows", bits);
-    graph_.windowed_players.push_back(index);
-  }
-  if ((spec.synced_within_node || !spec.sync_group.empty()) && clip.length >= kShortestSyncedClip) {
-    JoinSyncGroup(spec, prefix, player);
-  }
-  draft_.player_fields.push_back(PathOf(field));
+  const int index = players_.Add(site_.node, PathOf(field), spec, *this);
+  const ClipPlayer& player = graph_.players[index];
+  children_ += player.variants.size();
   node().has_players = true;
-  AddChild(field, {.label = name, .player = index, .rate = player.rate});
-  graph_.players.push_back(std::move(player));
-}
-
-void GraphBuilder::JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix,
-                                 ClipPlayer& player) {
-  player.group = GroupNumber(spec.sync_group, node().id, sync_groups_);
-  graph_.sync_groups.resize(sync_groups_.size());
-  graph_.sync_groups[player.group].players.push_back(static_cast<int>(graph_.players.size()));
-  player.in_step = AddField<bool>(prefix + "in_step", {.restarts = true});
-  player.leads = AddField<bool>(prefix + "leads", {.restarts = true});
-  player.sent_early = AddField<int64_t>(
-      prefix + "sent_early", {.least = -kLargestCount,
-                              .most = kLargestCount,
-                              .restarts = true,
-                              .signature = graph_.clips[spec.clip].notifies.signature()});
+  AddChild(field, {.label = graph_.clip_names[spec.clip],
+                   .player = index,
+                   .rate = player.rate,
+                   .has_variants = !player.variants.empty()});
 }
 
 void GraphBuilder::AddMontages(const std::string& group) {
@@ -249,6 +200,12 @@ uint32_t GraphBuilder::AddValue(const std::string& name, bool is_number, const F
   return index;
 }
 
+Latch GraphBuilder::AddLatch(const std::string& name) {
+  constexpr FieldSpec kSpec{.initial = -1, .least = -1, .restarts = true};
+  return graph_.latches.emplace_back(
+      Latch{AddField<double>(name, kSpec), AddField<double>(name + ".last", kSpec)});
+}
+
 CaptureSlot GraphBuilder::AddCapture(const std::string& name) {
   const uint32_t index =
       graph_.layout.captures.Add({node().id, name}, false, {.signature = HashText(node().kind)});
@@ -280,6 +237,13 @@ int GraphBuilder::AddMask(std::vector<double> weights, std::vector<bool> in_mode
 }
 
 int GraphBuilder::AddControl(const PoseControl& control, const ControlNeeds& needs) {
+  if (control_arguments_ += needs.arguments; control_arguments_ > kMostControlArguments) {
+    Fail("", absl::StrCat("a graph's controls may take at most ", kMostControlArguments,
+                          " numbers in all"));
+  }
+  if (needs.velocity && ++warping_nodes_ > kMostWarpingNodes) {
+    Fail("", absl::StrCat("a graph may have at most ", kMostWarpingNodes, " warping nodes"));
+  }
   PoseAssets& poses = graph_.poses;
   poses.scale_kind = std::max(poses.scale_kind, needs.scale);
   poses.changes_scale |= needs.scale != ScaleKind::kNone;

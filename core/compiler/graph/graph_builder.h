@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/compiler/graph/draft.h"
+#include "core/compiler/graph/player_builder.h"
 #include "core/compiler/graph/symbols.h"
 #include "core/compiler/graph/used_clips.h"
 
@@ -11,13 +12,15 @@ namespace posewire {
 class GraphBuilder final : public NodeBuilder {
  public:
   GraphBuilder(const Rig& rig, CompiledGraph& graph, Draft& draft, Problems& problems,
-               UsedClips& clips, Symbols& symbols)
+               UsedClips& clips, ClipSets& sets, Symbols& symbols)
       : rig_(rig),
         graph_(graph),
         draft_(draft),
         problems_(problems),
         clips_(clips),
-        symbols_(symbols) {}
+        sets_(sets),
+        symbols_(symbols),
+        players_(graph, draft, clips, sets) {}
 
   void Build(const v1::Graph& message);
 
@@ -32,8 +35,13 @@ class GraphBuilder final : public NodeBuilder {
                     std::optional<double> fallback) override;
   Expression Vector(std::string_view field, const v1::Value& value, std::optional<Vec3> fallback,
                     bool number_allowed) override;
+  bool IsAngle(const v1::Value& value) const override { return symbols_.IsAngle(value); }
   Time Duration(std::string_view field, double seconds) override;
   std::optional<int> Bone(std::string_view field, const std::string& name) override;
+  const Socket* FindSocket(std::string_view field, const std::string& name) override;
+  std::span<const ClipReplacement> Replacements(const std::string& clip) override {
+    return sets_.Of(clip);
+  }
   std::optional<int> Clip(std::string_view field, const std::string& name) override;
   std::optional<StillFrame> Frame(std::string_view field, const std::string& clip,
                                   double seconds) override;
@@ -47,6 +55,7 @@ class GraphBuilder final : public NodeBuilder {
                        const std::string& output, PoseNeed need) override;
   void SharePose(std::string_view field, const std::string& name) override;
   void DescribeTransition(NodeOutline::Transition transition) override;
+  Latch AddLatch(const std::string& name) override;
   CaptureSlot AddCapture(const std::string& name) override;
   CaptureSlot Snapshot(const std::string& name) override;
   int AddMaskFade(std::optional<MaskFade> fade) override;
@@ -74,7 +83,7 @@ class GraphBuilder final : public NodeBuilder {
   int BuildList(const std::string& path, const NodeMessages& nodes, const std::string& state);
   void BuildOne(const v1::Node& message);
   int AddChild(std::string_view field, Child child);
-  void JoinSyncGroup(const PlayerSpec& spec, const std::string& prefix, ClipPlayer& player);
+
   int MachineInScope() const;
   std::string PathOf(std::string_view field) const { return JoinPath(site_.path, field); }
   std::string NextSubjectName() { return node().id + "/" + std::to_string(site_.subjects++); }
@@ -85,11 +94,14 @@ class GraphBuilder final : public NodeBuilder {
   Draft& draft_;
   Problems& problems_;
   UsedClips& clips_;
+  ClipSets& sets_;
   Symbols& symbols_;
+  PlayerBuilder players_;
   Site site_;
   int lists_ = 0;
   size_t children_ = 0;
-  NameTable sync_groups_;
+  size_t control_arguments_ = 0;
+  int warping_nodes_ = 0;
   NameTable slot_groups_;
 };
 

@@ -12,11 +12,13 @@ struct ProbeSignature {
   const char* usage;
 };
 
-constexpr std::array<ProbeSignature, 6> kProbeSignatures = {{
+constexpr std::array<ProbeSignature, 8> kProbeSignatures = {{
     {"curve", 1, 1, "curve('name')"},
     {"dt", 0, 0, "dt()"},
     {"in_state", 2, 2, "in_state('machine', 'state')"},
+    {"in_window", 1, 1, "in_window('name')"},
     {"montage_playing", 1, 1, "montage_playing('name')"},
+    {"scale", 0, 0, "scale()"},
     {"state_time", 0, 1, "state_time() or state_time('machine')"},
     {"time_remaining", 0, 1, "time_remaining() or time_remaining('node')"},
 }};
@@ -68,6 +70,14 @@ std::optional<ProbeCall> ProbeLinker::LinkProbe(const PendingProbe& probe) {
         problems_.Find(probe.field, "montage", probe.arguments[0], graph_.montage_names);
     if (!montage) return std::nullopt;
     return ProbeCall{ProbeCall::Kind::kMontagePlaying, *montage};
+  }
+  if (probe.function == "scale")
+    return ProbeCall{ProbeCall::Kind::kField, static_cast<int>(graph_.scale.index)};
+  if (probe.function == "in_window") {
+    const auto name =
+        problems_.Find(probe.field, "window", probe.arguments[0], graph_.window_names);
+    if (!name) return std::nullopt;
+    return ProbeCall{ProbeCall::Kind::kInWindow, *name};
   }
   if (probe.function == "curve") {
     const auto id = problems_.Find(probe.field, "curve", probe.arguments[0], graph_.curve_names);

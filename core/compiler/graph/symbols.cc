@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "core/base/messages.h"
 #include "core/compiler/expression/parser.h"
+#include "core/runtime/math/angle.h"
 
 namespace posewire {
 namespace {
@@ -39,6 +40,8 @@ ParameterShape ShapeOf(const v1::Parameter& message) {
     case v1::Parameter::kVector:
       return {ParameterType::kVector, ToVec3(message.vector()), -kLargestParameter,
               kLargestParameter};
+    case v1::Parameter::kAngle:
+      return {ParameterType::kAngle, {message.angle()}, -kLargestParameter, kLargestParameter};
     default:
       return {ParameterType::kFloat, {message.float_()}, -kLargestParameter, kLargestParameter};
   }
@@ -92,6 +95,10 @@ Expression Symbols::CompileNumber(const std::string& field, const v1::Value& val
   return expression;
 }
 
+bool Symbols::IsAngle(const v1::Value& value) const {
+  return angles_.Find(absl::StripAsciiWhitespace(value.expression())).has_value();
+}
+
 absl::StatusOr<Symbol> Symbols::FindValue(std::string_view name) {
   const std::optional<int> index = names_.Find(name);
   if (!index)
@@ -117,9 +124,12 @@ bool Symbols::Declare(const std::string& path, const std::string& name) {
 
 void Symbols::AddParameter(const std::string& path, const v1::Parameter& message) {
   if (message.type_case() == v1::Parameter::TYPE_NOT_SET) {
-    problems_.Fail(path, "needs a type and default: one of float, bool, int, vector or trigger");
+    problems_.Fail(path,
+                   "needs a type and default: one of float, angle, bool, int, vector or trigger");
   }
   problems_.Check(CheckRange("float", message.float_(), -kLargestParameter, kLargestParameter),
+                  path);
+  problems_.Check(CheckRange("angle", message.angle(), -kLargestParameter, kLargestParameter),
                   path);
   problems_.Check(CheckVector("vector", message.vector()), path);
 
@@ -128,7 +138,7 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
   const ValueType type =
       shape.type == ParameterType::kVector ? ValueType::kVector : ValueType::kNumber;
   const bool continuous =
-      shape.type == ParameterType::kVector || shape.type == ParameterType::kFloat;
+      shape.type == ParameterType::kVector || Parameter{shape.type}.takes_any_number();
   const FieldSpec spec{
       .least = shape.least, .most = shape.most, .signature = static_cast<uint64_t>(shape.type)};
   const std::string name = "parameter." + message.name();
@@ -138,12 +148,18 @@ void Symbols::AddParameter(const std::string& path, const v1::Parameter& message
     const std::string field = path + ".smoothing";
     parameter.half_life = message.smoothing().half_life();
     parameter.max_speed = message.smoothing().max_speed();
-    if (!continuous) problems_.Fail(field, "only a float or a vector can be smoothed");
+    if (!continuous) problems_.Fail(field, "only a float, an angle or a vector can be smoothed");
     if (parameter.half_life == 0 && parameter.max_speed == 0) {
       problems_.Fail(field, "needs a half_life or a max_speed");
     }
     problems_.Check(CheckRange("half_life", parameter.half_life, 0, kLongestSeconds), field);
     problems_.Check(CheckRange("max_speed", parameter.max_speed, 0, kLargestParameter), field);
+  }
+  if (message.has_angle()) {
+    angles_.Add(message.name());
+    parameter.value = AddFields(name + ".wrapped", type, true, {.least = -180, .most = 180},
+                                {WrappedDegrees(message.angle())});
+  } else if (message.has_smoothing()) {
     // Rounding may take it a hair past its target.
     const FieldSpec smoothed{.least = 2 * spec.least, .most = 2 * spec.most};
     parameter.value = AddFields(name + ".smoothed", type, true, smoothed, shape.initial);
@@ -166,8 +182,12 @@ void Symbols::AddVariable(const std::string& path, const v1::Variable& message) 
     problems_.Fail(path + ".expression",
                    "gives a vector, so only later variables may read " + Quoted(message.name()));
   }
+  if (message.angle()) angles_.Add(message.name());
+  if (message.angle() && expression.type() == ValueType::kVector) {
+    problems_.Fail(path + ".angle", "needs an expression that gives a number");
+  }
   graph_.variable_names.Add(message.name());
-  graph_.variables.push_back({std::move(expression), symbol->index});
+  graph_.variables.push_back({std::move(expression), symbol->index, message.angle()});
 }
 
 uint32_t Symbols::AddFields(const std::string& name, ValueType type, bool is_number, FieldSpec spec,

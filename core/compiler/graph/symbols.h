@@ -26,6 +26,9 @@ class Symbols final : public ExpressionScope {
   // The same for a value that must be a number; 0 after a fault.
   Expression CompileNumber(const std::string& field, const v1::Value& value, int machine);
 
+  // Whether the value is just the name of an angle.
+  bool IsAngle(const v1::Value& value) const;
+
   absl::StatusOr<Symbol> FindValue(std::string_view name) override;
   std::span<const std::string> probe_names() const override { return ProbeLinker::Names(); }
   absl::StatusOr<uint32_t> BindProbe(std::string_view function,
@@ -45,6 +48,7 @@ class Symbols final : public ExpressionScope {
   CompiledGraph& graph_;
   Problems& problems_;
   NameTable names_;
+  NameTable angles_;
   // By name. A variable has none until it is compiled or an earlier one reads it.
   std::vector<std::optional<Symbol>> symbols_;
   ProbeSite site_;  // Of the expression being parsed.

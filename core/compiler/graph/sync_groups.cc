@@ -73,40 +73,7 @@ SyncTrack MarkedTrack(const ClipPlayer& player, std::span<const Marker> markers,
   return {player.length, times, first_phase};
 }
 
-// Metres in one lap, summed in the character's own moving frame: a sway then cancels, and a curve
-// counts in full. A turn counts so little that it matters only among clips that go nowhere.
-double LapDistance(const PackedClip& clip) {
-  constexpr int kParts = 64;
-  constexpr double kLeastDistance = 1e-3;
-  constexpr double kMetresPerRadian = 1e-6;
-  const Time lap = clip.length - clip.loop_start;
-  Vec3 move;
-  double turn = 0;
-  for (int part = 0; part < kParts; ++part) {
-    const Time from = lap * part / kParts;
-    const RootMotion travel = clip.RootMotionOver(clip.loop_start + from,
-                                                  lap * (part + 1) / kParts - from, /*loop=*/false);
-    move = move + travel.translation();
-    turn += 2 * (travel.cosine < 0 ? -travel.sine : travel.sine);
-  }
-  return (Length(move) < kLeastDistance ? 0 : Length(move)) + std::abs(turn) * kMetresPerRadian;
-}
-
 }  // namespace
-
-void MeasureStrides(CompiledGraph& graph) {
-  // Members that all stand still count equally.
-  constexpr double kLeastStride = 1e-12;
-  for (const SyncGroup& group : graph.sync_groups) {
-    const auto travels = [&](int index) { return graph.players[index].travels; };
-    if (std::ranges::none_of(group.players, travels)) continue;
-    for (const int index : group.players) {
-      ClipPlayer& player = graph.players[index];
-      const double distance = player.travels ? LapDistance(graph.poses.clips[player.clip]) : 0;
-      player.stride = std::max(distance / player.sync.lap(), kLeastStride);
-    }
-  }
-}
 
 void AlignSyncGroups(const Draft& draft, const UsedClips& clips, CompiledGraph& graph,
                      Problems& problems) {

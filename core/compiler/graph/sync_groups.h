@@ -10,8 +10,4 @@ namespace posewire {
 void AlignSyncGroups(const Draft& draft, const UsedClips& clips, CompiledGraph& graph,
                      Problems& problems);
 
-// Once clips are packed: gives the players of each group with root motion their distance from one
-// marker to the next.
-void MeasureStrides(CompiledGraph& graph);
-
 }  // namespace posewire

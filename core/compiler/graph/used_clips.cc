@@ -6,9 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "core/compiler/clip/motion_curves.h"
 #include "core/compiler/clip/packer.h"
 #include "core/compiler/clip/root_motion.h"
 #include "core/compiler/graph/alignment.h"
+#include "core/compiler/graph/character_fields.h"
 
 namespace posewire {
 namespace {
@@ -18,6 +20,9 @@ constexpr size_t kMostBoneFrames = size_t{1} << 25;
 // A few keys with wild tangents would otherwise use up all of that, over many seconds. A half turn
 // needs under a hundred.
 constexpr size_t kMostFramesPerKey = 2048;
+constexpr size_t kMostWarpTargets = 64;
+// Over the clips with curves of their root motion, which are sampled before any is packed.
+constexpr size_t kMostMeasuredBoneKeys = size_t{1} << 22;
 
 // The curve as a clip that starts `start` into it sees it.
 Curve CurveFrom(Time start, Curve curve) {
@@ -43,10 +48,61 @@ std::optional<int> UsedClips::Use(std::string_view field, const std::string& nam
     clip.motion_bone = static_cast<int>(known - motion_bones_.begin());
     if (known == motion_bones_.end()) motion_bones_.push_back(*notes.motion_bone);
   }
+  for (const auto& [target, from, to, min_weight] : notes.warps) {
+    if (graph_.warp_targets.size() == kMostWarpTargets && !graph_.warp_target_names.Find(target)) {
+      problems_.Fail(notes.field,
+                     absl::StrCat("a graph may have at most ", kMostWarpTargets, " warp targets"));
+      break;
+    }
+    clip.warps.push_back({UseWarpTarget(target, graph_), from, to, min_weight});
+  }
   graph_.clips.push_back(std::move(clip));
   const bool aligned = notes.motion_bone && IsAligned(notes);
   used_.push_back({&notes, [this, &notes, aligned] { return Derive(notes, aligned); }});
+  if (notes.motion_bone && notes.motion_curves && measured_bone_keys_ <= kMostMeasuredBoneKeys) {
+    measured_bone_keys_ +=
+        catalog_.AnimationOf(notes.source).breaks.size() * rig_.skeleton().size();
+    if (measured_bone_keys_ <= kMostMeasuredBoneKeys) {
+      used_.back().motion_curves = MotionCurves(used_.back().make());
+    } else {
+      problems_.Fail(notes.field + ".root_motion.curves",
+                     absl::StrCat("takes the clips with such curves past ", kMostMeasuredBoneKeys,
+                                  " keys times bones"));
+    }
+  }
   return index;
+}
+
+int UsedClips::UseInPlaceOf(int original, const ClipReplacement& replacement) {
+  const int clip = Use(replacement.field + ".with", replacement.clip).value_or(original);
+  if (graph_.clips[clip].additive == graph_.clips[original].additive) return clip;
+  problems_.Fail(replacement.field, "the two clips must be both additive or both whole");
+  return original;
+}
+
+std::map<std::string, const SourceCurve*> UsedClips::CurvesOf(const Used& used) const {
+  std::map<std::string, const SourceCurve*> curves;
+  if (used.notes == nullptr) return curves;
+  for (const std::vector<SourceCurve>* list : {&catalog_.SourceOf(used.notes->source.clip).curves,
+                                               &used.motion_curves, &used.notes->curves}) {
+    for (const SourceCurve& curve : *list) curves[curve.name] = &curve;
+  }
+  return curves;
+}
+
+std::optional<Curve> UsedClips::CurveOf(int clip, const std::string& name) const {
+  const std::map<std::string, const SourceCurve*> curves = CurvesOf(used_[clip]);
+  if (!curves.contains(name)) return std::nullopt;
+  return FromCut(*used_[clip].notes, *curves.at(name));
+}
+
+// Only imported curves count from the start of the source.
+Curve UsedClips::FromCut(const ClipNotes& notes, const SourceCurve& source) const {
+  const bool imported =
+      std::ranges::any_of(catalog_.SourceOf(notes.source.clip).curves,
+                          [&](const SourceCurve& own) { return &own == &source; });
+  return imported && notes.source.start > 0 ? CurveFrom(notes.source.start, source.curve)
+                                            : source.curve;
 }
 
 bool UsedClips::IsAligned(const ClipNotes& notes) {
@@ -79,15 +135,8 @@ void UsedClips::CollectCurves() {
   std::vector<std::map<std::string, const SourceCurve*>> by_clip(used_.size());
   std::set<std::string> names;
   for (size_t clip = 0; clip < used_.size(); ++clip) {
-    if (used_[clip].notes == nullptr) continue;
-    const ClipNotes& notes = *used_[clip].notes;
-    for (const std::vector<SourceCurve>* list :
-         {&catalog_.SourceOf(notes.source.clip).curves, &notes.curves}) {
-      for (const SourceCurve& curve : *list) {
-        by_clip[clip][curve.name] = &curve;
-        names.insert(curve.name);
-      }
-    }
+    by_clip[clip] = CurvesOf(used_[clip]);
+    for (const auto& [name, curve] : by_clip[clip]) names.insert(name);
   }
   for (const std::string& name : names) graph_.curve_names.Add(name);
   graph_.poses.curve_count = graph_.curve_names.size();
@@ -166,7 +215,7 @@ Animation UsedClips::Derive(const ClipNotes& notes, bool aligned) const {
   const Skeleton& skeleton = rig_.skeleton();
   Animation animation = catalog_.AnimationOf(notes.source);
   if (notes.motion_bone) {
-    RootMotionSpec spec{*notes.motion_bone, notes.turn};
+    RootMotionSpec spec{*notes.motion_bone, notes.turn, notes.vertical};
     if (aligned) spec.aligned_by = HeadingBone(rig_, spec.bone);
     return WithoutTravel(skeleton, std::move(animation), spec);
   }
@@ -176,10 +225,7 @@ Animation UsedClips::Derive(const ClipNotes& notes, bool aligned) const {
 }
 
 ClipCurve UsedClips::BindCurve(const ClipNotes& notes, const SourceCurve& source) const {
-  ClipCurve curve{*graph_.curve_names.Find(source.name), source.curve};
-  // The graph's own curves already count from the cut.
-  const bool imported = std::ranges::count(notes.curves, source.name, &SourceCurve::name) == 0;
-  if (imported && notes.source.start > 0) curve.curve = CurveFrom(notes.source.start, source.curve);
+  ClipCurve curve{*graph_.curve_names.Find(source.name), FromCut(notes, source)};
   if (!notes.reference) return curve;
   const ClipSpan& reference = *notes.reference;
   for (const SourceCurve& candidate : catalog_.SourceOf(reference.clip).curves) {

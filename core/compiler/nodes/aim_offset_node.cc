@@ -1,19 +1,21 @@
 // Builds the node `aim_offset`.
 #include <algorithm>
 
+#include <map>
 #include "core/compiler/nodes/nodes.h"
 #include "core/compiler/nodes/sample_points.h"
 
 namespace posewire {
 namespace {
 
-// A bone that no sample turns against its parent keeps its local rotation, so it needs no work.
-void AddDifferences(const std::vector<StillFrame>& frames, StillFrame centre, NodeBuilder& builder,
-                    AimOffsetNode& node) {
-  const std::vector<Transform> reference = builder.PoseAt(centre);
-  std::vector<bool> turned(reference.size());
+// Adds a variant. A bone that no sample turns against its parent keeps its local rotation, so it
+// needs no work; this marks the others in `turned`.
+void AddDifferences(const std::vector<StillFrame>& frames, size_t centre, NodeBuilder& builder,
+                    AimOffsetNode& node, std::vector<bool>& turned) {
+  const std::vector<Transform> reference = builder.PoseAt(frames[centre]);
+  std::vector<int>& clips = node.clips.emplace_back();
   for (const StillFrame& frame : frames) {
-    node.clips.push_back(builder.AddModelSpaceDifference(frame, centre));
+    clips.push_back(builder.AddModelSpaceDifference(frame, frames[centre]));
     const std::vector<Transform> pose = builder.PoseAt(frame);
     for (size_t bone = 0; bone < pose.size(); ++bone) {
       constexpr double kSameRotation = 1 - 1e-11;
@@ -22,7 +24,28 @@ void AddDifferences(const std::vector<StillFrame>& frames, StillFrame centre, No
       }
     }
   }
-  node.mask = builder.AddMask(std::vector<double>(reference.size(), 1), std::move(turned));
+}
+
+// Adds the samples' own frames, and then those of each clip set that replaces any.
+void AddVariants(const v1::AimOffsetNode& message, const std::vector<StillFrame>& frames,
+                 size_t centre, NodeBuilder& builder, AimOffsetNode& node) {
+  std::map<int, std::vector<StillFrame>, std::greater<>> by_set;
+  for (int i = 0; i < message.samples_size(); ++i) {
+    for (const ClipReplacement& other : builder.Replacements(message.samples(i).clip())) {
+      const auto frame =
+          builder.Frame(ItemPath("samples", i), other.clip, message.samples(i).time());
+      by_set.try_emplace(other.set, frames).first->second[i] = frame.value_or(frames[i]);
+    }
+  }
+  std::vector<bool> turned(builder.rig().skeleton().size());
+  AddDifferences(frames, centre, builder, node, turned);
+  for (const auto& [set, replaced] : by_set) {
+    node.variants.push_back(
+        {static_cast<int>(node.clips.size()), builder.graph().clip_sets[set].weight});
+    AddDifferences(replaced, centre, builder, node, turned);
+  }
+  std::vector<double> weights(turned.size(), 1);
+  node.mask = builder.AddMask(std::move(weights), std::move(turned));
 }
 
 }  // namespace
@@ -50,7 +73,7 @@ void BuildNode(const v1::AimOffsetNode& message, NodeBuilder& builder, AimOffset
   if (centre == points.size()) {
     builder.Fail("samples", "needs a centre pose: a sample at yaw 0 and pitch 0");
   } else if (frames.size() == points.size()) {
-    AddDifferences(frames, frames[centre], builder, node);
+    AddVariants(message, frames, centre, builder, node);
   }
 }
 

@@ -11,9 +11,12 @@ constexpr FieldSpec kArgumentField{.least = -kLargestCoordinate, .most = kLarges
 
 }  // namespace
 
-void ControlBuilder::AddNumber(const std::string& name, const v1::Value& value, double fallback) {
+void ControlBuilder::AddNumber(const std::string& name, const v1::Value& value,
+                               std::optional<double> fallback, SkeletalControl::Meaning meaning,
+                               v1::Space space) {
   node_.inputs.push_back({name, builder_.Number(name, value, fallback),
-                          builder_.AddField<double>(name, kArgumentField).index});
+                          builder_.AddField<double>(name, kArgumentField).index, false, meaning,
+                          space == v1::SPACE_WORLD});
 }
 
 void ControlBuilder::AddVector(const std::string& name, Expression value,
@@ -35,7 +38,21 @@ void ControlBuilder::CheckTargetSpace(v1::Space space) {
 
 void ControlBuilder::Bind(int bone, ControlNeeds needs) {
   const std::vector<std::vector<int>>& kept = builder_.graph().lod_bones;
-  while (!std::ranges::binary_search(kept[node_.max_lod], bone)) --node_.max_lod;
+  const auto dropped = [&](int one) {
+    return !std::ranges::binary_search(kept[node_.max_lod], one);
+  };
+  while (dropped(bone) || std::ranges::any_of(needs.bones, dropped)) --node_.max_lod;
+  Add(std::move(needs));
+}
+
+void ControlBuilder::BindToTravel(ControlNeeds needs) {
+  needs.velocity = true;
+  Add(std::move(needs));
+}
+
+void ControlBuilder::Add(ControlNeeds needs) {
+  for (const SkeletalControl::Argument& argument : node_.inputs)
+    needs.arguments += argument.is_vector ? 4 : 1;
   needs.placement = std::ranges::any_of(node_.inputs, &SkeletalControl::Argument::in_world);
   node_.control = builder_.AddControl(node_, needs);
 }

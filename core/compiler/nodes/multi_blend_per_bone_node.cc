@@ -92,6 +92,11 @@ std::string BuildCheck(const std::string& field, const MaskMessage::Check& messa
 
 void BuildRules(const std::string& path, const MaskMessage::Mask& source, int gated_child,
                 MultiBlendPerBoneNode::Mask& mask, NodeBuilder& builder) {
+  mask.rules_blend_time = builder.Duration(path + ".rules_blend_time", source.rules_blend_time());
+  if (mask.rules_blend_time > 0) {
+    mask.gate = builder.AddLatch(path + ".rules_weight");
+    if (source.rules().empty()) builder.Fail(path + ".rules_blend_time", "needs `rules`");
+  }
   mask.rules.resize(source.rules_size());
   for (int i = 0; i < source.rules_size(); ++i) {
     const MaskMessage::Rule& message = source.rules(i);

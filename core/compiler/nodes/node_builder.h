@@ -22,6 +22,17 @@ struct PlayerSpec {
   Time start = 0;                   // It may lie outside the clip.
   std::string sync_group;           // A name that other nodes may share.
   bool synced_within_node = false;  // Without such a name: in step with the node's other players.
+  // A value that sets its time: in seconds, or as that of a curve.
+  std::optional<Field<double>> driver;
+  std::optional<std::string> matched_curve;
+};
+
+// A clip that a set plays in place of another.
+struct ClipReplacement {
+  int set = 0;
+  Field<double> set_weight;
+  std::string clip;
+  std::string field;  // Where the set says so, from the graph's top.
 };
 
 // What a control does to a pose, besides turning bones.
@@ -31,6 +42,8 @@ struct ControlNeeds {
   ScaleKind scale = ScaleKind::kNone;
   bool own_scale = false;
   bool placement = false;  // It reads where the character stands.
+  bool velocity = false;   // It calls Emitter::MeanVelocity().
+  size_t arguments = 0;    // Floats, at most.
 };
 
 // What one node wants to know of another.
@@ -75,9 +88,14 @@ class NodeBuilder {
   Expression Vector(std::string_view field, const v1::Value& value, std::optional<Vec3> fallback) {
     return Vector(field, value, fallback, /*number_allowed=*/false);
   }
+  // Whether the value is just the name of an angle.
+  virtual bool IsAngle(const v1::Value& value) const = 0;
   virtual Time Duration(std::string_view field, double seconds) = 0;
 
   virtual std::optional<int> Bone(std::string_view field, const std::string& name) = 0;
+  virtual const Socket* FindSocket(std::string_view field, const std::string& name) = 0;
+  // What sets play in place of a clip, in order of precedence. Players see to that themselves.
+  virtual std::span<const ClipReplacement> Replacements(const std::string& clip) = 0;
   virtual std::optional<int> Clip(std::string_view field, const std::string& name) = 0;
   virtual std::optional<StillFrame> Frame(std::string_view field, const std::string& clip,
                                           double seconds) = 0;
@@ -111,6 +129,8 @@ class NodeBuilder {
       return {AddValue(name, std::is_floating_point_v<T>, spec)};
     }
   }
+  // A value from 0 to 1, and what that was as the last step ended: -1 at first and after a restart.
+  virtual Latch AddLatch(const std::string& name) = 0;
   // The node's own, emptied when it restarts.
   virtual CaptureSlot AddCapture(const std::string& name) = 0;
   // The character's, filled by `take_pose_snapshot`.

@@ -12,13 +12,15 @@ namespace {
 
 // Looking up a tag, or sorting an id.
 constexpr uint64_t kWorkOfIgnored = 8;
+// In a reply, besides its text.
+constexpr size_t kBytesPerString = 8;
 
 // Takes room for a Hit or a HitboxShape.
 absl::Status ReserveHitbox(const CompiledGraph& graph, const Hitbox& hitbox,
                            ReplyContext& context) {
   constexpr size_t kFixedBytes = 128;
   constexpr size_t kFixedObjects = 12;
-  constexpr size_t kBytesPerString = 8;
+
   size_t bytes = kFixedBytes + hitbox.name.size() + graph.bone_names[hitbox.bone].size();
   for (const std::string& tag : hitbox.tags) bytes += kBytesPerString + tag.size();
   return context.Reserve(bytes, kFixedObjects + hitbox.tags.size());
@@ -60,6 +62,17 @@ absl::StatusOr<HitFilter> ToFilter(const v1::Ignore& ignore, ReplyContext& conte
                    tags};
 }
 
+absl::Status WriteWindows(const Hit& hit, ReplyContext& context, v1::Hit* out) {
+  std::vector<const std::string*>& names = context.runtime.scratch.window_names;
+  hit.target.FindOpenWindows(names);
+  out->clear_windows();
+  for (const std::string* name : names) {
+    POSEWIRE_RETURN_IF_ERROR(context.Reserve(kBytesPerString + name->size(), 1));
+    out->add_windows(*name);
+  }
+  return absl::OkStatus();
+}
+
 template <typename Query>
 absl::Status WriteHits(Query query, const v1::Ignore& ignore, ReplyContext& context,
                        v1::Hits* out) {
@@ -68,9 +81,10 @@ absl::Status WriteHits(Query query, const v1::Ignore& ignore, ReplyContext& cont
   if (!found.ok()) return ToStatus(found.error());
   Overwriter hits(out->mutable_hits());
   for (const Hit& hit : *found) {
-    POSEWIRE_RETURN_IF_ERROR(ReserveHitbox(*hit.graph, *hit.hitbox, context));
+    POSEWIRE_RETURN_IF_ERROR(ReserveHitbox(hit.target.graph(), *hit.hitbox, context));
     v1::Hit* message = hits.Next();
-    NameHitbox(hit.character, *hit.graph, *hit.hitbox, message);
+    NameHitbox(hit.character(), hit.target.graph(), *hit.hitbox, message);
+    POSEWIRE_RETURN_IF_ERROR(WriteWindows(hit, context, message));
     Write(hit.contact.point, message->mutable_point());
     Write(hit.contact.normal, message->mutable_normal());
     message->set_distance(hit.contact.distance);
@@ -121,11 +135,13 @@ absl::Status Answer(const v1::HitboxesQuery& query, ReplyContext& context, v1::H
     for (const Hitbox& hitbox : character.graph().hitboxes) {
       POSEWIRE_RETURN_IF_ERROR(ReserveHitbox(character.graph(), hitbox, context));
     }
-    search.ForEachHitbox(character, anywhere, [&](const Hitbox& hitbox, const PlacedShape& placed) {
-      v1::HitboxShape* shape = shapes.Next();
-      NameHitbox(character_frame->id, character.graph(), hitbox, shape);
-      WriteShape(placed, shape);
-    });
+    search.ForEachHitbox(character, anywhere, query.include_off(),
+                         [&](const Hitbox& hitbox, const PlacedShape& placed, bool off) {
+                           v1::HitboxShape* shape = shapes.Next();
+                           NameHitbox(character_frame->id, character.graph(), hitbox, shape);
+                           WriteShape(placed, shape);
+                           shape->set_off(off);
+                         });
     return absl::OkStatus();
   };
   for (const uint64_t id : query.characters())
@@ -159,6 +175,7 @@ absl::Status Answer(const v1::MeleeSweepQuery& query, ReplyContext& context, v1:
                         .window = spelling(&CompiledGraph::window_names, query.window()),
                         .rewind_ticks = query.rewind_ticks()};
   if (query.has_from_tick()) sweep.from_tick = query.from_tick();
+  if (query.has_platform()) sweep.platform = query.platform();
   if (query.has_to_tick()) sweep.to_tick = query.to_tick();
   return WriteHits(sweep, query.ignore(), context, out);
 }

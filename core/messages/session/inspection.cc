@@ -17,6 +17,7 @@ std::string OpText(const CompiledGraph& graph, const Op& op) {
   }
   if (op.form().subject == OpSubject::kMask) subject = graph.mask_names[op.subject()];
   if (op.form().subject == OpSubject::kControl) subject = graph.control_names[op.subject()];
+  if (op.form().subject == OpSubject::kHitbox) subject = graph.hitbox_names[op.subject()];
   return absl::StrReplaceAll(op.form().text, {{"$arguments", NumberText(op.argument(0)) + ", " +
                                                                  NumberText(op.argument(1))},
                                               {"$a", absl::StrCat("#", op.a())},
@@ -66,6 +67,16 @@ void DescribeValues(const Character& character, v1::Inspection& inspection) {
              ValueText(character, variable.value, variable.expression.type() == ValueType::kVector),
              inspection);
   }
+  for (int i = 0; i < graph.warp_target_names.size(); ++i) {
+    const WarpTarget& target = graph.warp_targets[i];
+    if (!target.IsSet(character)) continue;
+    v1::Inspection::WarpTarget& out = *inspection.add_warp_targets();
+    out.set_name(graph.warp_target_names[i]);
+    if (character.Get(target.has_position))
+      Write(character.Get(target.position), out.mutable_position());
+    if (character.Get(target.has_rotation))
+      Write(character.Get(target.rotation), out.mutable_rotation());
+  }
 }
 
 void DescribeMontage(const CompiledGraph& graph, const PlayingMontage& playing,
@@ -102,7 +113,9 @@ void DescribeNode(const Character& character, int index, v1::Inspection::Node& o
     NameChild(graph, node.children[i], child);
     child.set_weight(character.Get(node.ChildWeight(i)));
     if (const int player = node.children[i].player; player != kNone) {
-      DescribePlayer(character, graph.players[player], i, description);
+      const ClipPlayer& main = graph.MainVariant(character, player);
+      child.set_clip(graph.clip_names[main.clip]);
+      DescribePlayer(character, main, i, description);
     }
   }
   node.behaviour->Describe(character, description);

@@ -9,7 +9,7 @@ namespace {
 // Says what the parameter takes, if the value is not that.
 const char* Misfit(const v1::ParameterValue& value, const Parameter& parameter,
                    const CompiledGraph& graph) {
-  if (parameter.type == ParameterType::kFloat) return value.has_number() ? nullptr : "a number";
+  if (parameter.takes_any_number()) return value.has_number() ? nullptr : "a number";
   if (parameter.type == ParameterType::kVector) {
     return value.has_vector() ? nullptr : "a vector such as [0, 1, 0]";
   }

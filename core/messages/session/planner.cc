@@ -10,10 +10,11 @@
 namespace posewire {
 namespace {
 
-// Whether checking it changes what all threads share: the roster, or one of the plan's lists.
+// Whether checking it needs the roster as it stands, or changes what all threads share: the roster,
+// or one of the plan's lists.
 bool IsCheckedInOrder(const v1::Command& command) {
   return command.has_spawn() || command.has_despawn() || command.has_swap_graph() ||
-         command.has_set_state();
+         command.has_set_state() || command.set_warp_target().has_relative_to();
 }
 
 }  // namespace
@@ -88,6 +89,12 @@ absl::Status Planner::CheckInOrder(const v1::Command& message, GraphResolver res
   if (message.has_spawn()) return Within("spawn", CheckSpawn(message.spawn(), resolver, command));
   if (message.has_set_state())
     return Within("set_state", CheckSetState(message.set_state(), command));
+  if (message.has_set_warp_target()) {
+    POSEWIRE_RETURN_IF_ERROR(CheckForMember(message, parts_.front(), command));
+    std::get<action::SetWarpTarget>(command.action).anchor =
+        roster_.Find(message.set_warp_target().relative_to(), parts_.front().last_found).slot;
+    return absl::OkStatus();
+  }
   if (message.has_despawn()) {
     command = {id, roster_.Despawn(id), action::Despawn{}};
     return CheckKnownFields("despawn", message.despawn());
@@ -96,15 +103,20 @@ absl::Status Planner::CheckInOrder(const v1::Command& message, GraphResolver res
   if (message.swap_graph().graph().empty()) return InvalidField("swap_graph.graph", "is required");
   const absl::StatusOr<int> graph = ResolveGraph(message.swap_graph().graph(), resolver);
   if (!graph.ok()) return Within("swap_graph", graph.status());
-  command = {id, roster_.SwapGraph(id, *plan_.graphs[*graph]), action::SwapGraph{*graph}};
+  const action::SwapGraph swap{*graph, message.swap_graph().blend_time()};
+  POSEWIRE_RETURN_IF_ERROR(Within("swap_graph", ToStatus(CheckNumbers(swap))));
+  command = {id, roster_.SwapGraph(id, *plan_.graphs[*graph]), swap};
   return absl::OkStatus();
 }
 
 absl::Status Planner::CheckSpawn(const v1::Spawn& spawn, GraphResolver resolver, Command& command) {
   POSEWIRE_RETURN_IF_ERROR(CheckKnownFields(spawn));
   POSEWIRE_ASSIGN_OR_RETURN(const int graph, ResolveGraph(spawn.graph(), resolver));
+  const action::Spawn action{graph, spawn.local_human_player(), spawn.apply_root_motion(),
+                             spawn.has_scale() ? spawn.scale() : 1, spawn.seed()};
+  POSEWIRE_RETURN_IF_ERROR(ToStatus(CheckNumbers(action)));
   command.slot = roster_.Spawn(command.character, *plan_.graphs[graph]);
-  command.action = action::Spawn{graph, spawn.local_human_player(), spawn.apply_root_motion()};
+  command.action = action;
   if (roster_.population() <= max_characters_) return absl::OkStatus();
   return PastLimit(kCharactersLimit, max_characters_, "",
                    "the session has no room for another character");

@@ -40,7 +40,7 @@ class Planner {
   };
 
   // Checks a run of commands as if no spawn, despawn or swap came before them. It leaves those
-  // three and `set_state` without an action, and all from the first failure on.
+  // that must be checked in order without an action, and all from the first failure on.
   void CheckAhead(const Commands& commands, size_t first, size_t count, Part& part);
   absl::Status CheckForMember(const v1::Command& message, Part& part, Command& command) const;
   absl::Status CheckInOrder(const v1::Command& message, GraphResolver resolver, Command& command);

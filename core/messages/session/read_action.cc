@@ -19,20 +19,39 @@ class ActionReader {
   }
 
  private:
-  static absl::Status Read(const v1::Move& move, action::Move& out) {
-    const v1::Vec3& p = move.position();
-    const v1::Quat& q = move.rotation();
-    out = {{{p.x(), p.y(), p.z()}, {q.x(), q.y(), q.z(), q.w()}},
-           move.has_position(),
-           move.has_rotation(),
-           move.teleport()};
+  template <typename Message, typename Out>
+  static absl::Status ReadPlacement(const Message& message, Out& out) {
+    const v1::Vec3& p = message.position();
+    const v1::Quat& q = message.rotation();
+    out.placement = {{p.x(), p.y(), p.z()}, {q.x(), q.y(), q.z(), q.w()}};
+    out.has_position = message.has_position();
+    out.has_rotation = message.has_rotation();
     POSEWIRE_RETURN_IF_ERROR(ToStatus(CheckNumbers(out)));
     POSEWIRE_RETURN_IF_ERROR(CheckKnownFields("rotation", q));
     return CheckKnownFields("position", p);
   }
 
+  static absl::Status Read(const v1::Move& move, action::Move& out) {
+    out.teleport = move.teleport();
+    return ReadPlacement(move, out);
+  }
+
+  // The caller finds `relative_to`.
+  absl::Status Read(const v1::SetWarpTarget& set, action::SetWarpTarget& out) const {
+    POSEWIRE_RETURN_IF_ERROR(ReadPlacement(set, out));
+    if (graph_ == nullptr) return absl::OkStatus();
+    return Resolve("name", "warp target", set.name(), graph_->warp_target_names, out.target);
+  }
+
+  absl::Status Read(const v1::SetMontageRate& set, action::SetMontageRate& out) const {
+    out.rate = set.rate();
+    POSEWIRE_RETURN_IF_ERROR(ToStatus(CheckNumbers(out)));
+    return FindMontage("name", set.name(), out.montage);
+  }
+
   absl::Status Read(const v1::PlayMontage& play, action::PlayMontage& out) const {
     if (play.has_rate()) out.rate = play.rate();
+    out.start_time = play.start_time();
     POSEWIRE_RETURN_IF_ERROR(ToStatus(CheckNumbers(out)));
     POSEWIRE_RETURN_IF_ERROR(FindMontage("name", play.name(), out.montage));
     if (play.section().empty()) return absl::OkStatus();
@@ -122,6 +141,8 @@ absl::Status ReadAction(const v1::Command& command, const CompiledGraph* graph, 
     POSEWIRE_READ_ACTION(JumpToSection, jump_to_section)
     POSEWIRE_READ_ACTION(SetNextSection, set_next_section)
     POSEWIRE_READ_ACTION(SetMaskWeight, set_mask_weight)
+    POSEWIRE_READ_ACTION(SetMontageRate, set_montage_rate)
+    POSEWIRE_READ_ACTION(SetWarpTarget, set_warp_target)
     POSEWIRE_READ_ACTION(SetLod, set_lod)
     POSEWIRE_READ_ACTION(TakePoseSnapshot, take_pose_snapshot)
 #undef POSEWIRE_READ_ACTION

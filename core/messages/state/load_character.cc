@@ -6,6 +6,7 @@
 #include "core/base/names.h"
 #include "core/messages/state/stored_checks.h"
 #include "core/messages/state/stored_form.h"
+#include "core/runtime/graph/montage_fields.h"
 
 namespace posewire {
 namespace {
@@ -66,7 +67,7 @@ absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const NameTa
   if (stored.values_size() != stored.fields_size()) {
     return Damaged("values", "does not match `fields`");
   }
-  const Montage& montage = graph.montages[*index];
+
   playing.montage = *index;
   int found = 0;
   const auto value_of = [&](const std::string& name) -> double {
@@ -78,7 +79,7 @@ absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const NameTa
     return stored.values(static_cast<int>(field - stored.fields().begin()));
   };
   absl::Status status;
-  ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
+  ForEachField(graph, playing,
                [&]<typename T>(const std::string& name, T& value, double least, double most) {
                  const double number = value_of(name);
                  status.Update(CheckStored(name, number, least, most));
@@ -86,8 +87,7 @@ absl::Status LoadMontage(const storage::v1::PlayingMontage& stored, const NameTa
                });
   POSEWIRE_RETURN_IF_ERROR(status);
   if (found != stored.fields_size()) return Damaged("fields", "has one that a montage does not");
-  playing.last_time = playing.cursor.time;
-  playing.last_weight = playing.weight;
+  playing.NoteLastTick();
   return absl::OkStatus();
 }
 

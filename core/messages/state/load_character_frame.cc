@@ -11,11 +11,13 @@ namespace {
 absl::Status CheckOperationNumbers(const StoredOperation& stored) {
   const bool is_control = stored.form->kind == OpKind::kControl;
   if (is_control) {
-    POSEWIRE_RETURN_IF_ERROR(CheckStored("argument_counts",
-                                         static_cast<double>(stored.numbers.size()), 1,
-                                         std::tuple_size_v<ControlArguments>));
+    POSEWIRE_RETURN_IF_ERROR(
+        CheckStored("argument_counts", static_cast<double>(stored.numbers.size()), 1, kNoPose));
   }
-  const double bound = is_control ? 8 * kLargestCoordinate : 2 * kFastestRate;
+  if (stored.form->kind == OpKind::kScale && !stored.numbers.empty()) {
+    return CheckStored("numbers", stored.numbers[0], kSmallestScale, kLargestScale);
+  }
+  const double bound = is_control ? kLargestArgument : 2 * kFastestRate;
   for (size_t i = 0; i < stored.numbers.size(); ++i) {
     const bool is_weight = stored.form->inputs == 2 || (is_control && i == 0);
     POSEWIRE_RETURN_IF_ERROR(
@@ -56,6 +58,8 @@ class RecipeReader {
         return graph_.masks.Find(stored.subject);
       case OpSubject::kControl:
         return graph_.controls.Find(stored.subject);
+      case OpSubject::kHitbox:
+        return graph_.hitboxes.Find(stored.subject);
       case OpSubject::kCapture:
         break;
     }

@@ -9,6 +9,7 @@
 #include "core/messages/state/saved_state.h"
 #include "core/messages/state/stored_form.h"
 #include "core/runtime/codec/capture_codec.h"
+#include "core/runtime/graph/montage_fields.h"
 #include "core/runtime/session/capture_order.h"
 
 namespace posewire {
@@ -38,6 +39,7 @@ void SaveGraphNames(const CompiledGraph& graph, storage::v1::GraphNames& out) {
   SaveNames(graph.control_names, out.mutable_controls());
   SaveNames(graph.window_names, out.mutable_windows());
   SaveNames(graph.curve_names, out.mutable_curves());
+  if (!graph.hitbox_conditions.empty()) SaveNames(graph.hitbox_names, out.mutable_hitboxes());
 }
 
 class StateWriter {
@@ -168,7 +170,7 @@ class StateWriter {
                    storage::v1::PlayingMontage& out) {
     const Montage& montage = graph.montages[playing.montage];
     out.set_name(montage.name);
-    ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
+    ForEachField(graph, playing,
                  [&](const std::string& name, auto value, double /*least*/, double /*most*/) {
                    const auto number = static_cast<double>(value);
                    if (std::bit_cast<uint64_t>(number) == 0) return;

@@ -34,7 +34,8 @@ StoredGraph::StoredGraph(GraphHandle compiled, const storage::v1::GraphNames& st
       masks("mask", stored.masks(), graph->mask_names),
       controls("control", stored.controls(), graph->control_names),
       windows("window", stored.windows(), graph->window_names),
-      curves("curve", stored.curves(), graph->curve_names) {
+      curves("curve", stored.curves(), graph->curve_names),
+      hitboxes("hitbox", stored.hitboxes(), graph->hitbox_names) {
   for (const storage::v1::GraphNames::Field& field : stored.fields()) {
     values.push_back(graph->layout.values.Find({field.node(), field.name()}));
   }

@@ -42,6 +42,7 @@ struct StoredGraph {
   Renumbering controls;
   Renumbering windows;
   Renumbering curves;
+  Renumbering hitboxes;
 };
 
 // The state must outlive it.

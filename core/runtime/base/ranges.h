@@ -11,6 +11,12 @@ namespace posewire {
 // The largest coordinate or scale accepted anywhere, which keeps products of them finite.
 inline constexpr double kLargestCoordinate = 1e9;
 
+// The nearest point whose coordinates are within that.
+inline Vec3 WithinWorld(const Vec3& point) {
+  constexpr Vec3 kLimit{kLargestCoordinate, kLargestCoordinate, kLargestCoordinate};
+  return Max(-kLimit, Min(point, kLimit));
+}
+
 MaybeError RangeError(std::string_view field, double number, double least, double most);
 MaybeError PositiveError(std::string_view field, double number, double most);
 // Each component must be within kLargestCoordinate.

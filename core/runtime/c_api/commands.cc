@@ -28,10 +28,18 @@ MaybeError AddChecked(pw_session* session, uint64_t character, const Kind& actio
   return std::nullopt;
 }
 
+// Either may be null.
+Placement PlacementFrom(const float* position, const float* rotation) {
+  Placement placement;
+  if (position != nullptr) std::copy_n(position, 3, placement.position.begin());
+  if (rotation != nullptr) std::copy_n(rotation, 4, placement.rotation.begin());
+  return placement;
+}
+
 MaybeError CheckSection(const CompiledGraph& graph, int32_t montage, const char* name,
                         int32_t section) {
   if (MaybeError error = CheckIndex("montage", montage, graph.montages.size())) return error;
-  return CheckIndex(name, section, graph.montages[montage].sections.size());
+  return CheckIndex(name, section, graph.montages[montage].section_count());
 }
 
 MaybeError CheckParameter(const CompiledGraph& graph, int32_t index, bool is_vector) {
@@ -46,15 +54,19 @@ MaybeError CheckParameter(const CompiledGraph& graph, int32_t index, bool is_vec
 extern "C" {
 
 pw_status pw_spawn(pw_session* session, uint64_t character, const pw_graph* graph, uint32_t flags,
-                   pw_error* error) {
+                   float scale, uint32_t seed, pw_error* error) {
   return Call(session, error, [&]() -> MaybeError {
     if (graph != nullptr && !IsHandle(graph)) return CheckHandle(graph);
     if (flags > (PW_LOCAL_HUMAN_PLAYER | PW_APPLY_ROOT_MOTION)) {
       return WrongArgument("flags", "has one that this version does not know");
     }
+    const action::Spawn spawn{.local_human_player = (flags & PW_LOCAL_HUMAN_PLAYER) != 0,
+                              .apply_root_motion = (flags & PW_APPLY_ROOT_MOTION) != 0,
+                              .scale = scale,
+                              .seed = seed};
+    if (MaybeError wrong = CheckNumbers(spawn)) return wrong;
     return session->commands.Spawn(character, graph != nullptr ? graph->graph : session->graph,
-                                   {.local_human_player = (flags & PW_LOCAL_HUMAN_PLAYER) != 0,
-                                    .apply_root_motion = (flags & PW_APPLY_ROOT_MOTION) != 0});
+                                   spawn);
   });
 }
 
@@ -66,10 +78,12 @@ pw_status pw_despawn(pw_session* session, uint64_t character, pw_error* error) {
 }
 
 pw_status pw_swap_graph(pw_session* session, uint64_t character, const pw_graph* graph,
-                        pw_error* error) {
+                        double blend_time, pw_error* error) {
   return ForMember(session, character, error, [&](const CompiledGraph&) {
-    if (IsHandle(graph)) session->commands.SwapGraph(character, graph->graph);
-    return CheckHandle(graph);
+    const action::SwapGraph swap{.blend_time = blend_time};
+    MaybeError wrong = IsHandle(graph) ? CheckNumbers(swap) : CheckHandle(graph);
+    if (!wrong) session->commands.SwapGraph(character, graph->graph, swap);
+    return wrong;
   });
 }
 
@@ -81,7 +95,7 @@ pw_status pw_set_number(pw_session* session, uint64_t character, int32_t paramet
       return wrong;
     const Parameter& set = graph.parameters[parameter];
     const double number = WithoutNegativeZero(value);
-    if (set.type != ParameterType::kFloat && !graph.layout.values[set.target].Allows(number)) {
+    if (!set.takes_any_number() && !graph.layout.values[set.target].Allows(number)) {
       return Error{Reason::kInvalidField, "value",
                    set.type == ParameterType::kInt ? "{} takes a whole number of at most 32 bits"
                                                    : "{} takes 0 or 1",
@@ -109,18 +123,38 @@ pw_status pw_set_vector(pw_session* session, uint64_t character, int32_t paramet
 pw_status pw_move(pw_session* session, uint64_t character, const float position[3],
                   const float rotation[4], bool teleport, pw_error* error) {
   return ForMember(session, character, error, [&](const CompiledGraph&) {
-    action::Move move{{}, position != nullptr, rotation != nullptr, teleport};
-    if (move.has_position) std::copy_n(position, 3, move.placement.position.begin());
-    if (move.has_rotation) std::copy_n(rotation, 4, move.placement.rotation.begin());
-    return AddChecked(session, character, move);
+    return AddChecked(session, character,
+                      action::Move{PlacementFrom(position, rotation), position != nullptr,
+                                   rotation != nullptr, teleport});
+  });
+}
+
+pw_status pw_set_warp_target(pw_session* session, uint64_t character, int32_t target,
+                             const float position[3], const float rotation[4],
+                             const uint64_t* relative_to, pw_error* error) {
+  return ForMember(session, character, error, [&](const CompiledGraph& graph) -> MaybeError {
+    if (MaybeError wrong = CheckIndex("target", target, graph.warp_targets.size())) return wrong;
+    action::SetWarpTarget set{target, PlacementFrom(position, rotation), position != nullptr,
+                              rotation != nullptr};
+    if (relative_to != nullptr) set.anchor = session->commands.SlotOf(*relative_to);
+    if (set.anchor == kNone) return CharacterNotFound(*relative_to);
+    return AddChecked(session, character, set);
   });
 }
 
 pw_status pw_play_montage(pw_session* session, uint64_t character, int32_t montage, double rate,
-                          int32_t section, pw_error* error) {
+                          int32_t section, double start_time, pw_error* error) {
   return ForMember(session, character, error, [&](const CompiledGraph& graph) {
     if (MaybeError wrong = CheckSection(graph, montage, "section", section)) return wrong;
-    return AddChecked(session, character, action::PlayMontage{montage, section, rate});
+    return AddChecked(session, character, action::PlayMontage{montage, section, rate, start_time});
+  });
+}
+
+pw_status pw_set_montage_rate(pw_session* session, uint64_t character, int32_t montage, double rate,
+                              pw_error* error) {
+  return ForMember(session, character, error, [&](const CompiledGraph& graph) {
+    if (MaybeError wrong = CheckIndex("montage", montage, graph.montages.size())) return wrong;
+    return AddChecked(session, character, action::SetMontageRate{montage, rate});
   });
 }
 

@@ -10,12 +10,12 @@ namespace posewire::c_api {
 namespace {
 
 // By pw_name_kind.
-constexpr std::array kNameTables = {&CompiledGraph::bone_names,    &CompiledGraph::parameter_names,
-                                    &CompiledGraph::montage_names, &CompiledGraph::node_ids,
-                                    &CompiledGraph::lod_names,     &CompiledGraph::snapshot_names,
-                                    &CompiledGraph::socket_names,  &CompiledGraph::curve_names,
-                                    &CompiledGraph::window_names,  &CompiledGraph::tag_names};
-static_assert(kNameTables.size() == PW_TAG + 1);
+constexpr std::array kNameTables = {
+    &CompiledGraph::bone_names,   &CompiledGraph::parameter_names,  &CompiledGraph::montage_names,
+    &CompiledGraph::node_ids,     &CompiledGraph::lod_names,        &CompiledGraph::snapshot_names,
+    &CompiledGraph::socket_names, &CompiledGraph::curve_names,      &CompiledGraph::window_names,
+    &CompiledGraph::tag_names,    &CompiledGraph::warp_target_names};
+static_assert(kNameTables.size() == PW_WARP_TARGET + 1);
 
 MaybeError GiveNames(std::span<const std::string> names, const char** out, size_t capacity,
                      size_t* count) {

@@ -35,7 +35,7 @@ struct pw_history {
   posewire::QueryScratch scratch;
   std::vector<const posewire::CharacterFrame*> characters;
   std::vector<std::string_view> tags;
-  std::vector<int> sockets;
+  std::vector<int> indices;  // Of sockets or hitboxes.
   std::vector<posewire::Transform> transforms;
 };
 

@@ -45,7 +45,9 @@ MaybeError GiveHits(pw_history& history, Query query, const pw_ignore* ignore, p
   if (!hits.ok()) return hits.error();
   return GiveList(hits->size(), out, capacity, count, [&](size_t i) {
     const Hit& hit = (*hits)[i];
-    pw_hit item{NameOf(hit.character, *hit.graph, *hit.hitbox), hit.contact.distance, hit.order};
+    const Instant& instant = hit.target.instant;
+    pw_hit item{NameOf(hit.character(), hit.target.graph(), *hit.hitbox), hit.contact.distance,
+                hit.order, static_cast<double>(instant.frame->tick) + instant.fraction};
     if constexpr (requires { query.tick; }) item.tick = *query.tick;
     Put(hit.contact.point, item.point);
     Put(hit.contact.normal, item.normal);
@@ -86,14 +88,17 @@ pw_status pw_query_melee_sweep(pw_history* history, const pw_melee_sweep* sweep,
   return Call(history, error, [&] {
     if (MaybeError wrong = CheckPointer("sweep", sweep)) return wrong;
     if (MaybeError wrong = CheckPointer("socket", sweep->socket)) return wrong;
-    return GiveHits(*history,
-                    MeleeSweepQuery{.character = sweep->character,
-                                    .socket = sweep->socket,
-                                    .window = sweep->window != nullptr ? sweep->window : "",
-                                    .from_tick = sweep->from_tick,
-                                    .to_tick = sweep->to_tick,
-                                    .rewind_ticks = sweep->rewind_ticks},
-                    ignore, out, capacity, count);
+    return GiveHits(
+        *history,
+        MeleeSweepQuery{.character = sweep->character,
+                        .socket = sweep->socket,
+                        .window = sweep->window != nullptr ? sweep->window : "",
+                        .from_tick = sweep->from_tick,
+                        .to_tick = sweep->to_tick,
+                        .rewind_ticks = sweep->rewind_ticks,
+                        .platform = sweep->platform != nullptr ? std::optional(*sweep->platform)
+                                                               : std::nullopt},
+        ignore, out, capacity, count);
   });
 }
 

@@ -150,7 +150,7 @@ pw_status pw_query_sockets(pw_history* history, uint64_t character, double tick,
     if (space != PW_MODEL && space != PW_WORLD) {
       return WrongArgument("space", "must be model or world");
     }
-    std::vector<int>& sockets = history->sockets;
+    std::vector<int>& sockets = history->indices;
     sockets.resize(found.graph().sockets.size());
     std::iota(sockets.begin(), sockets.end(), 0);
     history->transforms.resize(sockets.size());
@@ -161,14 +161,31 @@ pw_status pw_query_sockets(pw_history* history, uint64_t character, double tick,
   return ForCharacter(history, character, tick, error, answer);
 }
 
+pw_status pw_query_windows(pw_history* history, uint64_t character, double tick, const char** out,
+                           size_t capacity, size_t* count, pw_error* error) {
+  return ForCharacter(history, character, tick, error,
+                      [&](const CharacterInstant& found, QueryContext& context) {
+                        std::vector<const std::string*>& names = context.scratch.window_names;
+                        found.FindOpenWindows(names);
+                        return GiveList(names.size(), out, capacity, count,
+                                        [&](size_t i) { return names[i]->c_str(); });
+                      });
+}
+
 pw_status pw_query_hitboxes(pw_history* history, uint64_t character, double tick, pw_hitbox* out,
                             size_t capacity, size_t* count, pw_error* error) {
   const auto answer = [&](const CharacterInstant& found, QueryContext& context) {
     const CompiledGraph& graph = found.graph();
     const BonePoser& poser = PoseBones(found, graph.hitbox_bones, Space::kWorld, context);
-    return GiveList(graph.hitboxes.size(), out, capacity, count, [&](size_t i) {
-      const Hitbox& hitbox = graph.hitboxes[i];
-      const Affine matrix = poser.Bone(i).matrix * hitbox.placement;
+    std::vector<int>& on = history->indices;
+    on.resize(graph.hitboxes.size());
+    std::iota(on.begin(), on.end(), 0);
+    for (const Op& off : found.instant.frame->RecipeOf(*found.character_frame).hitboxes_off())
+      on[off.subject()] = kNone;
+    std::erase(on, kNone);
+    return GiveList(on.size(), out, capacity, count, [&](size_t i) {
+      const Hitbox& hitbox = graph.hitboxes[on[i]];
+      const Affine matrix = poser.Bone(on[i]).matrix * hitbox.placement;
       pw_hitbox item{.hitbox = NameOf(character, graph, hitbox),
                      .shape = static_cast<pw_shape>(hitbox.shape.kind),
                      .radius = static_cast<float>(hitbox.shape.radius)};

@@ -9,7 +9,7 @@ namespace {
 RootMotion TravelUntil(const PackedClip& clip, Time time) {
   const FramePoint at = clip.timeline.Locate(time);
   return Blend(clip.ground[at.frame], clip.ground[at.frame + 1], at.share) *
-         RootMotion{-clip.ground[0].x, -clip.ground[0].z};
+         RootMotion{.x = -clip.ground[0].x, .z = -clip.ground[0].z};
 }
 
 }  // namespace

@@ -187,6 +187,8 @@ class RecipeCoder {
         return assets_.controls.size();
       case OpSubject::kCapture:
         return captures_;
+      case OpSubject::kHitbox:
+        return assets_.hitbox_count;
       case OpSubject::kNothing:
         break;
     }
@@ -252,14 +254,14 @@ class RecipeCoder {
                std::abs(op.argument(1)) <= kLargestArgument;
       case OpKind::kControl:
         return is_weight(ArgumentsOf(ops, index)[0]);
+      case OpKind::kScale:
+        return op.weight() >= kSmallestScale && op.weight() <= kLargestScale;
       case OpKind::kOffset:
         return std::abs(op.weight()) <= 2 * kFastestRate;
       default:
         return op.inputs() < 2 || is_weight(op.weight());
     }
   }
-
-  static constexpr double kLargestArgument = 8 * kLargestCoordinate;
 
   BitStream& stream_;
   const PoseAssets& assets_;

@@ -7,6 +7,7 @@
 #include "core/runtime/base/hash.h"
 #include "core/runtime/base/ranges.h"
 #include "core/runtime/base/version.h"
+#include "core/runtime/graph/montage_fields.h"
 
 namespace posewire {
 namespace {
@@ -45,8 +46,7 @@ void CodePlace(BitStream& stream, Vec3& position, Quat& rotation) {
 void CodeMontage(BitStream& stream, const CompiledGraph& graph, PlayingMontage& playing) {
   playing.montage = static_cast<int>(stream.Index(playing.montage, graph.montages.size()));
   if (!stream.ok()) return;
-  const Montage& montage = graph.montages[playing.montage];
-  ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
+  ForEachField(graph, playing,
                [&]<typename T>(const std::string& /*name*/, T& value, double least, double most) {
                  const double number =
                      CodeValue(stream, static_cast<double>(value), 0, std::is_integral_v<T>);
@@ -54,8 +54,7 @@ void CodeMontage(BitStream& stream, const CompiledGraph& graph, PlayingMontage& 
                    value = static_cast<T>(number);
                  }
                });
-  playing.last_time = playing.cursor.time;
-  playing.last_weight = playing.weight;
+  playing.NoteLastTick();
 }
 
 }  // namespace

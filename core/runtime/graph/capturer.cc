@@ -8,8 +8,10 @@ namespace posewire {
 
 CaptureHandle Capturer::Take(const Character& character, const StepScratch& scratch, int node,
                              Moment moment, Time nudge) {
-  WeighFrom(character, node);
-  const Recipe recipe = emitter_.Run({character, scratch, nodes_, weights_, moment, nudge}, store_);
+  WeighFrom(character, node == kNone ? character.graph->output : node);
+  const EmitScope scope = node == kNone ? EmitScope::kPose : EmitScope::kNode;
+  const Recipe recipe =
+      emitter_.Run({character, scratch, nodes_, weights_, moment, nudge, 0, scope}, store_);
   CaptureHandle capture = maker_.FromRecipe(character.graph->poses, recipe);
   store_.Clear();
   return capture;

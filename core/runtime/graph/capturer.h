@@ -11,6 +11,7 @@ namespace posewire {
 class Capturer {
  public:
   // The node's pose and curves from the character's state, on the whole skeleton whatever its LOD.
+  // For kNone, the character's own.
   CaptureHandle Take(const Character& character, const StepScratch& scratch, int node,
                      Moment moment, Time nudge);
 

@@ -46,6 +46,16 @@ struct Character {
     values[field.index + 2] = vector.z;
   }
 
+  // And a rotation four.
+  Quat Get(Field<Quat> field) const {
+    const Vec3 axis = Get(Field<Vec3>{field.index});
+    return {axis.x, axis.y, axis.z, values[field.index + 3]};
+  }
+  void Set(Field<Quat> field, const Quat& rotation) {
+    Set(Field<Vec3>{field.index}, {rotation.x, rotation.y, rotation.z});
+    values[field.index + 3] = rotation.w;
+  }
+
   // For a command. The last tick's pose still shows what the slot held then.
   void Replace(CaptureSlot slot, CaptureHandle capture) {
     auto& replaced = this_step.replaced_captures;

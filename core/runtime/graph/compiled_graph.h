@@ -8,11 +8,16 @@
 
 #include "core/runtime/fields.h"
 #include "core/runtime/geometry/shape.h"
+#include "core/runtime/graph/clip_set.h"
+#include "core/runtime/graph/clock_driver.h"
 #include "core/runtime/graph/gated_weight.h"
+#include "core/runtime/graph/inertia.h"
 #include "core/runtime/graph/mask_fade.h"
+#include "core/runtime/graph/motion_warping.h"
 #include "core/runtime/graph/node.h"
 #include "core/runtime/graph/parameters.h"
 #include "core/runtime/graph/player.h"
+#include "core/runtime/graph/warp_target.h"
 #include "core/runtime/pose/bounds.h"
 
 namespace posewire {
@@ -24,9 +29,12 @@ struct GraphClip {
   int motion_bone = kNone;  // Index into CompiledGraph::motion_slots.
   NotifyTrack notifies;
   Time loop_start = 0;
-  NotifyTrack loop_notifies;  // Counted from `loop_start`, unless that is 0.
+  NotifyTrack loop_notifies;      // Counted from `loop_start`, unless that is 0.
+  std::vector<WarpWindow> warps;  // In order of time.
+  Vec3 velocity;  // Of its root motion along the ground: the mean, in its own moving frame.
 
-  POSEWIRE_FIELDS(length, additive, motion_bone, notifies, loop_start, loop_notifies)
+  POSEWIRE_FIELDS(length, additive, motion_bone, notifies, loop_start, loop_notifies, warps,
+                  velocity)
 };
 
 // A call in an expression that reads the character's state.
@@ -35,6 +43,7 @@ struct ProbeCall {
     kDt,
     kField,           // `subject` is the index of a value.
     kMontagePlaying,  // `subject` is the montage.
+    kInWindow,        // `subject` is among the window names.
     kInState,         // From here on, `subject` is a node.
     kStateTime,
     kTimeRemaining,
@@ -73,6 +82,15 @@ struct Hitbox {
   double reach = 0;  // From the bone to the shape's farthest point, at most.
 
   POSEWIRE_FIELDS(name, bone, tags, shape, placement, reach)
+};
+
+// The `when` of a hitbox.
+struct HitboxCondition {
+  int hitbox = 0;
+  Expression when;
+  Field<bool> off;
+
+  POSEWIRE_FIELDS(hitbox, when, off)
 };
 
 struct Socket {
@@ -130,6 +148,13 @@ class CompiledGraph {
     return player.origin > 0 ? clip.loop_notifies : clip.notifies;
   }
 
+  // That of its present section.
+  int ClipOf(const PlayingMontage& playing) const {
+    return SectionsOf(montages[playing.montage], playing)[playing.section].clip;
+  }
+  // The player, or whichever of its variants has the most weight.
+  const ClipPlayer& MainVariant(const Character& character, int player) const;
+
   // Heap bytes held, approximately.
   size_t MemoryBytes() const;
 
@@ -138,6 +163,9 @@ class CompiledGraph {
   std::vector<GraphWarning> warnings;
 
   StateLayout layout;
+  Field<double> scale;
+  Field<uint32_t> seed;
+  std::vector<Latch> latches;
 
   NameTable parameter_names;
   std::vector<Parameter> parameters;
@@ -157,15 +185,22 @@ class CompiledGraph {
   std::vector<GatedWeight> gated_weights;
   std::vector<WatchedWeight> watched_weights;
   std::vector<WatchedCurve> watched_curves;
+  // The first is the whole pose's, for swaps. The others are those of slots.
+  std::vector<Inertia> inertias;
   bool reads_placement = false;  // Whether some control works in world space.
 
   std::vector<ClipPlayer> players;
   std::vector<int> windowed_players;  // Those whose clips have windows.
+  std::vector<int> varied_players;    // Those that have variants.
   std::vector<SyncGroup> sync_groups;
+  std::vector<ClockDriver> clock_drivers;
+  std::vector<ClipSet> clip_sets;
   NameTable montage_names;
   std::vector<Montage> montages;
   NameTable snapshot_names;
   std::vector<CaptureSlot> snapshots;
+  NameTable warp_target_names;
+  std::vector<WarpTarget> warp_targets;
 
   PoseAssets poses;
   NameTable clip_names;
@@ -179,21 +214,24 @@ class CompiledGraph {
   NameTable lod_names;                      // The first is "full".
   std::vector<std::vector<int>> lod_bones;  // Those kept, in the rig's order.
 
+  NameTable hitbox_names;
   std::vector<Hitbox> hitboxes;
-  std::vector<int> hitbox_bones;  // By hitbox.
+  std::vector<HitboxCondition> hitbox_conditions;  // In order of hitbox.
+  std::vector<int> hitbox_bones;                   // By hitbox.
   Reach hitbox_reach;
   NameTable tag_names;  // Those of the hitboxes, and those that the graph declares.
   NameTable socket_names;
   std::vector<Socket> sockets;
 
-  POSEWIRE_FIELDS(id_, rig_id, bone_names, warnings, layout, parameter_names, parameters,
-                  smoothed_parameters, triggers, variable_names, variables, probes, node_ids, nodes,
-                  outlines, output, order, switching_nodes, mask_fades, gated_weights,
-                  watched_weights, watched_curves, reads_placement, players, windowed_players,
-                  sync_groups, montage_names, montages, snapshot_names, snapshots, poses,
-                  clip_names, clips, mask_names, control_names, curve_names, window_names,
-                  motion_slots, lod_names, lod_bones, hitboxes, hitbox_bones, hitbox_reach,
-                  tag_names, socket_names, sockets)
+  POSEWIRE_FIELDS(id_, rig_id, bone_names, warnings, layout, scale, seed, latches, parameter_names,
+                  parameters, smoothed_parameters, triggers, variable_names, variables, probes,
+                  node_ids, nodes, outlines, output, order, switching_nodes, mask_fades,
+                  gated_weights, watched_weights, watched_curves, inertias, reads_placement,
+                  players, windowed_players, varied_players, sync_groups, clock_drivers, clip_sets,
+                  montage_names, montages, snapshot_names, snapshots, warp_target_names,
+                  warp_targets, poses, clip_names, clips, mask_names, control_names, curve_names,
+                  window_names, motion_slots, lod_names, lod_bones, hitbox_names, hitboxes,
+                  hitbox_conditions, hitbox_bones, hitbox_reach, tag_names, socket_names, sockets)
 
  private:
   std::string id_;

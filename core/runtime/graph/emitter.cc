@@ -20,6 +20,11 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
   overlays_.clear();
   if (poses_.size() < job.weights.size()) poses_.resize(job.weights.size());
 
+  if (job.scope == EmitScope::kCharacter &&
+      (job.character.Get(graph_->scale) != 1 || !graph_->hitbox_conditions.empty())) [[unlikely]] {
+    DescribeCharacter();
+  }
+
   const double* const values = job.character.values.data();
   const GraphNode* const nodes = graph_->nodes.data();
   const double* const weights = weights_;
@@ -35,10 +40,23 @@ Recipe Emitter::Run(const EmitJob& job, RecipeStore& store, std::vector<int>* ow
     if (owners != nullptr) [[unlikely]]
       owners->resize(count_, index);
   }
-  const PoseId root = poses_[job.nodes.front()];
-  const size_t count = (root == kNoPose ? Rest() : root) + 1;
+  PoseId root = poses_[job.nodes.front()];
+  if (root == kNoPose) root = Rest();
+  const Inertia& swap = graph_->inertias.front();
+  if (swap.IsBlending(job.character) && job.scope != EmitScope::kNode)
+    root = swap.Emit(*this, root);
+  const size_t count = root + 1;
   if (owners != nullptr) owners->resize(count, job.nodes.front());
   return {store.Keep(count), store.captures.data() + first_capture_, job.lod};
+}
+
+void Emitter::DescribeCharacter() {
+  if (const double scale = character().Get(graph_->scale); scale != 1) {
+    Append(Op::Make(OpKind::kScale, 0, kNoPose, kNoPose, static_cast<float>(scale)));
+  }
+  for (const HitboxCondition& condition : graph_->hitbox_conditions) {
+    if (character().Get(condition.off)) Append(Op::Make(OpKind::kHitboxOff, condition.hitbox));
+  }
 }
 
 Transform Emitter::placement() const {
@@ -51,16 +69,29 @@ double Emitter::MontageWeight(const PlayingMontage& playing) const {
 }
 
 PoseId Emitter::MontagePose(const PlayingMontage& playing) {
-  const Time time = job_->moment == Moment::kNow ? playing.cursor.time : playing.last_time;
+  const bool now = job_->moment == Moment::kNow;
+  const Time time = now ? playing.cursor.time : playing.last_time;
+  const int index = now ? playing.section : playing.last_section;
   const Montage& montage = graph_->montages[playing.montage];
-  const bool held = montage.hold && playing.next[playing.section] == kNoSection &&
-                    time == montage.sections[playing.section].end;
+  const Montage::Section& section = SectionsOf(montage, playing)[index];
+  const bool held = montage.hold && playing.next[index] == kNoSection && time == section.end;
   const double rate = held ? 0 : playing.rate;
-  if (job_->moment != Moment::kNow) {
-    return Append(Op::Sample(montage.clip, time + Scaled(job_->nudge, rate), false, 0));
+  const PoseId sample = Append(
+      Op::Sample(section.clip, time + Scaled(job_->nudge, rate), false, static_cast<float>(rate)));
+  return now ? NoteTravel(sample, montage.motion_bone, playing.travel) : sample;
+}
+
+Vec3 Emitter::MeanVelocity(PoseId pose, bool at_rate) {
+  const std::span<const Op> ops = room_.first(pose + 1);
+  velocities_.clear();
+  for (PoseId i = 0; i <= pose; ++i) {
+    if (ops[i].kind() != OpKind::kSample) continue;
+    const GraphClip& clip = graph_->clips[ops[i].subject()];
+    const double direction = ops[i].rate() < 0 ? -1 : 1;
+    const Vec3 velocity = clip.velocity * (at_rate ? ops[i].rate() : direction);
+    velocities_.push_back({i, clip.motion_bone, {velocity.x, velocity.z}});
   }
-  return NoteTravel(Append(Op::Sample(montage.clip, time, false, static_cast<float>(rate))),
-                    montage.clip, playing.travel);
+  return BlendTravel(*graph_, ops, velocities_, overlays_, travel_scratch_).translation();
 }
 
 PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }
@@ -101,24 +132,31 @@ PoseId Emitter::GrowAndAppend(Op op) {
   return static_cast<PoseId>(count_++);
 }
 
-PoseId Emitter::NoteTravel(PoseId sample, int clip, const RootMotion& travel) {
-  if (const int bone = graph_->clips[clip].motion_bone; bone != kNone) {
-    travels_.push_back({sample, bone, travel});
-  }
+PoseId Emitter::NoteTravel(PoseId sample, int motion_bone, const RootMotion& travel) {
+  if (motion_bone != kNone) travels_.push_back({sample, motion_bone, travel});
   return sample;
+}
+
+PoseId Emitter::VariantsPose(int player, double weight) {
+  WeightedMix mix(*this);
+  ForEachVariant(character(), graph_->players[player].variants, player,
+                 [&](int variant, double share) {
+                   if (IsRelevant(weight * share)) mix.Add(PlayerPose(variant), share);
+                 });
+  return mix.pose();
 }
 
 PoseId Emitter::PlayerPose(int index) {
   const ClipPlayer& player = graph_->players[index];
   const PlayerStep& step = job_->scratch.players[index];
   if (job_->moment == Moment::kNow)
-    return NoteTravel(Append(step.sample), player.clip, step.travel);
+    return NoteTravel(Append(step.sample), graph_->clips[player.clip].motion_bone, step.travel);
   const Time position = player.Position(character());
   const double rate = character().Get(player.rate);
   const bool holds_still = !player.loop && position == (rate < 0 ? 0 : player.length);
   const Time nudge = holds_still ? 0 : Scaled(job_->nudge, rate);
   const Time time = player.origin + Advanced(position, nudge, player.length, player.loop);
-  return Append(Op::Sample(player.clip, time, player.loop, 0));
+  return Append(Op::Sample(player.clip, time, player.loop, static_cast<float>(rate)));
 }
 
 const CaptureHandle& Emitter::CaptureIn(CaptureSlot slot) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/runtime/graph/recipe_store.h"
+#include "core/runtime/graph/root_motion_blend.h"
 #include "core/runtime/graph/step_scratch.h"
 #include "core/runtime/math/weight.h"
 
@@ -16,11 +17,11 @@ enum class Moment : uint8_t {
   kLastTick,  // Those of the last tick; for nodes that this step has not yet reached.
 };
 
-// The travel that one sample made in this step.
-struct SampleTravel {
-  PoseId sample = 0;
-  int motion_bone = 0;
-  RootMotion motion;
+// How much of the character a recipe covers.
+enum class EmitScope : uint8_t {
+  kNode,       // The first node's pose.
+  kPose,       // That node is the output, and the blend of a graph swap lies over it.
+  kCharacter,  // The same, with its scale and the hitboxes that are off.
 };
 
 struct EmitJob {
@@ -31,6 +32,7 @@ struct EmitJob {
   Moment moment = Moment::kNow;
   Time nudge = 0;  // Moves the last tick's clocks by this much, to measure velocities.
   int lod = 0;
+  EmitScope scope = EmitScope::kNode;
 };
 
 // Every function that takes a pose accepts kNoPose, and drops an operation that would do nothing.
@@ -40,10 +42,12 @@ class Emitter {
   // the node of each operation.
   Recipe Run(const EmitJob& job, RecipeStore& store, std::vector<int>* owners = nullptr);
 
-  // Of the last Run() at Moment::kNow.
-  std::span<const SampleTravel> travels() const { return travels_; }
-  // In rising order: the results of Overlay().
-  std::span<const PoseId> overlays() const { return overlays_; }
+  // Of the recipe that the last Run() gave, at Moment::kNow, before the character's scale. Nothing
+  // if none of its clips travels.
+  std::optional<RootMotion> Travel(const Recipe& recipe) {
+    if (travels_.empty()) return std::nullopt;
+    return BlendTravel(*graph_, recipe.ops, travels_, overlays_, travel_scratch_);
+  }
 
   // The rest is for nodes.
 
@@ -61,12 +65,18 @@ class Emitter {
     const auto& child = children_[index];
     if (child.node != kNone) return IsRelevant(weights_[child.node]) ? poses_[child.node] : kNoPose;
     if (!IsRelevant(weight_ * ChildWeight(index))) return kNoPose;
+    if (child.has_variants) [[unlikely]]
+      return VariantsPose(child.player, weight_ * ChildWeight(index));
     return ready_samples_ != nullptr ? Append(ready_samples_[child.player].sample)
                                      : PlayerPose(child.player);
   }
 
   double MontageWeight(const PlayingMontage& playing) const;
   PoseId MontagePose(const PlayingMontage& playing);
+
+  // The metres a second that a pose's root motion covers, as the blend of its clips' means, before
+  // the character's scale. Without `at_rate`, each clip counts as playing at 1 or -1.
+  Vec3 MeanVelocity(PoseId pose, bool at_rate);
 
   PoseId Rest();
   // The only frame of a still clip.
@@ -100,7 +110,9 @@ class Emitter {
     return static_cast<PoseId>(index);
   }
   PoseId GrowAndAppend(Op op);
-  PoseId NoteTravel(PoseId sample, int clip, const RootMotion& travel);
+  void DescribeCharacter();
+  PoseId NoteTravel(PoseId sample, int motion_bone, const RootMotion& travel);
+  PoseId VariantsPose(int player, double weight);
   PoseId PlayerPose(int index);
   // As of this moment; it may be null.
   const CaptureHandle& CaptureIn(CaptureSlot slot) const;
@@ -122,7 +134,9 @@ class Emitter {
   const double* child_weights_ = nullptr;
   std::vector<PoseId> poses_;  // By node.
   std::vector<SampleTravel> travels_;
-  std::vector<PoseId> overlays_;
+  std::vector<PoseId> overlays_;  // In rising order: the results of Overlay().
+  std::vector<SampleTravel> velocities_;
+  std::vector<RootMotion> travel_scratch_;
 };
 
 // Mixes the poses that are added to it in proportion to their weights.

@@ -3,29 +3,41 @@
 #include <algorithm>
 #include <limits>
 
+#include <ranges>
 #include "core/runtime/graph/montage_sections.h"
+#include "core/runtime/graph/update_context.h"
 
 namespace posewire {
 namespace {
 
-// Seconds until the montage ends by itself; infinite if it loops or holds.
+// Seconds until the montage ends by itself, at the rate that it was played at; infinite if it loops
+// or holds.
 double SecondsLeft(const Montage& montage, const PlayingMontage& playing) {
   const std::optional<Time> left = ClipTimeLeft(montage, playing);
-  return left ? ToSeconds(*left) / playing.rate : std::numeric_limits<double>::infinity();
+  if (!left) return std::numeric_limits<double>::infinity();
+  return ToSeconds(*left) / (playing.first_rate > 0 ? playing.first_rate : playing.rate);
 }
 
 // What its fades leave of it.
 double EnvelopeOf(const Montage& montage, const PlayingMontage& playing) {
+  // A fade out is a fade in of what lies below.
+  const auto falling = [&](double left) {
+    return montage.easing <= Easing::kLinear ? left
+                                             : 1 - Eased(montage.easing, 1 - std::min(left, 1.0));
+  };
   double weight = 1;
-  if (montage.blend_in > 0) weight = std::min(weight, Ratio(playing.elapsed, montage.blend_in));
+  if (montage.blend_in > 0 && !montage.inertial) {
+    weight = Eased(montage.easing, std::min(Ratio(playing.elapsed, montage.blend_in), 1.0));
+  }
   if (montage.blend_out > 0) {
-    weight = std::min(weight, SecondsLeft(montage, playing) / ToSeconds(montage.blend_out));
+    weight =
+        std::min(weight, falling(SecondsLeft(montage, playing) / ToSeconds(montage.blend_out)));
   }
   if (playing.stopped && playing.stop_duration > 0) {
-    weight =
-        std::min(weight, playing.stop_weight * Ratio(playing.stop_left, playing.stop_duration));
+    weight = std::min(
+        weight, playing.stop_weight * falling(Ratio(playing.stop_left, playing.stop_duration)));
   }
-  return weight;
+  return ClampWeight(weight);
 }
 
 double WeightOf(const Montage& montage, const PlayingMontage& playing) {
@@ -47,23 +59,52 @@ uint64_t CountEvents(const NotifyTrack& track, Time start, Time end) {
   return count;
 }
 
+int VariantToPlay(const Montage& montage, const Character& character, const Probes& probes) {
+  auto variant = static_cast<int>(montage.variants.size()) - 1;
+  const std::vector<ClipSet>& sets = character.graph->clip_sets;
+  while (variant > 0 && !sets[montage.variants[variant].clip_set].Holds(character, probes))
+    --variant;
+  return variant;
+}
+
+// Puts a new play `skip` into its section, and on into any later ones of the clip. False if that is
+// over 1 ms past the clip's end.
+bool StartAfter(Montage::Sections sections, Time skip, PlayingMontage& playing) {
+  for (size_t i = 0; i < sections.size(); ++i) playing.next[i] = sections[i].next;
+  int& section = playing.section;
+  const Time time = sections[section].start + skip;
+  while (time >= sections[section].end && section + 1 < std::ssize(sections) &&
+         PlaysOn(sections, section, section + 1)) {
+    ++section;
+  }
+  playing.cursor.time = std::min(time, sections[section].end);
+  return time - playing.cursor.time <= kSecond / 1000;
+}
+
 }  // namespace
 
-void MontagePlayer::Play(int index, double rate, int section) {
+bool MontagePlayer::Play(int index, double rate, int section, Time skip, UpdateContext& context) {
   const Montage& montage = graph_.montages[index];
   std::vector<PlayingMontage>& all = character_.montages;
-  for (PlayingMontage& other : all) {
-    if (graph_.montages[other.montage].group == montage.group) StopOne(other, montage.blend_in);
-  }
   PlayingMontage playing{
       .montage = index,
+      .variant = VariantToPlay(montage, character_, context),
       .serial = all.empty() ? 0 : all.back().serial + 1,
-      .rate = std::clamp(montage.rate * rate, 1 / kLargestCount, kFastestMontageRate),
-      .section = section,
-      .cursor = {montage.sections[section].start}};
-  for (size_t i = 0; i < montage.sections.size(); ++i) playing.next[i] = montage.sections[i].next;
-  playing.last_time = playing.cursor.time;
+      .rate = std::clamp(montage.rate * rate, kSlowestMontageRate, kFastestMontageRate),
+      .section = section};
+  if (!StartAfter(SectionsOf(montage, playing), skip, playing)) return false;
+  playing.NoteLastTick();
   playing.weight = WeightOf(montage, playing);
+
+  if (montage.inertial) {
+    context.SetNode(montage.slot);
+    graph_.inertias[graph_.nodes[montage.slot].inertia].Start(context, montage.blend_in);
+  }
+  for (PlayingMontage& other : all) {
+    const Montage& replaced = graph_.montages[other.montage];
+    if (replaced.group != montage.group) continue;
+    StopOne(other, montage.inertial && replaced.slot == montage.slot ? 0 : montage.blend_in);
+  }
   if (montage.blend_in == 0) character_.this_step.jumps.at_start = true;
 
   if (all.size() >= kMaxPlayingMontages) {
@@ -74,6 +115,7 @@ void MontagePlayer::Play(int index, double rate, int section) {
     all.erase(least_missed);
   }
   all.push_back(playing);
+  return true;
 }
 
 void MontagePlayer::Stop(int montage, Time blend_out) {
@@ -87,7 +129,7 @@ bool MontagePlayer::Jump(int montage, int section) {
   if (playing == nullptr) return false;
   CloseWindows(*playing);
   playing->section = section;
-  playing->cursor = {graph_.montages[montage].sections[section].start};
+  playing->cursor = {SectionsOf(graph_.montages[montage], *playing)[section].start};
   character_.this_step.jumps.at_start = true;
   return true;
 }
@@ -96,6 +138,14 @@ bool MontagePlayer::SetNext(int montage, int section, int next) {
   PlayingMontage* playing = FindRunning(montage);
   if (playing != nullptr) playing->next[section] = next;
   return playing != nullptr;
+}
+
+bool MontagePlayer::SetRate(int montage, double rate) {
+  PlayingMontage* playing = FindRunning(montage);
+  if (playing == nullptr) return false;
+  if (playing->first_rate == 0) playing->first_rate = playing->rate;
+  playing->rate = std::min(graph_.montages[montage].rate * rate + 0.0, kFastestMontageRate);
+  return true;
 }
 
 void MontagePlayer::StopDisallowed(const Probes& probes) {
@@ -107,10 +157,13 @@ void MontagePlayer::StopDisallowed(const Probes& probes) {
   }
 }
 
-void MontagePlayer::Advance(Time dt) {
+std::optional<WarpStep> MontagePlayer::Advance(Time dt) {
+  std::optional<WarpStep> latest;
   for (PlayingMontage& playing : character_.montages) {
-    if (!playing.over) AdvanceOne(playing, dt);
+    if (playing.over) continue;
+    if (const std::optional<WarpStep> warp = AdvanceOne(playing, dt)) latest = warp;
   }
+  return latest;
 }
 
 bool MontagePlayer::StopAll(Time blend_out, Time dt) {
@@ -130,16 +183,13 @@ bool MontagePlayer::StopAll(Time blend_out, Time dt) {
 void MontagePlayer::Abandon(PlayingMontage& playing) { StopOne(playing, 0); }
 
 void MontagePlayer::CloseWindows(PlayingMontage& playing, double fraction) {
-  graph_.clips[graph_.montages[playing.montage].clip].notifies.CloseWindows(
-      playing.cursor, TargetOf(playing), fraction);
+  graph_.clips[graph_.ClipOf(playing)].notifies.CloseWindows(playing.cursor, TargetOf(playing),
+                                                             fraction);
 }
 
 void MontagePlayer::EndStep() {
   std::erase_if(character_.montages, [](const PlayingMontage& playing) { return playing.over; });
-  for (PlayingMontage& playing : character_.montages) {
-    playing.last_time = playing.cursor.time;
-    playing.last_weight = playing.weight;
-  }
+  for (PlayingMontage& playing : character_.montages) playing.NoteLastTick();
 }
 
 PlayingMontage* MontagePlayer::FindRunning(int montage) {
@@ -170,10 +220,9 @@ void MontagePlayer::StartStopFade(PlayingMontage& playing, Time blend_out, doubl
   }
 }
 
-void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
+std::optional<WarpStep> MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   const Montage& montage = graph_.montages[playing.montage];
-  const PackedClip& clip = graph_.poses.clips[montage.clip];
-  const NotifyTrack& notifies = graph_.clips[montage.clip].notifies;
+  const Montage::Sections sections = SectionsOf(montage, playing);
   const Time distance = Scaled(dt, playing.rate);
   playing.elapsed = std::min(playing.elapsed + dt, montage.blend_in);
   RunStopFade(playing, dt);
@@ -188,10 +237,19 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   // One that ends without fading out was heard in full until then.
   if (!playing.stopped) target.source.weight = EnvelopeOf(montage, after);
   playing.travel = {};
+  std::optional<WarpStep> warp;
   const auto play = [&](const Stretch& stretch) {
+    const int index = sections[playing.section].clip;
+    const PackedClip& clip = graph_.poses.clips[index];
+    const NotifyTrack& notifies = graph_.clips[index].notifies;
     const Time start = playing.cursor.time;
-    if (!clip.ground.empty())
+    if (!clip.ground.empty()) {
+      if (!playing.stopped) {
+        NoteWarp(character_, index, start, stretch.length, target.source.weight, playing.travel,
+                 warp);
+      }
       playing.travel = playing.travel * clip.RootMotionOver(start, stretch.length, false);
+    }
     target.from = target.to;
     target.to = distance > 0 ? Ratio(stretch.before + stretch.length, distance) : 1;
     if (!playing.stopped && stretch.before > clip.length && events_.over_budget()) {
@@ -209,7 +267,9 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   const auto skip = [&](int64_t laps) {
     RootMotion lap;
     ForEachSectionOfLap(playing, [&](int index, int /*next*/) {
-      const Montage::Section& section = montage.sections[index];
+      const Montage::Section& section = sections[index];
+      const PackedClip& clip = graph_.poses.clips[section.clip];
+      const NotifyTrack& notifies = graph_.clips[section.clip].notifies;
       if (!clip.ground.empty())
         lap = lap * clip.RootMotionOver(section.start, section.end - section.start, false);
       if (!playing.stopped) events_.Drop(laps * CountEvents(notifies, section.start, section.end));
@@ -218,6 +278,9 @@ void MontagePlayer::AdvanceOne(PlayingMontage& playing, Time dt) {
   };
   WalkSections(montage, playing, distance, play, skip);
   if (!playing.stopped) ReportEnding(playing, target.to);
+  if (warp) warp->whole = playing.travel;
+  if (warp && montage.full_root_motion) warp->weight = 1;
+  return warp;
 }
 
 void MontagePlayer::ReportEnding(PlayingMontage& playing, double finished_at) {
@@ -254,11 +317,22 @@ std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt) {
     if (playing.stopped)
       consider(static_cast<double>(playing.stop_left - 1), playing.stop_duration);
     const Montage& montage = character.graph->montages[playing.montage];
-    if (const std::optional<Time> left = ClipTimeLeft(montage, playing)) {
-      consider(static_cast<double>(*left - 1) / playing.rate, montage.blend_out);
+    const bool fades = !montage.full_root_motion || playing.stopped;
+    if (const std::optional<Time> left = ClipTimeLeft(montage, playing); left && playing.rate > 0) {
+      consider(static_cast<double>(*left - 1) / playing.rate, fades ? montage.blend_out : 0);
     }
   }
   return first;
+}
+
+std::optional<RootMotion> FullRootMotion(const Character& character) {
+  for (const PlayingMontage& playing : std::views::reverse(character.montages)) {
+    if (!playing.over && !playing.stopped &&
+        character.graph->montages[playing.montage].full_root_motion) {
+      return playing.travel;
+    }
+  }
+  return std::nullopt;
 }
 
 bool IsMontagePlaying(const Character& character, int montage) {
@@ -278,9 +352,7 @@ double SlotCover(const Character& character, int slot) {
   double cover = 0;
   for (const PlayingMontage& playing : character.montages) {
     const Montage& montage = character.graph->montages[playing.montage];
-    if (montage.slot == slot && !character.graph->clips[montage.clip].additive) {
-      cover += playing.weight;
-    }
+    if (montage.slot == slot && !montage.additive) cover += playing.weight;
   }
   return std::min(cover, 1.0);
 }

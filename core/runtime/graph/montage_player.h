@@ -11,16 +11,20 @@ class MontagePlayer {
   MontagePlayer(Character& character, EventSink& events)
       : graph_(*character.graph), character_(character), events_(events) {}
 
-  void Play(int index, double rate, int section);
+  // `skip` is clip time from the section's start. Returns false, and does nothing, if that is past
+  // the clip's end. `context` is the character's, between steps.
+  bool Play(int index, double rate, int section, Time skip, UpdateContext& context);
   void Stop(int montage, Time blend_out);
 
   // Each returns false if the montage is not playing, or has been stopped.
   bool Jump(int montage, int section);
   bool SetNext(int montage, int section, int next);
+  bool SetRate(int montage, double rate);
 
   // Stops those whose condition no longer holds. It comes before Advance().
   void StopDisallowed(const Probes& probes);
-  void Advance(Time dt);
+  // Gives the warp of the latest montage that has played through one.
+  std::optional<WarpStep> Advance(Time dt);
 
   // For a transition, after Advance(): the fade has already run for `dt`. Returns whether any
   // montage was playing.
@@ -38,7 +42,7 @@ class MontagePlayer {
   // At the start of a step. It never lengthens a fade.
   void StopOne(PlayingMontage& playing, Time blend_out);
   void StartStopFade(PlayingMontage& playing, Time blend_out, double fraction);
-  void AdvanceOne(PlayingMontage& playing, Time dt);
+  std::optional<WarpStep> AdvanceOne(PlayingMontage& playing, Time dt);
   void ReportEnding(PlayingMontage& playing, double finished_at);
   NotifyTarget TargetOf(const PlayingMontage& playing) const;
 
@@ -47,9 +51,13 @@ class MontagePlayer {
   EventSink& events_;
 };
 
-// If a step of `dt` would end a montage whose fade-out is shorter than the step: the longest time
-// that leaves all such playing. One that is already at its last instant does not count.
+// If a step of `dt` would end a montage whose travel does not fade out over more than the step: the
+// longest time that leaves all such playing. One that is already at its last instant does not
+// count.
 std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt);
+
+// This step's travel of the latest running montage with `full_root_motion`, if there is one.
+std::optional<RootMotion> FullRootMotion(const Character& character);
 
 // Whether the montage is playing; one that has been stopped is, until its fade ends.
 bool IsMontagePlaying(const Character& character, int montage);

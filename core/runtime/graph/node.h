@@ -88,8 +88,9 @@ struct Child {
   PoseNeed need = PoseNeed::kAlike;
   // The node may hide it, but does not weigh it down: its machines keep deciding at any weight.
   bool only_hidden = false;
+  bool has_variants = false;  // The player has.
 
-  POSEWIRE_FIELDS(label, node, player, rate, need, only_hidden)
+  POSEWIRE_FIELDS(label, node, player, rate, need, only_hidden, has_variants)
 };
 
 // A node and its place in the graph.
@@ -115,9 +116,10 @@ struct GraphNode {
   std::vector<uint32_t> restarted_captures;
   // By mask: the index of its MaskFade, or kNone if an expression drives it.
   std::vector<int> mask_fades;
+  int inertia = kNone;  // For a slot with inertial montages: the index in CompiledGraph::inertias.
 
   POSEWIRE_FIELDS(children, first_child_weight, weight, tick_when_irrelevant, has_players, id, kind,
-                  restarted_values, restarted_captures, mask_fades)
+                  restarted_values, restarted_captures, mask_fades, inertia)
 };
 
 // The nodes of one state, at any depth, which stand together in file order.

@@ -74,6 +74,14 @@ class NotifyTrack {
   // Ends the cursor's open windows.
   void CloseWindows(NotifyCursor& cursor, const NotifyTarget& target, double fraction) const;
 
+  // Whether one of a cursor's `open` windows has that `window_name`.
+  bool AnyNamed(uint64_t open, int name) const {
+    for (size_t i = 0; i < windows_.size() && open >> i != 0; ++i) {
+      if ((open >> i & 1) != 0 && notifies_[windows_[i]].window_name == name) return true;
+    }
+    return false;
+  }
+
   std::span<const Notify> notifies() const { return notifies_; }
   int window_count() const { return static_cast<int>(windows_.size()); }
 

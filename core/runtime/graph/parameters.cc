@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/runtime/math/angle.h"
 #include "core/runtime/math/portable.h"
 
 namespace posewire {
@@ -11,8 +12,11 @@ void Parameter::Smooth(Character& character, Time dt) const {
     return type == ParameterType::kVector ? character.Get(Field<Vec3>{index})
                                           : Vec3{character.values[index]};
   };
-  const Vec3 goal = read(target);
-  const Vec3 gap = read(value) - goal;
+  const auto wrapped = [&](const Vec3& v) {
+    return type == ParameterType::kAngle ? Vec3{WrappedDegrees(v.x)} : v;
+  };
+  const Vec3 goal = wrapped(read(target));
+  const Vec3 gap = wrapped(read(value) - goal);
   const double distance = Length(gap);
   if (distance == 0) return;
 
@@ -22,7 +26,7 @@ void Parameter::Smooth(Character& character, Time dt) const {
   constexpr double kArrived = 1e-6;
   if (left < kArrived || character.this_step.spawned) left = 0;
 
-  const Vec3 smoothed = goal + gap * (left / distance);
+  const Vec3 smoothed = wrapped(goal + gap * (left / distance));
   if (type == ParameterType::kVector) {
     character.Set(Field<Vec3>{value}, smoothed);
   } else {

@@ -13,10 +13,14 @@ inline constexpr double kLargestParameter = 1e30;
 // Games send -0 by accident, and neither the hash nor a saved whole number could tell it from 0.
 inline double WithoutNegativeZero(double number) { return number + 0.0; }
 
-enum class ParameterType : uint8_t { kFloat, kBool, kInt, kVector, kTrigger };
+enum class ParameterType : uint8_t { kFloat, kBool, kInt, kVector, kTrigger, kAngle };
 
 struct Parameter {
+  // An angle always is, since that is where it is wrapped.
   bool is_smoothed() const { return value != target; }
+  bool takes_any_number() const {
+    return type == ParameterType::kFloat || type == ParameterType::kAngle;
+  }
 
   // Moves the value toward the target, or in a character's first step all the way.
   void Smooth(Character& character, Time dt) const;
@@ -34,8 +38,9 @@ struct Parameter {
 struct Variable {
   Expression expression;
   uint32_t value = 0;  // Index of its first field.
+  bool is_angle = false;
 
-  POSEWIRE_FIELDS(expression, value)
+  POSEWIRE_FIELDS(expression, value, is_angle)
 };
 
 }  // namespace posewire

@@ -39,6 +39,28 @@ namespace {
   return cursor.time;
 }
 
+// Keeps the variants that do not run as far through their clips as the heaviest that does. A sync
+// group or a driver does so for its own.
+void AlignVariants(Character& character, int original, const StepScratch& scratch) {
+  const std::vector<ClipPlayer>& players = character.graph->players;
+  const std::vector<ClipVariant>& variants = players[original].variants;
+  int leader = kNone;
+  ForEachVariant(character, variants, original, [&](int index, double) {
+    const PlayerStep& step = scratch.players[index];
+    if (step.running && (leader == kNone || step.influence > scratch.players[leader].influence)) {
+      leader = index;
+    }
+  });
+  if (leader == kNone) return;
+  const ClipPlayer& lead = players[leader];
+  const double share = lead.length > 0 ? Ratio(lead.Position(character), lead.length) : 0;
+  ForEachVariant(character, variants, original, [&](int index, double) {
+    const ClipPlayer& player = players[index];
+    if (scratch.players[index].running || !player.runs_freely) return;
+    PlacePlayer(character, player, Scaled(player.length, share), /*started=*/true);
+  });
+}
+
 }  // namespace
 
 void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSink& events) {
@@ -47,11 +69,13 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
     Synchronise(character, group, dt, scratch, events);
   const ClipPlayer* const players = graph.players.data();
   PlayerStep* const steps = scratch.players.data();
+  for (const ClockDriver& driver : graph.clock_drivers)
+    driver.Drive(character, dt, steps[driver.player]);
   for (const int index : scratch.running_players) {
     const ClipPlayer& player = players[index];
     PlayerStep& step = steps[index];
     const double rate = character.Get(player.rate);
-    if (player.group == kNoGroup) {
+    if (player.runs_freely) {
       step.start = player.Position(character);
       step.advance = Scaled(dt, rate);
     }
@@ -74,6 +98,15 @@ void AdvancePlayers(Character& character, Time dt, StepScratch& scratch, EventSi
     if (!scratch.players[player].running)
       ClosePlayerWindows(character, graph.players[player], events);
   }
+  for (const int player : graph.varied_players) AlignVariants(character, player, scratch);
+}
+
+void PlacePlayer(Character& character, const ClipPlayer& player, Time position, bool started) {
+  character.Set(player.time, player.origin + position);
+  character.Set(player.started, started);
+  if (player.loop && player.has_notifies) character.Set(player.only_stood, false);
+  if (character.graph->NotifiesOf(player).window_count() > 0)
+    character.Set(player.spent_windows, 0);
 }
 
 void ClosePlayerWindows(Character& character, const ClipPlayer& player, EventSink& events) {

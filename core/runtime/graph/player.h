@@ -6,6 +6,7 @@
 
 #include "core/runtime/fields.h"
 #include "core/runtime/graph/character.h"
+#include "core/runtime/graph/clip_set.h"
 #include "core/runtime/graph/sync_track.h"
 
 namespace posewire {
@@ -19,14 +20,21 @@ struct ClipPlayer {
     return std::max<Time>(character.Get(time) - origin, 0);
   }
 
+  // Of a time in the clip. One outside wraps or holds, and one before a loop's first key is on it.
+  Time PositionAt(Time clip_time) const {
+    if (!loop || length == 0) return std::clamp<Time>(clip_time, 0, length);
+    return Wrapped(clip_time >= 0 ? std::max<Time>(clip_time - origin, 0) : clip_time, length);
+  }
+
   int node = 0;
   int clip = 0;
   bool loop = true;
   // Of its clip, kept here because every step reads them.
   bool has_notifies = false;
   bool travels = false;
-  Time origin = 0;  // Where a loop starts; otherwise 0.
-  Time length = 0;  // From there.
+  bool runs_freely = true;  // Otherwise a sync group or a ClockDriver moves it.
+  Time origin = 0;          // Where a loop starts; otherwise 0.
+  Time length = 0;          // From there.
 
   Field<Time> time;
   Field<double> rate;  // As the node asks, until a sync group decides otherwise.
@@ -46,9 +54,12 @@ struct ClipPlayer {
   Field<bool> leads;          // It was the last to lead.
   Field<int64_t> sent_early;  // NotifyCursor::sent_early, negated while playing backward.
 
-  POSEWIRE_FIELDS(node, clip, loop, has_notifies, travels, origin, length, time, rate, started,
-                  only_stood, open_windows, spent_windows, group, sync, stride, in_step, leads,
-                  sent_early)
+  // The players of the clips that sets put in its place.
+  std::vector<ClipVariant> variants;
+
+  POSEWIRE_FIELDS(node, clip, loop, has_notifies, travels, runs_freely, origin, length, time, rate,
+                  started, only_stood, open_windows, spent_windows, group, sync, stride, in_step,
+                  leads, sent_early, variants)
 };
 
 struct SyncGroup {

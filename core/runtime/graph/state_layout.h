@@ -22,6 +22,14 @@ struct Field {
   POSEWIRE_FIELDS(index)
 };
 
+// Copies one value to another as each step ends, for a node that derives this step's from it.
+struct Latch {
+  Field<double> from;
+  Field<double> to;
+
+  POSEWIRE_FIELDS(from, to)
+};
+
 // Names one of a character's captures.
 struct CaptureSlot {
   uint32_t index = 0;

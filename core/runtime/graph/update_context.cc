@@ -1,6 +1,7 @@
 #include "core/runtime/graph/update_context.h"
 
 #include "core/runtime/graph/montage_player.h"
+#include "core/runtime/graph/open_windows.h"
 #include "core/runtime/graph/playback.h"
 #include "core/runtime/graph/restart.h"
 
@@ -53,14 +54,26 @@ void UpdateContext::RestartIdleNodesBehind(int child) {
   }
 }
 
+void UpdateContext::RestartPlayer(int child) {
+  const int original = node_->children[child].player;
+  ForEachVariant(character_, graph_.players[original].variants, original, [&](int index, double) {
+    const ClipPlayer& player = graph_.players[index];
+    ClosePlayerWindows(character_, player, events_);
+    PlacePlayer(character_, player, 0, /*started=*/false);
+  });
+}
+
 void UpdateContext::StopMontages(Time blend_out) {
   if (MontagePlayer(character_, events_).StopAll(blend_out, dt_)) scratch_.weigh_again = true;
 }
 
 void UpdateContext::Release(int node) {
   for (const Child& child : graph_.nodes[node].children) {
-    if (child.player != kNone)
-      ClosePlayerWindows(character_, graph_.players[child.player], events_);
+    if (child.player == kNone) continue;
+    ForEachVariant(character_, graph_.players[child.player].variants, child.player,
+                   [&](int player, double) {
+                     ClosePlayerWindows(character_, graph_.players[player], events_);
+                   });
   }
   if (const SwitchingNode* switching = graph_.nodes[node].switching) {
     UpdateContext context = *this;
@@ -100,6 +113,8 @@ double UpdateContext::Probe(uint32_t index) const {
       return character_.values[subject];
     case ProbeCall::Kind::kMontagePlaying:
       return IsMontagePlaying(character_, subject) ? 1 : 0;
+    case ProbeCall::Kind::kInWindow:
+      return IsInWindow(character_, subject) ? 1 : 0;
     case ProbeCall::Kind::kInState:
       return graph_.nodes[subject].switching->CurrentChild(character_) == child ? 1 : 0;
     case ProbeCall::Kind::kStateTime:
@@ -118,7 +133,7 @@ double UpdateContext::SecondsRemaining(int node) const {
     child = &graph_.nodes[node].children[main];
     node = child->node;
   }
-  const ClipPlayer& player = graph_.players[child->player];
+  const ClipPlayer& player = graph_.MainVariant(character_, child->player);
   const double rate = character_.Get(player.rate);
   const Time position = player.Position(character_);
   const Time left = rate < 0 ? position : player.length - position;

@@ -74,6 +74,17 @@ class UpdateContext final : public Probes {
 
   void StopMontages(Time blend_out);
 
+  // For a child that is a player: whether its clock runs in this step, the player itself or its
+  // main variant, and a way to start them all over.
+  bool RunsClocks() const {
+    return IsRelevant(scratch_.weights[index_]) || node_->tick_when_irrelevant;
+  }
+  const ClipPlayer& PlayerOf(int child) const {
+    return graph_.MainVariant(character_, node_->children[child].player);
+  }
+  void RestartPlayer(int child);
+
+  // The node's, or before any SetNode() the character's.
   CaptureHandle CapturePose(Moment moment, Time nudge = 0) {
     return capturer_.Take(character_, scratch_, index_, moment, nudge);
   }
@@ -96,7 +107,7 @@ class UpdateContext final : public Probes {
   StepScratch& scratch_;
   EventSink& events_;
   Capturer& capturer_;
-  int index_ = 0;
+  int index_ = kNone;
   const GraphNode* node_ = nullptr;
   double* child_weights_ = nullptr;
 };

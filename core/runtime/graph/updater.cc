@@ -5,8 +5,8 @@
 #include "core/runtime/base/ranges.h"
 #include "core/runtime/graph/montage_player.h"
 #include "core/runtime/graph/playback.h"
-#include "core/runtime/graph/root_motion_blend.h"
 #include "core/runtime/graph/weighing.h"
+#include "core/runtime/math/angle.h"
 
 namespace posewire {
 namespace {
@@ -17,7 +17,8 @@ void ComputeVariables(UpdateContext& context) {
     if (variable.expression.type() == ValueType::kVector) {
       character.Set(Field<Vec3>{variable.value}, context.Vector(variable.expression));
     } else {
-      character.values[variable.value] = context.Number(variable.expression);
+      const double number = context.Number(variable.expression);
+      character.values[variable.value] = variable.is_angle ? WrappedDegrees(number) : number;
     }
   }
 }
@@ -28,9 +29,8 @@ void Remember(const WatchedWeight& watched, Character& character) {
 }
 
 void MoveBy(const RootMotion& travel, Character& character) {
-  constexpr Vec3 kLimit{kLargestCoordinate, kLargestCoordinate, kLargestCoordinate};
-  const Vec3 position = character.position + Rotate(character.rotation, travel.translation());
-  character.position = Max(-kLimit, Min(position, kLimit));
+  character.position =
+      WithinWorld(character.position + Rotate(character.rotation, travel.translation()));
   if (travel.sine != 0) character.rotation = Normalized(character.rotation * travel.rotation());
 }
 
@@ -68,6 +68,27 @@ void Updater::Initialise(Character& character) {
     if (scratch_.nodes[index].decided) graph.nodes[index].switching->Settle(context);
     if (!context.IsActive()) graph.nodes[index].switching->Release(context);
   }
+  Character& character = context.character();
+  for (const Inertia& inertia : graph.inertias) {
+    if (inertia.IsBlending(character)) inertia.Advance(character, context.dt());
+  }
+  for (const HitboxCondition& condition : graph.hitbox_conditions) {
+    character.Set(condition.off, context.Number(condition.when) == 0);
+  }
+}
+
+std::optional<RootMotion> Updater::TravelOf(const Character& character, const Recipe& recipe) {
+  const CompiledGraph& graph = *character.graph;
+  std::optional<RootMotion> travel = FullRootMotion(character);
+  if (!graph.warp_targets.empty()) {
+    if (character.montages.empty() || !warp_) {
+      warp_ = travel ? std::nullopt : FindPlayersWarp(character, scratch_);
+    }
+    if (warp_) return WarpedTravel(character, *warp_);
+  }
+  if (!travel) travel = emitter_.Travel(recipe);
+  if (travel) travel = Enlarged(*travel, character.Get(graph.scale));
+  return travel;
 }
 
 [[gnu::always_inline]] inline Updater::Result Updater::EmitAndMove(Character& character,
@@ -75,13 +96,13 @@ void Updater::Initialise(Character& character) {
                                                                    RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
   const EmitJob job{character,    scratch_, scratch_.running_nodes, scratch_.weights,
-                    Moment::kNow, 0,        character.lod};
+                    Moment::kNow, 0,        character.lod,          EmitScope::kCharacter};
   Result result{emitter_.Run(job, store)};
-  if (travel == nullptr && emitter_.travels().empty()) return result;
-
-  result.travel = travel != nullptr
-                      ? *travel
-                      : BlendTravel(graph, result.recipe.ops, emitter_, travel_scratch_);
+  if (graph.motion_slots.empty()) return result;
+  const std::optional<RootMotion> own =
+      travel != nullptr ? *travel : TravelOf(character, result.recipe);
+  if (!own) return result;
+  result.travel = *own;
   if (!character.apply_root_motion) return result;
   MoveBy(result.travel, character);
   if (graph.reads_placement) {
@@ -103,6 +124,7 @@ void Updater::Initialise(Character& character) {
   for (const WatchedCurve& curve : graph.watched_curves) {
     character.Set(curve.field, curves_.Evaluate(graph.poses, recipe, curve.id).value_or(0));
   }
+  for (const Latch& latch : graph.latches) character.Set(latch.to, character.Get(latch.from));
   for (const Field<bool> trigger : graph.triggers) character.Set(trigger, false);
   if (!character.montages.empty()) MontagePlayer(character, events_).EndStep();
 
@@ -141,7 +163,7 @@ Updater::Result Updater::Advance(Character& character, Time dt, const RootMotion
                                  EventSink& events, RecipeStore& store) {
   const CompiledGraph& graph = *character.graph;
   UpdateContext context(character, dt, scratch_, events, capturer_);
-  if (!character.montages.empty()) MontagePlayer(character, events).Advance(dt);
+  if (!character.montages.empty()) warp_ = MontagePlayer(character, events).Advance(dt);
   for (const MaskFade& fade : graph.mask_fades) {
     if (!fade.IsSettled(character)) fade.Advance(character, context, dt);
   }
@@ -149,6 +171,7 @@ Updater::Result Updater::Advance(Character& character, Time dt, const RootMotion
   ComputeVariables(context);
   // Also while their nodes are not relevant, so that none comes back with a stale weight.
   for (const GatedWeight& gated : graph.gated_weights) gated.Drive(character, context);
+  for (const ClipSet& set : graph.clip_sets) set.Advance(character, context, dt);
   WeighNodes(context, scratch_);
   AdvancePlayers(character, dt, scratch_, events);
   SettleNodes(context);
@@ -165,7 +188,7 @@ Updater::Result Updater::Advance(Character& character, Time dt, const RootMotion
   constexpr int kMostParts = 128;
   const Time longest_part = std::max(kSecond / 120, dt / kMostParts);
   copy_ = character;
-  copy_.apply_root_motion = false;
+  copy_.apply_root_motion = true;  // A warp goes by where each part starts.
   RootMotion travel;
   for (Time left = dt; left > 0;) {
     const std::optional<Time> before_end = TimeBeforeAbruptEnd(copy_, dt);

@@ -45,6 +45,8 @@ class Updater {
   RootMotion TravelInParts(const Character& character, Time dt, RecipeStore& store);
   void SettleNodes(UpdateContext& context);
   Result EmitAndMove(Character& character, const RootMotion* travel, RecipeStore& store);
+  // Nothing if no clip that counts has root motion.
+  std::optional<RootMotion> TravelOf(const Character& character, const Recipe& recipe);
   // Stores what the next step reads as of this one, and clears what lasts one step.
   void EndStep(Character& character, const Recipe& recipe);
 
@@ -55,7 +57,7 @@ class Updater {
   Capturer capturer_;
   Emitter emitter_;
   CurveEvaluator curves_;
-  std::vector<RootMotion> travel_scratch_;
+  std::optional<WarpStep> warp_;  // Of the character's montages, if it has any, in this step.
   // For TravelInParts(). They keep only their memory between calls.
   Character copy_;
   EventSink unheard_events_;

@@ -62,17 +62,38 @@ class Weigher {
     const double* shares = context_.child_weights();
     for (const Child& child : node.children) {
       const double share = *shares++;
-      const double part = weight * share;
-      const bool audible = IsRelevant(part);
-      if (!audible && (!node.tick_when_irrelevant || !IsRelevant(share))) continue;
-      scratch_.running_players.push_back(child.player);
-      PlayerStep& player = players_[child.player];
-      player.running = true;
-      player.sends_notifies = audible;
-      player.leading = leading;
-      player.weight = audible ? part : 0;
-      player.influence = audible ? part : share * kSilentInfluence;
+      if (child.has_variants) [[unlikely]] {
+        RunVariants(node, child, leading, weight, share);
+      } else {
+        RunPlayer(node, child.player, leading, weight * share, share);
+      }
     }
+  }
+
+  // `part` is the player's weight in the pose, and `share` in its node.
+  [[gnu::always_inline]] void RunPlayer(const GraphNode& node, int index, bool leading, double part,
+                                        double share) {
+    const bool audible = IsRelevant(part);
+    if (!audible && (!node.tick_when_irrelevant || !IsRelevant(share))) return;
+    scratch_.running_players.push_back(index);
+    PlayerStep& player = players_[index];
+    player.running = true;
+    player.sends_notifies = audible;
+    player.leading = leading;
+    player.weight = audible ? part : 0;
+    player.influence = audible ? part : share * kSilentInfluence;
+  }
+
+  [[gnu::noinline]] void RunVariants(const GraphNode& node, const Child& child, bool leading,
+                                     double weight, double share) {
+    Character& character = context_.character();
+    const std::vector<ClipPlayer>& players = context_.graph().players;
+    ForEachVariant(character, players[child.player].variants, child.player,
+                   [&](int index, double own) {
+                     if (own == 0) return;
+                     character.Set(players[index].rate, character.Get(child.rate));
+                     RunPlayer(node, index, leading, weight * share * own, share * own);
+                   });
   }
 
   [[gnu::always_inline]] void PassWeightOn(const GraphNode& node, const NodeStep step,

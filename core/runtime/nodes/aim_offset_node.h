@@ -23,10 +23,12 @@ struct AimOffsetNode final : Node {
     const PoseId source = emitter.Child(0);
     if (!IsRelevant(character.Get(weight))) return source;
     WeightedMix mix(emitter);
-    for (const auto& [sample, share] :
-         OrderedWeights(field, character.Get(yaw), character.Get(pitch))) {
-      if (IsRelevant(share)) mix.Add(emitter.Still(clips[sample]), share);
-    }
+    const auto shares = OrderedWeights(field, character.Get(yaw), character.Get(pitch));
+    ForEachVariant(character, variants, 0, [&](int variant, double part) {
+      for (const auto& [sample, share] : shares) {
+        if (IsRelevant(part * share)) mix.Add(emitter.Still(clips[variant][sample]), part * share);
+      }
+    });
     return emitter.Layer(OpKind::kAddInModelSpace, mask, source, mix.pose(), character.Get(weight));
   }
 
@@ -43,10 +45,12 @@ struct AimOffsetNode final : Node {
   Field<double> pitch;
   Field<double> weight;
   BlendField field;
-  std::vector<int> clips;  // By sample.
+  std::vector<std::vector<int>> clips;  // By variant, its own first, and then by sample.
+  std::vector<ClipVariant> variants;
   int mask = 0;
 
-  POSEWIRE_FIELDS(yaw_value, pitch_value, weight_value, yaw, pitch, weight, field, clips, mask)
+  POSEWIRE_FIELDS(yaw_value, pitch_value, weight_value, yaw, pitch, weight, field, clips, variants,
+                  mask)
 };
 
 }  // namespace posewire

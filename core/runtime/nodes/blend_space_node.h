@@ -1,21 +1,39 @@
 // Mixes looping clips that are placed on a line or a plane.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <vector>
 
 #include "core/runtime/fields.h"
 #include "core/runtime/graph/update_context.h"
+#include "core/runtime/math/angle.h"
 #include "core/runtime/nodes/sample_weights.h"
 
 namespace posewire {
 
 struct BlendSpaceNode final : Node {
+  struct Axis {
+    double Coordinate(const UpdateContext& context) const {
+      const double given = context.Number(value);
+      return seam ? DegreesFrom(*seam, given) : given;
+    }
+
+    Expression value;
+    // For an angle: where its turn starts. The samples there stand again a whole turn later.
+    std::optional<double> seam;
+
+    POSEWIRE_FIELDS(value, seam)
+  };
+
   void Weigh(UpdateContext& context) const override {
     const double shared_rate = context.Number(rate);
     context.ClearChildWeights();
-    for (const auto& [sample, weight] : WeightsNear(field, context.Number(x), context.Number(y))) {
+    for (const auto& [point, weight] :
+         WeightsNear(field, x.Coordinate(context), y.Coordinate(context))) {
       if (weight == 0) continue;
-      context.SetChildWeight(sample, weight);
+      const int sample = samples[point];
+      context.SetChildWeight(sample, std::min(context.child_weights()[sample] + weight, 1.0));
       context.SetRate(sample, shared_rate * rates[sample]);
     }
   }
@@ -28,13 +46,14 @@ struct BlendSpaceNode final : Node {
     return mix.pose();
   }
 
-  Expression x;
-  Expression y;
+  Axis x;
+  Axis y;
   Expression rate;
   std::vector<double> rates;  // By sample.
   BlendField field;
+  std::vector<int> samples;  // By point of the field.
 
-  POSEWIRE_FIELDS(x, y, rate, rates, field)
+  POSEWIRE_FIELDS(x, y, rate, rates, field, samples)
 };
 
 }  // namespace posewire

@@ -6,22 +6,6 @@
 #include "core/runtime/base/text.h"
 
 namespace posewire {
-namespace {
-
-double Eased(Easing easing, double s) {
-  switch (easing) {
-    case Easing::kEaseIn:
-      return s * s;
-    case Easing::kEaseOut:
-      return 1 - (1 - s) * (1 - s);
-    case Easing::kEaseInOut:
-      return s * s * (3 - 2 * s);
-    default:
-      return s;
-  }
-}
-
-}  // namespace
 
 bool FadeStack::IsShowing(const Character& character, int child) const {
   const Layers layers = Read(character);

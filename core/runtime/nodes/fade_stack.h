@@ -11,9 +11,6 @@
 
 namespace posewire {
 
-// Numbered as in the API and in stored state. The first is linear too.
-enum class Easing : uint8_t { kDefault, kLinear, kEaseIn, kEaseOut, kEaseInOut };
-
 // Showing children lie in a stack, each blended over all that is below it; the top one is current.
 // A frozen pose may lie under them all. A child is in the stack at most once, so it cannot
 // overflow.

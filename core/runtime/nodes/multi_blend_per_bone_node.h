@@ -20,6 +20,16 @@ struct MultiBlendPerBoneNode final : Node {
       });
     }
 
+    // What its rules leave of it. They switch it at once in a character's first step.
+    double Gate(bool off, UpdateContext& context) const {
+      if (rules_blend_time == 0) return off ? 0 : 1;
+      Character& character = context.character();
+      const double before = character.Get(gate.to);
+      character.Set(gate.from, Faded(std::max(before, 0.0), !off, context.dt(),
+                                     before < 0 ? 0 : rules_blend_time));
+      return character.Get(gate.from);
+    }
+
     // Before its rules.
     double Weight(UpdateContext& context) const {
       const CompiledGraph& graph = context.graph();
@@ -36,8 +46,11 @@ struct MultiBlendPerBoneNode final : Node {
     std::vector<MaskRule> rules;
     std::string rules_text;
     Field<bool> switched_off;
+    Time rules_blend_time = 0;
+    Latch gate;  // Only with that. Its last value is negative until there is one.
 
-    POSEWIRE_FIELDS(subject, fade, gated, weight, local_only, rules, rules_text, switched_off)
+    POSEWIRE_FIELDS(subject, fade, gated, weight, local_only, rules, rules_text, switched_off,
+                    rules_blend_time, gate)
   };
 
   void Weigh(UpdateContext& context) const override {
@@ -48,8 +61,8 @@ struct MultiBlendPerBoneNode final : Node {
       const bool off =
           (mask.local_only && !character.local_human_player) || mask.RulesHold(character);
       character.Set(mask.switched_off, off);
-      const double weight = mask.Weight(context);
-      context.SetChildWeight(static_cast<int>(i) + 1, off ? 0 : ClampWeight(weight));
+      const double weight = ClampWeight(mask.Weight(context));
+      context.SetChildWeight(static_cast<int>(i) + 1, weight * mask.Gate(off, context));
     }
   }
 

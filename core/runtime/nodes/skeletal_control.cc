@@ -20,7 +20,39 @@ Quat FromEulerDegrees(const Vec3& degrees) {
          AboutAxis({1, 0, 0}, radians.x);
 }
 
+void AppendInPoseSpace(const SkeletalControl::Argument& argument, const Character& character,
+                       const Transform& placement, SkeletalControl::Numbers& numbers) {
+  using Meaning = SkeletalControl::Meaning;
+  const Meaning meaning = argument.meaning;
+  const double scale = character.Get(character.graph->scale);
+  if (!argument.is_vector) {
+    const double number =
+        character.values[argument.field] - (argument.in_world ? placement.position.y : 0);
+    numbers.Append({meaning == Meaning::kPlain ? number : number / scale});
+    return;
+  }
+
+  const Quat to_model = Inverse(placement.rotation);
+  Vec3 v = character.Get(Field<Vec3>{argument.field});
+  if (meaning == Meaning::kEulerDegrees || meaning == Meaning::kOrientation) {
+    Quat q = FromEulerDegrees(v);
+    if (argument.in_world) q = to_model * q;
+    if (argument.in_world && meaning == Meaning::kEulerDegrees) q = q * placement.rotation;
+    numbers.Append({q.x, q.y, q.z, q.w});
+    return;
+  }
+  if (argument.in_world)
+    v = Rotate(to_model, meaning == Meaning::kPoint ? v - placement.position : v);
+  if (argument.in_world || meaning == Meaning::kPoint) v = v / scale;
+  numbers.Append({v.x, v.y, v.z});
+}
+
 }  // namespace
+
+void SkeletalControl::Numbers::Append(std::initializer_list<double> values) {
+  for (const double value : values)
+    push_back(static_cast<float>(Clamped(value, -kLargestArgument, kLargestArgument)));
+}
 
 void SkeletalControl::Weigh(UpdateContext& context) const {
   context.SetChildWeight(0, 1);
@@ -41,32 +73,15 @@ PoseId SkeletalControl::Emit(Emitter& emitter) const {
   const double alpha = ClampWeight(character.values[inputs[0].field]);
   if (emitter.lod() > max_lod || !IsRelevant(alpha)) return input;
 
-  ControlArguments numbers{};
-  size_t count = 0;
-  const auto put = [&](std::initializer_list<double> values) {
-    for (const double value : values) numbers[count++] = static_cast<float>(value);
-  };
+  Numbers numbers;
+  numbers.Append({alpha});
   const Transform placement = emitter.placement();
-  const Quat to_model = Inverse(placement.rotation);
-  put({alpha});
   for (const Argument& argument : std::span(inputs).subspan(1)) {
-    if (!argument.is_vector) {
-      put({character.values[argument.field]});
-      continue;
-    }
-    Vec3 v = character.Get(Field<Vec3>{argument.field});
-    if (argument.meaning == Meaning::kEulerDegrees) {
-      Quat q = FromEulerDegrees(v);
-      if (argument.in_world) q = to_model * q * placement.rotation;
-      put({q.x, q.y, q.z, q.w});
-      continue;
-    }
-    if (argument.in_world) {
-      v = Rotate(to_model, argument.meaning == Meaning::kPoint ? v - placement.position : v);
-    }
-    put({v.x, v.y, v.z});
+    AppendInPoseSpace(argument, character, placement, numbers);
   }
-  return emitter.Control(input, control, std::span(numbers).first(count));
+  if (input != kNoPose) Resolve(emitter, input, numbers);
+  if (numbers[0] == 0) return input;
+  return emitter.Control(input, control, {numbers.begin(), numbers.size()});
 }
 
 void SkeletalControl::Describe(const Character& character, Description& description) const {

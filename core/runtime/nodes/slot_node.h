@@ -23,7 +23,9 @@ struct SlotNode final : Node {
     ForEachShown(emitter, /*additive=*/true, [&](const PlayingMontage& playing, double weight) {
       pose = emitter.Layer(OpKind::kAdd, 0, pose, emitter.MontagePose(playing), weight);
     });
-    return pose;
+    const CompiledGraph& graph = *emitter.character().graph;
+    const int inertia = graph.nodes[emitter.node()].inertia;
+    return inertia == kNone ? pose : graph.inertias[inertia].Emit(emitter, pose);
   }
 
   POSEWIRE_FIELDS()
@@ -35,8 +37,7 @@ struct SlotNode final : Node {
     for (const PlayingMontage& playing : emitter.character().montages) {
       const Montage& montage = graph.montages[playing.montage];
       const double weight = emitter.MontageWeight(playing);
-      if (montage.slot == emitter.node() && graph.clips[montage.clip].additive == additive &&
-          IsRelevant(weight)) {
+      if (montage.slot == emitter.node() && montage.additive == additive && IsRelevant(weight)) {
         visit(playing, weight);
       }
     }

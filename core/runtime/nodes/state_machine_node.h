@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/runtime/fields.h"
+#include "core/runtime/graph/inertia.h"
 #include "core/runtime/nodes/fade_stack.h"
-#include "core/runtime/nodes/inertia.h"
 
 namespace posewire {
 

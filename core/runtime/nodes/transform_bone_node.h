@@ -16,7 +16,7 @@ struct TransformBoneNode final : SkeletalControl {
     const Affine frame = local ? Affine{} : pose.ParentMatrix(bone);
     const Vec3 move = VectorArgument(arguments, 1) * alpha;
     const Vec3 along_axes = AlongAxes(frame, move);
-    const Quat turn = Normalized(Quat{arguments[4], arguments[5], arguments[6], arguments[7]});
+    const Quat turn = RotationArgument(arguments, 4);
 
     const Transform before = pose.Local(bone);
     pose.SetPosition(bone, before.position + along_axes * units_per_metre);

@@ -58,7 +58,7 @@ void MeasureExtents(PoseAssets& assets) {
 }
 
 BoundsInflation InflationOf(const PoseAssets& assets, const Recipe& recipe) {
-  BoundsInflation total;
+  BoundsInflation total{.scale = recipe.scale()};
   for (size_t i = 0; i < recipe.ops.size(); ++i) {
     const OpKind kind = recipe.ops[i].kind();
     if (kind == OpKind::kSample || kind == OpKind::kBlend || kind == OpKind::kMask) continue;

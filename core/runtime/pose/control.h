@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <span>
 #include "core/runtime/fields.h"
 #include "core/runtime/pose/local_pose.h"
 #include "core/runtime/pose/recipe.h"
@@ -39,6 +40,29 @@ class PoseEditor {
     return matrix;
   }
 
+  // The model-space rotation that the bone's own is added to.
+  Quat ParentRotation(int bone) const {
+    Quat rotation;
+    for (int slot = layout_.parents[layout_.slots[bone]]; slot != kNoBone;
+         slot = layout_.parents[slot]) {
+      const Transform local = LocalAt(slot);
+      rotation = InheritedRotation(local.rotation, local.scale) * rotation;
+    }
+    return rotation;
+  }
+  // The bone's model-space matrix, with its own scale.
+  Affine Matrix(int bone) const {
+    Transform local = Local(bone);
+    if (extent_.components > kOwnScale) {
+      local.scale = local.scale * VectorAt(pose_, layout_.slots[bone], kOwnScale);
+    }
+    return ParentMatrix(bone) * ToAffine(local);
+  }
+
+  // Turns the bone about its own origin, by a rotation in model space.
+  void Turn(int bone, const Quat& turn) {
+    SetRotation(bone, RotationUnder(ParentMatrix(bone), turn) * Local(bone).rotation);
+  }
   void SetRotation(int bone, const Quat& rotation) {
     posewire::SetRotation(pose_, layout_.slots[bone], Normalized(rotation));
   }
@@ -65,14 +89,33 @@ class PoseEditor {
   PoseBlock* pose_;
 };
 
-// What a control is told at one tick; by convention the first is its alpha.
-using ControlArguments = std::array<float, 12>;
+// The largest magnitude of a control's argument.
+inline constexpr double kLargestArgument = 8e9;
 
-inline Vec3 VectorArgument(const ControlArguments& arguments, int first) {
+// What a control is told at one tick; by convention the first is its alpha. It views the recipe.
+class ControlArguments {
+ public:
+  explicit ControlArguments(std::span<const Op> pairs) : pairs_(pairs) {}
+
+  // 0 for one that is not given.
+  float operator[](size_t index) const {
+    return index / 2 < pairs_.size() ? pairs_[index / 2].argument(static_cast<int>(index % 2)) : 0;
+  }
+
+ private:
+  std::span<const Op> pairs_;
+};
+
+inline Vec3 VectorArgument(const ControlArguments& arguments, size_t first) {
   return {arguments[first], arguments[first + 1], arguments[first + 2]};
 }
 
-// Immutable. Both functions must be safe for any finite arguments, which may come from a snapshot.
+inline Quat RotationArgument(const ControlArguments& arguments, size_t first) {
+  return Normalized(
+      {arguments[first], arguments[first + 1], arguments[first + 2], arguments[first + 3]});
+}
+
+// Immutable. Its functions must be safe for any finite arguments, which may come from a snapshot.
 class PoseControl {
  public:
   virtual ~PoseControl() = default;
@@ -82,17 +125,17 @@ class PoseControl {
 
   // Turning bones needs none.
   virtual BoundsInflation Inflation(const ControlArguments& /*arguments*/) const { return {}; }
+  // The root motion of its result, given that of its input.
+  virtual RootMotion Travel(const ControlArguments& /*arguments*/, const RootMotion& input) const {
+    return input;
+  }
 };
 
-// The arguments that stand before the control at `index`; those not given are 0.
+// The arguments that stand before the control at `index`.
 inline ControlArguments ArgumentsOf(std::span<const Op> ops, size_t index) {
   size_t first = index;
   while (first > 0 && ops[first - 1].kind() == OpKind::kArguments) --first;
-  ControlArguments arguments{};
-  for (size_t i = 0; i < std::min(2 * (index - first), arguments.size()); ++i) {
-    arguments[i] = ops[first + i / 2].argument(static_cast<int>(i % 2));
-  }
-  return arguments;
+  return ControlArguments(ops.subspan(first, index - first));
 }
 
 }  // namespace posewire

@@ -67,6 +67,7 @@ struct PoseAssets {
   std::vector<PackedClip> clips;
   std::vector<std::vector<ClipCurve>> clip_curves;  // By clip, in order of id.
   int curve_count = 0;
+  int hitbox_count = 0;
   std::vector<BoneMask> masks;
   std::vector<const PoseControl*> controls;  // The graph's nodes own them.
 
@@ -83,7 +84,7 @@ struct PoseAssets {
   BoundsInflation additive_inflation;
 
   POSEWIRE_FIELDS(layout, rest, fixed_bones, pose_as_keys, scale_kind, changes_scale, has_own_scale,
-                  clips, clip_curves, curve_count, masks, lod_slots, control_slots,
+                  clips, clip_curves, curve_count, hitbox_count, masks, lod_slots, control_slots,
                   control_moved_slots, extents, additive_inflation)
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <cstring>
 #include "core/runtime/pose/simd.h"
 
 namespace posewire {
@@ -31,6 +32,29 @@ bool Adjoin(std::span<const PoseTask> tasks, size_t pose_bytes) {
   return std::ranges::adjacent_find(tasks, apart) == tasks.end();
 }
 
+// Scales the finished bones about the origin, and then moves them to `position`. The kernels know
+// nothing of a character's scale, so that those without one pay nothing.
+[[gnu::noinline]] void ApplyScale(const PoseRequest& request, float scale,
+                                  const std::array<float, 3>& position, std::byte* out) {
+  constexpr int kFirstScale = 7;
+  const BoneLayout& layout = request.assets->layout;
+  const bool is_matrix = request.format == BoneFormat::kMatrix;
+  const int floats = FloatsPerBone(request.format);
+  const int first_position = is_matrix ? 9 : 0;
+  const int end_of_axes = is_matrix || request.format == BoneFormat::kLocal ? floats - 3 : floats;
+  std::array<float, FloatsPerBone(BoneFormat::kWhole)> f{};
+  for (const int bone : request.bones) {
+    if (!request.local || layout.parents[layout.slots[bone]] == kNoBone) {
+      std::memcpy(f.data(), out, floats * sizeof(float));
+      for (int i = 0; i < 3; ++i)
+        f[first_position + i] = f[first_position + i] * scale + position[i];
+      for (int i = is_matrix ? 0 : kFirstScale; i < end_of_axes; ++i) f[i] *= scale;
+      std::memcpy(out, f.data(), floats * sizeof(float));
+    }
+    out += floats * sizeof(float);
+  }
+}
+
 }  // namespace
 
 void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
@@ -50,6 +74,7 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     const bool staged = outgrows_caches && Adjoin(tasks.subspan(first, count), pose_bytes);
     std::array<int, kMaxLanes> moved_slots;
     int most_moved = 0;
+    bool any_scaled = false;
     for (size_t lane = 0; lane < count; ++lane) {
       const PoseTask& task = tasks[first + lane];
       PoseBlock* pose = &poses_[lane * blocks];
@@ -57,6 +82,10 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
       moved_slots[lane] = runner_.Run(assets, task.recipe, least, pose);
       most_moved = std::max(most_moved, moved_slots[lane]);
       lanes_[lane] = {pose, task.placement, staged ? &staging_[lane * pose_bytes] : task.out};
+      if (task.recipe.scale() != 1) [[unlikely]] {
+        lanes_[lane].placement.position = {};
+        any_scaled = true;
+      }
     }
     for (size_t lane = 0; lane < count; ++lane) {
       if (moved_slots[lane] == most_moved) continue;
@@ -65,6 +94,11 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     job.lanes = {lanes_.data(), count};
     job.extent.moved_slots = most_moved;
     kernels.output(job);
+    for (size_t lane = 0; any_scaled && lane < count; ++lane) {
+      const auto& [recipe, placement, out] = tasks[first + lane];
+      if (recipe.scale() != 1)
+        ApplyScale(request, recipe.scale(), placement.position, lanes_[lane].out);
+    }
     if (staged) kernels.copy_non_temporal({staging_.data(), count * pose_bytes}, tasks[first].out);
   }
 }
@@ -86,6 +120,7 @@ void Poser::PoseBetween(const PoseRequest& request, const ShiftedRecipe& from,
   const OutputLane lane{first, {}, out};
   job.lanes = {&lane, 1};
   kernels.output(job);
+  if (to.recipe.scale() != 1) ApplyScale(request, to.recipe.scale(), {}, out);
 }
 
 OutputJob Poser::Prepare(const PoseRequest& request, size_t lanes) {

@@ -27,10 +27,13 @@ enum class OpKind : uint8_t {
   kMask,             // `b` over `a` through mask `subject`, times `weight`.
   kAdd,              // The difference `b` added to `a`, times `weight`.
   kAddInModelSpace,  // The same, with rotations in model space on the bones of mask `subject`.
+  // These give no pose. They tell of the character, and come first, in this order.
+  kScale,      // It is `weight` times as large.
+  kHitboxOff,  // Hitbox `subject` is off. Their subjects rise.
 };
 
 // What an operation's `subject` indexes.
-enum class OpSubject : uint8_t { kNothing, kClip, kMask, kControl, kCapture };
+enum class OpSubject : uint8_t { kNothing, kClip, kMask, kControl, kCapture, kHitbox };
 
 // All that code outside the evaluators needs to know of a kind of operation.
 struct OpForm {
@@ -43,7 +46,7 @@ struct OpForm {
 };
 
 // By kind.
-inline constexpr std::array<OpForm, 10> kOpForms = {{
+inline constexpr std::array<OpForm, 12> kOpForms = {{
     {OpKind::kArguments, 0, 0, OpSubject::kNothing, 0, "arguments $arguments"},
     {OpKind::kRest, 0, 0, OpSubject::kNothing, 1, "rest pose"},
     {OpKind::kSample, 0, 1, OpSubject::kClip, 2, "sample $subject at $time s"},
@@ -54,6 +57,8 @@ inline constexpr std::array<OpForm, 10> kOpForms = {{
     {OpKind::kMask, 2, 1, OpSubject::kMask, 5, "mask $subject: $b over $a by $weight"},
     {OpKind::kAdd, 2, 1, OpSubject::kNothing, 6, "add $b to $a by $weight"},
     {OpKind::kAddInModelSpace, 2, 1, OpSubject::kMask, 7, "add $b to $a in model space by $weight"},
+    {OpKind::kScale, 0, 1, OpSubject::kNothing, 10, "scale the character by $weight"},
+    {OpKind::kHitboxOff, 0, 0, OpSubject::kHitbox, 11, "switch hitbox $subject off"},
 }};
 static_assert(std::ranges::all_of(kOpForms, [](const OpForm& form) {
   return &form == &kOpForms[static_cast<size_t>(form.kind)];
@@ -127,11 +132,22 @@ class Op {
   uint32_t high_;
 };
 
+// The range of a character's scale.
+inline constexpr double kSmallestScale = 0.001F;
+inline constexpr double kLargestScale = 1000;
+
 struct Capture;
 using CaptureHandle = std::shared_ptr<const Capture>;
 
 // A view of operations that each read only earlier ones. The last gives the pose.
 struct Recipe {
+  float scale() const { return ops.front().kind() == OpKind::kScale ? ops.front().weight() : 1; }
+  std::span<const Op> hitboxes_off() const {
+    const auto first = ops.begin() + (ops.front().kind() == OpKind::kScale ? 1 : 0);
+    return {first, std::find_if(first, ops.end(),
+                                [](const Op& op) { return op.kind() != OpKind::kHitboxOff; })};
+  }
+
   std::span<const Op> ops;
   const CaptureHandle* captures = nullptr;
   int lod = 0;

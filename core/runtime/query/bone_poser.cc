@@ -37,6 +37,27 @@ Transform CharacterInstant::Place() const {
                          : Transform{PositionOf(from), RotationOf(from)};
 }
 
+void CharacterInstant::FindOpenWindows(std::vector<const std::string*>& names) const {
+  const Frame& frame = next != nullptr ? *instant.next : *instant.frame;
+  const NameTable& table = frame.GraphOf(next != nullptr ? *next : *character_frame).window_names;
+  const double fraction = next != nullptr ? instant.fraction : 1;
+  names.clear();
+  for (const WindowSpan& open : frame.WindowsOf(character_frame->id)) {
+    const std::string* name = &table[open.name];
+    if (open.from <= fraction && fraction <= open.to && std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+  }
+}
+
+Transform PlaceInsideTick(const Frame* before, const CharacterFrame& character_frame,
+                          double fraction) {
+  const CharacterFrame* earlier =
+      before == nullptr || character_frame.jumps.cut ? nullptr : before->Find(character_frame.id);
+  const Placement& start = (earlier != nullptr ? earlier : &character_frame)->placement;
+  return BlendPlacements(start, character_frame.placement, fraction);
+}
+
 Result<CharacterInstant> FindCharacter(const Instant& instant, uint64_t character) {
   if (const CharacterFrame* character_frame = instant.frame->Find(character))
     return CharacterInstant(instant, *character_frame);
@@ -141,8 +162,7 @@ Affine BonePoser::BoneInsideTick(const Frame* before, const Frame& frame,
   poser_.PoseBetween({&graph.poses, {&bone, 1}, BoneFormat::kMatrix}, from, to,
                      static_cast<float>(fraction), reinterpret_cast<std::byte*>(m.data()));
 
-  const Placement& start = (earlier != nullptr ? earlier : &character_frame)->placement;
-  return ToAffine(BlendPlacements(start, character_frame.placement, fraction)) *
+  return ToAffine(PlaceInsideTick(before, character_frame, fraction)) *
          Affine{Vec3From(m.data()), Vec3From(&m[3]), Vec3From(&m[6]), Vec3From(&m[9])};
 }
 

@@ -24,6 +24,8 @@ struct CharacterInstant {
 
   // Where it stands in the world.
   Transform Place() const;
+  // The names of the windows that it has open, each once. Both ends of a window count.
+  void FindOpenWindows(std::vector<const std::string*>& names) const;
 
   Instant instant;
   const CharacterFrame* character_frame;
@@ -33,6 +35,11 @@ struct CharacterInstant {
 
 // Fails if the character was not there.
 Result<CharacterInstant> FindCharacter(const Instant& instant, uint64_t character);
+
+// Where a character stands, `fraction` of the way through the tick that made its frame. `before` is
+// the frame before that, or null.
+Transform PlaceInsideTick(const Frame* before, const CharacterFrame& character_frame,
+                          double fraction);
 
 struct BonePose {
   Transform transform;

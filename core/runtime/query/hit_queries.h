@@ -38,10 +38,11 @@ struct OverlapQuery {
 struct MeleeSweepQuery {
   uint64_t character = 0;
   std::string_view socket;
-  std::string_view window;          // If given, only the time in which that is open counts.
-  std::optional<double> from_tick;  // By default, one before `to_tick`.
-  std::optional<double> to_tick;    // By default, the latest.
-  double rewind_ticks = 0;          // How far the targets are set back.
+  std::string_view window;           // If given, only the time in which that is open counts.
+  std::optional<double> from_tick;   // By default, one before `to_tick`.
+  std::optional<double> to_tick;     // By default, the latest.
+  double rewind_ticks = 0;           // How far the targets are set back.
+  std::optional<uint64_t> platform;  // A character with which the socket is set back too.
   HitFilter ignore;
 };
 

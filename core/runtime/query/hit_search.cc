@@ -8,7 +8,7 @@ namespace {
 
 auto FindHit(std::vector<Hit>& hits, uint64_t character) {
   return std::lower_bound(hits.begin(), hits.end(), character,
-                          [](const Hit& hit, uint64_t id) { return hit.character < id; });
+                          [](const Hit& hit, uint64_t id) { return hit.character() < id; });
 }
 
 }  // namespace
@@ -28,17 +28,17 @@ bool HitSearch::Ignores(uint64_t character) const {
 
 double HitSearch::BestOrder(uint64_t character) const {
   const auto hit = FindHit(hits_, character);
-  return hit != hits_.end() && hit->character == character
+  return hit != hits_.end() && hit->character() == character
              ? hit->order
              : std::numeric_limits<double>::infinity();
 }
 
 void HitSearch::Offer(const CharacterInstant& character, const Hitbox& hitbox,
                       const Contact& contact, double order) {
-  const Hit found{character.character_frame->id, &character.graph(), &hitbox, contact, order};
+  const Hit found{character, &hitbox, contact, order};
   if (!std::isfinite(order)) return;
-  const auto hit = FindHit(hits_, found.character);
-  if (hit == hits_.end() || hit->character != found.character) {
+  const auto hit = FindHit(hits_, found.character());
+  if (hit == hits_.end() || hit->character() != found.character()) {
     hits_.insert(hit, found);
   } else if (order < hit->order) {
     *hit = found;
@@ -47,7 +47,7 @@ void HitSearch::Offer(const CharacterInstant& character, const Hitbox& hitbox,
 
 std::span<const Hit> HitSearch::Finish() {
   std::sort(hits_.begin(), hits_.end(), [](const Hit& a, const Hit& b) {
-    return std::pair(a.order, a.character) < std::pair(b.order, b.character);
+    return std::pair(a.order, a.character()) < std::pair(b.order, b.character());
   });
   return hits_;
 }

@@ -25,21 +25,34 @@ class HitSearch {
     }
   }
 
-  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is not ignored and
-  // that may touch the corridor.
+  // Poses the character, and calls `visit(hitbox, shape)` for each hitbox that is on, is not
+  // ignored and may touch the corridor.
   template <typename Visit>
   void ForEachHitbox(const CharacterInstant& character, const Corridor& corridor, Visit visit) {
+    ForEachHitbox(
+        character, corridor, /*include_off=*/false,
+        [&](const Hitbox& hitbox, const PlacedShape& shape, bool) { visit(hitbox, shape); });
+  }
+
+  // The same with `visit(hitbox, shape, off)`.
+  template <typename Visit>
+  void ForEachHitbox(const CharacterInstant& character, const Corridor& corridor, bool include_off,
+                     Visit visit) {
     const CompiledGraph& graph = character.graph();
     if (!context_.work.Spend(PoseWork(character) + 2 * graph.hitboxes.size())) return;
     BonePoser& poser = context_.scratch.bones;
     poser.Pose(character, graph.hitbox_bones, Space::kWorld);
     const Corridor posed_corridor = poser.ToPosedSpace(corridor);
-    size_t index = 0;
+    std::span<const Op> later_off =
+        character.instant.frame->RecipeOf(*character.character_frame).hitboxes_off();
+    int index = 0;
     for (const Hitbox& hitbox : graph.hitboxes) {
-      if (poser.MayTouch(index, hitbox.reach, posed_corridor) &&
+      const bool off = !later_off.empty() && later_off.front().subject() == index;
+      if (off) later_off = later_off.subspan(1);
+      if ((!off || include_off) && poser.MayTouch(index, hitbox.reach, posed_corridor) &&
           context_.work.Spend(kShapeTestWork + hitbox.tags.size() * ignored_tags_.size()) &&
           !Ignores(hitbox)) {
-        visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement});
+        visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement}, off);
       }
       ++index;
     }

@@ -46,6 +46,7 @@ class MeleeSweep {
       const double start = static_cast<double>(tick) - 1;
       const MaybeError error = SweepTick(std::max(from - start, 0.0), std::min(to - start, 1.0));
       if (error) return *error;
+      if (platform_error_) return *platform_error_;
       if (context_.work.stopped()) break;
     }
     if (!found) return FindCharacter({history_.Find(last)}, query_.character).error();
@@ -90,6 +91,9 @@ class MeleeSweep {
     const std::optional<int> socket = graph.socket_names.Find(query_.socket);
     if (!socket) return NotInGraph("socket", query_.socket);
     socket_ = &graph.sockets[*socket];
+    radius_ = socket_->radius * frame_->RecipeOf(*attacker_).scale();
+    platform_ = PlatformIn(*frame_);
+    if (platform_error_) return platform_error_;
     const QueryContext::PoseTimer timer(context_);
     if (query_.window.empty()) {
       SweepSpan(from, to);
@@ -105,14 +109,29 @@ class MeleeSweep {
     return std::nullopt;
   }
 
+  // Null if the query has none, and after an error.
+  const CharacterFrame* PlatformIn(const Frame& frame) {
+    if (!query_.platform) return nullptr;
+    const CharacterFrame* platform = frame.Find(*query_.platform);
+    if (platform != nullptr) return platform;
+    platform_error_ = FindCharacter({&frame}, *query_.platform).error();
+    platform_error_->field = "platform";
+    return nullptr;
+  }
+
+  // With a platform, the blade is traced in that one's model space.
   void SweepSpan(double from, double to) {
     const Frame* before = history_.Find(frame_->tick - 1);
     const double seconds =
         before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
     const int steps = std::max(1, static_cast<int>(std::ceil(seconds * kSamplesPerSecond)));
     const auto blade_at = [&](double fraction) {
-      const Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_,
-                                                                socket_->bone, fraction);
+      Affine bone = context_.scratch.bones.BoneInsideTick(before, *frame_, *attacker_,
+                                                          socket_->bone, fraction);
+      if (platform_ != nullptr) {
+        bone = Inverse(ToAffine(PlaceInsideTick(before, *platform_, fraction))).value_or(Affine{}) *
+               bone;
+      }
       return Segment{TransformPoint(bone, socket_->placement.position),
                      TransformPoint(bone, socket_->tip)};
     };
@@ -129,17 +148,22 @@ class MeleeSweep {
   }
 
   // Targets stand still, where they are halfway through this short step.
-  void SweepStep(const Segment& from, const Segment& to, double from_tick, double to_tick) {
+  void SweepStep(Segment from, Segment to, double from_tick, double to_tick) {
     const double target_tick =
         std::clamp((from_tick + to_tick) / 2 - query_.rewind_ticks, earliest_target_tick_,
                    static_cast<double>(history_.newest().tick));
-    const double reach = socket_->radius + std::max(Length(to.a - from.a), Length(to.b - from.b));
+    const Instant instant = *history_.Locate(target_tick);
+    if (const CharacterFrame* platform = PlatformIn(*instant.frame)) {
+      const Affine place = ToAffine(CharacterInstant(instant, *platform).Place());
+      for (Vec3* end : {&from.a, &from.b, &to.a, &to.b}) *end = TransformPoint(place, *end);
+    }
+    const double reach = radius_ + std::max(Length(to.a - from.a), Length(to.b - from.b));
     const Corridor path(from, reach);
-    search_.ForEachNear(*history_.Locate(target_tick), path, [&](const CharacterInstant& target) {
+    search_.ForEachNear(instant, path, [&](const CharacterInstant& target) {
       const uint64_t id = target.character_frame->id;
       if (id == query_.character || search_.BestOrder(id) <= from_tick) return;
       search_.ForEachHitbox(target, path, [&](const Hitbox& hitbox, const PlacedShape& shape) {
-        if (const auto touch = SweepSegment(shape, from, to, socket_->radius)) {
+        if (const auto touch = SweepSegment(shape, from, to, radius_)) {
           search_.Offer(target, hitbox, touch->contact, Lerp(from_tick, to_tick, touch->fraction));
         }
       });
@@ -151,10 +175,13 @@ class MeleeSweep {
   const History& history_;
   HitSearch search_;
   double earliest_target_tick_ = 0;
+  MaybeError platform_error_;
   // Of the tick being swept.
   const Frame* frame_ = nullptr;
   const CharacterFrame* attacker_ = nullptr;
+  const CharacterFrame* platform_ = nullptr;
   const Socket* socket_ = nullptr;
+  double radius_ = 0;
 };
 
 }  // namespace

@@ -15,8 +15,9 @@ namespace posewire {
 
 // A character's nearest or earliest contact.
 struct Hit {
-  uint64_t character = 0;
-  const CompiledGraph* graph = nullptr;
+  uint64_t character() const { return target.character_frame->id; }
+
+  CharacterInstant target;  // As it was hit.
   const Hitbox* hitbox = nullptr;
   Contact contact;
   double order = 0;  // Its distance, or for a melee sweep its tick.
@@ -50,6 +51,7 @@ struct QueryScratch {
   std::vector<std::unique_ptr<CrowdScratch>> crowd;  // By part.
   std::vector<uint64_t> ignored;
   std::vector<Hit> hits;
+  std::vector<const std::string*> window_names;
 };
 
 struct QueryContext {

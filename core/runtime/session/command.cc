@@ -5,6 +5,14 @@
 
 namespace posewire::action {
 
+MaybeError CheckNumbers(const Spawn& spawn) {
+  return RangeError("scale", spawn.scale, kSmallestScale, kLargestScale);
+}
+
+MaybeError CheckNumbers(const SwapGraph& swap) {
+  return RangeError("blend_time", swap.blend_time, 0, kLongestSeconds);
+}
+
 MaybeError CheckNumbers(const Move& move) {
   if (move.has_rotation) {
     if (auto error = RotationError("rotation", RotationOf(move.placement))) return error;
@@ -12,7 +20,16 @@ MaybeError CheckNumbers(const Move& move) {
   return VectorError("position", PositionOf(move.placement));
 }
 
+MaybeError CheckNumbers(const SetWarpTarget& set) {
+  return CheckNumbers(Move{set.placement, set.has_position, set.has_rotation});
+}
+
+MaybeError CheckNumbers(const SetMontageRate& set) {
+  return RangeError("rate", set.rate, 0, kFastestMontageRate);
+}
+
 MaybeError CheckNumbers(const PlayMontage& play) {
+  if (auto error = RangeError("start_time", play.start_time, 0, kLongestSeconds)) return error;
   return PositiveError("rate", play.rate, kFastestMontageRate);
 }
 

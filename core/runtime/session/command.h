@@ -20,8 +20,10 @@ struct Spawn {
   int graph = 0;  // Index into Plan::graphs.
   bool local_human_player = false;
   bool apply_root_motion = false;
+  float scale = 1;
+  uint32_t seed = 0;
 
-  POSEWIRE_FIELDS(graph, local_human_player, apply_root_motion)
+  POSEWIRE_FIELDS(graph, local_human_player, apply_root_motion, scale, seed)
 };
 
 struct Despawn {
@@ -30,8 +32,9 @@ struct Despawn {
 
 struct SwapGraph {
   int graph = 0;
+  double blend_time = 0;  // Seconds.
 
-  POSEWIRE_FIELDS(graph)
+  POSEWIRE_FIELDS(graph, blend_time)
 };
 
 // A range of one of the lists in Plan::assignments.
@@ -56,8 +59,27 @@ struct PlayMontage {
   int montage = 0;
   int section = 0;
   double rate = 1;
+  double start_time = 0;  // Seconds.
 
-  POSEWIRE_FIELDS(montage, section, rate)
+  POSEWIRE_FIELDS(montage, section, rate, start_time)
+};
+
+struct SetMontageRate {
+  int montage = 0;
+  double rate = 1;
+
+  POSEWIRE_FIELDS(montage, rate)
+};
+
+struct SetWarpTarget {
+  int target = 0;
+  Placement placement;  // Its rotation need not have unit length.
+  bool has_position = false;
+  bool has_rotation = false;
+  // The slot of the character that it is relative to; kNone if that one is not there.
+  std::optional<int> anchor;
+
+  POSEWIRE_FIELDS(target, placement, has_position, has_rotation, anchor)
 };
 
 struct StopMontage {
@@ -109,7 +131,11 @@ struct SetState {
 };
 
 // Each finds a number that is out of range. The other actions have none.
+MaybeError CheckNumbers(const Spawn& spawn);
+MaybeError CheckNumbers(const SwapGraph& swap);
 MaybeError CheckNumbers(const Move& move);
+MaybeError CheckNumbers(const SetWarpTarget& set);
+MaybeError CheckNumbers(const SetMontageRate& set);
 MaybeError CheckNumbers(const PlayMontage& play);
 MaybeError CheckNumbers(const StopMontage& stop);
 MaybeError CheckNumbers(const SetMaskWeight& set);
@@ -117,11 +143,11 @@ MaybeError CheckNumbers(const SetMaskWeight& set);
 }  // namespace action
 
 // The first stands for none, and no plan that is applied has it.
-using Action =
-    std::variant<std::monostate, action::Spawn, action::Despawn, action::SwapGraph,
-                 action::SetParameters, action::Move, action::PlayMontage, action::StopMontage,
-                 action::JumpToSection, action::SetNextSection, action::SetMaskWeight,
-                 action::SetLod, action::TakePoseSnapshot, action::SetState>;
+using Action = std::variant<std::monostate, action::Spawn, action::Despawn, action::SwapGraph,
+                            action::SetParameters, action::Move, action::PlayMontage,
+                            action::StopMontage, action::JumpToSection, action::SetNextSection,
+                            action::SetMaskWeight, action::SetLod, action::TakePoseSnapshot,
+                            action::SetState, action::SetMontageRate, action::SetWarpTarget>;
 
 struct Command {
   uint64_t character = 0;

@@ -25,9 +25,10 @@ void CommandBuffer::Despawn(uint64_t character) {
   plan_.commands.push_back({character, roster_.Despawn(character), action::Despawn{}});
 }
 
-void CommandBuffer::SwapGraph(uint64_t character, GraphHandle graph) {
+void CommandBuffer::SwapGraph(uint64_t character, GraphHandle graph, action::SwapGraph swap) {
   const int slot = roster_.SwapGraph(character, *graph);
-  plan_.commands.push_back({character, slot, action::SwapGraph{AddGraph(std::move(graph))}});
+  swap.graph = AddGraph(std::move(graph));
+  plan_.commands.push_back({character, slot, swap});
 }
 
 void CommandBuffer::Assign(uint64_t character, std::initializer_list<Assignment> assignments) {
@@ -42,7 +43,7 @@ void CommandBuffer::SetState(uint64_t character, std::string_view state) {
 }
 
 void CommandBuffer::Add(uint64_t character, const Action& action) {
-  plan_.commands.push_back({character, roster_.Find(character, hint_).slot, action});
+  plan_.commands.push_back({character, SlotOf(character), action});
 }
 
 const Plan& CommandBuffer::plan() {

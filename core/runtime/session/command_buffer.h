@@ -19,11 +19,14 @@ class CommandBuffer {
   // As the commands so far leave it; null if the character is not there.
   const CompiledGraph* GraphOf(uint64_t character) { return roster_.Find(character, hint_).graph; }
 
+  // Likewise; kNone if it is not there.
+  int SlotOf(uint64_t character) { return roster_.Find(character, hint_).slot; }
+
   MaybeError Spawn(uint64_t character, GraphHandle graph, action::Spawn spawn);
 
   // For the rest, the character must be there, and indices and numbers must be in range.
   void Despawn(uint64_t character);
-  void SwapGraph(uint64_t character, GraphHandle graph);
+  void SwapGraph(uint64_t character, GraphHandle graph, action::SwapGraph swap);
   void Assign(uint64_t character, std::initializer_list<Assignment> assignments);
   void SetState(uint64_t character, std::string_view state);
   // For an action that names nothing of the plan's.

@@ -72,6 +72,8 @@ class CommandRunner {
     character.apply_root_motion = spawn.apply_root_motion;
     character.this_step = {.spawned = true, .epoch = epoch_, .jumps = {.cut = true}};
     updater_.Initialise(character);
+    character.Set(character.graph->scale, spawn.scale);
+    character.Set(character.graph->seed, spawn.seed);
     roster_changed_ = true;
     return std::nullopt;
   }
@@ -86,17 +88,37 @@ class CommandRunner {
 
   MaybeError Apply(const action::SwapGraph& swap, Character& character) {
     Retire(character.graph);
-    SwapGraph(plan_.graphs[swap.graph], epoch_, updater_, character);
+    SwapGraph(plan_.graphs[swap.graph], FromSeconds(swap.blend_time), epoch_, updater_, character);
     return std::nullopt;
   }
 
   MaybeError Apply(const action::PlayMontage& play, Character& character) {
     const Montage& montage = character.graph->montages[play.montage];
-    if (updater_.ContextFor(character).Number(montage.when) == 0) {
+    UpdateContext context = updater_.ContextFor(character);
+    if (context.Number(montage.when) == 0) {
       return Error{Reason::kMontageNotAllowed, "", "the `when` of montage {} does not hold",
                    montage.name};
     }
-    MontagesOf(character).Play(play.montage, play.rate, play.section);
+    const Time skip = FromSeconds(play.start_time);
+    if (MontagesOf(character).Play(play.montage, play.rate, play.section, skip, context))
+      return std::nullopt;
+    return Error{Reason::kInvalidField, "play_montage.start_time",
+                 "is past the end of the clip of montage {}", montage.name};
+  }
+
+  MaybeError Apply(const action::SetMontageRate& set, Character& character) {
+    return PlayingOr(MontagesOf(character).SetRate(set.montage, set.rate), character, set.montage);
+  }
+
+  MaybeError Apply(const action::SetWarpTarget& set, Character& character) {
+    if (set.anchor == kNone) {
+      return Error{Reason::kCharacterNotFound, "set_warp_target.relative_to",
+                   "there is no such character"};
+    }
+    character.graph->warp_targets[set.target].Set(
+        character, set.has_position ? std::optional(PositionOf(set.placement)) : std::nullopt,
+        set.has_rotation ? std::optional(RotationOf(set.placement)) : std::nullopt,
+        set.anchor ? &characters_[*set.anchor] : nullptr);
     return std::nullopt;
   }
 
@@ -129,7 +151,7 @@ class CommandRunner {
 
   MaybeError Apply(const action::TakePoseSnapshot& take, Character& character) {
     UpdateContext context = updater_.ContextFor(character);
-    context.SetNode(character.graph->output);
+
     character.Replace(character.graph->snapshots[take.snapshot],
                       context.CapturePose(Moment::kLastTick));
     return std::nullopt;

@@ -67,24 +67,43 @@ class GraphSwap {
     }
   }
 
+  // The montage's variant in the new graph whose sections play the same clips, if it has one.
+  std::optional<int> SameVariant(const PlayingMontage& playing, const Montage& after) const {
+    const Montage& before = from_.montages[playing.montage];
+    if (!std::ranges::equal(after.section_names.names(), before.section_names.names())) {
+      return std::nullopt;
+    }
+    const auto same_clip = [&](const Montage::Section& a, const Montage::Section& b) {
+      return from_.clip_names[a.clip] == to_.clip_names[b.clip];
+    };
+    for (int i = 0; i < std::ssize(after.variants); ++i) {
+      if (std::ranges::equal(SectionsOf(before, playing), after.variants[i].sections, same_clip))
+        return i;
+    }
+    return std::nullopt;
+  }
+
   void CarryMontages() {
     MontagePlayer player(old_, updater_.events());
     for (PlayingMontage& playing : old_.montages) {
-      const Montage& before = from_.montages[playing.montage];
-      const std::optional<int> index = to_.montage_names.Find(before.name);
-      const Montage* after = index ? &to_.montages[*index] : nullptr;
-      if (after == nullptr || to_.clip_names[after->clip] != from_.clip_names[before.clip] ||
-          !std::ranges::equal(after->section_names.names(), before.section_names.names()) ||
-          playing.cursor.time > to_.clips[after->clip].length) {
+      const std::optional<int> index = to_.montage_names.Find(from_.montages[playing.montage].name);
+      const std::optional<int> variant =
+          index ? SameVariant(playing, to_.montages[*index]) : std::nullopt;
+      const GraphClip* clip =
+          variant
+              ? &to_.clips[to_.montages[*index].variants[*variant].sections[playing.section].clip]
+              : nullptr;
+      if (clip == nullptr || playing.cursor.time > clip->length) {
         player.Abandon(playing);
         continue;
       }
-      if (to_.clips[after->clip].notifies.signature() !=
-          from_.clips[before.clip].notifies.signature()) {
+      if (clip->notifies.signature() != from_.clips[from_.ClipOf(playing)].notifies.signature()) {
         player.CloseWindows(playing);
         playing.cursor.spent = 0;
       }
-      fresh_.montages.emplace_back(playing).montage = *index;
+      PlayingMontage& carried = fresh_.montages.emplace_back(playing);
+      carried.montage = *index;
+      carried.variant = *variant;
     }
   }
 
@@ -114,8 +133,14 @@ class GraphSwap {
 
 }  // namespace
 
-void SwapGraph(const GraphHandle& graph, int epoch, Updater& updater, Character& character) {
+void SwapGraph(const GraphHandle& graph, Time blend_time, int epoch, Updater& updater,
+               Character& character) {
   if (graph->id() == character.graph->id()) return;
+  if (blend_time > 0 && graph->HasBonesOf(*character.graph) && !character.this_step.spawned) {
+    // Every graph has these fields, so the blend carries over with the rest.
+    UpdateContext context = updater.ContextFor(character);
+    character.graph->inertias.front().Start(context, blend_time);
+  }
   Character fresh{.id = character.id,
                   .graph = graph,
                   .position = character.position,

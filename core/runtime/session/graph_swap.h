@@ -7,6 +7,7 @@ namespace posewire {
 
 // State carries over by node id and by name, and the rest starts fresh. Whatever cannot carry over
 // first sends the events that it owes; later ones get `epoch`.
-void SwapGraph(const GraphHandle& graph, int epoch, Updater& updater, Character& character);
+void SwapGraph(const GraphHandle& graph, Time blend_time, int epoch, Updater& updater,
+               Character& character);
 
 }  // namespace posewire

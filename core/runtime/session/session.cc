@@ -53,6 +53,11 @@ void Session::Step(const StepOptions& step, const Plan& plan) {
     characters_ = history_.newest().characters;
   }
   ApplyCommands(plan, crowd_.updater(), executor_, characters_, outcome_);
+  const auto warps = [](const GraphHandle& graph) { return !graph->warp_targets.empty(); };
+  if (std::ranges::any_of(history_.newest().graphs, warps) ||
+      std::ranges::any_of(plan.graphs, warps)) {
+    FollowAnchors(characters_);
+  }
   const Time dt = FromSeconds(step.dt);
   Frame& frame = history_.Push(dt);
   crowd_.Run(characters_, dt, options_.max_events, executor_, frame);

@@ -2,6 +2,7 @@
 
 #include "core/runtime/base/hash.h"
 #include "core/runtime/graph/compiled_graph.h"
+#include "core/runtime/graph/montage_fields.h"
 #include "core/runtime/session/capture_order.h"
 
 namespace posewire {
@@ -27,7 +28,7 @@ uint64_t HashFields(const Character& character) {
 uint64_t HashMontage(const CompiledGraph& graph, const PlayingMontage& playing) {
   const Montage& montage = graph.montages[playing.montage];
   uint64_t sum = HashText(montage.name);
-  ForEachField(montage, graph.clips[montage.clip].notifies.window_count(), playing,
+  ForEachField(graph, playing,
                [&](const std::string& name, auto value, double /*least*/, double /*most*/) {
                  const auto number = static_cast<double>(value);
                  if (number != 0) sum += HashNumber(number, HashText(name));

@@ -1,9 +1,10 @@
-#include "core/runtime/nodes/inertia.h"
+#include "core/runtime/graph/inertia.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/runtime/base/text.h"
+#include "core/runtime/graph/update_context.h"
 
 namespace posewire {
 namespace {
@@ -32,7 +33,7 @@ void Inertia::Start(UpdateContext& context, Time blend_time) const {
 
 void Inertia::Cancel(Character& character) const {
   for (const Field<Time> field : {elapsed, duration, coast}) character.Set(field, 0);
-  for (const CaptureSlot slot : {source, velocity, offset}) {
+  for (const CaptureSlot slot : {source, velocity, offset.value_or(source)}) {
     character.captures[slot.index] = nullptr;
   }
 }
@@ -49,7 +50,8 @@ PoseId Inertia::Emit(Emitter& emitter, PoseId target) const {
   const Time passed = character.Get(elapsed) + emitter.nudge();
   const Time coasting = character.Get(coast) > 0 ? character.Get(coast) : whole;
   const double left = Hermite(1, 0, 0, 0, ClampWeight(Ratio(passed, whole)));
-  const PoseId faded = emitter.Offset(emitter.Overlay(target, source, left), offset, left);
+  PoseId faded = emitter.Overlay(target, source, left);
+  if (offset) faded = emitter.Offset(faded, *offset, left);
   return emitter.Offset(
       faded, velocity, Hermite(0, ToSeconds(coasting), 0, 0, ClampWeight(Ratio(passed, coasting))));
 }

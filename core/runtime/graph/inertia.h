@@ -3,16 +3,18 @@
 #pragma once
 
 #include "core/runtime/fields.h"
-#include "core/runtime/graph/emitter.h"
-#include "core/runtime/graph/update_context.h"
+#include "core/runtime/graph/node.h"
 
 namespace posewire {
 
 // Position and velocity are continuous at both ends. Nothing is extrapolated from the new pose, so
 // however fast that moves, the result leaves the two only by the old one's bounded follow-through.
 struct Inertia {
-  // Before the node switches: notes its pose, and how that was moving.
+  // Before the switch: notes the pose that the context captures, and how that was moving.
   void Start(UpdateContext& context, Time blend_time) const;
+  bool IsBlending(const Character& character) const {
+    return character.values[duration.index] != 0;
+  }
   void Cancel(Character& character) const;
   void Advance(Character& character, Time dt) const;
 
@@ -24,9 +26,9 @@ struct Inertia {
   Field<Time> coast;     // In which the velocity dies away, if that is less than the duration.
   CaptureSlot source;
   CaptureSlot velocity;
-  // State stored under behaviour version 1 has this in place of `source`: the old pose's
-  // difference from the new one.
-  CaptureSlot offset;
+  // For a machine. State stored under behaviour version 1 has this in place of `source`: the old
+  // pose's difference from the new one.
+  std::optional<CaptureSlot> offset;
 
   POSEWIRE_FIELDS(elapsed, duration, coast, source, velocity, offset)
 };

@@ -1,0 +1,33 @@
+// Builds the node `orientation_warping`.
+#include "core/base/names.h"
+#include "core/compiler/nodes/control_builder.h"
+#include "core/compiler/nodes/legs.h"
+#include "core/compiler/nodes/nodes.h"
+
+namespace posewire {
+
+void BuildNode(const v1::OrientationWarpingNode& message, NodeBuilder& builder,
+               OrientationWarpingNode& node) {
+  ControlBuilder control(message, builder, node);
+  control.AddNumber("direction", message.direction(), std::nullopt);
+  control.AddNumber("max_angle", message.max_angle(), 90);
+  const std::optional<int> pelvis = builder.Bone("pelvis", message.pelvis());
+  if (message.spine().empty()) builder.Fail("spine", "needs at least one bone");
+  if (!pelvis) return;
+  node.pelvis = *pelvis;
+
+  int below = *pelvis;
+  for (int i = 0; i < message.spine_size(); ++i) {
+    const std::optional<int> bone = builder.Bone(ItemPath("spine", i), message.spine(i));
+    if (!bone) continue;
+    const Skeleton& skeleton = builder.rig().skeleton();
+    if (!IsAtOrBelow(skeleton, below, skeleton.parents[*bone])) {
+      builder.Fail(ItemPath("spine", i),
+                   "must be a descendant of " + Quoted(builder.rig().bone_names()[below]));
+    }
+    node.spine.push_back(below = *bone);
+  }
+  control.BindToTravel({.moved_bone = pelvis});
+}
+
+}  // namespace posewire

@@ -1,0 +1,52 @@
+// Fits the feet to uneven ground.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "core/runtime/fields.h"
+#include "core/runtime/math/portable.h"
+#include "core/runtime/nodes/legs.h"
+#include "core/runtime/nodes/skeletal_control.h"
+
+namespace posewire {
+
+// Arguments: alpha, greatest offset, greatest angle in degrees, and for each foot the ground's
+// height and normal (3).
+struct FootPlacementNode final : SkeletalControl {
+  void Apply(const ControlArguments& arguments, PoseEditor& pose) const override {
+    if (!legs.AreIn(pose)) return;
+    const double alpha = arguments[0];
+    const double most = std::max<double>(arguments[1], 0);
+    const double steepest = std::clamp<double>(arguments[2], 0, 80) * kRadiansPerDegree;
+    Legs::Ankles targets = legs.AnklesIn(pose);
+    std::array<Quat, Legs::kMostLegs> tilts;
+    double drop = 0;
+    for (size_t i = 0; i < legs.chains.size(); ++i) {
+      const double offset = std::clamp<double>(arguments[3 + 4 * i], -most, most) * alpha;
+      const Vec3 normal = VectorArgument(arguments, 4 + 4 * i);
+      const Vec3 axis = Cross({0, 1, 0}, normal);
+      const double angle = std::min(Atan2(Length(axis), normal.y), steepest) * alpha;
+      if (Length(axis) > 0) {
+        tilts[i] = AboutAxis(axis / Length(axis), angle);
+        // The ankle stays as far from a slope as it rests above flat ground.
+        targets[i].y += ankle_heights[i] * (1 / Cos(angle) - 1);
+      }
+      targets[i].y += offset;
+      drop = std::max(drop, -offset);
+    }
+    legs.Place(targets, drop, pose);
+    for (size_t i = 0; i < legs.chains.size(); ++i) pose.Turn(legs.chains[i].end_bone, tilts[i]);
+  }
+
+  BoundsInflation Inflation(const ControlArguments& /*arguments*/) const override {
+    return legs.Inflation();
+  }
+
+  Legs legs;
+  std::vector<double> ankle_heights;  // At rest.
+
+  POSEWIRE_FIELDS(static_cast<SkeletalControl&>(*this), legs, ankle_heights)
+};
+
+}  // namespace posewire
