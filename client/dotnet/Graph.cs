@@ -19,6 +19,7 @@ namespace Posewire
         Curve,
         Window,
         Tag,
+        WarpTarget,
     }
 
     /// <summary>
@@ -43,7 +44,7 @@ namespace Posewire
             Bones = Array.AsReadOnly(bones.Items.ToArray());
 
             var texts = new ListBuffer<IntPtr>();
-            for (var kind = NameKind.Bone; kind <= NameKind.Tag; ++kind)
+            for (var kind = NameKind.Bone; kind <= NameKind.WarpTarget; ++kind)
             {
                 while (texts.Grew(pw_graph_names(
                     handle, kind, ref texts.First, texts.Capacity, ref texts.Count, out var error),

@@ -39,6 +39,8 @@ namespace Posewire
         /// For a melee sweep, the attacker's at the touch. Otherwise the query's.
         /// </summary>
         public readonly double Tick;
+        /// <summary>That of the one who was hit, for <see cref="PoseHistory.GetWindows"/>.</summary>
+        public readonly double TargetTick;
         /// <summary>In world space.</summary>
         public readonly Vector3 Point, Normal;
 
@@ -46,6 +48,7 @@ namespace Posewire
         {
             Hitbox = new HitboxName(from.Hitbox, strings);
             (Distance, Tick, Point, Normal) = (from.Distance, from.Tick, from.Point, from.Normal);
+            TargetTick = from.TargetTick;
         }
     }
 

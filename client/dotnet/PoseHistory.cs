@@ -23,6 +23,7 @@ namespace Posewire
         private readonly ListBuffer<NativeCharacter> placements = new ListBuffer<NativeCharacter>();
         private readonly ListBuffer<NativeHitbox> shapes = new ListBuffer<NativeHitbox>();
         private readonly ListBuffer<NativeHit> found = new ListBuffer<NativeHit>();
+        private readonly ListBuffer<IntPtr> texts = new ListBuffer<IntPtr>();
         private readonly NameArguments names = new NameArguments();
 
         private protected PoseHistory(HistoryHandle history) => this.history = history;
@@ -131,6 +132,17 @@ namespace Posewire
             }
         }
 
+        /// <summary>The names of the windows that it has open.</summary>
+        public void GetWindows(ulong character, double tick, List<string> windows)
+        {
+            Clear(windows);
+            while (texts.Grew(pw_query_windows(history, character, tick, ref texts.First,
+                texts.Capacity, ref texts.Count, out var error), error)) { }
+            foreach (IntPtr text in texts.Items) windows.Add(Strings.Read(text));
+            GC.KeepAlive(history);
+        }
+
+        /// <summary>Those that are on.</summary>
         public void GetHitboxes(ulong character, double tick, List<PlacedHitbox> hitboxes)
         {
             Clear(hitboxes);
@@ -184,12 +196,14 @@ namespace Posewire
         /// <summary>
         /// The first touch on each other character as a socket moves between two ticks, earliest
         /// first. With a <c>window</c>, only while the attacker has one of that name open. The
-        /// targets are set back by <c>rewindTicks</c>, to where the attacker saw them.
+        /// targets are set back by <c>rewindTicks</c>, to where the attacker saw them, and the
+        /// socket along with a <c>platform</c> that the attacker rides on.
         /// </summary>
         public void MeleeSweep(ulong attacker, string socket, double fromTick, double toTick,
             List<Hit> hits, string? window = null, double rewindTicks = 0,
-            HitFilter ignore = default)
+            HitFilter ignore = default, ulong? platform = null)
         {
+            ulong carrier = platform.GetValueOrDefault();
             Clear(hits);
             names.Write(ignore.Tags, socket, window ?? "");
             fixed (ulong* ids = ignore.Characters)
@@ -205,6 +219,7 @@ namespace Posewire
                     RewindTicks = rewindTicks,
                     Socket = (byte*)pointers[0],
                     Window = (byte*)pointers[1],
+                    Platform = platform.HasValue ? &carrier : null,
                 };
                 while (found.Grew(pw_query_melee_sweep(history, &sweep, &filter, ref found.First,
                     found.Capacity, ref found.Count, out var error), error)) { }

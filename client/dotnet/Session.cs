@@ -45,19 +45,20 @@ namespace Posewire
         private SessionHandle Handle => (SessionHandle)Owner;
 
         /// <summary>Adds a character at the origin, by default with the session's graph.</summary>
-        public void Spawn(ulong character, SpawnOptions options = default, Graph? graph = null) =>
-            Check(pw_spawn(
-                Handle, character, graph?.Handle ?? GraphHandle.None, options, out var error),
-                error);
+        public void Spawn(ulong character, SpawnOptions options = default, Graph? graph = null,
+            float scale = 1, uint seed = 0) =>
+            Check(pw_spawn(Handle, character, graph?.Handle ?? GraphHandle.None, options, scale,
+                seed, out var error), error);
 
         public void Despawn(ulong character) =>
             Check(pw_despawn(Handle, character, out var error), error);
 
         /// <summary>State carries over by node id and by name. The rest starts fresh.</summary>
-        public void SwapGraph(ulong character, Graph graph) =>
-            Check(pw_swap_graph(Handle, character, Graph.HandleOf(graph), out var error), error);
+        public void SwapGraph(ulong character, Graph graph, double blendTime = 0) =>
+            Check(pw_swap_graph(
+                Handle, character, Graph.HandleOf(graph), blendTime, out var error), error);
 
-        /// <summary>Sets a float or an int.</summary>
+        /// <summary>Sets a float, an angle or an int.</summary>
         public void Set(ulong character, int parameter, double value) =>
             Check(pw_set_number(Handle, character, parameter, value, out var error), error);
 
@@ -79,8 +80,14 @@ namespace Posewire
         }
 
         /// <summary>The rate is a factor on the montage's own.</summary>
-        public void PlayMontage(ulong character, int montage, double rate = 1, int section = 0) =>
-            Check(pw_play_montage(Handle, character, montage, rate, section, out var error), error);
+        public void PlayMontage(
+            ulong character, int montage, double rate = 1, int section = 0, double startTime = 0) =>
+            Check(pw_play_montage(
+                Handle, character, montage, rate, section, startTime, out var error), error);
+
+        /// <summary>For one that is playing. A rate of 0 holds it still.</summary>
+        public void SetMontageRate(ulong character, int montage, double rate) =>
+            Check(pw_set_montage_rate(Handle, character, montage, rate, out var error), error);
 
         /// <summary>Fades it out over some seconds, by default the montage's own.</summary>
         public void StopMontage(ulong character, int montage, double? blendOut = null)
@@ -104,6 +111,21 @@ namespace Posewire
             ulong character, int node, int mask, double weight, double blendTime = 0) =>
             Check(pw_set_mask_weight(
                 Handle, character, node, mask, weight, blendTime, out var error), error);
+
+        /// <summary>
+        /// In the world, or in the model space of another character, whom it then follows. With
+        /// neither a position nor a rotation it is cleared.
+        /// </summary>
+        public void SetWarpTarget(ulong character, int target, Vector3? position,
+            Quaternion? rotation = null, ulong? relativeTo = null)
+        {
+            Vector3 to = position.GetValueOrDefault();
+            Quaternion facing = rotation.GetValueOrDefault();
+            ulong anchor = relativeTo.GetValueOrDefault();
+            Check(pw_set_warp_target(Handle, character, target, position.HasValue ? &to : null,
+                rotation.HasValue ? &facing : null, relativeTo.HasValue ? &anchor : null,
+                out var error), error);
+        }
 
         public void SetLod(ulong character, int lod) =>
             Check(pw_set_lod(Handle, character, lod, out var error), error);

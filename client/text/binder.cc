@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "absl/strings/escaping.h"
+#include "client/text/includes.h"
 #include "client/text/scalars.h"
+#include "client/text/subgraphs.h"
 #include "client/text/syntax_errors.h"
 #include "client/text/unknown_field.h"
 #include "core/base/names.h"
@@ -29,11 +31,12 @@ struct ElementKind {
 };
 
 constexpr std::string_view kNodeType = "posewire.v1.Node";
-constexpr std::array<ElementKind, 8> kElementKinds = {{
+constexpr std::array<ElementKind, 9> kElementKinds = {{
     {kNodeType, "node", "id"},
     {"posewire.v1.Parameter", "parameter"},
     {"posewire.v1.Variable", "variable"},
     {"posewire.v1.ClipNotes", "clip"},
+    {"posewire.v1.ClipSet", "clip set"},
     {"posewire.v1.Montage", "montage"},
     {"posewire.v1.Hitbox", "hitbox"},
     {"posewire.v1.Socket", "socket"},
@@ -161,7 +164,13 @@ void Binder::BindMessage(const SyntaxNode& node, Site site, Message* message) {
     site.entry = {.offset = site.entry.offset, .element = std::move(element)};
   }
   parsed_.source.Add(site.path, site.entry);
-  BindFields(node, site, message);
+  if (message->GetDescriptor()->full_name() != "posewire.v1.Graph") {
+    BindFields(node, site, message);
+    return;
+  }
+  const SyntaxRef joined =
+      WithIncludes(std::make_shared<const SyntaxNode>(node), includes_, parsed_);
+  BindFields(*WithSubgraphsExpanded(joined, parsed_), site, message);
 }
 
 void Binder::BindFields(const SyntaxNode& map, const Site& site, Message* message) {

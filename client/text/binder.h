@@ -15,7 +15,7 @@ namespace posewire::text {
 
 class Binder {
  public:
-  explicit Binder(Parsed* parsed) : parsed_(*parsed) {}
+  Binder(Parsed* parsed, Includes includes) : parsed_(*parsed), includes_(includes) {}
 
   void BindRoot(const SyntaxNode& node, google::protobuf::Message* message);
 
@@ -57,6 +57,7 @@ class Binder {
   void BindNamed(const SyntaxNode& node, const Site& site, const char* name, Message* message);
 
   Parsed& parsed_;
+  Includes includes_;
 };
 
 }  // namespace posewire::text

@@ -58,12 +58,15 @@ std::string SourceMap::Entry::FieldOf(std::string_view below) const {
   return JoinPath(transparent ? "" : field, below);
 }
 
-SourceMap::SourceMap(std::string file, std::string text)
-    : file_(std::move(file)), text_(std::move(text)) {
-  for (std::string_view rest = text_; rest.size() >= kMilestoneSpacing;
+size_t SourceMap::AddFile(std::string name, std::string text) {
+  // An error may stand just past a file's last character.
+  const size_t start = files_.empty() ? 0 : files_.back().start + files_.back().text.size() + 1;
+  File& file = files_.emplace_back(File{std::move(name), std::move(text), start});
+  for (std::string_view rest = file.text; rest.size() >= kMilestoneSpacing;
        rest.remove_prefix(kMilestoneSpacing)) {
-    milestones_.push_back(PositionOf(rest, kMilestoneSpacing, milestones_.back()));
+    file.milestones.push_back(PositionOf(rest, kMilestoneSpacing, file.milestones.back()));
   }
+  return start;
 }
 
 void SourceMap::Add(std::string path, Entry entry) {
@@ -72,11 +75,13 @@ void SourceMap::Add(std::string path, Entry entry) {
 
 Diagnostic SourceMap::At(const Entry& entry, std::string_view path,
                          std::string_view message) const {
-  const size_t milestone = std::min(entry.offset / kMilestoneSpacing, milestones_.size() - 1);
+  const File& file = std::ranges::upper_bound(files_, entry.offset, {}, &File::start)[-1];
+  const size_t offset = entry.offset - file.start;
+  const size_t milestone = std::min(offset / kMilestoneSpacing, file.milestones.size() - 1);
   const size_t passed = milestone * kMilestoneSpacing;
-  return {.file = file_,
-          .position = PositionOf(std::string_view(text_).substr(passed), entry.offset - passed,
-                                 milestones_[milestone]),
+  return {.file = file.name,
+          .position = PositionOf(std::string_view(file.text).substr(passed), offset - passed,
+                                 file.milestones[milestone]),
           .path = std::string(path),
           .label = Labelled(entry.element, entry.field),
           .message = std::string(message)};
@@ -93,7 +98,7 @@ Diagnostic SourceMap::Locate(std::string_view path, std::string_view message) co
     const size_t cut = around.find_last_of(".[");
     around = around.substr(0, cut == std::string_view::npos ? 0 : cut);
   }
-  return {.file = file_,
+  return {.file = file(),
           .path = std::string(path),
           .label = std::string(path),
           .message = std::string(message)};

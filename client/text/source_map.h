@@ -56,11 +56,24 @@ class SourceMap {
     std::string FieldOf(std::string_view below) const;
   };
 
-  SourceMap() = default;
-  SourceMap(std::string file, std::string text);
+  struct File {
+    std::string name;
+    std::string text;
+    size_t start = 0;  // The offset of its text. Offsets run on from one file to the next.
+    // Of evenly spaced offsets, so that placing a field never means reading the whole text.
+    std::vector<Position> milestones = {{1, 1}};
+  };
 
-  const std::string& file() const { return file_; }
-  const std::string& text() const { return text_; }
+  SourceMap() : SourceMap("", "") {}
+  SourceMap(std::string file, std::string text) { AddFile(std::move(file), std::move(text)); }
+
+  const std::string& file() const { return files_.front().name; }
+  const std::string& text() const { return files_.front().text; }
+  // That one, and then those that it includes.
+  std::span<const File> files() const { return files_; }
+
+  // Returns its `start`.
+  size_t AddFile(std::string name, std::string text);
 
   void Add(std::string path, Entry entry);
 
@@ -80,10 +93,7 @@ class SourceMap {
   Diagnostic At(const Entry& entry, std::string_view path, std::string_view message) const;
 
  private:
-  std::string file_;
-  std::string text_;
-  // Of evenly spaced offsets, so that placing a field never means reading the whole text.
-  std::vector<Position> milestones_ = {{1, 1}};
+  std::vector<File> files_;
   std::map<std::string, Entry, std::less<>> entries_;
 };
 

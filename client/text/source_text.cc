@@ -32,6 +32,13 @@ Position PositionOf(std::string_view text, size_t offset, Position start) {
           .column = start.column + static_cast<int>(std::ranges::count_if(line, starts_character))};
 }
 
+std::filesystem::path ResolvePath(const std::filesystem::path& file, std::string written) {
+  if (std::error_code ignored; !std::filesystem::exists(file.parent_path() / written, ignored)) {
+    std::ranges::replace(written, '\\', '/');
+  }
+  return file.parent_path() / written;
+}
+
 absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              &std::fclose);

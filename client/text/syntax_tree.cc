@@ -198,6 +198,22 @@ std::variant<SyntaxRef, SyntaxError> ReadSyntax(std::string_view text) {
 
 }  // namespace
 
+SyntaxRef SyntaxNode::Find(std::string_view key) const {
+  const auto found = std::ranges::find_if(
+      members, [key](const Member& member) { return member.key->scalar == key; });
+  return found == members.end() ? nullptr : found->value;
+}
+
+std::vector<SyntaxRef> ItemsOf(const SyntaxRef& value) {
+  if (value == nullptr || value->kind == SyntaxNode::Kind::kNull) return {};
+  return value->kind == SyntaxNode::Kind::kList ? value->items : std::vector{value};
+}
+
+SyntaxRef ListOf(std::vector<SyntaxRef> items, size_t offset) {
+  return std::make_shared<const SyntaxNode>(
+      SyntaxNode{.kind = SyntaxNode::Kind::kList, .offset = offset, .items = std::move(items)});
+}
+
 Document ReadDocument(std::string_view bytes) {
   const absl::StatusOr<std::string> decoded = DecodeText(bytes);
   if (!decoded.ok()) return {.syntax = SyntaxError{0, std::string(decoded.status().message())}};

@@ -22,6 +22,9 @@ struct SyntaxNode {
     SyntaxRef value;
   };
 
+  // The value of its first member with that key, or null.
+  SyntaxRef Find(std::string_view key) const;
+
   Kind kind = Kind::kNull;
   size_t offset = 0;
   std::string scalar;
@@ -36,6 +39,11 @@ struct SyntaxNode {
   size_t size = 1;
   int depth = 1;
 };
+
+// Of a value that stands for a list: nothing for null or no value, and itself if it is not a list.
+std::vector<SyntaxRef> ItemsOf(const SyntaxRef& value);
+
+SyntaxRef ListOf(std::vector<SyntaxRef> items, size_t offset);
 
 struct SyntaxError {
   size_t offset = 0;

@@ -54,7 +54,7 @@ int main(int count, char** arguments) {
   check(pw_replica_add_graph(client, graph, &error));
 
   const uint64_t hero = 1;
-  check(pw_spawn(server, hero, NULL, PW_APPLY_ROOT_MOTION, &error));
+  check(pw_spawn(server, hero, NULL, PW_APPLY_ROOT_MOTION, /*scale=*/1, /*seed=*/0, &error));
   pw_packet_request request = {.characters = &hero, .character_count = 1, .every_tick = true};
   for (int tick = 1; tick <= 60; ++tick) {
     check(pw_set_number(server, hero, speed, tick / 40.0, &error));

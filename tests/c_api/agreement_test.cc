@@ -42,7 +42,8 @@ void ExpectSameOutcome(const CSession& session, const v1::StepResponse& reply) {
   }
 }
 
-void ExpectSameHits(const std::vector<pw_hit>& hits, const v1::Hits& expected) {
+void ExpectSameHits(pw_history* history, const std::vector<pw_hit>& hits,
+                    const v1::Hits& expected) {
   ASSERT_EQ(hits.size(), expected.hits_size());
   for (int i = 0; i < expected.hits_size(); ++i) {
     const v1::Hit& hit = expected.hits(i);
@@ -50,6 +51,10 @@ void ExpectSameHits(const std::vector<pw_hit>& hits, const v1::Hits& expected) {
               std::tuple(hit.character(), hit.hitbox(), hit.distance()));
     ExpectSameVector(hits[i].point, hit.point());
     ExpectSameVector(hits[i].normal, hit.normal());
+    const auto windows =
+        ListOf<const char*>(pw_query_windows, history, hit.character(), hits[i].target_tick);
+    EXPECT_EQ(Strings(windows.begin(), windows.end()),
+              Strings(hit.windows().begin(), hit.windows().end()));
   }
 }
 
@@ -81,17 +86,19 @@ void ExpectSameCharacter(pw_history* history, Stage& stage, uint64_t id, double 
   const pw_ignore ignore{&id, 1};
   const std::array<float, 3> origin{0, 0, -3};
   const std::array<float, 3> forward{0, 0, 1};
-  ExpectSameHits(ListOf<pw_hit>(pw_query_cast, history, tick, origin.data(), forward.data(), 0.5,
+  ExpectSameHits(history,
+                 ListOf<pw_hit>(pw_query_cast, history, tick, origin.data(), forward.data(), 0.5,
                                 INFINITY, &ignore),
                  ask("{sphere_sweep: {tick: $1, origin: [0, 0, -3], direction: [0, 0, 1], radius: "
                      "0.5, ignore: {characters: $0}}}")
                      .sphere_sweep());
-  ExpectSameHits(ListOf<pw_hit>(pw_query_overlap, history, tick, forward.data(), 2, nullptr),
+  ExpectSameHits(history,
+                 ListOf<pw_hit>(pw_query_overlap, history, tick, forward.data(), 2, nullptr),
                  ask("{overlap: {tick: $1, center: [0, 0, 1], radius: 2}}").overlap());
   const v1::QueryResult melee = ask("{melee_sweep: {character: $0, socket: blade, to_tick: $1}}");
   const pw_melee_sweep sweep{id, tick - 1, tick, 0, "blade"};
   if (melee.has_error()) return;
-  ExpectSameHits(ListOf<pw_hit>(pw_query_melee_sweep, history, &sweep, nullptr),
+  ExpectSameHits(history, ListOf<pw_hit>(pw_query_melee_sweep, history, &sweep, nullptr),
                  melee.melee_sweep());
 }
 

@@ -32,6 +32,18 @@ pw_status GiveMove(pw_session* session, uint64_t id, const v1::Move& move) {
                  move.has_rotation() ? rotation.data() : nullptr, move.teleport(), nullptr);
 }
 
+pw_status GiveWarpTarget(pw_session* session, uint64_t id, const pw_graph* graph,
+                         const v1::SetWarpTarget& set) {
+  const v1::Quat& q = set.rotation();
+  const std::array position = {set.position().x(), set.position().y(), set.position().z()};
+  const std::array rotation = {q.x(), q.y(), q.z(), q.w()};
+  const uint64_t anchor = set.relative_to();
+  return pw_set_warp_target(session, id, IndexOf(graph, PW_WARP_TARGET, set.name()),
+                            set.has_position() ? position.data() : nullptr,
+                            set.has_rotation() ? rotation.data() : nullptr,
+                            set.has_relative_to() ? &anchor : nullptr, nullptr);
+}
+
 }  // namespace
 
 CSession::CSession(const std::map<std::string, GraphHandle>& graphs, double history_seconds,
@@ -72,7 +84,8 @@ pw_status CSession::Give(const v1::Command& command) {
       const pw_graph* named = spawn.graph().empty() ? nullptr : graph(spawn.graph());
       const uint32_t flags = (spawn.local_human_player() ? PW_LOCAL_HUMAN_PLAYER : 0) |
                              (spawn.apply_root_motion() ? PW_APPLY_ROOT_MOTION : 0);
-      const pw_status status = pw_spawn(get(), id, named, flags, nullptr);
+      const pw_status status = pw_spawn(
+          get(), id, named, flags, spawn.has_scale() ? spawn.scale() : 1, spawn.seed(), nullptr);
       if (status == PW_OK) member = named != nullptr ? named : own_;
       return status;
     }
@@ -80,7 +93,7 @@ pw_status CSession::Give(const v1::Command& command) {
       return pw_despawn(get(), id, nullptr);
     case v1::Command::kSwapGraph:
       member = graph(command.swap_graph().graph());
-      return pw_swap_graph(get(), id, member, nullptr);
+      return pw_swap_graph(get(), id, member, command.swap_graph().blend_time(), nullptr);
     case v1::Command::kSet: {
       pw_status status = PW_OK;
       for (const v1::ParameterValue& value : command.set().parameters()) {
@@ -96,6 +109,8 @@ pw_status CSession::Give(const v1::Command& command) {
                                 static_cast<int32_t>(set.mask()), set.weight(), set.blend_time(),
                                 nullptr);
     }
+    case v1::Command::kSetWarpTarget:
+      return GiveWarpTarget(get(), id, member, command.set_warp_target());
     case v1::Command::kSetLod:
       return pw_set_lod(get(), id, IndexOf(member, PW_LOD, command.set_lod().name()), nullptr);
     case v1::Command::kTakePoseSnapshot:
@@ -116,7 +131,8 @@ pw_status CSession::GiveToMontage(const v1::Command& command, const pw_graph* gr
   const int32_t montage =
       IndexOf(graph, PW_MONTAGE,
               command.play_montage().name() + command.stop_montage().name() +
-                  command.jump_to_section().montage() + command.set_next_section().montage());
+                  command.set_montage_rate().name() + command.jump_to_section().montage() +
+                  command.set_next_section().montage());
   const auto section = [&](const std::string& name, int32_t index) {
     pw_graph_find_section(graph, montage, name.c_str(), &index, nullptr);
     return index;
@@ -124,7 +140,10 @@ pw_status CSession::GiveToMontage(const v1::Command& command, const pw_graph* gr
   if (command.has_play_montage()) {
     const v1::PlayMontage& play = command.play_montage();
     return pw_play_montage(get(), id, montage, play.has_rate() ? play.rate() : 1,
-                           section(play.section(), 0), nullptr);
+                           section(play.section(), 0), play.start_time(), nullptr);
+  }
+  if (command.has_set_montage_rate()) {
+    return pw_set_montage_rate(get(), id, montage, command.set_montage_rate().rate(), nullptr);
   }
   if (command.has_stop_montage()) {
     const double blend_out = command.stop_montage().blend_out();

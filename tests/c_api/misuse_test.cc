@@ -63,15 +63,16 @@ TEST_F(CApiMisuse, EveryFunctionRefusesAWrongHandle) {
   ExpectHandleChecked(session.get(), replica, pw_spawn, pw_swap_graph, pw_set_number, pw_set_vector,
                       pw_move, pw_play_montage, pw_stop_montage, pw_jump_to_section,
                       pw_set_next_section, pw_set_mask_weight, pw_set_lod, pw_take_pose_snapshot,
-                      pw_set_state, pw_session_step, pw_despawn, pw_session_roll_back,
-                      pw_session_events, pw_session_root_motion, pw_session_command_errors,
-                      pw_session_hash, pw_session_character_state, pw_session_pose_packet);
+                      pw_set_state, pw_set_montage_rate, pw_set_warp_target, pw_session_step,
+                      pw_despawn, pw_session_roll_back, pw_session_events, pw_session_root_motion,
+                      pw_session_command_errors, pw_session_hash, pw_session_character_state,
+                      pw_session_pose_packet);
   ExpectHandleChecked(replica, session.history(), pw_replica_add_graph, pw_replica_clear,
                       pw_replica_apply, pw_replica_events);
   for (pw_history* history : {session.history(), pw_replica_history(replica)}) {
     ExpectHandleChecked(history, session.graph(), pw_history_ticks, pw_query_characters,
                         pw_query_poses, pw_query_curves, pw_query_sockets, pw_query_hitboxes,
-                        pw_query_cast, pw_query_overlap, pw_query_melee_sweep);
+                        pw_query_windows, pw_query_cast, pw_query_overlap, pw_query_melee_sweep);
   }
   EXPECT_EQ(pw_graph_id(nullptr), nullptr);
   EXPECT_EQ(pw_session_history(reinterpret_cast<pw_session*>(replica)), nullptr);
@@ -83,19 +84,31 @@ TEST_F(CApiMisuse, EveryFunctionRefusesAWrongHandle) {
 TEST_F(CApiMisuse, WrongIndicesAndNumbersQueueNothing) {
   pw_session* const s = session.get();
   const std::array<float, 4> zero{};
-  for (const pw_status status :
-       {pw_set_number(s, 1, 3, 0, nullptr), pw_set_number(s, 1, -1, 0, nullptr),
-        pw_set_number(s, 1, 0, NAN, nullptr), pw_set_number(s, 1, 1, 0.5, nullptr),
-        pw_set_number(s, 1, 2, 1, nullptr), pw_set_vector(s, 1, 0, forward.data(), nullptr),
-        pw_move(s, 1, nullptr, zero.data(), false, nullptr),
-        pw_play_montage(s, 1, 1, 1, 0, nullptr), pw_play_montage(s, 1, 0, 1, 1, nullptr),
-        pw_play_montage(s, 1, 0, 0, 0, nullptr), pw_set_next_section(s, 1, 0, 0, -2, nullptr),
-        pw_set_mask_weight(s, 1, 0, 0, 1, 0, nullptr), pw_set_lod(s, 1, 1, nullptr),
-        pw_take_pose_snapshot(s, 1, 0, nullptr), pw_set_state(s, 1, nullptr, 5, nullptr),
-        pw_spawn(s, 2, nullptr, 4, nullptr), pw_session_step(s, -1, nullptr, nullptr)}) {
+  for (const pw_status status : {pw_set_number(s, 1, 3, 0, nullptr),
+                                 pw_set_number(s, 1, -1, 0, nullptr),
+                                 pw_set_number(s, 1, 0, NAN, nullptr),
+                                 pw_set_number(s, 1, 1, 0.5, nullptr),
+                                 pw_set_number(s, 1, 2, 1, nullptr),
+                                 pw_set_vector(s, 1, 0, forward.data(), nullptr),
+                                 pw_move(s, 1, nullptr, zero.data(), false, nullptr),
+                                 pw_play_montage(s, 1, 1, 1, 0, 0, nullptr),
+                                 pw_play_montage(s, 1, 0, 1, 1, 0, nullptr),
+                                 pw_play_montage(s, 1, 0, 0, 0, 0, nullptr),
+                                 pw_play_montage(s, 1, 0, 1, 0, -1, nullptr),
+                                 pw_set_montage_rate(s, 1, 0, -1, nullptr),
+                                 pw_set_montage_rate(s, 1, 1, 1, nullptr),
+                                 pw_set_warp_target(s, 1, 0, nullptr, nullptr, nullptr, nullptr),
+                                 pw_spawn(s, 2, nullptr, 0, 0, 0, nullptr),
+                                 pw_set_next_section(s, 1, 0, 0, -2, nullptr),
+                                 pw_set_mask_weight(s, 1, 0, 0, 1, 0, nullptr),
+                                 pw_set_lod(s, 1, 1, nullptr),
+                                 pw_take_pose_snapshot(s, 1, 0, nullptr),
+                                 pw_set_state(s, 1, nullptr, 5, nullptr),
+                                 pw_spawn(s, 2, nullptr, 4, 1, 0, nullptr),
+                                 pw_session_step(s, -1, nullptr, nullptr)}) {
     EXPECT_EQ(status, PW_INVALID_ARGUMENT);
   }
-  EXPECT_EQ(Reason(pw_spawn(s, 1, nullptr, 0, &error)), "CHARACTER_EXISTS");
+  EXPECT_EQ(Reason(pw_spawn(s, 1, nullptr, 0, 1, 0, &error)), "CHARACTER_EXISTS");
   EXPECT_EQ(Reason(pw_despawn(s, 2, &error)), "CHARACTER_NOT_FOUND");
   ASSERT_EQ(pw_session_step(s, 0.5, nullptr, nullptr), PW_OK);
   stage.Step(0);
@@ -136,7 +149,7 @@ TEST_F(CApiMisuse, AMessageNamesTheCauseAndIsCutBetweenCharacters) {
 
 TEST_F(CApiMisuse, ACommandThatItsStateRulesOutIsReportedByTheStep) {
   ASSERT_EQ(pw_set_number(session.get(), 1, 0, 1, nullptr), PW_OK);
-  ASSERT_EQ(pw_play_montage(session.get(), 1, 0, 1, 0, nullptr), PW_OK);
+  ASSERT_EQ(pw_play_montage(session.get(), 1, 0, 1, 0, 0, nullptr), PW_OK);
   EXPECT_EQ(pw_session_roll_back(session.get(), 1, nullptr), PW_INVALID_ARGUMENT);
   ASSERT_EQ(pw_session_step(session.get(), 0.1, nullptr, nullptr), PW_OK);
   const auto failures = ListOf<pw_command_error>(pw_session_command_errors, session.get());

@@ -28,14 +28,17 @@ internal sealed class ScenarioCommands(
             case "spawn":
                 session.Spawn(id,
                     (body["local_human_player"].Flag ? SpawnOptions.LocalHumanPlayer : 0) |
-                    (body["apply_root_motion"].Flag ? SpawnOptions.ApplyRootMotion : 0));
+                    (body["apply_root_motion"].Flag ? SpawnOptions.ApplyRootMotion : 0),
+                    scale: (float)(body.Optional("scale")?.Number ?? 1),
+                    seed: (uint)body["seed"].Whole);
                 graphOf[id] = first;
                 break;
             case "despawn":
                 session.Despawn(id);
                 break;
             case "swap_graph":
-                session.SwapGraph(id, graphOf[id] = graphs[body["graph"].Text]);
+                session.SwapGraph(id, graphOf[id] = graphs[body["graph"].Text],
+                    body["blend_time"].Number);
                 break;
             case "set":
                 foreach (var (name, value) in body.Fields) Set(id, name, value);
@@ -45,8 +48,16 @@ internal sealed class ScenarioCommands(
                     body.Optional("rotation")?.Rotation, body["teleport"].Flag);
                 break;
             case "play_montage":
-                session.PlayMontage(
-                    id, Find(NameKind.Montage, "name"), body.Optional("rate")?.Number ?? 1);
+                session.PlayMontage(id, Find(NameKind.Montage, "name"),
+                    body.Optional("rate")?.Number ?? 1, startTime: body["start_time"].Number);
+                break;
+            case "set_montage_rate":
+                session.SetMontageRate(id, Find(NameKind.Montage, "name"), body["rate"].Number);
+                break;
+            case "set_warp_target":
+                session.SetWarpTarget(id, Find(NameKind.WarpTarget, "name"),
+                    body.Optional("position")?.Vector, body.Optional("rotation")?.Rotation,
+                    body.Optional("relative_to")?.Whole);
                 break;
             case "stop_montage":
                 session.StopMontage(id, Find(NameKind.Montage, "name"));

@@ -51,7 +51,9 @@ internal sealed class ScenarioQueries(PoseHistory history, Dictionary<string, Gr
                 history.Overlap(tick, query["center"].Vector, query["radius"].Number, hits);
                 break;
             case "melee_sweep":
-                history.MeleeSweep(id, query["socket"].Text, tick - 1, tick, hits);
+                history.MeleeSweep(id, query["socket"].Text, tick - 1, tick, hits,
+                    rewindTicks: query["rewind_ticks"].Number,
+                    platform: query.Optional("platform")?.Whole);
                 break;
             default:
                 throw new NotSupportedException(kind);
@@ -63,6 +65,10 @@ internal sealed class ScenarioQueries(PoseHistory history, Dictionary<string, Gr
             Equal((logged["point"].Vector, logged["normal"].Vector), (hit.Point, hit.Normal));
             Equal(logged["distance"].Number, hit.Distance);
             Equal(logged.Optional("tick")?.Number ?? tick, hit.Tick);
+            List<string> windows = [];
+            history.GetWindows(hit.Hitbox.Character, hit.TargetTick, windows);
+            Equal(string.Join(' ', logged["windows"].Items.Select(name => name.Text)),
+                string.Join(' ', windows));
         }
     }
 

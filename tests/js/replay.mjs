@@ -66,8 +66,9 @@ const QUERIES = {
     expect(history.sockets(character, { space }), sockets, path);
   },
   hitboxes(history, { characters, tick }, { shapes }, path) {
-    const wanted = shapes.map(({ sphere, capsule, box, ...rest }) => ({
+    const wanted = shapes.map(({ sphere, capsule, box, off, ...rest }) => ({
       ...rest,
+      ...(off && { off }),
       ...respell(sphere ?? capsule ?? box),
       shape: sphere ? "sphere" : capsule ? "capsule" : "box",
     }));

@@ -64,7 +64,7 @@ namespace Posewire.Interop
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_spawn(
             SessionHandle session, ulong character, GraphHandle graph, SpawnOptions options,
-            out NativeError error);
+            float scale, uint seed, out NativeError error);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_despawn(
@@ -72,7 +72,8 @@ namespace Posewire.Interop
 
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_swap_graph(
-            SessionHandle session, ulong character, GraphHandle graph, out NativeError error);
+            SessionHandle session, ulong character, GraphHandle graph, double blendTime,
+            out NativeError error);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_set_number(
@@ -92,7 +93,17 @@ namespace Posewire.Interop
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_play_montage(
             SessionHandle session, ulong character, int montage, double rate, int section,
+            double startTime, out NativeError error);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern StatusCode pw_set_montage_rate(
+            SessionHandle session, ulong character, int montage, double rate,
             out NativeError error);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern StatusCode pw_set_warp_target(
+            SessionHandle session, ulong character, int target, Vector3* position,
+            Quaternion* rotation, ulong* relativeTo, out NativeError error);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_stop_montage(
@@ -213,6 +224,11 @@ namespace Posewire.Interop
         public static extern StatusCode pw_query_sockets(
             HistoryHandle history, ulong character, double tick, PoseSpace space,
             BoneTransform* items, nuint capacity, out nuint count, out NativeError error);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern StatusCode pw_query_windows(
+            HistoryHandle history, ulong character, double tick, ref IntPtr items, nuint capacity,
+            ref nuint count, out NativeError error);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern StatusCode pw_query_hitboxes(

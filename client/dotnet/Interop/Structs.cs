@@ -114,7 +114,7 @@ namespace Posewire.Interop
     internal struct NativeHit
     {
         public NativeHitboxName Hitbox;
-        public double Distance, Tick;
+        public double Distance, Tick, TargetTick;
         public Vector3 Point, Normal;
     }
 
@@ -133,5 +133,6 @@ namespace Posewire.Interop
         public ulong Character;
         public double FromTick, ToTick, RewindTicks;
         public byte* Socket, Window;
+        public ulong* Platform;
     }
 }

@@ -5,23 +5,25 @@ import { checkGraph, type GraphHandle } from "./graph.js";
 import type { GraphSet } from "./graph_set.js";
 import type { Address, Status } from "./wasm/exports.js";
 import type { Runtime } from "./wasm/runtime.js";
-import { putVector } from "./wasm/structs.js";
+import { putId, putVector } from "./wasm/structs.js";
 
 type Fields = Record<string, unknown>;
 
 // Those of `set` are the graph's parameters.
 const FIELDS: Record<Exclude<ActionName, "set">, string[]> = {
-  spawn: ["graph", "localHumanPlayer", "applyRootMotion"],
+  spawn: ["graph", "localHumanPlayer", "applyRootMotion", "scale", "seed"],
   despawn: [],
   move: ["position", "rotation", "teleport"],
-  playMontage: ["name", "rate", "section"],
+  playMontage: ["name", "rate", "section", "startTime"],
+  setMontageRate: ["name", "rate"],
   stopMontage: ["name", "blendOut"],
   jumpToSection: ["montage", "section"],
   setNextSection: ["montage", "section", "next"],
   setMaskWeight: ["node", "mask", "weight", "blendTime"],
   setLod: ["name"],
   takePoseSnapshot: ["name"],
-  swapGraph: ["graph"],
+  setWarpTarget: ["name", "position", "rotation", "relativeTo"],
+  swapGraph: ["graph", "blendTime"],
   setState: ["data"],
 };
 const ACTIONS = ["set", ...Object.keys(FIELDS)];
@@ -128,28 +130,42 @@ export class CommandWriter {
   #act(id: bigint, action: keyof typeof FIELDS, given: Fields): Status {
     const { runtime, session } = this;
     const { api, error } = runtime;
+    const put = (field: string, size: 3 | 4): Address =>
+      given[field] === undefined ? 0 : putVector(runtime, given[field], field, size);
+    const number = (field: string, fallback?: number): number =>
+      check.number(given[field] === undefined ? fallback : given[field], field);
     switch (action) {
       case "spawn": {
         const flags =
           check.flag(given.localHumanPlayer, "localHumanPlayer") +
           2 * check.flag(given.applyRootMotion, "applyRootMotion");
         const graph = given.graph === undefined ? 0 : this.#use(given.graph);
-        return api.pw_spawn(session, id, graph, flags, error);
+        const seed = check.whole(number("seed", 0), "seed", 2 ** 32 - 1);
+        return api.pw_spawn(session, id, graph, flags, number("scale", 1), seed, error);
       }
       case "despawn":
         return api.pw_despawn(session, id, error);
       case "move": {
-        const put = (field: string, size: 3 | 4): Address =>
-          given[field] === undefined ? 0 : putVector(runtime, given[field], field, size);
         const teleport = check.flag(given.teleport, "teleport");
         return api.pw_move(session, id, put("position", 3), put("rotation", 4), teleport, error);
       }
       case "playMontage": {
         const graph = this.#graphOf(id);
-        const { name, rate = 1, section = "" } = given;
+        const { name, section = "" } = given;
         const montage = graph.find("montage", name, "name");
         const start = section === "" ? 0 : graph.findSection(montage, section, "section");
-        return api.pw_play_montage(session, id, montage, check.number(rate, "rate"), start, error);
+        const skip = number("startTime", 0);
+        return api.pw_play_montage(session, id, montage, number("rate", 1), start, skip, error);
+      }
+      case "setMontageRate": {
+        const montage = this.#graphOf(id).find("montage", given.name, "name");
+        return api.pw_set_montage_rate(session, id, montage, number("rate"), error);
+      }
+      case "setWarpTarget": {
+        const target = this.#graphOf(id).find("warp target", given.name, "name");
+        const place = [put("position", 3), put("rotation", 4)] as const;
+        const anchor = putId(runtime, given.relativeTo, "relativeTo");
+        return api.pw_set_warp_target(session, id, target, ...place, anchor, error);
       }
       case "stopMontage": {
         const montage = this.#graphOf(id).find("montage", given.name, "name");
@@ -190,7 +206,13 @@ export class CommandWriter {
         return api.pw_take_pose_snapshot(session, id, snapshot, error);
       }
       case "swapGraph":
-        return api.pw_swap_graph(session, id, this.#use(given.graph), error);
+        return api.pw_swap_graph(
+          session,
+          id,
+          this.#use(given.graph),
+          number("blendTime", 0),
+          error,
+        );
       case "setState": {
         const state = check.bytes(given.data, "data");
         return api.pw_set_state(session, id, runtime.putBytes(state), state.length, error);

@@ -24,6 +24,9 @@ const KINDS = [
   "pose snapshot",
   "socket",
   "curve",
+  "window",
+  "tag",
+  "warp target",
 ] as const;
 type Kind = (typeof KINDS)[number];
 

@@ -29,7 +29,9 @@ const ENCODINGS = ["floats", "rigid_floats", "matrices"];
 
 const POSE_FIELDS = ["tick", "space", "encoding", "bones", "out"];
 const RAY_FIELDS = ["origin", "direction", "maxDistance", "ignore", "tick"];
-const MELEE_FIELDS = "character socket fromTick toTick window rewindTicks ignore".split(" ");
+const MELEE_FIELDS = "character socket fromTick toTick window rewindTicks platform ignore".split(
+  " ",
+);
 const CHARACTER_SIZE = 40;
 
 /** The recent ticks of a session or a replica, and the questions that they answer. */
@@ -187,7 +189,8 @@ export abstract class History extends Resource {
     const socket = runtime.putText(check.text(given.socket, "socket"));
     const windowName = runtime.putText(check.text(window, "window"));
     const ignore = structs.putIgnore(runtime, given.ignore);
-    const sweep = runtime.allocate(40);
+    const platform = structs.putId(runtime, given.platform, "platform");
+    const sweep = runtime.allocate(48);
     const view = runtime.view;
     view.setBigUint64(sweep, check.id(given.character, "character"), true);
     view.setFloat64(sweep + 8, check.number(fromTick, "fromTick"), true);
@@ -195,6 +198,7 @@ export abstract class History extends Resource {
     view.setFloat64(sweep + 24, check.number(rewindTicks, "rewindTicks"), true);
     view.setUint32(sweep + 32, socket, true);
     view.setUint32(sweep + 36, windowName, true);
+    view.setUint32(sweep + 40, platform, true);
     return this.#hits((...list) =>
       runtime.api.pw_query_melee_sweep(this.#history, sweep, ignore, ...list),
     );
@@ -215,12 +219,22 @@ export abstract class History extends Resource {
 
   #hits(call: (...list: List) => Status): Hit[] {
     const runtime = this.runtime;
-    return runtime.list(64, call, (at) => ({
+    const found = runtime.list(72, call, (at) => ({
       ...this.#readHitboxName(at),
       distance: runtime.f64(at + 24),
       tick: runtime.f64(at + 32),
-      point: runtime.vec3(at + 40),
-      normal: runtime.vec3(at + 52),
+      targetTick: runtime.f64(at + 40),
+      point: runtime.vec3(at + 48),
+      normal: runtime.vec3(at + 60),
+    }));
+    return found.map(({ targetTick, ...hit }) => ({
+      ...hit,
+      windows: runtime.list(
+        4,
+        (...list) =>
+          runtime.api.pw_query_windows(this.#history, BigInt(hit.character), targetTick, ...list),
+        (at) => runtime.textField(at),
+      ),
     }));
   }
 

@@ -94,6 +94,8 @@ export interface Hit extends HitboxName {
   distance: number;
   /** For a melee sweep, the attacker's tick at the touch. Otherwise the query's. */
   tick: number;
+  /** The windows that the character who was hit had open then. */
+  windows: string[];
 }
 
 /** What a query passes through. A tag that no graph has or declares is an error. */
@@ -133,5 +135,7 @@ export interface MeleeSweep {
   window?: string;
   /** Sets the targets back, to where the attacker saw them. */
   rewindTicks?: number;
+  /** A character that the attacker rides on. The socket is set back along with it. */
+  platform?: CharacterId;
   ignore?: Ignore;
 }

@@ -23,6 +23,8 @@ bool LooksLikeScenario(std::string_view bytes) {
       return type->FindFieldByName(member.key->scalar) != nullptr;
     });
   };
+  if ((*root)->Find("include") || (*root)->Find("subgraphs"))
+    return (*root)->Find("steps") != nullptr;
   return keys_of(scenario::v1::Scenario::descriptor()) >= keys_of(v1::Graph::descriptor());
 }
 
@@ -38,7 +40,8 @@ class ScenarioReader {
     } else if (graph_will_do) {
       GraphFile graph{.name = std::string(kMainGraphName),
                       .assets = {assets.begin(), assets.end()}};
-      file_.source = graph.source = Keep(text::ParseInto(*bytes, path_.string(), &graph.graph));
+      file_.source = graph.source =
+          Keep(text::ParseInto(*bytes, path_.string(), &graph.graph, text::Includes::kRead));
       file_.graphs.push_back(std::move(graph));
     } else {
       file_.errors.push_back({.file = path_.string(),
@@ -52,7 +55,8 @@ class ScenarioReader {
 
  private:
   void ReadWhole(std::string_view bytes, std::span<const fs::path> given_assets) {
-    file_.source = Keep(text::ParseInto(bytes, path_.string(), &file_.message));
+    file_.source =
+        Keep(text::ParseInto(bytes, path_.string(), &file_.message, text::Includes::kRead));
     const scenario::v1::Scenario& message = file_.message;
     // A part that is missing may only be misspelled, which has been said already.
     complete_ = file_.errors.empty();
@@ -104,19 +108,11 @@ class ScenarioReader {
     return options;
   }
 
-  // Relative to the scenario. A path written on Windows works everywhere.
-  fs::path Resolve(std::string written) const {
-    std::error_code ignored;
-    if (!fs::exists(path_.parent_path() / written, ignored))
-      std::ranges::replace(written, '\\', '/');
-    return path_.parent_path() / written;
-  }
-
   std::vector<fs::path> Assets(const google::protobuf::RepeatedPtrField<std::string>& written,
                                const std::string& path) {
     std::vector<fs::path> assets;
     for (int i = 0; i < written.size(); ++i) {
-      assets.push_back(Resolve(written[i]));
+      assets.push_back(text::ResolvePath(path_, written[i]));
       if (std::error_code ignored; !fs::exists(assets.back(), ignored)) {
         Fail(ItemPath(path, i), "there is no file " + assets.back().string());
       }
@@ -131,13 +127,14 @@ class ScenarioReader {
       graph.source = file_.source;
       graph.parent = path + ".definition";
     } else if (source.has_path()) {
-      const fs::path graph_path = Resolve(source.path());
+      const fs::path graph_path = text::ResolvePath(path_, source.path());
       const absl::StatusOr<std::string> bytes = text::ReadBytes(graph_path);
       if (!bytes.ok()) {
         Fail(path, std::string(bytes.status().message()));
         return;
       }
-      graph.source = Keep(text::ParseInto(*bytes, graph_path.string(), &graph.graph));
+      graph.source =
+          Keep(text::ParseInto(*bytes, graph_path.string(), &graph.graph, text::Includes::kRead));
     } else {
       if (complete_) Fail(path, "give the path of a graph file, or the graph itself");
       return;

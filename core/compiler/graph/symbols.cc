@@ -96,7 +96,7 @@ Expression Symbols::CompileNumber(const std::string& field, const v1::Value& val
 }
 
 bool Symbols::IsAngle(const v1::Value& value) const {
-  return angles_.Find(absl::StripAsciiWhitespace(value.expression())).has_value();
+  return angles_.Find(std::string(absl::StripAsciiWhitespace(value.expression()))).has_value();
 }
 
 absl::StatusOr<Symbol> Symbols::FindValue(std::string_view name) {

@@ -29,7 +29,10 @@ LoggedQuery Logged(Kind kind, const Message& query) {
   if constexpr (requires { query.space(); }) logged.space = ToSpace(query.space());
   if constexpr (requires { query.radius(); }) logged.radius = query.radius();
   if constexpr (requires { query.center(); }) logged.point = ToVec3(query.center());
-  if constexpr (requires { query.socket(); }) logged.name = query.socket();
+  if constexpr (requires { query.socket(); }) {
+    logged.name = query.socket();
+    if (query.has_platform()) logged.platform = query.platform();
+  }
   if constexpr (requires { query.origin(); }) {
     logged.point = ToVec3(query.origin());
     logged.direction = ToVec3(query.direction());

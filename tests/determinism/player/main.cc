@@ -98,7 +98,7 @@ void AddAnswer(const LoggedQuery& query, QueryContext& context, Digest& digest) 
   const auto add_hits = [&](const auto& hit_query) {
     for (const Hit& hit : Must(FindHits(hit_query, context))) {
       const auto& [distance, point, normal] = hit.contact;
-      digest.Add(hit.character, hit.hitbox->name, distance, point, normal, hit.order);
+      digest.Add(hit.character(), hit.hitbox->name, distance, point, normal, hit.order);
     }
   };
   const std::string_view name = query.name;
@@ -117,7 +117,10 @@ void AddAnswer(const LoggedQuery& query, QueryContext& context, Digest& digest) 
       add_hits(OverlapQuery{query.tick, query.point, query.radius});
       break;
     case LoggedQuery::Kind::kMelee:
-      add_hits(MeleeSweepQuery{query.character, name});
+      add_hits(MeleeSweepQuery{.character = query.character,
+                               .socket = name,
+                               .rewind_ticks = query.platform ? 1.0 : 0.0,
+                               .platform = query.platform});
       break;
     default:
       AddCharacterAnswer(query, context, digest);

@@ -31,10 +31,11 @@ struct LoggedQuery {
   Vec3 direction;
   double radius = 0;
   uint64_t baseline_tick = 0;
-  std::string name;  // A tag to ignore, or a socket to sweep.
+  std::optional<uint64_t> platform;  // For a sweep, which then rewinds by one tick.
+  std::string name;                  // A tag to ignore, or a socket to sweep.
 
   POSEWIRE_FIELDS(kind, tick, character, space, format, point, direction, radius, baseline_tick,
-                  name)
+                  platform, name)
 };
 
 struct LoggedStep {

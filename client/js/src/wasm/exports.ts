@@ -40,13 +40,17 @@ export interface Exports {
   pw_session_pose_packet: Listing<[session: Address, request: Address]>;
   pw_session_history: (session: Address) => Address;
 
-  pw_spawn: Order<[graph: Address, flags: number]>;
+  pw_spawn: Order<[graph: Address, flags: number, scale: number, seed: number]>;
   pw_despawn: Order<[]>;
-  pw_swap_graph: Order<[graph: Address]>;
+  pw_swap_graph: Order<[graph: Address, blendTime: number]>;
   pw_set_number: Order<[parameter: number, value: number]>;
   pw_set_vector: Order<[parameter: number, value: Address]>;
   pw_move: Order<[position: Address, rotation: Address, teleport: number]>;
-  pw_play_montage: Order<[montage: number, rate: number, section: number]>;
+  pw_play_montage: Order<[montage: number, rate: number, section: number, startTime: number]>;
+  pw_set_montage_rate: Order<[montage: number, rate: number]>;
+  pw_set_warp_target: Order<
+    [target: number, position: Address, rotation: Address, anchor: Address]
+  >;
   pw_stop_montage: Order<[montage: number, blendOut: Address]>;
   pw_jump_to_section: Order<[montage: number, section: number]>;
   pw_set_next_section: Order<[montage: number, section: number, next: number]>;
@@ -69,6 +73,7 @@ export interface Exports {
   pw_query_poses: Listing<[history: Address, query: Address]>;
   pw_query_curves: Listing<[history: Address, character: bigint, tick: number]>;
   pw_query_sockets: Listing<[history: Address, character: bigint, tick: number, space: number]>;
+  pw_query_windows: Listing<[history: Address, character: bigint, tick: number]>;
   pw_query_hitboxes: Listing<[history: Address, character: bigint, tick: number]>;
   pw_query_cast: Listing<
     [

@@ -58,6 +58,14 @@ export function writeWords(runtime: Runtime, at: Address, words: readonly number
   runtime.view.setUint32(at + 4, words.length, true);
 }
 
+/** A character's id, or null. */
+export function putId(runtime: Runtime, value: unknown, field: string): Address {
+  if (value === undefined) return 0;
+  const at = runtime.allocate(8);
+  runtime.view.setBigUint64(at, check.id(value, field), true);
+  return at;
+}
+
 export function putVector(runtime: Runtime, value: unknown, field: string, size: 3 | 4): Address {
   return runtime.putFloats(check.vector(value, field, size));
 }
