@@ -23,9 +23,9 @@ struct DemoFlags {
 };
 
 // A file that someone has edited stays as it is.
-absl::Status WriteDemoFiles(const std::filesystem::path& folder) {
+absl::Status WriteFiles(const std::vector<DemoFile>& files, const std::filesystem::path& folder) {
   POSEWIRE_RETURN_IF_ERROR(MakeFolder(folder));
-  for (const DemoFile& file : DemoFiles()) {
+  for (const DemoFile& file : files) {
     const std::filesystem::path path = folder / file.name;
     const absl::StatusOr<std::string> present = text::ReadBytes(path);
     if (absl::IsNotFound(present.status())) {
@@ -59,7 +59,7 @@ absl::Status PlayDemoInScratchFolder(const DemoFlags& flags) {
     return absl::FailedPreconditionError("cannot make a temporary folder; name one for the demo");
   }
   const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder, error); };
-  POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
+  POSEWIRE_RETURN_IF_ERROR(WriteFiles(DemoFiles(), folder));
   POSEWIRE_RETURN_IF_ERROR(PlayDemo(flags, folder));
   PrintLine("To keep the character, graph and scenario, and change them: posewire demo my-demo");
   return absl::OkStatus();
@@ -71,7 +71,8 @@ absl::Status RunDemo(const DemoFlags& flags) {
     return PlayDemoInScratchFolder(flags);
   }
   const std::filesystem::path folder = flags.dir;
-  POSEWIRE_RETURN_IF_ERROR(WriteDemoFiles(folder));
+  POSEWIRE_RETURN_IF_ERROR(WriteFiles(DemoFiles(), folder));
+  POSEWIRE_RETURN_IF_ERROR(WriteFiles(TourFiles(), folder / "tour"));
   if (!flags.write_only) POSEWIRE_RETURN_IF_ERROR(PlayDemo(flags, folder));
 
   const auto path = [&](std::string_view name) { return (folder / name).string(); };
@@ -79,6 +80,7 @@ absl::Status RunDemo(const DemoFlags& flags) {
   next.Add({"posewire info " + path(kDemoAssetName), "its bones and clips"});
   next.Add({"posewire run " + path(kDemoScenarioName), "every step's events and results"});
   next.Add({"posewire inspect " + path(kDemoScenarioName) + " --tick 108", "inside the graph"});
+  next.Add({"posewire view " + path("tour/tour.yaml"), "stairs, a vault, a shield and more"});
   Print("The graph is " + path(kDemoGraphName) + ". Change it, or try:\n" + next.ToString(2));
   return absl::OkStatus();
 }

@@ -164,4 +164,51 @@ Stance Flinch(double time) {
   return s;
 }
 
+Stance Duck(double time) {
+  const double low = Through(time, {{0, 0}, {0.16, 1}, {0.42, 1}, {kDuckLength, 0}});
+  Stance s = kReady;
+  s.hips_offset = s.hips_offset + Vec3{0, -0.38 * low, -0.14 * low};
+  s.hips.pitch += 32 * low;
+  s.torso.pitch += 26 * low;
+  s.head.pitch = 20 * low;
+  s.left_arm.elbow += 70 * low;
+  s.right_arm.elbow += 50 * low;
+  return s;
+}
+
+Stance LookAround(double time) {
+  const double look =
+      Through(time, {{0, 0}, {0.5, 1}, {0.9, 1}, {1.5, -1}, {1.9, -1}, {kFidgetLength, 0}});
+  Stance s = kReady;
+  s.torso.yaw += 14 * look;
+  s.head.yaw = 55 * look;
+  s.plume.roll = -8 * look;
+  return s;
+}
+
+Stance Stretch(double time) {
+  const double up = Through(time, {{0, 0}, {0.8, 1}, {1.5, 1}, {kFidgetLength, 0}});
+  Stance s = kReady;
+  s.torso.pitch -= 10 * up;
+  s.head.pitch = -18 * up;
+  s.right_arm.swing += 150 * up;
+  s.right_arm.wrist += 40 * up;
+  s.left_arm.spread += 25 * up;
+  return s;
+}
+
+Stance Block(double time) {
+  Stance raised = kReady;
+  raised.left_arm = {.swing = 72, .spread = 8, .twist = 75, .elbow = 95};
+  return Mixed(kReady, raised, Through(time, {{0, 0}, {0.15, 1}}));
+}
+
+Stance OnGuard(double time) {
+  Stance s = Idle(time);
+  s.hips_offset.y -= 0.04;
+  s.right_arm = {.swing = 22, .spread = 4, .twist = 38, .elbow = 68, .wrist = 30};
+  s.left_arm = {.swing = 18, .spread = 4, .twist = 38, .elbow = 68};
+  return s;
+}
+
 }  // namespace posewire::demo

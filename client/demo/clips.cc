@@ -35,4 +35,19 @@ std::vector<Clip> Clips() {
   };
 }
 
+std::vector<Clip> TourClips() {
+  return {
+      Sampled("start", StartWalking, kStartLength),
+      Sampled("start_back", StartBacking, kStartLength),
+      Sampled("stop", StopWalking, kStopLength),
+      Sampled("turn_left", TurnLeft, kTurnLength),
+      Sampled("vault", Vault, kVaultLength),
+      Sampled("duck", Duck, kDuckLength),
+      Sampled("block", Block, kBlockLength),
+      Sampled("on_guard", OnGuard, kIdleLength),
+      Sampled("look_around", LookAround, kFidgetLength),
+      Sampled("stretch", Stretch, kFidgetLength),
+  };
+}
+
 }  // namespace posewire::demo

@@ -18,4 +18,7 @@ struct Clip {
 
 std::vector<Clip> Clips();
 
+// Those that the tour adds.
+std::vector<Clip> TourClips();
+
 }  // namespace posewire::demo

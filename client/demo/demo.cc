@@ -16,4 +16,11 @@ std::vector<DemoFile> DemoFiles() {
           {std::string(kDemoScenarioName), demo::kScenarioText}};
 }
 
+std::vector<DemoFile> TourFiles() {
+  return {{"moves.glb", demo::WriteGlb(demo::Body(), demo::Sword(), demo::TourClips())},
+          {"locomotion.yaml", demo::kLocomotionText},
+          {"character.yaml", demo::kCharacterText},
+          {"tour.yaml", demo::kTourText}};
+}
+
 }  // namespace posewire

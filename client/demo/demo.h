@@ -24,4 +24,7 @@ struct DemoFile {
 // The character, its graph and a scenario, under the names above. They belong in one folder.
 std::vector<DemoFile> DemoFiles();
 
+// More clips, a graph with every feature, and a scenario. They belong in a folder within that one.
+std::vector<DemoFile> TourFiles();
+
 }  // namespace posewire

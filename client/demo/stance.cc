@@ -70,6 +70,22 @@ void Aim(const Turn& aim, LocalPose& pose) {
 
 }  // namespace
 
+Stance Mixed(Stance from, const Stance& to, double share) {
+  from.hips_offset = Lerp(from.hips_offset, to.hips_offset, share);
+  for (const auto part : {&Stance::hips, &Stance::torso, &Stance::head, &Stance::plume}) {
+    for (const auto angle : {&Turn::pitch, &Turn::yaw, &Turn::roll}) {
+      from.*part.*angle = Lerp(from.*part.*angle, to.*part.*angle, share);
+    }
+  }
+  for (const auto arm : {&Stance::left_arm, &Stance::right_arm}) {
+    for (const auto angle :
+         {&Arm::swing, &Arm::spread, &Arm::turn, &Arm::twist, &Arm::elbow, &Arm::wrist}) {
+      from.*arm.*angle = Lerp(from.*arm.*angle, to.*arm.*angle, share);
+    }
+  }
+  return from;
+}
+
 LocalPose Solve(const Stance& stance) {
   LocalPose pose = RestPose();
   pose[kHips].position = pose[kHips].position + stance.hips_offset;
@@ -86,7 +102,8 @@ LocalPose Solve(const Stance& stance) {
   if (stance.aim.pitch != 0 || stance.aim.yaw != 0) Aim(stance.aim, pose);
   PlaceLeg(kLeft, stance.left_foot, pose);
   PlaceLeg(kRight, stance.right_foot, pose);
-  pose[kRoot].position.z = stance.travel;
+  pose[kRoot].position = {0, stance.rise, stance.travel};
+  if (stance.heading != 0) pose[kRoot].rotation = Yaw(stance.heading);
   return pose;
 }
 

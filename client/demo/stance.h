@@ -37,8 +37,10 @@ struct Arm {
 };
 
 struct Stance {
-  // The root's distance along +Z.
+  // The root's distance along +Z, its height, and its turn to the left.
   double travel = 0;
+  double rise = 0;
+  double heading = 0;
   // From the rest pose.
   Vec3 hips_offset;
   Turn hips;
@@ -55,6 +57,9 @@ struct Stance {
   // Lifts the plume's tail at each joint; with `roll`, swings it aside.
   Turn plume;
 };
+
+// The body, `share` of the way from one stance to another. The root and the feet are the first's.
+Stance Mixed(Stance from, const Stance& to, double share);
 
 LocalPose Solve(const Stance& stance);
 
