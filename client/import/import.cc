@@ -1,5 +1,7 @@
 #include "client/import/import.h"
 
+#include <algorithm>
+
 #include "client/import/common/cuts.h"
 #include "client/import/common/scene.h"
 #include "client/import/isolation.h"
@@ -8,6 +10,26 @@
 #include "core/base/status.h"
 
 namespace posewire {
+namespace {
+
+// Cuts a source's clips as those made from them were cut.
+absl::Status CutSourceClips(const ImportOptions& options, v1::Rig& source) {
+  auto& clips = *source.mutable_clips();
+  const auto find = [&](const std::string& name) {
+    return std::ranges::find(clips, name, &v1::Clip::name);
+  };
+  std::vector<ClipCut> cuts = options.clips;
+  std::erase_if(cuts, [&](const ClipCut& cut) {
+    return find(cut.source.empty() ? cut.name : cut.source) == clips.end();
+  });
+  POSEWIRE_RETURN_IF_ERROR(CutClips(cuts, source));
+  for (const CaptureSpec& capture : options.captures) {
+    if (capture.loop && find(capture.clip) != clips.end()) clips.erase(find(capture.clip));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> files,
                                          const ImportOptions& options) {
@@ -19,6 +41,9 @@ absl::StatusOr<ImportedRig> ImportAssets(std::span<const std::filesystem::path> 
   POSEWIRE_ASSIGN_OR_RETURN(ImportedRig imported, ReadAssetsApart(files, options));
   POSEWIRE_RETURN_IF_ERROR(CutClips(options.clips, imported.rig));
   POSEWIRE_RETURN_IF_ERROR(PrepareCaptures(options.captures, imported));
+  for (ClipSource& source : imported.sources) {
+    if (!CutSourceClips(options, source.rig).ok()) source.rig.clear_clips();
+  }
   return imported;
 }
 

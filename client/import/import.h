@@ -31,7 +31,8 @@ struct ImportOptions {
   std::optional<double> metres_per_unit;
   // The files' axis that points up. Default: what each file says, and Y where it is silent.
   std::optional<UpAxis> up_axis;
-  // Also reads the first file's meshes. Trouble with a mesh is a warning, never a refusal.
+  // Also reads the first file's meshes, and keeps `ImportedRig::sources`. Trouble with a mesh is a
+  // warning, never a refusal.
   bool meshes = false;
   // Told before each file is read.
   ImportProgress progress;
@@ -46,6 +47,13 @@ struct ImportOptions {
   ImportProgress retarget_progress;
 };
 
+// A further file's own skeleton and clips, before they were fitted to the first file's.
+struct ClipSource {
+  std::filesystem::path file;
+  // Its clips have the names and times of those made from them. A looped capture is left out.
+  v1::Rig rig;
+};
+
 struct ImportedRig {
   // In metres, with Y up.
   v1::Rig rig;
@@ -56,6 +64,9 @@ struct ImportedRig {
   std::vector<std::string> warnings;
   // What was converted, such as units and axes, mostly in the same form. Nothing here is a fault.
   std::vector<std::string> notes;
+  std::vector<ClipSource> sources;
+  // The buffers and images that the assets name, found or not.
+  std::vector<std::filesystem::path> side_files;
 };
 
 // Reads glTF, VRM, FBX, BVH and Collada files. The first gives the skeleton, and the clips of the

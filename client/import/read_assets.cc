@@ -98,6 +98,18 @@ absl::Status CheckNamesAreUtf8(const Scene& scene) {
   return absl::OkStatus();
 }
 
+void AddBones(const Scene& scene, v1::Rig& rig) {
+  for (const SceneNode& node : scene.nodes) {
+    v1::Bone* bone = rig.add_bones();
+    bone->set_name(node.name);
+    bone->set_role(node.role);
+    if (node.parent != kNoNode) bone->set_parent(node.parent);
+    Write(node.rest.position, bone->mutable_position());
+    Write(node.rest.rotation, bone->mutable_rotation());
+    Write(node.rest.scale, bone->mutable_scale());
+  }
+}
+
 // Builds a rig from files given in turn.
 class RigImporter {
  public:
@@ -108,6 +120,11 @@ class RigImporter {
     POSEWIRE_ASSIGN_OR_RETURN(Asset asset, Read(path, options));
     Scene& scene = asset.scene;
     if (fitter_) {
+      if (options.meshes) {
+        v1::Rig& source = result_.sources.emplace_back(ClipSource{path}).rig;
+        AddBones(scene, source);
+        source.mutable_clips()->Add(scene.clips.begin(), scene.clips.end());
+      }
       POSEWIRE_RETURN_IF_ERROR(fitter_->Fit(asset, [&](size_t index, size_t count) {
         if (options.retarget_progress) options.retarget_progress(path, index, count);
       }));
@@ -134,15 +151,7 @@ class RigImporter {
   }
 
   ImportedRig Finish() && {
-    for (const SceneNode& node : skeleton_.nodes) {
-      v1::Bone* bone = result_.rig.add_bones();
-      bone->set_name(node.name);
-      bone->set_role(node.role);
-      if (node.parent != kNoNode) bone->set_parent(node.parent);
-      Write(node.rest.position, bone->mutable_position());
-      Write(node.rest.rotation, bone->mutable_rotation());
-      Write(node.rest.scale, bone->mutable_scale());
-    }
+    AddBones(skeleton_, result_.rig);
     return std::move(result_);
   }
 
@@ -157,8 +166,12 @@ class RigImporter {
           "not a known kind of asset; expected .glb, .gltf, .fbx, .bvh, .dae, .vrm or .vrma");
     }
     if (bytes.empty()) return BadAsset("the file is empty");
-    POSEWIRE_ASSIGN_OR_RETURN(Scene scene,
-                              format->read({path, bytes, options.meshes && first(), source_}));
+    const auto read_side_file = [this](const std::filesystem::path& side_file) {
+      result_.side_files.push_back(side_file);
+      return source_(side_file);
+    };
+    POSEWIRE_ASSIGN_OR_RETURN(
+        Scene scene, format->read({path, bytes, options.meshes && first(), read_side_file}));
     if (format->read == ReadGltf) POSEWIRE_RETURN_IF_ERROR(ApplyVrm(bytes, scene));
     POSEWIRE_RETURN_IF_ERROR(KeepBones(scene));
     // The rest is no reader's work, and takes time by the clips' lengths instead of the file's

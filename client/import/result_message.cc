@@ -39,8 +39,22 @@ void WriteMaterial(const Mesh::Material& material, SharedImages& images,
   if (found == images.end()) images.push_back(image);
 }
 
+void WriteMorphTarget(const Mesh::MorphTarget& target, asset_reader::MorphTarget& out) {
+  const auto& [drivers, rest_weight, offsets, node, index] = target;
+  for (const auto& [curve, factor] : drivers) {
+    asset_reader::MorphTarget::Driver& driver = *out.add_drivers();
+    driver.set_curve(curve);
+    driver.set_factor(factor);
+  }
+  out.set_rest_weight(rest_weight);
+  out.set_offsets(ArrayBytes(offsets));
+  out.set_node(node);
+  out.set_index(index);
+}
+
 void WriteMesh(const Mesh& mesh, SharedImages& images, asset_reader::Mesh& out) {
-  const auto& [name, rigid, joints, vertices, triangles, normals, colours, uvs, material] = mesh;
+  const auto& [name, rigid, joints, vertices, triangles, normals, colours, uvs, material, targets] =
+      mesh;
   out.set_name(name);
   out.set_rigid(rigid);
   out.set_joints(ArrayBytes(joints));
@@ -50,6 +64,8 @@ void WriteMesh(const Mesh& mesh, SharedImages& images, asset_reader::Mesh& out) 
   out.set_colours(ArrayBytes(colours));
   out.set_uvs(ArrayBytes(uvs));
   WriteMaterial(material, images, *out.mutable_material());
+  for (const Mesh::MorphTarget& target : targets)
+    WriteMorphTarget(target, *out.add_morph_targets());
 }
 
 bool ReadMaterial(const asset_reader::Material& in, const SharedImages& images,
@@ -70,6 +86,13 @@ bool ReadMaterial(const asset_reader::Material& in, const SharedImages& images,
 bool ReadMesh(const asset_reader::Mesh& in, const SharedImages& images, Mesh& mesh) {
   mesh.name = in.name();
   mesh.rigid = in.rigid();
+  for (const asset_reader::MorphTarget& sent : in.morph_targets()) {
+    Mesh::MorphTarget& target = mesh.morph_targets.emplace_back();
+    target = {.rest_weight = sent.rest_weight(), .node = sent.node(), .index = sent.index()};
+    for (const auto& driver : sent.drivers())
+      target.drivers.push_back({driver.curve(), driver.factor()});
+    if (!ReadArray(sent.offsets(), target.offsets)) return false;
+  }
   return ReadArray(in.joints(), mesh.joints) && ReadArray(in.vertices(), mesh.vertices) &&
          ReadArray(in.triangles(), mesh.triangles) && ReadArray(in.normals(), mesh.normals) &&
          ReadArray(in.colours(), mesh.colours) && ReadArray(in.uvs(), mesh.uvs) &&
@@ -79,7 +102,7 @@ bool ReadMesh(const asset_reader::Mesh& in, const SharedImages& images, Mesh& me
 }  // namespace
 
 asset_reader::Result ToResultMessage(ImportedRig imported) {
-  auto& [rig, meshes, warnings, notes] = imported;
+  auto& [rig, meshes, warnings, notes, sources, side_files] = imported;
   asset_reader::Result result;
   *result.mutable_rig() = std::move(rig);
   SharedImages images;
@@ -87,13 +110,23 @@ asset_reader::Result ToResultMessage(ImportedRig imported) {
   for (const auto& image : images) result.add_images(*image);
   result.mutable_warnings()->Add(warnings.begin(), warnings.end());
   result.mutable_notes()->Add(notes.begin(), notes.end());
+  for (ClipSource& source : sources) {
+    asset_reader::ClipSource& out = *result.add_sources();
+    out.set_file(source.file.string());
+    *out.mutable_rig() = std::move(source.rig);
+  }
+  for (const std::filesystem::path& file : side_files) result.add_side_files(file.string());
   return result;
 }
 
 std::optional<ImportedRig> FromResultMessage(asset_reader::Result result) {
   ImportedRig imported{.rig = std::move(*result.mutable_rig()),
                        .warnings = {result.warnings().begin(), result.warnings().end()},
-                       .notes = {result.notes().begin(), result.notes().end()}};
+                       .notes = {result.notes().begin(), result.notes().end()},
+                       .side_files = {result.side_files().begin(), result.side_files().end()}};
+  for (asset_reader::ClipSource& source : *result.mutable_sources()) {
+    imported.sources.push_back({source.file(), std::move(*source.mutable_rig())});
+  }
   SharedImages images;
   for (std::string& image : *result.mutable_images()) {
     images.push_back(std::make_shared<const std::string>(std::move(image)));

@@ -26,6 +26,11 @@ void ScaleLengths(double factor, Scene& scene) {
   for (Mesh& mesh : scene.meshes) {
     for (Mesh::Joint& joint : mesh.joints) joint.to_bone.position = joint.to_bone.position * factor;
     for (Mesh::Vertex& vertex : mesh.vertices) vertex.position = vertex.position * factor;
+    for (Mesh::MorphTarget& target : mesh.morph_targets) {
+      for (Mesh::MorphTarget::Offset& offset : target.offsets) {
+        for (float& length : offset.by) length = static_cast<float>(length * factor);
+      }
+    }
   }
 }
 

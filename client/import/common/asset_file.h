@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "client/import/common/file.h"
@@ -14,7 +15,8 @@ struct AssetFile {
   std::filesystem::path path;
   std::string_view bytes;
   bool want_meshes = false;
-  AssetByteSource side_files = ReadAssetBytes;
+  std::function<absl::StatusOr<std::string>(const std::filesystem::path&)> side_files =
+      ReadAssetBytes;
 };
 
 }  // namespace posewire

@@ -47,6 +47,27 @@ struct Mesh {
     std::shared_ptr<const std::string> image;
   };
 
+  // Moves some vertices, before skinning, by their offsets times its weight.
+  struct MorphTarget {
+    struct Driver {
+      std::string curve;
+      float factor = 1;
+    };
+
+    struct Offset {
+      uint32_t vertex = 0;
+      std::array<float, 3> by{};
+    };
+
+    // The weight is the sum of these curves times their factors; with none of them, `rest_weight`.
+    std::vector<Driver> drivers;
+    float rest_weight = 0;
+    std::vector<Offset> offsets;
+    // In a glTF file: its node, and its place among that node's targets.
+    int node = -1;
+    int index = 0;
+  };
+
   std::string name;
   // It hangs on one bone rather than being skinned, as a weapon or a robot's limb does.
   bool rigid = false;
@@ -55,11 +76,12 @@ struct Mesh {
   // Indices into `vertices`.
   std::vector<std::array<uint32_t, 3>> triangles;
 
-  // From glTF alone. Each is empty, or has three numbers for every vertex; `uvs` has two.
+  // From glTF and FBX. Each is empty, or has three numbers for every vertex; `uvs` has two.
   std::vector<float> normals;
   std::vector<float> colours;
   std::vector<float> uvs;
   Material material;
+  std::vector<MorphTarget> morph_targets;
 };
 
 }  // namespace posewire

@@ -49,6 +49,12 @@ void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex) {
   }
 }
 
+void AddMorphOffset(uint32_t vertex, const Vec3& by, Mesh::MorphTarget& target) {
+  if (by == Vec3{} || !WithinRange(by)) return;
+  target.offsets.push_back(
+      {vertex, {static_cast<float>(by.x), static_cast<float>(by.y), static_cast<float>(by.z)}});
+}
+
 absl::Status FinishMesh(Mesh& mesh) {
   POSEWIRE_RETURN_IF_ERROR(CheckBindMatrices(mesh));
   for (Mesh::Vertex& vertex : mesh.vertices) {

@@ -26,6 +26,9 @@ void BindLooseVertices(const Mesh::Joint& joint, Mesh& mesh);
 // Keeps the influence if it is among the vertex's heaviest.
 void AddInfluence(Mesh::Influence influence, Mesh::Vertex& vertex);
 
+// Leaves out an offset that is zero, or out of range.
+void AddMorphOffset(uint32_t vertex, const Vec3& by, Mesh::MorphTarget& target);
+
 absl::Status CheckBindMatrices(const Mesh& mesh);
 
 // Makes each vertex's weights sum to 1; one without any follows the first joint. Fails on an index

@@ -99,7 +99,9 @@ class BinaryReader {
       const char type = Take<char>(bytes);
       if (type == 'S' || type == 'R') {
         const std::string_view text = TakeBytes(bytes, Take<uint32_t>(bytes));
-        if (type == 'S') record.texts.emplace_back(text);
+        // Raw bytes matter only as an embedded image.
+        if (type == 'S' || (want_meshes_ && record.name == "Content"))
+          record.texts.emplace_back(text);
       } else if (type == 'L' || type == 'I') {
         record.ids.push_back(type == 'L' ? Take<int64_t>(bytes) : Take<int32_t>(bytes));
         record.numbers.push_back(static_cast<double>(record.ids.back()));

@@ -30,11 +30,14 @@ double RestingWeight(const FbxObject& channel) {
 
 absl::StatusOr<std::vector<FbxBlendShape>> FindFbxBlendShapes(const FbxDocument& document,
                                                               const FbxAnimation& animation,
-                                                              WorkBudget& budget, Scene& scene) {
+                                                              bool all, WorkBudget& budget,
+                                                              Scene& scene) {
   std::vector<FbxBlendShape> shapes;
   std::unordered_set<std::string> taken;
-  // Shapes that move have the first choice of names.
-  for (const bool moving : {true, false}) {
+  // In the order of their choice of names.
+  enum class Use { kMoves, kRests, kNone };
+  for (const Use turn : {Use::kMoves, Use::kRests, Use::kNone}) {
+    if (turn == Use::kNone && !all) break;
     for (const FbxObject& channel : document.objects()) {
       if (channel.subclass() != "BlendShapeChannel") continue;
       POSEWIRE_RETURN_IF_ERROR(budget.Require(kShapeCost * std::ssize(animation.takes)));
@@ -42,13 +45,14 @@ absl::StatusOr<std::vector<FbxBlendShape>> FindFbxBlendShapes(const FbxDocument&
         return !take.Property(channel, kWeightProperty).channels.empty();
       });
       const double rest = RestingWeight(channel);
-      if (moves != moving || (!moves && rest == 0)) continue;
+      const Use still = rest == 0 ? Use::kNone : Use::kRests;
+      if ((moves ? Use::kMoves : still) != turn) continue;
       // Maya puts the deformer's name and a dot in front.
       std::string name = channel.name.substr(channel.name.rfind('.') + 1);
       if (name.empty() || taken.contains(name)) name.insert(0, NodeNameOf(channel) + ".");
       POSEWIRE_RETURN_IF_ERROR(budget.Require(
           static_cast<double>(name.size() * (taken.contains(name) ? taken.size() : 1))));
-      shapes.push_back({&channel, TakeName(name, taken)});
+      shapes.push_back({&channel, TakeName(name, taken), rest});
       if (rest != 0) scene.default_weights[shapes.back().curve_name] = rest;
     }
   }
@@ -58,7 +62,7 @@ absl::StatusOr<std::vector<FbxBlendShape>> FindFbxBlendShapes(const FbxDocument&
 absl::Status AddFbxBlendShapeCurves(const std::vector<FbxBlendShape>& shapes, const FbxTake& take,
                                     WorkBudget& budget, v1::Clip& clip) {
   constexpr double kWeightTolerance = 5e-4;
-  for (const auto& [channel, name] : shapes) {
+  for (const auto& [channel, name, rest_weight] : shapes) {
     const FbxProperty percent = take.Property(*channel, kWeightProperty);
     if (percent.channels.empty()) continue;
     SplineMotion motion{[&](double time) { return Transform{{percent.At(time).x / 100}}; }};

@@ -13,12 +13,15 @@ namespace posewire {
 struct FbxBlendShape {
   const FbxObject* channel = nullptr;
   std::string curve_name;
+  double rest_weight = 0;
 };
 
-// Those that a take moves or that rest at a weight other than 0. Adds those weights to the scene.
+// Those that a take moves or that rest at a weight other than 0, and with `all` the others after
+// them. Adds those weights to the scene.
 absl::StatusOr<std::vector<FbxBlendShape>> FindFbxBlendShapes(const FbxDocument& document,
                                                               const FbxAnimation& animation,
-                                                              WorkBudget& budget, Scene& scene);
+                                                              bool all, WorkBudget& budget,
+                                                              Scene& scene);
 
 absl::Status AddFbxBlendShapeCurves(const std::vector<FbxBlendShape>& shapes, const FbxTake& take,
                                     WorkBudget& budget, v1::Clip& clip);

@@ -7,6 +7,8 @@
 
 #include "client/import/common/skinning.h"
 #include "client/import/fbx/euler.h"
+#include "client/import/fbx/materials.h"
+#include "client/import/fbx/polygons.h"
 #include "core/base/status.h"
 #include "core/runtime/math/decompose.h"
 
@@ -27,28 +29,19 @@ absl::Status SpendOn(const FbxObject& object, WorkBudget& budget) {
   return budget.Require(2 * static_cast<double>(numbers) + 50);
 }
 
-// The last corner of each polygon has its bits inverted.
-void AddPolygons(const std::vector<double>& corners, Mesh& mesh) {
-  std::vector<uint32_t> polygon;
-  for (const double corner : corners) {
-    polygon.push_back(AsIndex(corner < 0 ? -corner - 1 : corner));
-    if (corner >= 0) continue;
-    AddPolygon(polygon, mesh);
-    polygon.clear();
-  }
-}
-
 class MeshReader {
  public:
-  MeshReader(const FbxBones& bones, WorkBudget& budget, const Scene& scene)
-      : bones_(bones), budget_(budget) {
+  MeshReader(const AssetFile& file, const FbxBones& bones, const std::vector<FbxBlendShape>& shapes,
+             WorkBudget& budget, const Scene& scene)
+      : bones_(bones), budget_(budget), materials_(file) {
+    for (const FbxBlendShape& shape : shapes) shapes_[shape.channel] = &shape;
     for (const SceneNode& node : scene.nodes) {
       rests_.push_back((node.parent == kNoNode ? Affine{} : rests_[node.parent]) *
                        ToAffine(node.rest));
     }
   }
 
-  absl::StatusOr<Mesh> Read(const FbxObject& model, const FbxObject& geometry) {
+  absl::StatusOr<std::vector<Mesh>> Read(const FbxObject& model, const FbxObject& geometry) {
     POSEWIRE_RETURN_IF_ERROR(SpendOn(geometry, budget_));
     POSEWIRE_RETURN_IF_ERROR(budget_.Require(std::ssize(model.name)));
     Mesh mesh{.name = model.name};
@@ -59,7 +52,6 @@ class MeshReader {
       mesh.vertices.push_back(
           {.position = TransformPoint(geometric, {numbers[i], numbers[i + 1], numbers[i + 2]})});
     }
-    AddPolygons(geometry.record->Child("PolygonVertexIndex").numbers, mesh);
     const int node = bones_.at(&model);
     for (const FbxObject* skin : geometry.Members("Deformer")) {
       if (skin->subclass() != "Skin" || !mesh.joints.empty()) continue;
@@ -70,10 +62,40 @@ class MeshReader {
     }
     BindLooseVertices({.bone = node}, mesh);
     POSEWIRE_RETURN_IF_ERROR(FinishMesh(mesh));
-    return mesh;
+    for (const FbxObject* deformer : geometry.Members("Deformer")) {
+      POSEWIRE_RETURN_IF_ERROR(SpendOn(*deformer, budget_));
+      for (const FbxObject* channel : deformer->Members("Deformer")) {
+        POSEWIRE_RETURN_IF_ERROR(AddMorphTarget(*channel, geometric, mesh));
+      }
+    }
+    POSEWIRE_RETURN_IF_ERROR(SpendOn(model, budget_));
+    std::vector<FbxMaterial> materials;
+    for (const FbxObject* material : model.Members("Material"))
+      materials.push_back(materials_.Read(*material));
+    return SplitFbxPolygons(mesh, *geometry.record, geometric, materials, budget_);
   }
 
  private:
+  // Of a channel with in-between shapes, only the last is read.
+  absl::Status AddMorphTarget(const FbxObject& channel, const Affine& geometric, Mesh& mesh) {
+    if (!shapes_.contains(&channel)) return absl::OkStatus();
+    POSEWIRE_RETURN_IF_ERROR(SpendOn(channel, budget_));
+    const std::vector<const FbxObject*> forms = channel.Members("Geometry");
+    if (forms.empty()) return absl::OkStatus();
+    POSEWIRE_RETURN_IF_ERROR(SpendOn(*forms.back(), budget_));
+    const std::vector<double>& vertices = forms.back()->record->Child("Indexes").numbers;
+    const std::vector<double>& by = forms.back()->record->Child("Vertices").numbers;
+    const FbxBlendShape& shape = *shapes_.at(&channel);
+    POSEWIRE_RETURN_IF_ERROR(budget_.Require(std::ssize(shape.curve_name)));
+    Mesh::MorphTarget target{{{shape.curve_name}}, static_cast<float>(shape.rest_weight)};
+    for (size_t i = 0; i < std::min(vertices.size(), by.size() / 3); ++i) {
+      const Vec3 moved = TransformPoint(geometric, {by[3 * i], by[3 * i + 1], by[3 * i + 2]});
+      AddMorphOffset(AsIndex(vertices[i]), moved - geometric.position, target);
+    }
+    mesh.morph_targets.push_back(std::move(target));
+    return absl::OkStatus();
+  }
+
   // A cluster binds some vertices to one bone.
   absl::Status AddCluster(const FbxObject& cluster, int node, Mesh& mesh) {
     POSEWIRE_RETURN_IF_ERROR(SpendOn(cluster, budget_));
@@ -104,6 +126,9 @@ class MeshReader {
 
   const FbxBones& bones_;
   WorkBudget& budget_;
+  FbxMaterialReader materials_;
+  // By channel.
+  std::map<const FbxObject*, const FbxBlendShape*> shapes_;
   // In the scene's space.
   std::vector<Affine> rests_;
 };
@@ -119,17 +144,17 @@ void MarkFbxSkinJoints(const FbxDocument& document, const FbxBones& bones, Scene
   }
 }
 
-void ReadFbxMeshes(const FbxDocument& document, const FbxBones& bones, WorkBudget& budget,
-                   Scene& scene) {
-  MeshReader reader(bones, budget, scene);
+void ReadFbxMeshes(const AssetFile& file, const FbxDocument& document, const FbxBones& bones,
+                   const std::vector<FbxBlendShape>& shapes, WorkBudget& budget, Scene& scene) {
+  MeshReader reader(file, bones, shapes, budget, scene);
   MeshFaults faults;
   for (const FbxObject& model : document.objects()) {
     if (!bones.contains(&model)) continue;
     for (const FbxObject* geometry : model.Members("Geometry")) {
       if (geometry->subclass() != "Mesh" || !budget.Spend(0)) continue;
-      absl::StatusOr<Mesh> mesh = reader.Read(model, *geometry);
-      faults.Add(bones.at(&model), mesh.status());
-      if (mesh.ok() && !mesh->triangles.empty()) scene.meshes.push_back(*std::move(mesh));
+      absl::StatusOr<std::vector<Mesh>> parts = reader.Read(model, *geometry);
+      faults.Add(bones.at(&model), parts.status());
+      if (parts.ok()) std::ranges::move(*parts, std::back_inserter(scene.meshes));
     }
   }
   faults.Warn(scene);

@@ -60,8 +60,8 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   POSEWIRE_ASSIGN_OR_RETURN(const FbxAnimation animation, ReadFbxAnimation(document, budget));
   POSEWIRE_ASSIGN_OR_RETURN(const FbxSkeleton skeleton,
                             FbxSkeleton::Make(hierarchy, animation.takes, budget, scene));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto shapes,
-                            FindFbxBlendShapes(document, animation, budget, scene));
+  POSEWIRE_ASSIGN_OR_RETURN(
+      const auto shapes, FindFbxBlendShapes(document, animation, file.want_meshes, budget, scene));
   for (const FbxTake& take : animation.takes) {
     POSEWIRE_ASSIGN_OR_RETURN(v1::Clip* const clip, AddClip(take.name, take.timeline, scene));
     POSEWIRE_RETURN_IF_ERROR(skeleton.AddTracksOf(take, budget, *clip, scene));
@@ -71,7 +71,7 @@ absl::StatusOr<Scene> ReadFbx(const AssetFile& file) {
   POSEWIRE_RETURN_IF_ERROR(HoldDefaultWeights(scene.default_weights, scene.clips));
   const FbxBones bones = skeleton.BonesOfModels();
   MarkFbxSkinJoints(document, bones, scene);
-  if (file.want_meshes) ReadFbxMeshes(document, bones, budget, scene);
+  if (file.want_meshes) ReadFbxMeshes(file, document, bones, shapes, budget, scene);
   ReportUnreadParts(document, animation, scene);
   return scene;
 }

@@ -13,8 +13,9 @@
 namespace posewire {
 
 bool IsFbxArrayWanted(const FbxRecord& record, bool want_meshes) {
-  constexpr std::array<std::string_view, 6> kOfMeshes = {
-      "Vertices", "PolygonVertexIndex", "Indexes", "Weights", "Transform", "TransformLink"};
+  constexpr std::array<std::string_view, 11> kOfMeshes = {
+      "Vertices", "PolygonVertexIndex", "Indexes", "Weights", "Transform", "TransformLink",
+      "Normals",  "NormalsIndex",       "UV",      "UVIndex", "Materials"};
   return record.name.starts_with("Key") ||
          (want_meshes && std::ranges::count(kOfMeshes, record.name) > 0);
 }

@@ -112,6 +112,20 @@ class ClipReader {
     return HoldDefaultWeights(scene_->default_weights, scene_->clips);
   }
 
+  // Last, since these have no claim to a name. A further file's clips may move them.
+  void NameOtherTargets() {
+    constexpr size_t kMostNames = 4096;
+    const gltf::Model& model = data_->model();
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+      const auto mesh = static_cast<size_t>(model.nodes[node].mesh);
+      if (mesh >= model.meshes.size() || model.meshes[mesh].primitives.empty()) continue;
+      const size_t count = model.meshes[mesh].primitives.front().targets.size();
+      for (size_t i = 0; i < count && curve_names_.size() < kMostNames; ++i) CurveName(node, i);
+    }
+  }
+
+  const GltfCurveNames& curve_names() const { return curve_names_; }
+
   // Channels that drive neither a node's transform nor its morph weights.
   int skipped() const { return skipped_; }
 
@@ -207,7 +221,7 @@ class ClipReader {
 
   GltfData* data_;
   Scene* scene_;
-  std::map<std::pair<int, size_t>, std::string> curve_names_;
+  GltfCurveNames curve_names_;
   std::unordered_set<std::string> taken_;
   int skipped_ = 0;
 
@@ -219,7 +233,7 @@ class ClipReader {
 
 }  // namespace
 
-absl::Status ReadGltfClips(GltfData& data, Scene& scene) {
+absl::StatusOr<GltfCurveNames> ReadGltfClips(GltfData& data, bool name_all, Scene& scene) {
   ClipReader reader(data, scene);
   const std::vector<gltf::Animation>& animations = data.model().animations;
   for (size_t i = 0; i < animations.size(); ++i) {
@@ -231,7 +245,9 @@ absl::Status ReadGltfClips(GltfData& data, Scene& scene) {
     scene.notes.push_back(absl::StrCat(
         "skipped the channels that drive neither a node nor a morph weight: ", reader.skipped()));
   }
-  return reader.ReadDefaultWeights();
+  POSEWIRE_RETURN_IF_ERROR(reader.ReadDefaultWeights());
+  if (name_all) reader.NameOtherTargets();
+  return reader.curve_names();
 }
 
 }  // namespace posewire

@@ -99,7 +99,36 @@ absl::StatusOr<Mesh> ReadPrimitive(GltfData& data, int node, const gltf::Primiti
   return mesh;
 }
 
-absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
+// Where one of the scene's meshes came from.
+struct MeshOrigin {
+  int node = 0;
+  const gltf::Primitive* primitive = nullptr;
+};
+
+absl::Status ReadMorphTargets(GltfData& data, const MeshOrigin& origin,
+                              const GltfCurveNames& curves, const Scene& scene, Mesh& mesh) {
+  for (size_t index = 0; index < origin.primitive->targets.size(); ++index) {
+    const gltf::Attributes& attributes = origin.primitive->targets[index];
+    const auto curve = curves.find({origin.node, index});
+    if (curve == curves.end() || !attributes.contains("POSITION")) continue;
+    POSEWIRE_ASSIGN_OR_RETURN(const std::vector<double> by,
+                              data.Read(attributes.at("POSITION"), 3));
+    if (by.size() != mesh.vertices.size() * 3) return BadAsset("its attributes differ in length");
+    Mesh::MorphTarget target{
+        .drivers = {{curve->second}}, .node = origin.node, .index = static_cast<int>(index)};
+    if (const auto rest = scene.default_weights.find(curve->second);
+        rest != scene.default_weights.end()) {
+      target.rest_weight = static_cast<float>(rest->second);
+    }
+    for (size_t i = 0; i < by.size(); i += 3)
+      AddMorphOffset(i / 3, {by[i], by[i + 1], by[i + 2]}, target);
+    if (!target.offsets.empty()) mesh.morph_targets.push_back(std::move(target));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene,
+                            std::vector<MeshOrigin>& origins) {
   const int index = data.model().nodes[node].mesh;
   POSEWIRE_RETURN_IF_ERROR(CheckIndex(index, data.model().meshes.size(), "mesh", "its node"));
   for (const gltf::Primitive& primitive : data.model().meshes[index].primitives) {
@@ -109,19 +138,31 @@ absl::Status ReadNodeMeshes(GltfData& data, int node, Scene& scene) {
     POSEWIRE_ASSIGN_OR_RETURN(Mesh mesh, ReadPrimitive(data, node, primitive));
     mesh.name = scene.nodes[node].name;
     scene.meshes.push_back(std::move(mesh));
+    origins.push_back({node, &primitive});
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-void ReadGltfMeshes(GltfData& data, Scene& scene) {
+void ReadGltfMeshes(GltfData& data, const GltfCurveNames& curves, Scene& scene) {
+  std::vector<MeshOrigin> origins;
   MeshFaults faults;
   for (int node = 0; node < std::ssize(data.model().nodes); ++node) {
     if (data.model().nodes[node].mesh < 0 || scene.nodes[node].excluded) continue;
-    faults.Add(node, ReadNodeMeshes(data, node, scene));
+    faults.Add(node, ReadNodeMeshes(data, node, scene, origins));
   }
   faults.Warn(scene);
+  // Last, so that they cannot use up the numbers that the file is allowed before a mesh is read.
+  std::vector<std::string> unmorphed;
+  for (size_t i = 0; i < origins.size(); ++i) {
+    Mesh& mesh = scene.meshes[i];
+    if (!ReadMorphTargets(data, origins[i], curves, scene, mesh).ok())
+      unmorphed.push_back(mesh.name);
+  }
+  if (unmorphed.empty()) return;
+  scene.warnings.push_back("left out morph targets of " + SomeNames(unmorphed) +
+                           " that cannot be read");
 }
 
 }  // namespace posewire

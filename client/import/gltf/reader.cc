@@ -65,13 +65,14 @@ absl::StatusOr<Scene> ReadGltf(const AssetFile& file) {
   POSEWIRE_RETURN_IF_ERROR(MarkGltfSkeletons(document, scene));
 
   GltfData data(document, file);
-  POSEWIRE_RETURN_IF_ERROR(ReadGltfClips(data, scene));
+  POSEWIRE_ASSIGN_OR_RETURN(const GltfCurveNames curves,
+                            ReadGltfClips(data, file.want_meshes, scene));
   std::map<int, Affine> matrices;
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
     if (!model.nodes[node].matrix.empty()) matrices[node] = FromColumns(model.nodes[node].matrix);
   }
   POSEWIRE_RETURN_IF_ERROR(SplitShear(matrices, scene));
-  if (file.want_meshes) ReadGltfMeshes(data, scene);
+  if (file.want_meshes) ReadGltfMeshes(data, curves, scene);
   return scene;
 }
 

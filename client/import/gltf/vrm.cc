@@ -1,5 +1,6 @@
 #include "client/import/gltf/vrm.h"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -105,6 +106,67 @@ void ReadExpressions(const nlohmann::json& animation, Scene& scene) {
   }
 }
 
+// Lets an expression's curve drive the morph target `index` of the nodes that `shows` accepts.
+template <typename Shows>
+void BindExpression(const std::string& curve, const nlohmann::json& bind, double full_weight,
+                    const Shows& shows, Scene& scene) {
+  const nlohmann::json& weight = VrmPart(bind, {"weight"});
+  const double factor = weight.is_number() ? weight.get<double>() / full_weight : 1;
+  for (Mesh& mesh : scene.meshes) {
+    for (Mesh::MorphTarget& target : mesh.morph_targets) {
+      if (VrmPart(bind, {"index"}) != target.index || !shows(target.node)) continue;
+      std::erase_if(target.drivers, [&](const auto& driver) { return driver.curve == curve; });
+      target.drivers.push_back({curve, static_cast<float>(std::clamp(factor, 0.0, 1.0))});
+    }
+  }
+}
+
+void BindExpressions(const nlohmann::json& avatar, Scene& scene) {
+  for (const char* kind : {"preset", "custom"}) {
+    for (const auto& item : VrmPart(avatar, {"expressions", kind}).items()) {
+      for (const nlohmann::json& bind : VrmPart(item.value(), {"morphTargetBinds"})) {
+        const auto shows = [&](int node) { return node == VrmNode(bind, scene); };
+        BindExpression(item.key(), bind, 1, shows, scene);
+      }
+    }
+  }
+}
+
+// VRM 0 binds meshes rather than nodes, in percent. Animations use VRM 1's names for its presets.
+void BindOldExpressions(const nlohmann::json& avatar, const nlohmann::json& nodes, Scene& scene) {
+  static const std::map<std::string, std::string> kPresets = {{"joy", "happy"},
+                                                              {"angry", "angry"},
+                                                              {"sorrow", "sad"},
+                                                              {"fun", "relaxed"},
+                                                              {"a", "aa"},
+                                                              {"i", "ih"},
+                                                              {"u", "ou"},
+                                                              {"e", "ee"},
+                                                              {"o", "oh"},
+                                                              {"blink", "blink"},
+                                                              {"blink_l", "blinkLeft"},
+                                                              {"blink_r", "blinkRight"},
+                                                              {"lookup", "lookUp"},
+                                                              {"lookdown", "lookDown"},
+                                                              {"lookleft", "lookLeft"},
+                                                              {"lookright", "lookRight"},
+                                                              {"neutral", "neutral"}};
+  for (const nlohmann::json& group : VrmPart(avatar, {"blendShapeMaster", "blendShapeGroups"})) {
+    const auto text = [&](const char* key) {
+      return VrmPart(group, {key}).is_string() ? group[key].get<std::string>() : "";
+    };
+    const auto preset = kPresets.find(text("presetName"));
+    for (const nlohmann::json& bind : VrmPart(group, {"binds"})) {
+      const auto shows = [&](int node) {
+        return nodes.is_array() && node < std::ssize(nodes) &&
+               VrmPart(nodes[node], {"mesh"}) == VrmPart(bind, {"mesh"});
+      };
+      BindExpression(preset == kPresets.end() ? text("name") : preset->second, bind, 100, shows,
+                     scene);
+    }
+  }
+}
+
 }  // namespace
 
 absl::Status ApplyVrm(std::string_view bytes, Scene& scene) {
@@ -114,13 +176,17 @@ absl::Status ApplyVrm(std::string_view bytes, Scene& scene) {
   const nlohmann::json& avatar = VrmPart(root, {"extensions", "VRMC_vrm"});
   const nlohmann::json& animation = VrmPart(root, {"extensions", "VRMC_vrm_animation"});
   const nlohmann::json& old_avatar = VrmPart(root, {"extensions", "VRM"});
-  if (avatar.is_object()) return ReadHumanBones(avatar, scene);
+  if (avatar.is_object()) {
+    BindExpressions(avatar, scene);
+    return ReadHumanBones(avatar, scene);
+  }
   if (animation.is_object()) {
     POSEWIRE_RETURN_IF_ERROR(ReadHumanBones(animation, scene));
     ReadExpressions(animation, scene);
     return absl::OkStatus();
   }
   if (old_avatar.is_object()) scene.to_y_up = {.x = {-1, 0, 0}, .z = {0, 0, -1}};
+  BindOldExpressions(old_avatar, VrmPart(root, {"nodes"}), scene);
   return ReadHumanBones(old_avatar, scene);
 }
 

@@ -28,6 +28,23 @@ class GltfSurfaceTest : public ImportTest {
   }
 };
 
+TEST_F(GltfSurfaceTest, AMorphTargetFollowsItsOwnCurveAndAnOldVrmsExpression) {
+  GltfBuilder gltf;
+  gltf.Floats({0, 0, 0, 1, 0, 0, 0, 1, 0}, 3);
+  gltf.Floats({0, 0, 0, 0, 0, 2, 0, 0, 0}, 3);
+  const ImportedRig imported = Import("a.vrm", gltf.Glb(R"('nodes': [{'mesh': 0}],
+      'meshes': [{'weights': [0.5], 'extras': {'targetNames': ['grin']},
+                  'primitives': [{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 1}]}]}],
+      'extensions': {'VRM': {'blendShapeMaster': {'blendShapeGroups': [
+          {'name': 'Joy', 'presetName': 'joy', 'binds': [{'mesh': 0, 'index': 0, 'weight': 25}]},
+          {'name': 'Other', 'binds': [{'mesh': 1, 'index': 0}]}]}}})"));
+  const Mesh::MorphTarget& target = imported.meshes.at(0).morph_targets.at(0);
+  EXPECT_THAT(target.drivers,
+              ElementsAre(testing::FieldsAre("grin", 1), testing::FieldsAre("happy", 0.25)));
+  EXPECT_EQ(target.rest_weight, 0.5);
+  EXPECT_THAT(target.offsets, ElementsAre(testing::FieldsAre(1, ElementsAre(0, 0, 2))));
+}
+
 TEST_F(GltfSurfaceTest, ReadsNormalsColoursAndATransformedTexture) {
   const Mesh mesh = Triangle("'NORMAL': 1, 'TEXCOORD_1': 2, 'COLOR_0': 3", R"(
       'materials': [{'alphaMode': 'MASK', 'pbrMetallicRoughness': {
