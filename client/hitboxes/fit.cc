@@ -9,6 +9,7 @@
 #include "client/hitboxes/rest_skeleton.h"
 #include "client/hitboxes/shapes.h"
 #include "client/import/common/bones.h"
+#include "core/base/messages.h"
 #include "core/base/names.h"
 
 namespace posewire {
@@ -112,6 +113,19 @@ std::vector<v1::Hitbox> FitToMeshes(const RestSkeleton& bones, std::span<const M
   return hitboxes;
 }
 
+// On a bone that is scaled to almost nothing, a shape's own lengths can be more than a graph takes.
+std::vector<v1::Hitbox> WithoutOutOfRange(std::vector<v1::Hitbox> hitboxes) {
+  std::erase_if(hitboxes, [](const v1::Hitbox& hitbox) {
+    const auto fits = [](const v1::Vec3* v) { return CheckVector("", *v).ok(); };
+    const std::array vectors = {&hitbox.sphere().center(), &hitbox.capsule().a(),
+                                &hitbox.capsule().b(), &hitbox.box().center(),
+                                &hitbox.box().half_extents()};
+    const float radius = hitbox.sphere().radius() + hitbox.capsule().radius();
+    return !std::ranges::all_of(vectors, fits) || !(radius <= kLargestCoordinate);
+  });
+  return hitboxes;
+}
+
 // Without what rigging tools put in front: a namespace, or Rigify's mark for a deforming bone.
 std::string PlainName(const std::string& bone) {
   std::string name(BareBoneName(bone));
@@ -123,9 +137,9 @@ std::string PlainName(const std::string& bone) {
 
 HitboxProposal FitHitboxes(const v1::Rig& rig, std::span<const Mesh> meshes) {
   const RestSkeleton bones = AtRest(rig);
-  HitboxProposal proposal{FitToMeshes(bones, meshes)};
+  HitboxProposal proposal{WithoutOutOfRange(FitToMeshes(bones, meshes))};
   proposal.fitted_to_mesh = !proposal.hitboxes.empty();
-  if (!proposal.fitted_to_mesh) proposal.hitboxes = FitToBones(bones);
+  if (!proposal.fitted_to_mesh) proposal.hitboxes = WithoutOutOfRange(FitToBones(bones));
   std::unordered_set<std::string> taken;
   for (v1::Hitbox& hitbox : proposal.hitboxes) {
     hitbox.set_name(TakeName(PlainName(hitbox.bone()), taken));
