@@ -16,5 +16,7 @@ browser() {
   build_programs
   need_node_modules
   have chromium || have chromium-browser || have google-chrome || need_packages chromium
+  have firefox || need_packages firefox-esr
+  need_services
   node --test-reporter=spec tests/client/viewer/browser/run.mjs "$@"
 }

@@ -28,6 +28,7 @@ add_custom_command(
   VERBATIM)
 
 posewire_library(OpenSSL::Crypto PkgConfig::microhttpd client_hitboxes client_import
-  client_scenario client_sdk client_text core_base core_runtime_history core_compiler_nodes)
+  client_scenario client_sdk client_text core_compiler_nodes core_messages_session core_runtime_bundle
+  engine_archive)
 target_sources(client_viewer PRIVATE "${embedded}")
 posewire_compile_alone("${embedded}")

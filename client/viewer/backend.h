@@ -1,14 +1,21 @@
-// What the page shows: files played in this process, or a match on a server.
+// What the page shows: files played in this process, a recording, or a match on a server. Each
+// offers the engine's own history, from which all that the page says of a tick is worked out.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "client/text/json.h"
 #include "client/text/source_map.h"
+#include "client/viewer/graph_json.h"
+#include "client/viewer/history_view.h"
+#include "client/viewer/shot_log.h"
+#include "core/base/status.h"
 #include "posewire/client.h"
 
 namespace posewire::viewer {
@@ -20,50 +27,54 @@ struct Problem {
   std::vector<std::string> lines;
 };
 
-// What changes only when files are loaded.
+// What changes only when files are loaded, or a match has a setback.
 struct Overview {
-  // `asset`, `graph`, `scenario` or `match`.
+  // `asset`, `graph`, `scenario`, `recording`, `snapshot` or `match`.
   std::string kind;
   std::string title;
   std::string subtitle;
   // Of the last attempt to load, even if an earlier one is still running.
   std::vector<Problem> problems;
-  // What importing converted or left out.
+  // Lines that start with "note: " or "warning: ".
   std::vector<std::string> notes;
+  // The ids of the graphs that files last compiled to, the main one first.
+  std::vector<std::string> graphs;
   // A JSON list of SkinJson(), and a number that changes when it does.
   std::shared_ptr<const std::string> skins;
   uint64_t skins_revision = 0;
 };
 
-// In world space.
-struct WatchedPoses {
-  uint64_t tick = 0;
-  std::shared_ptr<const v1::PackedPoses> poses;
+// What a page is looking at. With none of the last three, that is the present.
+struct Focus {
+  std::optional<uint64_t> character;
+  std::optional<double> tick;
+  std::optional<double> seconds;
+  std::optional<size_t> shot;
 };
 
-// Where time stands.
+// A session as it stands.
 struct Moment {
+  // The ticks around the focus. A frame's `characters` are those whose state is known.
+  const History& history;
+  ShotLog& shots;
+  // The ends of the timeline, which may lie beyond `history`.
+  TimePoint first;
+  TimePoint last;
+  // The tick to show as the present, which may lie between the last two. A recording has none.
+  std::optional<double> now;
   // Changes with the overview.
   uint64_t revision = 0;
   // Changes when time starts over, so that earlier ticks mean nothing.
   uint64_t epoch = 0;
-  // False while there is no session to ask.
-  bool ready = false;
-  bool playing = true;
+  // Changes whenever a tick may look different than it did.
+  uint64_t version = 0;
+  bool playing = false;
   double speed = 1;
-  // The ticks that queries can reach. The oldest is unknown while they go to a server.
-  std::optional<uint64_t> oldest_tick;
-  uint64_t latest_tick = 0;
-  // The seconds of history that the session keeps.
-  double history = 0;
-  // The tick to show as the present, which may lie between the last two.
-  double now = 0;
-  // What a watch has brought, oldest first. It serves for ticks that queries may not reach.
-  std::vector<WatchedPoses> watched;
-  // Why the match cannot be followed, or could not be copied.
+  // For a match: `connecting`, `live`, `quiet`, `reconnecting`, `offline` or `ended`, and why.
+  std::string link;
   std::string trouble;
-  // Journal::UpdatesJson().
-  text::Json journal;
+  // All that there has been to tell the user in passing, oldest first.
+  std::span<const std::string> notices;
 };
 
 struct Transport {
@@ -72,34 +83,54 @@ struct Transport {
   // Pauses, and takes one step.
   bool step = false;
   bool restart = false;
+  // Pauses, and plays a scenario's steps until history holds this tick, and it has asked `shots`.
+  std::optional<double> reach;
+  size_t shots = 0;
+};
+
+// One clip of a graph's rig.
+struct ClipRequest {
+  std::string graph;
+  std::string clip;
+  // Asks for its pose at this time, rather than for its description.
+  std::optional<double> seconds;
 };
 
 // Thread-safe.
 class Backend {
  public:
+  using Looker = absl::FunctionRef<absl::Status(const Moment&)>;
+
   virtual ~Backend() = default;
 
   // Does what needs no page, such as noticing saved files. One thread calls it about ten times a
   // second.
-  virtual void Poll() = 0;
+  virtual void Poll() {}
 
   virtual Overview Describe() = 0;
 
-  // Catches up with the clock. The journal is given from the number `first_update` on.
-  virtual Moment Now(uint64_t first_update) = 0;
+  // Catches up with the clock, and keeps the session still while `look` runs.
+  virtual absl::Status Look(const Focus& focus, Looker look) = 0;
 
-  // The request's session is ignored.
-  virtual absl::StatusOr<v1::QueryResponse> Query(v1::QueryRequest request) = 0;
-
-  // The character's graph at the tick, or at the nearest earlier tick at which it was seen.
-  virtual std::optional<v1::Inspection> Inspect(uint64_t character, uint64_t tick) = 0;
-
-  virtual absl::StatusOr<v1::GraphInfo> GetGraph(const v1::GetGraphRequest& request) = 0;
-
-  // For the next step. Those that have no effect appear in the journal.
-  virtual absl::Status Command(const v1::QueueCommandsRequest& request) = 0;
+  // Any graph that history or the overview names.
+  virtual absl::StatusOr<KnownGraph> FindGraph(const std::string& id) = 0;
 
   virtual absl::Status Drive(const Transport& transport) = 0;
+
+  // For the next step. Those that have no effect become notices.
+  virtual absl::Status Command(const v1::QueueCommandsRequest& /*request*/) {
+    return OnlyWatching();
+  }
+
+  virtual absl::StatusOr<text::Json> ShowClip(const ClipRequest& /*request*/) {
+    return OnlyWatching();
+  }
+
+ protected:
+  static absl::Status OnlyWatching() {
+    return Failure(Reason::kViewerOnlyWatches, "",
+                   "the viewer never changes a match or a recording");
+  }
 };
 
 }  // namespace posewire::viewer

@@ -4,18 +4,10 @@
 
 #include <map>
 
-#include "absl/strings/escaping.h"
-
 namespace posewire::viewer {
 namespace {
 
 using text::Json;
-
-template <typename Items>
-std::string Base64(const Items& items) {
-  const auto bytes = std::as_bytes(std::span(items));
-  return absl::Base64Escape({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-}
 
 void Append(const Vec3& v, std::vector<float>& numbers) {
   for (const double number : {v.x, v.y, v.z}) numbers.push_back(static_cast<float>(number));
@@ -29,6 +21,15 @@ Json MaterialJson(const Mesh::Material& material, const Json& image) {
           {"alpha_cutoff", material.alpha_cutoff},
           {"textured", material.textured},
           {"image", image}};
+}
+
+Json MorphTargetJson(const Mesh::MorphTarget& target) {
+  Json drivers = Json::array();
+  for (const auto& [curve, factor] : target.drivers)
+    drivers.push_back({{"curve", curve}, {"factor", factor}});
+  return {{"drivers", std::move(drivers)},
+          {"rest_weight", target.rest_weight},
+          {"offsets", Base64(target.offsets)}};
 }
 
 Json MeshJson(const Mesh& mesh, const Json& image) {
@@ -48,7 +49,11 @@ Json MeshJson(const Mesh& mesh, const Json& image) {
       weights.push_back(weight);
     }
   }
+  Json targets = Json::array();
+  for (const Mesh::MorphTarget& target : mesh.morph_targets)
+    targets.push_back(MorphTargetJson(target));
   return {{"name", mesh.name},
+          {"morph_targets", std::move(targets)},
           {"material", MaterialJson(mesh.material, image)},
           {"bones", Base64(bones)},
           {"binds", Base64(binds)},
@@ -103,6 +108,12 @@ Json SkinJson(const ImportedRig& imported) {
     meshes.push_back(MeshJson(mesh, number));
   }
   return {{"bones", bones}, {"meshes", std::move(meshes)}, {"images", std::move(images)}};
+}
+
+std::shared_ptr<const std::string> SkinsText(std::span<const ImportedRig> assets) {
+  Json skins = Json::array();
+  for (const ImportedRig& asset : assets) skins.push_back(SkinJson(asset));
+  return std::make_shared<const std::string>(text::JsonText(skins));
 }
 
 }  // namespace posewire::viewer

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <mutex>
 
+#include "client/viewer/clip_preview.h"
 #include "client/viewer/preview_session.h"
 #include "core/base/status.h"
 
@@ -13,6 +15,8 @@ namespace {
 // A page that was hidden resumes where it was, and steps that are too slow slow time down.
 constexpr double kLongestCatchUp = 0.5;
 constexpr std::chrono::milliseconds kLongestWork(100);
+// Compiled clips that are kept, for pages that show different ones.
+constexpr size_t kMostClips = 8;
 
 class FileBackend final : public Backend {
  public:
@@ -27,7 +31,12 @@ class FileBackend final : public Backend {
     ++revision_;
     if (files == nullptr) return false;
     files_ = files;
-    if (preview_ != nullptr && preview_->Adopt(files)) {
+    clips_.clear();
+    std::erase_if(graphs_,
+                  [](const auto& entry) { return entry.second.compiled.use_count() == 1; });
+    for (const KnownGraph& graph : files->graphs) graphs_[graph.info.id()] = graph;
+    // Assets alone have no state worth keeping.
+    if (preview_ != nullptr && overview_.kind != "asset" && preview_->Adopt(files)) {
       Flush();
     } else if (const absl::Status status = Restart(); !status.ok()) {
       overview_.problems.push_back({{.message = std::string(status.message())}});
@@ -47,48 +56,43 @@ class FileBackend final : public Backend {
     return overview_;
   }
 
-  Moment Now(uint64_t first_update) override {
+  absl::Status Look(const Focus& /*focus*/, Looker look) override {
     const std::lock_guard lock(mutex_);
     CatchUp();
+    const History& history = preview_->history();
+    const TimePoint last = TimeOf(history.newest());
     // Tick 0 has nobody in it.
-    const uint64_t oldest = std::max<uint64_t>(preview_->session().oldest_tick(), 1);
-    Moment moment{.revision = revision_,
-                  .epoch = journal_.epoch(),
-                  .ready = true,
-                  .playing = playing_,
-                  .speed = speed_,
-                  .history = kPreviewHistory};
-    moment.oldest_tick = oldest;
-    moment.latest_tick = preview_->session().tick();
-    moment.now = static_cast<double>(moment.latest_tick);
-    if (lead_ > 0 && moment.latest_tick > oldest) moment.now -= lead_ / preview_->last_dt();
-    moment.journal = journal_.UpdatesJson(first_update);
-    return moment;
+    const Frame* first = history.Find(1);
+    return look({.history = history,
+                 .shots = preview_->shots(),
+                 .first = TimeOf(first != nullptr ? *first : history.oldest()),
+                 .last = last,
+                 .now = lead_ > 0 ? last.tick - lead_ / preview_->last_dt() : last.tick,
+                 .revision = revision_,
+                 .epoch = epoch_,
+                 .version = version_,
+                 .playing = playing_,
+                 .speed = speed_,
+                 .notices = notices_});
   }
 
-  absl::StatusOr<v1::QueryResponse> Query(v1::QueryRequest request) override {
+  absl::StatusOr<KnownGraph> FindGraph(const std::string& id) override {
     const std::lock_guard lock(mutex_);
-    request.set_session(preview_->session().name());
-    return engine_->Query(request);
+    const auto found = graphs_.find(id);
+    if (found == graphs_.end()) return UnknownGraph(id);
+    return found->second;
   }
 
-  std::optional<v1::Inspection> Inspect(uint64_t character, uint64_t tick) override {
+  absl::StatusOr<text::Json> ShowClip(const ClipRequest& request) override {
     const std::lock_guard lock(mutex_);
-    std::optional<v1::Inspection> known = journal_.InspectionAt(character, tick);
-    if (tick < preview_->session().tick() || (known && known->tick() == tick)) {
-      return known;
+    const std::string key = request.graph + request.clip;
+    if (!clips_.contains(key)) {
+      POSEWIRE_ASSIGN_OR_RETURN(ClipPreview clip,
+                                ClipPreview::Open(*engine_, *files_, request.graph, request.clip));
+      if (clips_.size() == kMostClips) clips_.clear();
+      clips_.emplace(key, std::move(clip));
     }
-    v1::InspectRequest request;
-    request.set_session(preview_->session().name());
-    request.set_character(character);
-    absl::StatusOr<v1::Inspection> inspection = engine_->Inspect(request);
-    if (!inspection.ok()) return std::nullopt;
-    journal_.Add(*inspection);
-    return *std::move(inspection);
-  }
-
-  absl::StatusOr<v1::GraphInfo> GetGraph(const v1::GetGraphRequest& request) override {
-    return engine_->GetGraph(request);
+    return request.seconds ? clips_.at(key).Pose(*request.seconds) : clips_.at(key).Describe();
   }
 
   absl::Status Command(const v1::QueueCommandsRequest& request) override {
@@ -101,9 +105,10 @@ class FileBackend final : public Backend {
   absl::Status Drive(const Transport& transport) override {
     const std::lock_guard lock(mutex_);
     if (transport.restart) POSEWIRE_RETURN_IF_ERROR(Restart());
-    if (transport.step) preview_->Step();
+    if (transport.step) Step();
+    if (transport.reach) POSEWIRE_RETURN_IF_ERROR(Reach(*transport.reach, transport.shots));
     speed_ = transport.speed.value_or(speed_);
-    playing_ = transport.playing.value_or(playing_) && !transport.step;
+    playing_ = transport.playing.value_or(playing_) && !transport.step && !transport.reach;
     if (!playing_) lead_ = 0;
     caught_up_ = Clock::now();
     return absl::OkStatus();
@@ -113,13 +118,29 @@ class FileBackend final : public Backend {
   using Clock = std::chrono::steady_clock;
 
   absl::Status Restart() {
-    POSEWIRE_ASSIGN_OR_RETURN(preview_, PreviewSession::Start(engine_.get(), files_, &journal_));
+    POSEWIRE_ASSIGN_OR_RETURN(preview_, PreviewSession::Start(files_, &notices_));
+    ++epoch_;
     lead_ = 0;
     return absl::OkStatus();
   }
 
+  absl::Status Reach(double tick, size_t shots) {
+    if (files_->file.message.steps().empty()) return absl::OkStatus();
+    if (tick < TimeOf(preview_->history().oldest()).tick) POSEWIRE_RETURN_IF_ERROR(Restart());
+    while (preview_->scripted() &&
+           (TimeOf(preview_->history().newest()).tick < tick || preview_->shots().size() < shots))
+      Step();
+    return absl::OkStatus();
+  }
+
+  void Step() {
+    preview_->Step();
+    ++version_;
+  }
+
   void Flush() {
     preview_->Flush();
+    ++version_;
     lead_ = 0;
   }
 
@@ -130,7 +151,7 @@ class FileBackend final : public Backend {
     if (!playing_) return;
     lead_ -= std::min(passed.count(), kLongestCatchUp) * speed_;
     while (lead_ < 0 && Clock::now() - now < kLongestWork) {
-      preview_->Step();
+      Step();
       lead_ += preview_->last_dt();
     }
     lead_ = std::max(lead_, 0.0);
@@ -143,7 +164,13 @@ class FileBackend final : public Backend {
   std::mutex mutex_;
   Overview overview_;
   uint64_t revision_ = 0;
-  Journal journal_;
+  uint64_t epoch_ = 0;
+  uint64_t version_ = 0;
+  std::vector<std::string> notices_;
+  // By id: those of the files, and earlier ones that history may still hold.
+  std::map<std::string, KnownGraph> graphs_;
+  // By a graph's id and a clip's name.
+  std::map<std::string, ClipPreview> clips_;
   std::shared_ptr<const CompiledFiles> files_;
   std::unique_ptr<PreviewSession> preview_;  // Null only until the first Load().
   bool playing_ = true;

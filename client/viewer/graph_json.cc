@@ -1,11 +1,14 @@
 #include "client/viewer/graph_json.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "client/viewer/encode.h"
 #include "core/base/names.h"
+#include "core/base/refusals.h"
 #include "core/compiler/nodes/mask_weights.h"
+#include "core/runtime/bundle/bundle.h"
 #include "core/runtime/clip/skeleton.h"
 
 namespace posewire::viewer {
@@ -16,13 +19,11 @@ struct Bones {
   std::vector<int> parents;
 };
 
-Bones BonesOf(const v1::RigInfo& rig) {
-  Bones bones;
-  for (const v1::BoneInfo& bone : rig.bones()) {
-    bones.names.Add(bone.name());
+Bones BonesOf(const KnownGraph& graph) {
+  Bones bones{graph.compiled->bone_names};
+  for (const v1::BoneInfo& bone : graph.info.rig().bones()) {
     bones.parents.push_back(bone.has_parent() ? static_cast<int>(bone.parent()) : kNoBone);
   }
-  bones.names.AcceptBareBoneNames();
   return bones;
 }
 
@@ -55,13 +56,40 @@ std::optional<int> RootMotionBone(const v1::Graph& graph, const Bones& bones) {
 
 }  // namespace
 
-text::Json GraphJson(const v1::GraphInfo& graph) {
-  const Bones bones = BonesOf(graph.rig());
+absl::StatusOr<KnownGraph> FetchGraph(Client& engine, const std::string& id,
+                                      std::string_view bundle) {
+  v1::GetGraphRequest request;
+  request.set_graph(id);
+  request.set_want_source(true);
+  request.set_want_bundle(bundle.empty());
+  KnownGraph graph;
+  POSEWIRE_ASSIGN_OR_RETURN(graph.info, engine.GetGraph(request));
+  POSEWIRE_ASSIGN_OR_RETURN(graph.compiled,
+                            ToStatusOr(LoadBundle(bundle.empty() ? graph.info.bundle() : bundle)));
+  // Clearing it would keep its memory.
+  std::string().swap(*graph.info.mutable_bundle());
+  return graph;
+}
+
+absl::Status UnknownGraph(const std::string& id) {
+  return Failure(Reason::kGraphNotFound, "graph", "the viewer does not have " + Quoted(id));
+}
+
+text::Json GraphJson(const KnownGraph& graph) {
+  const Bones bones = BonesOf(graph);
+  const CompiledGraph& compiled = *graph.compiled;
   text::Json masks = text::Json::array();
-  AddMasks(graph.source().nodes(), bones, masks);
-  const std::optional<int> root = RootMotionBone(graph.source(), bones);
-  return {{"info", MessageJson(graph)},
+  AddMasks(graph.info.source().nodes(), bones, masks);
+  std::vector<std::string> roles(bones.parents.size());
+  for (int bone = 0; bone < std::ssize(roles); ++bone) roles[bone] = bones.names.role(bone);
+  const std::optional<int> root = RootMotionBone(graph.info.source(), bones);
+  std::vector<int> socket_bones(compiled.sockets.size());
+  std::ranges::transform(compiled.sockets, socket_bones.begin(), &Socket::bone);
+  return {{"info", MessageJson(graph.info)},
           {"masks", masks},
+          {"roles", roles},
+          {"hitbox_bones", compiled.hitbox_bones},
+          {"socket_bones", socket_bones},
           {"root_motion_bone", root ? text::Json(*root) : text::Json()}};
 }
 

@@ -1,6 +1,7 @@
 // A match on a server, shown read-only.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,13 +11,13 @@
 
 namespace posewire::viewer {
 
-// Only reads, at a bounded rate, and only while a page is open. Pausing copies a small match into
-// this process, since the server's history would pass while the user looks.
+// Only reads, at a bounded rate, and only while a page is open and playing. Fails if the server
+// lacks the session.
 //
-// Characters wear the meshes of whichever of `skins` has their bones. Fails if the server lacks the
-// session.
-absl::StatusOr<std::unique_ptr<Backend>> OpenMatchBackend(std::unique_ptr<Client> server,
-                                                          const std::string& address,
+// A break shows as `reconnecting` for the options' `recovery_timeout`, and then as `offline`.
+// Characters wear the meshes of whichever of `skins` has their bones.
+absl::StatusOr<std::unique_ptr<Backend>> OpenMatchBackend(const std::string& address,
+                                                          RemoteOptions options,
                                                           const std::string& session,
                                                           std::span<const ImportedRig> skins);
 

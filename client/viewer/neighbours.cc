@@ -23,7 +23,7 @@ bool MayBeScenario(const fs::path& path) {
 
 }  // namespace
 
-GraphAssets FindAssetsOf(const fs::path& graph) {
+GraphAssets FindAssetsOf(const fs::path& graph, const fs::path& earlier) {
   std::error_code error;
   std::set<fs::path> files;
   for (fs::directory_iterator entry(graph.has_parent_path() ? graph.parent_path() : ".", error);
@@ -31,16 +31,29 @@ GraphAssets FindAssetsOf(const fs::path& graph) {
     files.insert(graph.parent_path() / entry->path().filename());
   }
   std::vector<fs::path> assets;
+  GraphAssets broken;
   for (const fs::path& path : files) {
     if (IsAssetPath(path)) assets.push_back(path);
-    if (!MayBeScenario(path)) continue;
+    if (!MayBeScenario(path) || fs::equivalent(path, graph, error)) continue;
     const ScenarioFile scenario = ReadScenario(path);
+    if (scenario.source == nullptr) continue;
+    GraphAssets found{.scenario = path, .errors = scenario.errors, .source = scenario.source};
+    std::erase_if(found.errors, [&](const text::Diagnostic& fault) {
+      return fault.file != scenario.source->file();
+    });
+    if (!found.errors.empty()) {
+      if (path == earlier) return found;
+      if (scenario.source->text().find(graph.filename().string()) != std::string::npos)
+        broken = found;
+      continue;
+    }
     for (const GraphFile& named : scenario.graphs) {
       if (!named.assets.empty() && fs::equivalent(named.source->file(), graph, error)) {
         return {named.assets, ImportOptionsOf(scenario, named), path};
       }
     }
   }
+  if (!broken.errors.empty()) return broken;
   for (const fs::path& asset : assets) {
     if (asset.stem() == graph.stem() || assets.size() == 1) return {{asset}};
   }

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "core/base/status.h"
-
 namespace posewire::viewer {
 namespace {
 
 constexpr double kFreeRunningDt = 1.0 / 60;
-// The characters, from the lowest id, whose graphs are kept for every tick.
-constexpr int kMostInspected = 8;
+// What can be scrubbed through, unless a scenario keeps more.
+constexpr double kPreviewSeconds = 30;
+constexpr size_t kMostPreviewBytes = size_t{512} << 20U;
 
 std::string ScriptOf(const CompiledFiles& files) {
   std::string bytes = files.file.message.options().SerializeAsString();
@@ -17,34 +16,29 @@ std::string ScriptOf(const CompiledFiles& files) {
   return bytes;
 }
 
-void NoteFailure(const v1::Error& error, v1::WatchResponse& update) {
-  *update.mutable_steps(0)->add_failed_commands()->mutable_error() = error;
+double HistorySeconds(const v1::SessionOptions& options) {
+  return options.has_history() ? options.history() : SessionOptions().history;
 }
 
 }  // namespace
 
-PreviewSession::PreviewSession(Client* engine, std::shared_ptr<const CompiledFiles> files,
-                               Journal* journal)
-    : engine_(*engine), journal_(*journal), files_(std::move(files)), resources_(engine, "view") {}
-
 absl::StatusOr<std::unique_ptr<PreviewSession>> PreviewSession::Start(
-    Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal) {
-  const scenario::v1::Scenario& scenario = files->file.message;
-  v1::SessionOptions options = scenario.options();
-  options.set_history(kPreviewHistory);
-  std::unique_ptr<PreviewSession> preview(new PreviewSession(engine, std::move(files), journal));
-  POSEWIRE_ASSIGN_OR_RETURN(preview->session_, preview->resources_.CreateSession(
-                                                   preview->files_->GraphId(""), options, false));
-  journal->Clear();
-  if (scenario.steps().empty()) {
+    std::shared_ptr<const CompiledFiles> files, std::vector<std::string>* notices) {
+  v1::SessionOptions options = files->file.message.options();
+  options.set_history(std::max(HistorySeconds(options), kPreviewSeconds));
+  options.set_rollback(true);
+  std::unique_ptr<PreviewSession> preview(new PreviewSession(std::move(files), notices));
+  POSEWIRE_ASSIGN_OR_RETURN(preview->session_,
+                            MessageSession::Create(preview->files_->Graph(""), options));
+  if (preview->scripted()) {
+    preview->Step();
+  } else {
     v1::Command spawn;
     spawn.set_character(1);
     spawn.mutable_spawn()->set_apply_root_motion(true);
     spawn.mutable_spawn()->set_local_human_player(true);
     preview->Queue(spawn);
     preview->Flush();
-  } else {
-    preview->Step();
   }
   return preview;
 }
@@ -52,13 +46,20 @@ absl::StatusOr<std::unique_ptr<PreviewSession>> PreviewSession::Start(
 bool PreviewSession::Adopt(std::shared_ptr<const CompiledFiles> files) {
   if (ScriptOf(*files) != ScriptOf(*files_)) return false;
   files_ = std::move(files);
-  swap_due_ = true;
   return true;
 }
 
 void PreviewSession::Step() { Take(NextScripted()); }
 
-void PreviewSession::Flush() { Take({}); }
+void PreviewSession::Flush() {
+  v1::StepRequest request;
+  if (scripted() && history().frames().size() > 1) {
+    request = last_;
+    request.set_rollback_to(session_->tick() - 1);
+    shots_.Truncate(earlier_shots_);
+  }
+  Take(request);
+}
 
 v1::StepRequest PreviewSession::NextScripted() {
   v1::StepRequest request;
@@ -71,7 +72,9 @@ v1::StepRequest PreviewSession::NextScripted() {
     *request.mutable_commands() = step.commands();
     if (step.has_rollback_to()) request.set_rollback_to(step.rollback_to());
   }
-  if (++repeats_taken_ >= step.repeat()) {
+  const bool last = ++repeats_taken_ >= step.repeat();
+  if (last || step.query_every_step()) *request.mutable_queries() = step.queries();
+  if (last) {
     ++index_;
     repeats_taken_ = 0;
   }
@@ -86,61 +89,71 @@ void PreviewSession::Take(const v1::StepRequest& scripted) {
   queued_.Clear();
   v1::StepRequest bare;
   bare.set_dt(kFreeRunningDt);
-
-  v1::WatchResponse update;
-  update.add_steps();
-  absl::Status status = Try(std::move(whole), update);
-  if (!status.ok()) {
-    NoteFailure(ToError(status), update);
-    if (!Try(scripted, update).ok() && !Try(bare, update).ok()) return;
+  if (const absl::Status status = Try(whole); !status.ok()) {
+    notices_.push_back(ToError(status).message());
+    if (!Try(scripted).ok() && !Try(bare).ok()) return;
   }
-
-  v1::GetSessionRequest get;
-  get.set_session(session_.name());
-  session_ = engine_.GetSession(get).value_or(session_);
-  update.set_tick(session_.tick());
-  update.set_seconds(session_.seconds());
-  update.mutable_steps(0)->set_tick(session_.tick());
-  journal_.Add(update);
-
-  v1::InspectRequest inspect;
-  inspect.set_session(session_.name());
-  for (int i = 0; i < std::min(session_.characters_size(), kMostInspected); ++i) {
-    inspect.set_character(session_.characters(i));
-    if (const auto inspection = engine_.Inspect(inspect); inspection.ok()) {
-      journal_.Add(*inspection);
-    }
+  earlier_shots_ = shots_.size();
+  if (const absl::Status status = AskShots(last_.queries()); !status.ok()) {
+    notices_.emplace_back(status.message());
   }
+  const uint64_t oldest = OldestTickWithin(history(), kMostPreviewBytes);
+  if (oldest > session_->oldest_tick()) session_->ForgetBefore(oldest);
 }
 
-absl::Status PreviewSession::Try(v1::StepRequest request, v1::WatchResponse& update) {
+absl::Status PreviewSession::Try(const v1::StepRequest& request) {
   std::map<uint64_t, std::string> names = graph_names_;
-  google::protobuf::RepeatedPtrField<v1::Command> commands;
-  for (int i = 0; swap_due_ && i < session_.characters_size(); ++i) {
-    v1::Command& swap = *commands.Add();
-    swap.set_character(session_.characters(i));
-    swap.mutable_swap_graph()->set_graph(names[swap.character()]);
+  v1::StepRequest step = request;
+  step.clear_queries();
+  step.clear_commands();
+  const Frame* base =
+      history().Find(request.has_rollback_to() ? request.rollback_to() : session_->tick());
+  for (size_t i = 0; base != nullptr && i < base->characters.size(); ++i) {
+    const Character& character = base->characters[i];
+    if (character.graph->id() == files_->Graph(names[character.id])->id()) continue;
+    v1::Command& swap = *step.add_commands();
+    swap.set_character(character.id);
+    swap.mutable_swap_graph()->set_graph(files_->Graph(names[character.id])->id());
   }
-  commands.MergeFrom(request.commands());
-  for (v1::Command& command : commands) {
+  for (const v1::Command& given : request.commands()) {
+    v1::Command& command = *step.add_commands() = given;
     if (!command.has_spawn() && !command.has_swap_graph()) continue;
     std::string& graph = command.has_spawn() ? *command.mutable_spawn()->mutable_graph()
                                              : *command.mutable_swap_graph()->mutable_graph();
     names[command.character()] = graph;
-    graph = files_->GraphId(graph);
+    graph = files_->Graph(graph)->id();
   }
-  *request.mutable_commands() = std::move(commands);
-  request.set_session(session_.name());
 
+  const auto resolve = [this](const std::string& id) -> absl::StatusOr<GraphHandle> {
+    for (const KnownGraph& graph : files_->graphs) {
+      if (graph.info.id() == id) return graph.compiled;
+    }
+    return UnknownGraph(id);
+  };
   v1::StepResponse reply;
-  POSEWIRE_RETURN_IF_ERROR(engine_.Step(request, &reply));
+  POSEWIRE_RETURN_IF_ERROR(session_->Step(step, resolve, &reply));
   graph_names_ = std::move(names);
-  // A rollback may bring back graphs that were replaced since.
-  swap_due_ = request.has_rollback_to();
-  last_dt_ = request.dt();
-  if (request.has_rollback_to()) update.set_rewound_to(request.rollback_to());
-  *update.mutable_steps(0)->mutable_events() = std::move(*reply.mutable_events());
-  for (const v1::Error& error : reply.command_errors()) NoteFailure(error, update);
+  last_ = request;
+  for (const v1::Error& error : reply.command_errors()) notices_.push_back(error.message());
+  return absl::OkStatus();
+}
+
+// They are answered from only as much history as the scenario's own session would have.
+absl::Status PreviewSession::AskShots(const Queries& queries) {
+  if (std::ranges::none_of(queries, IsShot)) return absl::OkStatus();
+  History own = history().Share();
+  const Time horizon =
+      own.newest().time - FromSeconds(HistorySeconds(files_->file.message.options()));
+  while (own.frames().size() > 1 && own.oldest().time < horizon &&
+         own.frames()[1]->time <= horizon) {
+    own.ForgetBefore(own.oldest().tick + 1);
+  }
+  HistoryView view(own);
+  for (const v1::Query& query : queries) {
+    if (!IsShot(query)) continue;
+    POSEWIRE_RETURN_IF_ERROR(
+        shots_.Add(MakeShot(query, view.Ask(query), view, TimeOf(own.newest()))));
+  }
   return absl::OkStatus();
 }
 

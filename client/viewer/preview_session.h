@@ -5,26 +5,25 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
-#include "client/viewer/journal.h"
 #include "client/viewer/sources.h"
 
 namespace posewire::viewer {
 
-// Seconds that can be scrubbed through.
-inline constexpr double kPreviewHistory = 30;
-
-// Not thread-safe.
+// It has rollback, so that its history holds every character's state. Not thread-safe.
 class PreviewSession {
  public:
-  // Clears the journal, and takes the first step. Without a scenario's steps, that spawns one
-  // character.
+  // Takes the first step. Without a scenario's steps, that spawns one character. Commands that have
+  // no effect are added to `notices`, which must outlive it.
   static absl::StatusOr<std::unique_ptr<PreviewSession>> Start(
-      Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal);
+      std::shared_ptr<const CompiledFiles> files, std::vector<std::string>* notices);
 
-  // As of the last step.
-  const v1::SessionInfo& session() const { return session_; }
-  double last_dt() const { return last_dt_; }
+  const History& history() const { return session_->history(); }
+  ShotLog& shots() { return shots_; }
+  double last_dt() const { return last_.dt(); }
+  // The scenario has steps left.
+  bool scripted() const { return index_ < files_->file.message.steps_size(); }
 
   // For the next step.
   void Queue(const v1::Command& command) { *queued_.Add() = command; }
@@ -34,29 +33,32 @@ class PreviewSession {
   bool Adopt(std::shared_ptr<const CompiledFiles> files);
 
   void Step();
-  // Applies what is queued, in a step of no time.
+  // Applies what is queued, and new graphs, without time passing. While a scenario has steps left
+  // it takes the last one again with them, so that the ticks keep the numbers that the file uses.
   void Flush();
 
  private:
-  PreviewSession(Client* engine, std::shared_ptr<const CompiledFiles> files, Journal* journal);
+  PreviewSession(std::shared_ptr<const CompiledFiles> files, std::vector<std::string>* notices)
+      : notices_(*notices), files_(std::move(files)) {}
 
   v1::StepRequest NextScripted();
   void Take(const v1::StepRequest& scripted);
-  absl::Status Try(v1::StepRequest request, v1::WatchResponse& update);
+  absl::Status Try(const v1::StepRequest& request);
+  absl::Status AskShots(const Queries& queries);
 
-  Client& engine_;
-  Journal& journal_;
+  std::vector<std::string>& notices_;
   std::shared_ptr<const CompiledFiles> files_;
-  TemporaryResources resources_;
-  v1::SessionInfo session_;
+  std::unique_ptr<MessageSession> session_;
+  ShotLog shots_;
   // The scenario's next step.
   int index_ = 0;
   uint32_t repeats_taken_ = 0;
   google::protobuf::RepeatedPtrField<v1::Command> queued_;
   // What the scenario calls each character's graph.
   std::map<uint64_t, std::string> graph_names_;
-  bool swap_due_ = false;
-  double last_dt_ = 0;
+  // The last step that was taken, and how many shots there were before it.
+  v1::StepRequest last_;
+  size_t earlier_shots_ = 0;
 };
 
 }  // namespace posewire::viewer

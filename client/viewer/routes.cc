@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "client/text/scalars.h"
 #include "client/viewer/encode.h"
 #include "client/viewer/graph_json.h"
 #include "client/viewer/page_files.h"
+#include "client/viewer/scene_json.h"
+#include "client/viewer/shot_json.h"
+#include "client/viewer/timeline_json.h"
 #include "core/base/status.h"
 
 namespace posewire::viewer {
@@ -18,7 +23,8 @@ using Answer = absl::StatusOr<std::string>;
 using text::Json;
 using text::JsonText;
 
-constexpr int kMostQueries = 16;
+constexpr double kLargestTick = 9e15;
+constexpr size_t kMostNotices = 3;
 
 absl::StatusOr<std::optional<double>> NumberIn(const HttpRequest& request, const char* name,
                                                double least, double most) {
@@ -30,11 +36,29 @@ absl::StatusOr<std::optional<double>> NumberIn(const HttpRequest& request, const
                                 text::ShortestText(most));
 }
 
-absl::StatusOr<v1::QueryRequest> QueriesIn(const HttpRequest& request) {
-  v1::QueryRequest queries;
-  POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &queries));
-  if (queries.queries_size() <= kMostQueries) return queries;
-  return InvalidField("queries", "may have at most " + std::to_string(kMostQueries) + " items");
+absl::StatusOr<Focus> FocusOf(const HttpRequest& request) {
+  Focus focus;
+  if (uint64_t id = 0; absl::SimpleAtoi(request.Parameter("character").value_or(""), &id)) {
+    focus.character = id;
+  }
+  POSEWIRE_ASSIGN_OR_RETURN(focus.tick, NumberIn(request, "tick", 0, kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(focus.seconds, NumberIn(request, "seconds", 0, kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto shot, NumberIn(request, "shot", 0, kLargestTick));
+  if (shot) focus.shot = static_cast<size_t>(*shot);
+  return focus;
+}
+
+// Gives what `describe` makes of the session, as the request's focus finds it.
+template <typename Describe>
+Answer LookAt(Backend& backend, const HttpRequest& request, const Describe& describe) {
+  POSEWIRE_ASSIGN_OR_RETURN(const Focus focus, FocusOf(request));
+  absl::StatusOr<Json> json;
+  POSEWIRE_RETURN_IF_ERROR(backend.Look(focus, [&](const Moment& moment) {
+    HistoryView history(moment.history);
+    json = describe(focus, moment, history);
+    return json.status();
+  }));
+  return JsonText(*json);
 }
 
 Answer AnswerOverview(Backend& backend, const HttpRequest& /*request*/) {
@@ -55,6 +79,7 @@ Answer AnswerOverview(Backend& backend, const HttpRequest& /*request*/) {
                        {"subtitle", overview.subtitle},
                        {"problems", problems},
                        {"notes", overview.notes},
+                       {"graphs", overview.graphs},
                        {"skins_revision", overview.skins_revision}});
 }
 
@@ -64,97 +89,88 @@ Answer AnswerSkins(Backend& backend, const HttpRequest& /*request*/) {
 }
 
 Answer AnswerGraph(Backend& backend, const HttpRequest& request) {
-  v1::GetGraphRequest get;
-  POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, &get));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::GraphInfo graph, backend.GetGraph(get));
+  POSEWIRE_ASSIGN_OR_RETURN(const KnownGraph graph,
+                            backend.FindGraph(request.Parameter("graph").value_or("")));
   return JsonText(GraphJson(graph));
 }
 
-void AskAt(double tick, v1::Query& query) {
-  const auto* kind = v1::Query::GetReflection()->GetOneofFieldDescriptor(
-      query, v1::Query::descriptor()->FindOneofByName("kind"));
-  if (kind == nullptr) return;
-  google::protobuf::Message* inner = v1::Query::GetReflection()->MutableMessage(&query, kind);
-  if (const auto* field = inner->GetDescriptor()->FindFieldByName("tick")) {
-    inner->GetReflection()->SetDouble(inner, field, tick);
-  }
+Answer AnswerClip(Backend& backend, const HttpRequest& request) {
+  ClipRequest clip{request.Parameter("graph").value_or(""), request.Parameter("clip").value_or("")};
+  POSEWIRE_ASSIGN_OR_RETURN(clip.seconds, NumberIn(request, "seconds", 0, kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(const Json json, backend.ShowClip(clip));
+  return JsonText(json);
 }
 
-// Everyone's poses, the answers to the body's queries, and one character's graph, all at one tick.
-absl::StatusOr<Json> ShowTick(Backend& backend, const HttpRequest& request, const Moment& moment,
-                              double tick, const WatchedPoses* watched) {
-  POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
-  const bool posed = watched != nullptr;
-  if (!posed) {
-    v1::PackedPosesQuery& poses = *queries.add_queries()->mutable_packed_poses();
-    poses.set_space(v1::SPACE_WORLD);
-    poses.set_encoding(v1::ENCODING_MATRICES);
-  }
-  // A match with next to no history has forgotten the tick by now, so its latest must do.
-  if (!posed || !moment.playing || moment.history >= 0.25) {
-    for (v1::Query& query : *queries.mutable_queries()) AskAt(tick, query);
-  }
-  v1::QueryResponse answers;
-  if (!queries.queries().empty()) {
-    POSEWIRE_ASSIGN_OR_RETURN(answers, backend.Query(std::move(queries)));
-  }
-  if (posed) *answers.add_results()->mutable_packed_poses() = *watched->poses;
+// `Frame` in page/protocol.ts.
+absl::StatusOr<Json> FrameJson(const HttpRequest& request, const Focus& focus, const Moment& moment,
+                               HistoryView& history) {
+  double tick = focus.tick.value_or(moment.now.value_or(moment.last.tick));
+  if (focus.seconds) tick = history.TickAt(*focus.seconds);
+  if (request.Parameter("whole")) tick = std::round(tick);
+  const TimePoint at = history.Nearest(std::max(tick, moment.first.tick));
 
-  std::optional<v1::Inspection> inspection;
-  if (uint64_t id = 0; absl::SimpleAtoi(request.Parameter("character").value_or(""), &id)) {
-    inspection = backend.Inspect(id, static_cast<uint64_t>(std::ceil(tick)));
-  }
-  return Json({{"tick", tick},
-               {"answers", MessageJson(answers)},
-               {"inspection", inspection ? MessageJson(*inspection) : Json()}});
+  // The present always has someone selected, if anyone is there.
+  const Frame& frame = *moment.history.Find(static_cast<uint64_t>(at.tick));
+  std::optional<uint64_t> selected = focus.character;
+  const bool gone =
+      !selected || (!focus.tick && !focus.seconds && frame.Find(*selected) == nullptr);
+  if (gone && !frame.character_frames.empty()) selected = frame.character_frames.front().id;
+
+  const std::string stamp =
+      absl::StrFormat("%d %d %a %d", moment.epoch, moment.version, at.tick, selected.value_or(0));
+  const bool wanted = !frame.missing && stamp != request.Parameter("have");
+  POSEWIRE_ASSIGN_OR_RETURN(const auto from, NumberIn(request, "from", 0, kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto to, NumberIn(request, "to", from.value_or(0), kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(Json timeline,
+                            TimelineJson(moment, selected, from.value_or(moment.first.seconds),
+                                         to.value_or(moment.last.seconds)));
+  const auto notices = moment.notices.last(std::min(moment.notices.size(), kMostNotices));
+  return Json{{"revision", moment.revision},
+              {"epoch", moment.epoch},
+              {"playing", moment.playing},
+              {"speed", moment.speed},
+              {"link", moment.link},
+              {"trouble", moment.trouble},
+              {"notice_count", moment.notices.size()},
+              {"notices", std::vector(notices.begin(), notices.end())},
+              {"first", TimeJson(moment.first)},
+              {"last", TimeJson(moment.last)},
+              {"shot_count", moment.shots.size()},
+              {"selected", selected ? Json(std::to_string(*selected)) : Json()},
+              {"timeline", std::move(timeline)},
+              {"stamp", stamp},
+              {"scene", wanted ? SceneJson(history, at, selected) : Json()}};
 }
 
-// The last at or before the tick, unless the engine is known to reach it or to come nearer.
-const WatchedPoses* WatchedFor(const Moment& moment, double tick) {
-  const auto oldest = static_cast<double>(moment.oldest_tick.value_or(UINT64_MAX));
-  if (moment.watched.empty() ||
-      std::max(tick, static_cast<double>(moment.watched.front().tick)) >= oldest)
-    return nullptr;
-  const auto later = std::ranges::upper_bound(moment.watched.begin() + 1, moment.watched.end(),
-                                              static_cast<uint64_t>(tick), {}, &WatchedPoses::tick);
-  return &*std::prev(later);
-}
-
-// Shows `tick`, or the present, unless that is the one that the page says it has.
 Answer AnswerFrame(Backend& backend, const HttpRequest& request) {
-  constexpr double kLargestTick = 9e15;
-  POSEWIRE_ASSIGN_OR_RETURN(const auto first, NumberIn(request, "journal", 0, kLargestTick));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto wanted, NumberIn(request, "tick", 0, kLargestTick));
-  POSEWIRE_ASSIGN_OR_RETURN(const auto known, NumberIn(request, "have", 0, kLargestTick));
-  const Moment moment = backend.Now(static_cast<uint64_t>(first.value_or(0)));
-  double tick = std::min(wanted.value_or(moment.now), static_cast<double>(moment.latest_tick));
-  const WatchedPoses* watched = WatchedFor(moment, tick);
-  tick = watched != nullptr ? static_cast<double>(watched->tick)
-                            : std::max(tick, static_cast<double>(moment.oldest_tick.value_or(0)));
-  absl::StatusOr<Json> shown = Json();
-  if (moment.ready && tick != known) shown = ShowTick(backend, request, moment, tick, watched);
-  if (absl::IsInvalidArgument(shown.status())) return shown.status();
-  const std::string trouble = shown.ok() ? moment.trouble : std::string(shown.status().message());
-  return JsonText(
-      {{"revision", moment.revision},
-       {"epoch", moment.epoch},
-       {"ready", moment.ready},
-       {"playing", moment.playing},
-       {"speed", moment.speed},
-       {"oldest_tick", moment.oldest_tick ? Json(*moment.oldest_tick) : Json()},
-       {"oldest_watched_tick", moment.watched.empty() ? Json() : Json(moment.watched.front().tick)},
-       {"latest_tick", moment.latest_tick},
-       {"history", moment.history},
-       {"now", moment.now},
-       {"trouble", trouble},
-       {"journal", moment.journal},
-       {"shown", shown.ok() ? *std::move(shown) : Json()}});
+  return LookAt(backend, request, std::bind_front(FrameJson, std::cref(request)));
 }
 
-Answer AnswerQuery(Backend& backend, const HttpRequest& request) {
-  POSEWIRE_ASSIGN_OR_RETURN(v1::QueryRequest queries, QueriesIn(request));
-  POSEWIRE_ASSIGN_OR_RETURN(const v1::QueryResponse answers, backend.Query(std::move(queries)));
-  return MessageJsonText(answers);
+Answer AnswerShot(Backend& backend, const HttpRequest& request) {
+  return LookAt(
+      backend, request,
+      [](const Focus& focus, const Moment& moment, HistoryView& history) -> absl::StatusOr<Json> {
+        POSEWIRE_ASSIGN_OR_RETURN(const Shot shot, moment.shots.Get(focus.shot.value_or(0)));
+        return ShotJson(focus.shot.value_or(0), shot, history);
+      });
+}
+
+// The body is a ray, which is cast at the focus's tick.
+Answer AnswerFire(Backend& backend, const HttpRequest& request) {
+  v1::Query query;
+  POSEWIRE_RETURN_IF_ERROR(ParseMessageJson(request.body, query.mutable_raycast()));
+  return LookAt(
+      backend, request,
+      [&](const Focus& focus, const Moment& moment, HistoryView& history) -> absl::StatusOr<Json> {
+        query.mutable_raycast()->set_tick(focus.tick.value_or(moment.last.tick));
+        const v1::QueryResult result = history.Ask(query);
+        if (result.has_error()) return FromError(result.error());
+        Shot shot = MakeShot(query, result, history,
+                             moment.now ? moment.last : history.Nearest(query.raycast().tick()));
+        shot.header.clicked = true;
+        POSEWIRE_RETURN_IF_ERROR(moment.shots.Add(shot));
+        return ShotJson(moment.shots.size() - 1, shot, history);
+      });
 }
 
 Answer AnswerCommands(Backend& backend, const HttpRequest& request) {
@@ -168,6 +184,9 @@ Answer AnswerTransport(Backend& backend, const HttpRequest& request) {
   Transport transport{.step = request.Parameter("step").has_value(),
                       .restart = request.Parameter("restart").has_value()};
   POSEWIRE_ASSIGN_OR_RETURN(transport.speed, NumberIn(request, "speed", 0.01, 4));
+  POSEWIRE_ASSIGN_OR_RETURN(transport.reach, NumberIn(request, "reach", 0, kLargestTick));
+  POSEWIRE_ASSIGN_OR_RETURN(const auto shots, NumberIn(request, "shots", 0, kLargestTick));
+  transport.shots = static_cast<size_t>(shots.value_or(0));
   if (const auto playing = request.Parameter("playing")) transport.playing = *playing == "true";
   POSEWIRE_RETURN_IF_ERROR(backend.Drive(transport));
   return "{}";
@@ -180,7 +199,8 @@ HttpReply Route(Backend& backend, const HttpRequest& request) {
   static const std::map<std::string, Answer (*)(Backend&, const HttpRequest&)> kCalls = {
       {"/api/overview", AnswerOverview},  {"/api/skins", AnswerSkins},
       {"/api/graph", AnswerGraph},        {"/api/frame", AnswerFrame},
-      {"/api/query", AnswerQuery},        {"/api/commands", AnswerCommands},
+      {"/api/clip", AnswerClip},          {"/api/shot", AnswerShot},
+      {"/api/fire", AnswerFire},          {"/api/commands", AnswerCommands},
       {"/api/transport", AnswerTransport}};
   if (const auto call = kCalls.find(request.path); request.post && call != kCalls.end()) {
     Answer answer = call->second(backend, request);

@@ -5,9 +5,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "client/viewer/clip_graph.h"
+#include "client/hitboxes/fit.h"
 #include "client/viewer/encode.h"
-#include "client/viewer/neighbours.h"
 #include "core/base/status.h"
 
 namespace posewire::viewer {
@@ -29,11 +28,26 @@ std::string FileNames(std::span<const fs::path> paths) {
   });
 }
 
-Problem WithLines(const text::Diagnostic& diagnostic, const ScenarioFile& file) {
+v1::Graph RestPoseGraph(const ImportedRig& imported) {
+  v1::Graph graph;
+  for (v1::Hitbox& hitbox : FitHitboxes(imported.rig, imported.meshes).hitboxes) {
+    *graph.add_hitboxes() = std::move(hitbox);
+  }
+  graph.set_output("rest_pose");
+  v1::Node& rest = *graph.add_nodes();
+  rest.set_id(graph.output());
+  rest.mutable_clip()->set_name("rest_pose");
+  return graph;
+}
+
+Problem WithLines(const text::Diagnostic& diagnostic, const ScenarioFile& file,
+                  const text::SourceMap* neighbour) {
   Problem problem{diagnostic};
   const text::SourceMap* source = file.source.get();
+  if (neighbour != nullptr && neighbour->file() == diagnostic.file) source = neighbour;
   for (const GraphFile& graph : file.graphs) {
-    if (graph.source->file() == diagnostic.file) source = graph.source.get();
+    if (graph.source != nullptr && graph.source->file() == diagnostic.file)
+      source = graph.source.get();
   }
   const int line = diagnostic.position.line;
   if (line == 0 || source == nullptr || source->file() != diagnostic.file) return problem;
@@ -47,11 +61,11 @@ Problem WithLines(const text::Diagnostic& diagnostic, const ScenarioFile& file) 
 
 }  // namespace
 
-const std::string& CompiledFiles::GraphId(const std::string& name) const {
+const GraphHandle& CompiledFiles::Graph(const std::string& name) const {
   for (size_t i = 0; i < file.graphs.size(); ++i) {
-    if (file.graphs[i].name == name) return graphs[i].id();
+    if (file.graphs[i].name == name) return graphs[i].compiled;
   }
-  return graphs.front().id();
+  return graphs.front().compiled;
 }
 
 Sources::Sources(Client* engine, SourceOptions options)
@@ -74,10 +88,11 @@ std::shared_ptr<const CompiledFiles> Sources::Load() {
   for (const fs::path& asset : options_.assets) Watch(asset);
   skins_.clear();
   notes_.clear();
+  sources_.clear();
 
   auto files = std::make_shared<CompiledFiles>();
   files->rigs = std::make_shared<TemporaryResources>(&engine_, "view");
-  absl::StatusOr<Staged> staged = options_.text ? StageText(*files) : StageAssets(*files);
+  absl::StatusOr<Staged> staged = Compile(*files);
   if (!staged.ok())
     staged = Staged{.errors = {{.message = std::string(staged.status().message())}}};
   Report(files->file, *staged);
@@ -90,9 +105,22 @@ std::shared_ptr<const CompiledFiles> Sources::Load() {
     overview_.notes = notes_;
     for (const std::string& note : notes_) options_.tell(note);
   }
-  files->graphs = std::move(staged->graphs);
+  overview_.graphs.clear();
+  for (const KnownGraph& graph : files->graphs) overview_.graphs.push_back(graph.info.id());
   good_stamps_ = read_;
   return good_ = files;
+}
+
+absl::StatusOr<Staged> Sources::Compile(CompiledFiles& files) {
+  TemporaryResources recompiled(&engine_, "view");
+  POSEWIRE_ASSIGN_OR_RETURN(Staged staged,
+                            options_.text ? StageText(files, recompiled) : StageAssets(files));
+  if (files.sources == nullptr)
+    files.sources = std::make_shared<std::vector<ClipSource>>(std::move(sources_));
+  for (const v1::GraphInfo& graph : staged.graphs) {
+    POSEWIRE_ASSIGN_OR_RETURN(files.graphs.emplace_back(), FetchGraph(engine_, graph.id()));
+  }
+  return staged;
 }
 
 ScenarioFile Sources::ReadText() {
@@ -104,11 +132,12 @@ ScenarioFile Sources::ReadText() {
   const bool lone_graph = main.source == file.source && main.parent.empty();
   overview_.kind = lone_graph ? "graph" : "scenario";
   if (lone_graph && main.assets.empty()) {
-    GraphAssets found = FindAssetsOf(path);
-    main.assets = std::move(found.assets);
-    file.import = std::move(found.import);
-    if (!found.scenario.empty()) Watch(found.scenario);
-    if (main.assets.empty()) {
+    neighbours_ = FindAssetsOf(path, neighbours_.scenario);
+    main.assets = neighbours_.assets;
+    file.import = neighbours_.import;
+    if (!neighbours_.scenario.empty()) Watch(neighbours_.scenario);
+    file.errors.insert(file.errors.end(), neighbours_.errors.begin(), neighbours_.errors.end());
+    if (main.assets.empty() && neighbours_.errors.empty()) {
       file.errors.push_back({.file = path.string(),
                              .message = "a graph is shown on its rig; name its asset files too"});
     }
@@ -137,9 +166,9 @@ bool Sources::OnlyGraphsChanged(const ScenarioFile& file) const {
   });
 }
 
-absl::StatusOr<Staged> Sources::StageText(CompiledFiles& files) {
+absl::StatusOr<Staged> Sources::StageText(CompiledFiles& files, TemporaryResources& recompiled) {
   ScenarioFile& file = files.file = ReadText();
-  if (OnlyGraphsChanged(file)) return Recompile(files);
+  if (OnlyGraphsChanged(file)) return Recompile(files, recompiled);
   file.import = options_.adjust_import(file.import);
   file.import.meshes = true;
   for (GraphFile& graph : file.graphs) {
@@ -149,14 +178,14 @@ absl::StatusOr<Staged> Sources::StageText(CompiledFiles& files) {
                {.on_import = [this](const ImportedRig& imported) { NoteImport(imported); }});
 }
 
-absl::StatusOr<Staged> Sources::Recompile(CompiledFiles& files) {
+absl::StatusOr<Staged> Sources::Recompile(CompiledFiles& files, TemporaryResources& resources) {
   files.rigs = good_->rigs;
-  files.recompiled = std::make_shared<TemporaryResources>(&engine_, "view");
+  files.sources = good_->sources;
   Staged staged{.warnings = files.file.warnings};
   for (size_t i = 0; i < files.file.graphs.size(); ++i) {
     const GraphFile& graph = files.file.graphs[i];
     const absl::StatusOr<v1::GraphInfo> compiled =
-        files.recompiled->UploadGraph(good_->graphs[i].rig().id(), graph.graph);
+        resources.UploadGraph(good_->graphs[i].info.rig().id(), graph.graph);
     if (compiled.ok()) {
       std::ranges::move(LocateWarnings(graph, *compiled), std::back_inserter(staged.warnings));
       staged.graphs.push_back(*compiled);
@@ -175,7 +204,8 @@ absl::StatusOr<Staged> Sources::StageAssets(CompiledFiles& files) {
       ImportedRig imported,
       ImportAssets(options_.assets, options_.adjust_import({.meshes = true})));
   NoteImport(imported);
-  const v1::Graph graph = ClipGraph(imported);
+  const v1::Graph graph = RestPoseGraph(imported);
+  files.file.graphs.push_back({.assets = options_.assets});
   POSEWIRE_ASSIGN_OR_RETURN(const v1::RigInfo rig, files.rigs->UploadRig(std::move(imported.rig)));
   POSEWIRE_ASSIGN_OR_RETURN(v1::GraphInfo compiled, files.rigs->UploadGraph(rig.id(), graph));
   return Staged{.graphs = {std::move(compiled)}};
@@ -183,6 +213,8 @@ absl::StatusOr<Staged> Sources::StageAssets(CompiledFiles& files) {
 
 void Sources::NoteImport(const ImportedRig& imported) {
   skins_.push_back(SkinJson(imported));
+  sources_.insert(sources_.end(), imported.sources.begin(), imported.sources.end());
+  for (const fs::path& file : imported.side_files) Watch(file);
   for (const std::string& note : imported.notes) notes_.push_back("note: " + note);
   for (const std::string& warning : imported.warnings) notes_.push_back("warning: " + warning);
 }
@@ -191,7 +223,7 @@ void Sources::Report(const ScenarioFile& file, const Staged& staged) {
   overview_.problems.clear();
   for (const auto* list : {&staged.errors, &staged.warnings}) {
     for (const text::Diagnostic& diagnostic : *list) {
-      overview_.problems.push_back(WithLines(diagnostic, file));
+      overview_.problems.push_back(WithLines(diagnostic, file, neighbours_.source.get()));
       options_.tell(diagnostic.ToString());
     }
   }

@@ -10,6 +10,7 @@
 
 #include "client/scenario/stage.h"
 #include "client/viewer/backend.h"
+#include "client/viewer/neighbours.h"
 
 namespace posewire::viewer {
 
@@ -24,16 +25,17 @@ struct SourceOptions {
   std::function<void(const std::string&)> tell;
 };
 
-// Files that compiled. Their graphs stay in the engine's library while this lives.
+// Files that compiled. Their rigs stay in the engine's library while this lives.
 struct CompiledFiles {
+  // For assets alone, it has one graph: their rest pose, with proposed hitboxes.
   ScenarioFile file;
   // In the order of `file.graphs`.
-  std::vector<v1::GraphInfo> graphs;
+  std::vector<KnownGraph> graphs;
   std::shared_ptr<TemporaryResources> rigs;
-  std::shared_ptr<TemporaryResources> recompiled;
+  std::shared_ptr<const std::vector<ClipSource>> sources;
 
-  // Of the graph that the scenario calls `name`, or else of the main one.
-  const std::string& GraphId(const std::string& name) const;
+  // The one that the scenario calls `name`, or else the main one.
+  const GraphHandle& Graph(const std::string& name) const;
 };
 
 // Not thread-safe.
@@ -56,9 +58,10 @@ class Sources {
   void Watch(const std::filesystem::path& path);
   ScenarioFile ReadText();
   bool OnlyGraphsChanged(const ScenarioFile& file) const;
-  absl::StatusOr<Staged> Recompile(CompiledFiles& files);
-  absl::StatusOr<Staged> StageText(CompiledFiles& files);
+  absl::StatusOr<Staged> Recompile(CompiledFiles& files, TemporaryResources& resources);
+  absl::StatusOr<Staged> StageText(CompiledFiles& files, TemporaryResources& recompiled);
   absl::StatusOr<Staged> StageAssets(CompiledFiles& files);
+  absl::StatusOr<Staged> Compile(CompiledFiles& files);
   void NoteImport(const ImportedRig& imported);
   void Report(const ScenarioFile& file, const Staged& staged);
 
@@ -70,7 +73,10 @@ class Sources {
   // The last load without errors.
   std::shared_ptr<const CompiledFiles> good_;
   Stamps good_stamps_;
+  // For a graph that was named alone.
+  GraphAssets neighbours_;
   // Of the load under way.
+  std::vector<ClipSource> sources_;
   std::vector<text::Json> skins_;
   std::vector<std::string> notes_;
 };

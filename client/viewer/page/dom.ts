@@ -57,21 +57,25 @@ export function setShare(element: HTMLElement | SVGElement, share: number): void
   element.style.setProperty("--share", clamp(share || 0, 0, 1).toFixed(3));
 }
 
-/** Calls `move` as the pointer drags from a press on the element, and `end` at its release. */
+/** `begin` takes a press on the element, and gives what is then told of each move of the drag. */
 export function onDrag(
   element: HTMLElement,
-  move: (event: PointerEvent) => void,
-  end?: () => void,
+  begin: (press: PointerEvent) => (event: PointerEvent) => void,
 ): void {
+  let move: ((event: PointerEvent) => void) | undefined;
+  let pressed = { x: 0, y: 0 };
   element.addEventListener("pointerdown", (press) => {
     if (press.button !== 0) return;
     element.setPointerCapture(press.pointerId);
-    move(press);
+    pressed = press;
+    move = begin(press);
   });
   element.addEventListener("pointermove", (event) => {
-    if (element.hasPointerCapture(event.pointerId)) move(event);
+    // Browsers also send a move for a pointer that has kept still.
+    if (event.x === pressed.x && event.y === pressed.y) return;
+    pressed = event;
+    if (element.hasPointerCapture(event.pointerId)) move?.(event);
   });
-  element.addEventListener("lostpointercapture", () => end?.());
 }
 
 export function clamp(value: number, least: number, most: number): number {
@@ -85,6 +89,14 @@ export function short(value: number, digits = 3): string {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function tickText(tick: number): string {
+  return String(Number(tick.toFixed(2)));
+}
+
+export function durationText(seconds: number): string {
+  return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(2)} s`;
 }
 
 export function lengthText(metres: number): string {

@@ -9,6 +9,7 @@ const PATHS = {
   forward: "M12 4v8M4 4v8l5-4z",
   restart: "M3 3v3.5h3.5M3.2 6.5A5 5 0 1 1 3.7 10.6",
   close: "M4 4l8 8M12 4l-8 8",
+  add: "M8 3.5v9M3.5 8h9",
   mesh: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
   skeleton: "M3 13l1-5 9-5-5 9zM4 8l4 4",
   hitboxes:

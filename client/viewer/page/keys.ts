@@ -1,19 +1,19 @@
-// Keyboard shortcuts, which give way to any control that has a use for the key.
+// Keyboard shortcuts. They give way to a field that takes text, and to a control that was reached
+// with Tab, but not to one that was merely clicked.
+
+let tabbed = false;
+addEventListener("keydown", ({ key }) => (tabbed ||= key === "Tab"));
+addEventListener("pointerdown", () => (tabbed = false));
 
 function usesKey(target: EventTarget | null, key: string): boolean {
+  if (document.querySelector("dialog[open]")) return true;
   if (target instanceof HTMLInputElement) {
-    if (target.type === "range") return /^(Arrow|Home|End)/.test(key);
-    return target.type !== "checkbox" || key === " ";
+    if (target.type === "range") return tabbed && /^(Arrow|Home|End)/.test(key);
+    return target.type !== "checkbox" || (tabbed && key === " ");
   }
-  if (target instanceof HTMLSelectElement) return true;
-  // Space presses a button that was reached by keyboard, but not one that was merely clicked.
-  return key === " " && target instanceof HTMLButtonElement && target !== clicked;
+  if (target instanceof HTMLSelectElement) return tabbed;
+  return tabbed && key === " " && target instanceof HTMLButtonElement;
 }
-
-let clicked: Element | null = null;
-addEventListener("pointerdown", ({ target }) => {
-  clicked = target instanceof Element ? target.closest("button") : null;
-});
 
 /** A letter is given in lower case, and matches either. */
 export function onKey(key: string, act: (event: KeyboardEvent) => void): void {
@@ -21,6 +21,8 @@ export function onKey(key: string, act: (event: KeyboardEvent) => void): void {
     if (event.key.toLowerCase() !== key.toLowerCase()) return;
     if (event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) return;
     event.preventDefault();
+    // Firefox moves through a list even when the key's default is prevented.
+    if (event.target instanceof HTMLSelectElement) event.target.blur();
     act(event);
   });
 }

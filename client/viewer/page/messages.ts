@@ -9,6 +9,10 @@ export interface Vec3 {
   z: number;
 }
 
+export interface Quat extends Vec3 {
+  w: number;
+}
+
 export interface ApiError {
   reason: string;
   message: string;
@@ -43,12 +47,51 @@ export interface Montage {
   sections: { name: string }[];
 }
 
+export interface Marker {
+  name: string;
+  time: number;
+}
+
+/** With a duration, a window. */
+export interface Notify extends Marker {
+  duration: number;
+}
+
+export interface ClipNotes {
+  name: string;
+  notifies: Notify[];
+  markers: Marker[];
+  source?: string;
+  mirror?: string;
+  start?: number;
+  end?: number;
+}
+
+export interface Hitbox {
+  name: string;
+  bone: string;
+  tags: string[];
+  sphere?: { center?: Vec3; radius: number };
+  capsule?: { a?: Vec3; b?: Vec3; radius: number };
+  box?: { center?: Vec3; half_extents: Vec3; rotation?: Quat };
+}
+
+export interface Socket {
+  name: string;
+  bone: string;
+  position?: Vec3;
+  rotation?: Quat;
+  tip?: Vec3;
+  radius: number;
+}
+
 export interface GraphSource {
   parameters: Parameter[];
   variables: { name: string; expression: string }[];
-  clips: { notifies: { duration: number }[] }[];
+  clips: ClipNotes[];
   montages: Montage[];
-  hitboxes: object[];
+  hitboxes: Hitbox[];
+  sockets: Socket[];
   lods: { name: string }[];
   nodes: SourceNode[];
 }
@@ -109,12 +152,9 @@ export interface Inspection {
   recipe: string[];
 }
 
-export interface PoseBatch {
-  graph: string;
-  characters: Id[];
-  bone_count: number;
-  data: string;
-  quantization?: { grids: number[]; scales: number[] };
+export interface Curve {
+  name: string;
+  value: number;
 }
 
 export interface HitboxShape {
@@ -137,23 +177,18 @@ export interface Hit {
   distance: number;
 }
 
-export interface Query {
-  hitboxes?: { characters: Id[]; tick?: number };
-  curves?: { character: Id };
-  raycast?: { origin: Vec3; direction: Vec3; tick?: number };
+export interface SphereSweep {
+  origin: Vec3;
+  direction: Vec3;
+  radius: number;
+  max_distance?: number;
 }
 
-export interface QueryResult {
-  packed_poses?: { batches: PoseBatch[] };
-  hitboxes?: { shapes: HitboxShape[] };
-  curves?: { values: { name: string; value: number }[] };
-  raycast?: { hits: Hit[] };
-  error?: ApiError;
-}
-
-export interface QueryResponse {
-  tick: Id;
-  results: QueryResult[];
+/** With none of these, a raycast. */
+export interface HitQuery {
+  sphere_sweep?: SphereSweep;
+  overlap?: { radius: number };
+  melee_sweep?: { character: Id; socket: string; rewind_ticks: number };
 }
 
 /** A command without its character. */
@@ -165,33 +200,6 @@ export interface Order {
   set_mask_weight?: { node: string; mask: number; weight: number };
   set_lod?: { name: string };
   take_pose_snapshot?: { name: string };
-}
-
-export interface GraphEvent {
-  character: Id;
-  kind: `EVENT_KIND_${
-    | "NOTIFY"
-    | "BEGIN"
-    | "END"
-    | "STATE_ENTERED"
-    | "STATE_EXITED"
-    | "MONTAGE_BLENDING_OUT"
-    | "MONTAGE_FINISHED"
-    | "MONTAGE_INTERRUPTED"}`;
-  name: string;
-  node?: string;
-  montage?: string;
-  fraction: number;
-}
-
-/** A `WatchResponse` without its poses. */
-export interface Update {
-  tick: Id;
-  seconds: number;
-  left: Id[];
-  steps: { tick: Id; events: GraphEvent[]; failed_commands: { error: ApiError }[] }[];
-  missed_events: Id;
-  rewound_to?: Id;
 }
 
 export function detail(details: Detail[] | undefined, name: string): string | undefined {

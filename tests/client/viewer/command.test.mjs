@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Desk, stickFigure, until } from "./programs.mjs";
+import { kick, stickFigure } from "./assets.mjs";
+import { Desk, until } from "./programs.mjs";
 
-const charactersIn = (frame) =>
-  frame.shown.answers.results.at(-1).packed_poses.batches.flatMap((batch) => batch.characters);
+const charactersIn = (frame) => frame.scene.poses.flatMap((batch) => batch.characters);
 
 test("it shows a graph, a scenario or an asset", async (t) => {
   const desk = new Desk(t);
@@ -62,8 +62,8 @@ output: machine
   );
   const viewer = await desk.view("stick.yaml", "stick.bvh");
   assert.deepEqual((await viewer.call("overview")).problems, []);
-  const { graph } = (await viewer.call("frame?character=1")).shown.inspection;
-  const reply = await viewer.call("graph", { graph, want_source: true });
+  const { graph } = (await viewer.call("frame?character=1")).scene.inspection;
+  const reply = await viewer.call(`graph?graph=${graph}`);
   const firstTwo = (mask) => ({ ...mask, weights: mask.weights.slice(0, 2) });
   assert.equal(reply.info.rig.bones[1].name, "Rig:tip");
   assert.deepEqual(reply.masks.map(firstTwo), [
@@ -76,23 +76,52 @@ output: machine
 test("a scenario is played as `posewire run` plays it", async (t) => {
   const desk = new Desk(t);
   const viewer = await desk.view("duel.yaml");
-  await viewer.call("transport?speed=4");
-  await until("the run", async () => (await viewer.call("frame")).latest_tick > 60);
-  const raycast = { origin: { x: 10, y: 1.62, z: 5 }, direction: { x: -1 }, tick: 56 };
-  const [hit] = (await viewer.call("query", { queries: [{ raycast }] })).results[0].raycast.hits;
+  // A command while paused must not put the file's ticks out of step.
+  await viewer.call("transport?reach=30");
+  await viewer.call("commands", {
+    commands: [{ character: 2, set: { parameters: [{ name: "power", number: 1 }] } }],
+  });
+  await viewer.call("transport?reach=60");
+  const {
+    hits: [hit],
+    at,
+    asked,
+  } = await viewer.call("shot?shot=1");
 
-  const steps = desk.output("run", "duel.yaml", "--json").trim().split("\n").map(JSON.parse);
-  const [expected] = steps.find(({ tick }) => tick === 60).results[1].raycast.hits;
-  assert.deepEqual([hit.hitbox, hit.distance], ["head", expected.distance]);
+  const [expected] = desk.steps("duel.yaml").find(({ tick }) => tick === 60).results[1]
+    .raycast.hits;
+  assert.deepEqual(
+    [hit.hitbox, hit.distance, at.tick, asked.tick],
+    ["head", expected.distance, 56, 60],
+  );
 });
 
 test("a command that the engine refuses is reported, and time goes on", async (t) => {
   const viewer = await new Desk(t).view("hero.yaml");
   await viewer.call("commands", { commands: [{ character: 1, play_montage: { name: "atack" } }] });
-  await until("later ticks", async () => (await viewer.call("frame")).latest_tick > 5);
-  const { updates } = (await viewer.call("frame")).journal;
-  const failed = updates.flatMap(({ steps }) => steps[0].failed_commands);
-  assert.match(failed[0].error.message, /did you mean "attack"/);
+  await until("later ticks", async () => (await viewer.call("frame")).last.tick > 5);
+  assert.match((await viewer.call("frame")).notices[0], /did you mean "attack"/);
+});
+
+test("an asset opens, in `init` too, though a bone is too small for any hitbox", async (t) => {
+  const desk = new Desk(t);
+  // As games hide a first-person head.
+  const asset = JSON.parse(kick());
+  const proposed = (scale) => {
+    Object.assign(asset.nodes[2], { name: "head", scale: [scale, scale, scale] });
+    desk.save("body.gltf", JSON.stringify(asset));
+    return JSON.parse(desk.output("hitboxes", "body.gltf", "--json")).hitboxes.map(
+      ({ name }) => name,
+    );
+  };
+  const whole = proposed(1);
+  assert.ok(whole.includes("head"));
+  assert.deepEqual(
+    proposed(1e-11),
+    whole.filter((name) => name !== "head"),
+  );
+  assert.deepEqual((await (await desk.view("body.gltf")).call("overview")).problems, []);
+  desk.output("init", "body.gltf");
 });
 
 test("wrong use is refused, with the cause", async (t) => {

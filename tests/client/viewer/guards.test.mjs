@@ -90,14 +90,14 @@ test("the viewer's guards", async (t) => {
     assert.equal(await post("frame?tick=nan", "{}"), 400);
     assert.equal(await post("transport?speed=1000", "{}"), 400);
     assert.equal(await post("commands", "{"), 400);
-    assert.equal(await post("query", "[".repeat(100_000)), 400);
-    assert.equal(
-      await post("query", JSON.stringify({ queries: Array(17).fill({ hitboxes: {} }) })),
-      400,
-    );
-    assert.equal(await post("query", " ".repeat(2 ** 20 + 1)), 413);
+    assert.equal(await post("fire", "[".repeat(100_000)), 400);
+    assert.equal(await post("fire", "{}"), 400);
+    assert.equal(await post("shot?shot=5", "{}"), 400);
+    assert.equal(await post("clip?graph=none&clip=walk", "{}"), 400);
+    assert.equal(await post("frame?from=2&to=1", "{}"), 400);
+    assert.equal(await post("fire", " ".repeat(2 ** 20 + 1)), 413);
     const chunked = { ...json, "Transfer-Encoding": "chunked" };
-    assert.equal(await statusOf(viewer, "POST", "/api/query", chunked, " ".repeat(2 ** 21)), 413);
+    assert.equal(await statusOf(viewer, "POST", "/api/fire", chunked, " ".repeat(2 ** 21)), 413);
   });
 
   await t.test("the page may load only itself, and carries its libraries' licences", async () => {

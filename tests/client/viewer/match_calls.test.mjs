@@ -4,12 +4,15 @@ import { test } from "node:test";
 import { Desk, until } from "./programs.mjs";
 
 const SPAWN = { character: 1, spawn: { apply_root_motion: true } };
+const RAY = { origin: { y: 1.2, z: 5 }, direction: { z: -1 } };
 
-const frameWhere = (viewer, what, holds) =>
+const frameWhere = (viewer, what, holds, character = 1) =>
   until(what, async () => {
-    const frame = await viewer.call("frame?character=1", { queries: [{ hitboxes: {} }] });
+    const frame = await viewer.call(`frame?character=${character}`);
     return holds(frame) && frame;
   });
+const frameAt = (viewer, tick) =>
+  frameWhere(viewer, `tick ${tick}`, ({ last }) => last.tick === tick);
 
 test("nothing that a page can ask changes the match", async (t) => {
   const server = await new Desk(t).serve();
@@ -20,11 +23,11 @@ test("nothing that a page can ask changes the match", async (t) => {
   };
   const before = standing();
   const viewer = await server.view();
-  await frameWhere(viewer, "the match", ({ ready }) => ready);
+  await frameAt(viewer, 30);
 
   const commands = [{ character: 1, despawn: {} }];
   assert.equal((await viewer.post("commands", { commands })).status, 403);
-  for (const order of ["step=true", "restart=true", "speed=2"]) {
+  for (const order of ["step=true", "restart=true", "speed=2", "reach=40"]) {
     assert.equal((await viewer.post(`transport?${order}`)).status, 403, order);
   }
   await viewer.call("transport?playing=false");
@@ -35,35 +38,53 @@ test("nothing that a page can ask changes the match", async (t) => {
   assert.equal(server.json("sessions", "list").sessions.length, 1);
 });
 
-test("a pause keeps history that the server goes on to forget", async (t) => {
+test("a pause ends the watch, and keeps the shots and the ticks that the server forgets", async (t) => {
   const server = await new Desk(t).serve();
   server.step(30, SPAWN);
   const viewer = await server.view();
-  await frameWhere(viewer, "the match", ({ ready }) => ready);
+  const { epoch } = await frameAt(viewer, 30);
   await viewer.call("transport?playing=false");
+  await until(
+    "the watch to end",
+    () => server.json("sessions", "get", "match").watcher_count === 0,
+  );
   server.step(200);
+  const { hits } = await viewer.call("fire?tick=20", RAY);
+  assert.equal(hits[0].character, "1");
 
-  const raycast = { origin: { y: 1.2, z: 5 }, direction: { z: -1 }, tick: 20 };
-  const shoot = async () => (await viewer.call("query", { queries: [{ raycast }] })).results[0];
-  assert.equal((await shoot()).raycast.hits[0].character, "1");
-  assert.match(await server.metrics(), /_count\{method="SaveSnapshot"\} 1\n/);
   await viewer.call("transport?playing=true");
-  assert.equal((await shoot()).error.reason, "TICK_OUTSIDE_HISTORY");
-  await frameWhere(viewer, "the present", ({ now }) => now === 230);
+  const { timeline, ...later } = await frameAt(viewer, 230);
+  assert.deepEqual([later.epoch, timeline.shots.length, timeline.held.length], [epoch, 1, 2]);
+  assert.deepEqual((await viewer.call("fire?tick=20", RAY)).hits, hits);
+  assert.equal((await viewer.call("frame?tick=100")).scene.at.tick, 30);
+  assert.equal(
+    (await (await viewer.post("fire?tick=100", RAY)).json()).reason,
+    "TICK_OUTSIDE_HISTORY",
+  );
 });
 
-test("a large match is not copied, and is scrubbed by the poses that were watched", async (t) => {
+test("every character of a crowd has its own values, and the server's own hitboxes", async (t) => {
   const server = await new Desk(t).serve();
-  server.step(70, ...Array.from({ length: 100 }, (_, character) => ({ character, spawn: {} })));
+  const crowd = Array.from({ length: 100 }, (_, character) => [
+    { character, spawn: {} },
+    { character, set: { aim_yaw: character } },
+  ]);
+  server.step(70, ...crowd.flat());
   const viewer = await server.view();
-  const { shown } = await frameWhere(viewer, "the match", ({ ready }) => ready);
-  server.step(100);
-  await frameWhere(viewer, "the present", ({ now }) => now === 170);
-  await viewer.call("transport?playing=false");
-
-  const earlier = await viewer.call("frame?tick=70");
-  assert.match(earlier.trouble, /so large/);
-  assert.deepEqual(earlier.shown.answers.results.at(-1), shown.answers.results.at(-1));
+  for (const character of [99, 3]) {
+    const { scene } = await frameWhere(
+      viewer,
+      "a state",
+      (frame) => frame.scene?.inspection,
+      character,
+    );
+    assert.equal(
+      scene.inspection.values.find(({ name }) => name === "aim_yaw").value,
+      String(character),
+    );
+    assert.deepEqual([scene.poses[0].characters.length, scene.hitboxes.length], [100, 12 * 14]);
+  }
+  assert.equal((await viewer.call("frame?tick=50&character=3")).scene.inspection, null);
   assert.doesNotMatch(await server.metrics(), /_count\{method="SaveSnapshot"\} [1-9]/);
 });
 
@@ -72,32 +93,35 @@ test("it follows a session without history", async (t) => {
   server.json("sessions", "queue", "match", JSON.stringify(SPAWN));
   await until("the spawn", () => server.json("sessions", "get", "match").character_count === 1);
   const viewer = await server.view();
-  const { shown } = await frameWhere(viewer, "a character", (frame) => frame.shown?.inspection);
-  assert.equal(shown.answers.results[0].hitboxes.shapes.length, 14);
+  const { scene } = await frameWhere(viewer, "a character", (frame) => frame.scene?.inspection);
+  assert.equal(scene.hitboxes.length, 14);
 });
 
 test("it waits for a session that has gone, and takes up the next of its name", async (t) => {
   const desk = new Desk(t);
   const server = await desk.serve();
   assert.match(desk.run("view", "--server", server.address, "--session", "mach").stderr, /"mach"/);
-  const viewer = await server.view();
-  const { epoch } = await frameWhere(viewer, "the match", ({ ready }) => ready);
+  server.step(5, SPAWN);
+  const viewer = await server.view("--wait=0");
+  const { epoch } = await frameAt(viewer, 5);
   server.json("sessions", "delete", "match");
-  await frameWhere(viewer, "its end", ({ trouble }) => trouble === "The session has ended.");
+  await frameWhere(viewer, "its end", ({ link }) => link === "ended");
   server.json("sessions", "create", "match", "--graph", "hero");
-  const next = await frameWhere(viewer, "the next", ({ ready }) => ready);
+  const next = await frameAt(viewer, 0);
   assert.deepEqual([next.trouble, next.epoch > epoch], ["", true]);
+  assert.match(next.notices[0], /new session/);
 
   await server.stop("SIGKILL");
-  await frameWhere(viewer, "the loss", ({ ready, trouble }) => !ready && trouble !== "");
+  await frameWhere(viewer, "the loss", ({ link, trouble }) => link === "offline" && trouble !== "");
 });
 
 test("it watches only while a page asks", async (t) => {
   const server = await new Desk(t).serve();
+  server.step(5, SPAWN);
   const viewer = await server.view();
   const watchers = () => server.json("sessions", "get", "match").watcher_count;
   assert.equal(watchers(), 0);
-  await frameWhere(viewer, "the match", ({ ready }) => ready);
+  await frameAt(viewer, 5);
   assert.equal(watchers(), 1);
   await until("the watch to end", async () => {
     await new Promise((resume) => setTimeout(resume, 1000));

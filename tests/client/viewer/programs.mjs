@@ -4,6 +4,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -64,7 +65,13 @@ export class Desk {
   }
 
   run(...words) {
-    const options = { cwd: this.folder, env: ENVIRONMENT, encoding: "utf8", timeout: PATIENCE };
+    const options = {
+      cwd: this.folder,
+      env: ENVIRONMENT,
+      encoding: "utf8",
+      timeout: PATIENCE,
+      maxBuffer: 2 ** 26,
+    };
     return spawnSync(join(BIN, "posewire"), words, options);
   }
 
@@ -74,8 +81,19 @@ export class Desk {
     return stdout;
   }
 
+  /** What `posewire run` gives for each step. */
+  steps(...words) {
+    return this.output("run", ...words, "--json")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  }
+
   async #start(name, words, ready) {
-    const child = spawn(join(BIN, name), words, { cwd: this.folder, env: ENVIRONMENT });
+    const child = spawn(name.startsWith("posewire") ? join(BIN, name) : name, words, {
+      cwd: this.folder,
+      env: ENVIRONMENT,
+    });
     const closed = once(child, "close");
     const program = {
       log: "",
@@ -106,16 +124,43 @@ export class Desk {
     return viewer;
   }
 
+  /** A Redis, as a server's `--store`. */
+  async redis() {
+    const probe = createServer();
+    await once(probe.listen(0, "127.0.0.1"), "listening");
+    const { port } = probe.address();
+    await once(probe.close(), "close");
+    const settings = [
+      "--bind",
+      "127.0.0.1",
+      "--port",
+      String(port),
+      "--appendonly",
+      "yes",
+      "--appendfsync",
+      "always",
+    ];
+    await this.#start("redis-server", settings, /(Ready) to accept/);
+    return `redis://127.0.0.1:${port}/0`;
+  }
+
   /** A server with the demo's graph, as `hero`, and the session `match`. */
   async serve(...sessionFlags) {
+    const server = await this.startServer();
+    server.createMatch(...sessionFlags);
+    return server;
+  }
+
+  async startServer(flags = {}) {
+    const usual = {
+      listen: "127.0.0.1:0",
+      "metrics-listen": "127.0.0.1:0",
+      "data-dir": "data",
+      "log-format": "json",
+    };
     const server = await this.#start(
       "posewire-server",
-      [
-        "--listen=127.0.0.1:0",
-        "--metrics-listen=127.0.0.1:0",
-        "--data-dir=data",
-        "--log-format=json",
-      ],
+      Object.entries({ ...usual, ...flags }).map(([name, value]) => `--${name}=${value}`),
       /"serving".*"address": ?"([^"]+)".*\n/,
     );
     server.json = (...words) =>
@@ -136,33 +181,10 @@ export class Desk {
     };
     server.view = (...words) =>
       this.view("--server", server.address, "--session", "match", ...words);
-    server.json("upload", "hero.glb", "hero.yaml", "--name", "hero");
-    server.json("sessions", "create", "match", "--graph", "hero", ...sessionFlags);
+    server.createMatch = (...sessionFlags) => {
+      server.json("upload", "hero.glb", "hero.yaml", "--name", "hero");
+      server.json("sessions", "create", "match", "--graph", "hero", ...sessionFlags);
+    };
     return server;
   }
-}
-
-/** A BVH file of a root and one joint, `size` units long, that slides along X. */
-export function stickFigure(size, joint = "tip") {
-  return `HIERARCHY
-ROOT base
-{
-  OFFSET 0 0 0
-  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
-  JOINT ${joint}
-  {
-    OFFSET 0 ${size} 0
-    CHANNELS 3 Zrotation Xrotation Yrotation
-    End Site
-    {
-      OFFSET 0 ${size} 0
-    }
-  }
-}
-MOTION
-Frames: 2
-Frame Time: 10
-0 0 0 0 0 0 0 0 0
-${size} 0 0 0 0 0 0 0 0
-`;
 }

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Desk, stickFigure, until } from "./programs.mjs";
+import { stickFigure } from "./assets.mjs";
+import { Desk, until } from "./programs.mjs";
 
 /** Gives the overview that follows the change. */
 async function after(viewer, change) {
@@ -14,7 +15,7 @@ async function after(viewer, change) {
 }
 
 const inspect = async (viewer, character = 1) =>
-  (await viewer.call(`frame?character=${character}`)).shown.inspection;
+  (await viewer.call(`frame?character=${character}`)).scene.inspection;
 
 test("a saved graph keeps the character's state and history, without importing again", async (t) => {
   const desk = new Desk(t);
@@ -33,9 +34,9 @@ test("a saved graph keeps the character's state and history, without importing a
   );
   assert.deepEqual([values.aim_yaw, values.rage], ["20", "2"]);
 
-  const then = (await viewer.call(`frame?character=1&tick=${before.tick}`)).shown;
+  const then = (await viewer.call(`frame?character=1&tick=${before.tick}`)).scene;
   assert.deepEqual(then.inspection, before);
-  assert.ok((await viewer.call("graph", { graph: before.graph })).info.outline);
+  assert.ok((await viewer.call(`graph?graph=${before.graph}`)).info.outline);
 });
 
 test("each kind of fault is placed, and the last good graph stays", async (t) => {
@@ -71,6 +72,28 @@ test("a scenario starts over only when its steps change", async (t) => {
   assert.notEqual((await viewer.call("frame")).epoch, epoch);
 });
 
+test("a mistake in the scenario that supplies a graph's assets is an error, and its unit stays", async (t) => {
+  const desk = new Desk(t);
+  const good = `import: {unit: 0.5}\n${desk.read("duel.yaml")}`;
+  desk.save("duel.yaml", good);
+  const viewer = await desk.view("hero.yaml");
+  const { graph } = await inspect(viewer);
+  for (const broken of [
+    good.replace("unit:", "unti:"),
+    `${good}\nsteps: [`,
+    good.replace("graph: hero", "graph: heor"),
+  ]) {
+    const [problem] = (await after(viewer, () => desk.save("duel.yaml", broken))).problems;
+    assert.match(problem.file, /duel.yaml$/);
+    assert.ok(!problem.warning && problem.lines.length > 0);
+    assert.equal((await inspect(viewer)).graph, graph);
+  }
+  assert.deepEqual((await after(viewer, () => desk.save("duel.yaml", good))).problems, []);
+  assert.equal((await inspect(viewer)).graph, graph);
+  desk.save("duel.yaml", `${good}\nsteps: [`);
+  assert.match(desk.run("view", "hero.yaml").stderr, /duel.yaml:\d+/);
+});
+
 test("an asset that is exported again is imported again", async (t) => {
   const desk = new Desk(t);
   desk.save("stick.bvh", stickFigure(1));
@@ -78,6 +101,6 @@ test("an asset that is exported again is imported again", async (t) => {
   const cut = await after(viewer, () => desk.save("stick.bvh", stickFigure(1).slice(0, 90)));
   assert.match(cut.problems[0].message, /stick.bvh/);
   await after(viewer, () => desk.save("stick.bvh", stickFigure(1, "antenna")));
-  const { info } = await viewer.call("graph", { graph: (await inspect(viewer)).graph });
+  const { info } = await viewer.call(`graph?graph=${(await inspect(viewer)).graph}`);
   assert.equal(info.rig.bones[1].name, "antenna");
 });

@@ -18,7 +18,10 @@ export class Graph {
   readonly bones: string[];
   /** -1 for a root. */
   readonly parents: number[];
+  readonly roles: string[];
   readonly masks: Mask[];
+  /** The rig's, then those that the graph derives. */
+  readonly clips: string[];
   /** The bone that stands for the character's place. */
   readonly root: number;
   readonly hasRootMotion: boolean;
@@ -26,18 +29,25 @@ export class Graph {
   readonly body: Set<number>;
   private readonly boneNumbers: Map<string, number>;
 
-  constructor({ info, masks, root_motion_bone: moved }: GraphReply) {
+  constructor(reply: GraphReply) {
+    const { info, masks, roles, root_motion_bone: moved } = reply;
     this.info = info;
     this.masks = masks;
+    this.roles = roles;
+    this.clips = [...new Set([...info.rig.clips, ...info.source.clips].map(({ name }) => name))];
     this.nodes = flatten(info.source.nodes);
     this.bones = info.rig.bones.map((bone) => bone.name);
     this.parents = info.rig.bones.map((bone) => bone.parent ?? -1);
     this.boneNumbers = new Map([
       ...this.bones.map((bone, i) => [withoutPrefix(bone), i] as const),
+      ...info.source.hitboxes.map(({ bone }, i) => [bone, reply.hitbox_bones[i] ?? 0] as const),
+      ...info.source.sockets.map(({ bone }, i) => [bone, reply.socket_bones[i] ?? 0] as const),
       ...this.bones.map((bone, i) => [bone, i] as const),
     ]);
     this.hasRootMotion = moved !== null;
-    const named = this.bones.findIndex((bone) => /hips|pelvis/i.test(bone));
+    const named = roles.includes("hips")
+      ? roles.indexOf("hips")
+      : this.bones.findIndex((bone) => /hips|pelvis/i.test(bone));
     const hips = named < 0 ? this.firstFork() : named;
     this.root = moved ?? hips ?? 0;
     this.body = new Set();
@@ -46,7 +56,15 @@ export class Graph {
     });
   }
 
-  /** The bone that a mesh means by the name. Mixamo's prefix differs from download to download. */
+  /** In seconds, for a clip that is as long as the rig's of its name. */
+  durationOf(clip: string): number | undefined {
+    const notes = this.info.source.clips.find(({ name }) => name === clip);
+    if (notes?.source || notes?.mirror || notes?.start || notes?.end !== undefined)
+      return undefined;
+    return this.info.rig.clips.find(({ name }) => name === clip)?.duration;
+  }
+
+  /** The bone that a mesh or the graph means by the name. Mixamo's prefix differs from download to download. */
   findBone(name: string): number | undefined {
     return this.boneNumbers.get(name) ?? this.boneNumbers.get(withoutPrefix(name));
   }

@@ -1,36 +1,35 @@
-// Moves the page through time, and passes the user's orders on to the engine.
+// Moves the page through the session's time, and passes the user's orders on to the engine.
 import { clamp } from "../dom";
-import type { Id, Order } from "../messages";
-import { Refusal, type Transport, Unreachable, api } from "../protocol";
+import type { Id, Order, Vec3 } from "../messages";
+import { type Cursor, Refusal, type Transport, Unreachable, api } from "../protocol";
+import type { Player, PlayerListener } from "./player";
 import type { Session } from "./session";
 
 /** Milliseconds between questions while time stands still. */
 const AT_REST = 200;
 const RECONNECT = 1000;
 
-export interface PlaybackListener {
-  changed(): void;
-  tell(message: string): void;
-}
-
-export class PlaybackController {
-  /** The tick of history that is shown. Without one, the present is. */
-  cursor?: number;
+export class PlaybackController implements Player {
+  /** The time in history that is shown. Without one, the present is. */
+  cursor?: Cursor;
   speed = 1;
   /** The program has stopped answering. */
   lost = false;
+  /** Whether something else is on show, so that frames are needed only to hear of reloads. */
+  hidden = (): boolean => false;
 
   /** While history plays: when the cursor last moved, in the page's milliseconds. */
   private replayedAt?: number;
   private wake?: () => void;
   private woken = false;
-  /** Orders and transport go one at a time, so that they arrive in order. */
+  private awaitingFrame: (() => void)[] = [];
+  /** Calls that change anything go one at a time, so that they arrive in order. */
   private sending: Promise<unknown> = Promise.resolve();
   private readonly waiting = new Map<string, Order>();
 
   constructor(
     private readonly session: Session,
-    private readonly listener: PlaybackListener,
+    private readonly listener: PlayerListener,
   ) {}
 
   get playing(): boolean {
@@ -62,37 +61,61 @@ export class PlaybackController {
     this.wake?.();
   }
 
+  /** Ends once a frame that was asked for after this call has come. */
+  nextFrame(): Promise<void> {
+    this.poke();
+    return new Promise((resume) => this.awaitingFrame.push(resume));
+  }
+
   togglePlay(): void {
-    if (this.playing) {
-      this.pause();
-    } else if (this.cursor === undefined) {
-      this.goLive();
-    } else {
-      this.replayedAt = performance.now();
-      this.poke();
-    }
+    if (this.playing) this.pause();
+    else if (this.cursor !== undefined) this.replay();
+    else if (this.session.isRecorded) this.restart();
+    else this.toEnd();
     this.listener.changed();
   }
 
-  goLive(): void {
+  toStart(): void {
+    this.seek({ tick: this.session.frame?.first.tick ?? 0 });
+  }
+
+  toEnd(): void {
     this.toPresent();
     this.drive({ playing: true });
   }
 
-  seek(tick: number): void {
+  seek(cursor: Cursor): void {
     this.pause();
-    this.cursor = Math.max(tick, this.session.firstTick);
+    this.cursor = cursor;
     this.poke();
+  }
+
+  /** Goes to a tick that may not have been played yet, and says so if it cannot be shown. */
+  async reach(tick: number): Promise<void> {
+    const { session } = this;
+    while (session.frame?.link === "connecting" && session.frame.playing) await this.nextFrame();
+    this.seek({ tick });
+    if (session.hasClips) this.drive({ reach: tick });
+    await this.nextFrame();
+    if (session.shown?.at.tick !== tick) this.listener.tell(`Tick ${tick} is not in this history.`);
+  }
+
+  /** Shows a shot that a scenario may have yet to ask. It is asked no earlier than `tick`. */
+  async reachShot(number: number, tick: number): Promise<void> {
+    if (this.session.hasClips) this.drive({ reach: tick, shots: number + 1 });
+    await this.nextFrame();
+    this.showShot(number);
+    await this.sending;
   }
 
   /** Beyond the present, a step forward steps the engine. */
   step(ticks: number): void {
-    const { frame, shown, isMatch } = this.session;
+    const { frame, shown, hasClips } = this.session;
     if (!frame || !shown) return;
-    const from = this.cursor ?? shown.tick;
+    const from = this.cursor?.tick ?? shown.at.tick;
     const tick = (ticks > 0 ? Math.floor(from) : Math.ceil(from)) + ticks;
-    if (tick <= frame.latest_tick || isMatch) {
-      this.seek(Math.min(tick, frame.latest_tick));
+    if (tick <= frame.last.tick || !hasClips) {
+      this.seek({ tick: clamp(tick, frame.first.tick, frame.last.tick) });
     } else {
       this.toPresent();
       this.drive({ step: true });
@@ -100,18 +123,44 @@ export class PlaybackController {
   }
 
   restart(): void {
-    this.toPresent();
-    this.drive({ restart: true, playing: true });
+    if (this.session.hasClips) {
+      this.toPresent();
+      this.drive({ restart: true, playing: true });
+    } else {
+      this.seek({ seconds: this.session.frame?.first.seconds ?? 0 });
+      this.replay();
+    }
   }
 
   setSpeed(speed: number): void {
     this.speed = speed;
-    if (!this.session.isMatch) this.drive({ speed });
+    if (this.session.hasClips) this.drive({ speed });
   }
 
   select(character: Id): void {
     this.session.selected = character;
     this.poke();
+  }
+
+  /** Goes to the instant at which it met its target, and selects that. */
+  showShot(number: number): void {
+    this.pause();
+    this.send(async () => {
+      const shot = (this.session.shot = await api.shot(number));
+      const target = shot.hits[0] ?? shot.near?.nearest;
+      if (target) this.session.selected = target.character;
+      this.cursor = { tick: shot.at.tick };
+      this.listener.changed();
+    });
+  }
+
+  /** Casts a ray at the tick on show. */
+  fire(origin: Vec3, direction: Vec3): void {
+    const tick = this.session.shown?.at.tick;
+    this.send(async () => {
+      this.session.shot = await api.fire(origin, direction, tick);
+      this.listener.changed();
+    });
   }
 
   /** Acts on the present. An order that is still waiting gives way to a later one of its `key`. */
@@ -135,13 +184,19 @@ export class PlaybackController {
     if (this.cursor === undefined) this.drive({ playing: false });
   }
 
+  private replay(): void {
+    this.replayedAt = performance.now();
+    this.poke();
+  }
+
   private toPresent(): void {
     this.cursor = undefined;
     this.replayedAt = undefined;
   }
 
   private drive(transport: Transport): void {
-    this.send(() => api.transport(transport));
+    if (this.session.isRecorded) this.poke();
+    else this.send(() => api.transport(transport));
   }
 
   private send(call: () => Promise<unknown>): void {
@@ -154,40 +209,47 @@ export class PlaybackController {
   }
 
   private advanceReplay(): void {
-    const { clock, frame, isMatch } = this.session;
-    if (this.replayedAt === undefined || this.cursor === undefined || !frame) return;
+    const { shown, frame, hasClips } = this.session;
+    if (this.replayedAt === undefined || !frame || !shown) return;
     const passed = clamp((performance.now() - this.replayedAt) / 1000, 0, 0.5);
     this.replayedAt = performance.now();
-    this.cursor = clock.tickAt(clock.secondsAt(this.cursor) + passed * this.speed);
-    if (this.cursor < frame.latest_tick) return;
-    // A match has moved on meanwhile, so its replay stops at the end of the copy.
-    if (isMatch) this.toPresent();
-    else this.goLive();
+    const seconds = (this.cursor?.seconds ?? shown.at.seconds) + passed * this.speed;
+    if (seconds < frame.last.seconds) this.cursor = { seconds };
+    else if (hasClips) this.toEnd();
+    // A match has moved on meanwhile, so its replay stops where it was paused.
+    else this.toPresent();
   }
 
   /** Gives the milliseconds until the next one is due, or 0 for the next time the screen is drawn. */
   private async fetchFrame(): Promise<number> {
     const { session } = this;
+    const awaiting = this.awaitingFrame.splice(0);
     try {
       for (let sent; sent !== this.sending;) await (sent = this.sending);
       this.advanceReplay();
       const { cursor } = this;
-      const before = session.frame;
+      const opening = session.frame === undefined;
+      const epoch = session.frame?.epoch;
       const changed = await session.refresh(cursor);
       // Another run of the program has this port now.
       if (this.lost) location.reload();
       const { frame } = session;
       if (!frame) return AT_REST;
-      const overtaken = frame.playing || (cursor ?? 0) >= frame.latest_tick;
-      if (frame.epoch !== before?.epoch || (overtaken && cursor === this.cursor)) this.toPresent();
-      if (!session.isMatch) this.speed = frame.speed;
+      // Another page has set it going, or it has started over.
+      const overtaken = frame.playing || (frame.epoch !== epoch && awaiting.length === 0);
+      if (overtaken && cursor === this.cursor) this.toPresent();
+      if (opening && session.overview?.kind === "recording")
+        this.seek({ tick: frame.first.tick + 1 });
+      if (session.hasClips) this.speed = frame.speed;
       if (changed || cursor !== this.cursor) this.listener.changed();
-      const due = this.playing || (changed && session.stale);
-      return frame.ready && due ? 0 : AT_REST;
+      for (const resume of awaiting.splice(0)) resume();
+      const moving = this.replayedAt !== undefined || (this.live && /^(live)?$/.test(frame.link));
+      return moving && !this.hidden() ? 0 : AT_REST;
     } catch (error) {
       if (error instanceof Refusal) this.listener.tell(error.message);
       else if (error instanceof Unreachable) this.lost = true;
       else reportError(error);
+      this.awaitingFrame.push(...awaiting);
       this.listener.changed();
       return RECONNECT;
     }

@@ -1,44 +1,48 @@
-import type { App } from "../app";
+// A button for each clip of a graph and its rig.
+import type { App, Panel } from "../app";
 import { button, h, name, setAttribute, setShare } from "../dom";
 import { icon } from "../icons";
-import { detail } from "../messages";
 import type { Graph } from "../model/graph";
-import { type Control, targetOf } from "./control_groups";
+import { Rebuilt, filtered, section } from "./lists";
 
-const MOST_UNFILTERED = 15;
+export class ClipList implements Panel {
+  private readonly list = new Rebuilt();
+  readonly element = this.list.element;
+  private buttons: HTMLElement[] = [];
 
-/** For assets without a graph: a button for each clip, which sets the parameter that selects it. */
-export function clipList(app: App, graph: Graph): Control {
-  const { clips } = graph.info.rig;
-  const buttons = clips.map((clip, number) =>
-    button(
-      "play",
-      () => app.playback.order({ set: { parameters: [{ name: "clip", number }] } }, "clip"),
-      icon("play"),
-      name(clip.name),
-      h("span", { class: "value", "aria-hidden": "true" }, `${clip.duration.toFixed(2)} s`),
-    ),
-  );
-  const filter = h("input", {
-    type: "search",
-    placeholder: "Filter",
-    "aria-label": "Filter the clips",
-  });
-  filter.addEventListener("input", () => {
-    const wanted = filter.value.toLowerCase();
-    buttons.forEach((clip, i) => (clip.hidden = !clips[i]?.name.toLowerCase().includes(wanted)));
-  });
-  return {
-    element: h("div", "clips", clips.length > MOST_UNFILTERED && filter, ...buttons),
-    show(inspection): void {
-      const chosen = Number(targetOf(inspection, "clip"));
-      const player = inspection.nodes.find(({ id }) => id === clips[chosen]?.name)?.children[0];
-      const share =
-        Number(detail(player?.details, "time")) / Number(detail(player?.details, "length"));
-      buttons.forEach((clip, i) => {
-        setAttribute(clip, "aria-current", i === chosen);
-        setShare(clip, i === chosen ? share : 0);
-      });
-    },
-  };
+  constructor(private readonly app: App) {}
+
+  update(): void {
+    const { shown } = this.app.clips;
+    if (!shown) return;
+    const { graph, duration } = shown.clip;
+    this.list.update(
+      graph.clips.map((clip) => `${clip} ${graph.durationOf(clip)}`),
+      () => this.build(graph),
+    );
+    this.buttons.forEach((control, i) => {
+      const current = graph.clips[i] === shown.clip.name;
+      setAttribute(control, "aria-current", current);
+      setShare(control, current ? shown.at.seconds / duration : 0);
+    });
+  }
+
+  private build(graph: Graph): HTMLElement[] {
+    this.buttons = graph.clips.map((clip) => {
+      const seconds = graph.durationOf(clip);
+      const length = h(
+        "span",
+        { class: "value", "aria-hidden": "true" },
+        seconds !== undefined && `${seconds.toFixed(2)} s`,
+      );
+      return button("play", () => this.app.clips.choose(clip), icon("play"), name(clip), length);
+    });
+    const none = h("p", "note", "There are none, so this is the rest pose.");
+    return [
+      section(
+        "Clips",
+        this.buttons.length > 0 ? h("div", "clips", ...filtered("Clips", this.buttons)) : none,
+      ),
+    ];
+  }
 }

@@ -11,7 +11,7 @@ import { type Input, chooser, slider, toggle } from "./inputs";
 export type Control = Input<Inspection>;
 
 /** What was last set, which a smoothed parameter is still on its way to. */
-export function targetOf(inspection: Inspection, parameter: string): string {
+function targetOf(inspection: Inspection, parameter: string): string {
   return detail(inspection.values, parameter)?.split(" toward ").at(-1) ?? "";
 }
 
@@ -19,9 +19,9 @@ function reading<Value>(input: Input<Value>, read: (inspection: Inspection) => V
   return { element: input.element, show: (inspection) => input.show(read(inspection)) };
 }
 
-/** A match can only be watched. */
+/** A match or a recording can only be watched. */
 function lockable(app: App, element: HTMLElement): HTMLElement {
-  return h("fieldset", { disabled: app.session.isMatch }, element);
+  return h("fieldset", { disabled: !app.session.hasClips }, element);
 }
 
 function vectorControl(app: App, parameter: Parameter): Control {
@@ -79,12 +79,17 @@ export function triggerButton(app: App, { name: label }: Parameter): HTMLElement
   const fire = (): void => {
     app.playback.order({ set: { parameters: [{ name: label, boolean: true }] } });
   };
-  return button({ class: "chip", disabled: app.session.isMatch }, fire, icon("bolt"), name(label));
+  return button(
+    { class: "chip", disabled: !app.session.hasClips },
+    fire,
+    icon("bolt"),
+    name(label),
+  );
 }
 
 export function snapshotButton(app: App, label: string): HTMLElement {
   const take = (): void => app.playback.order({ take_pose_snapshot: { name: label } });
-  return button({ class: "chip", disabled: app.session.isMatch }, take, name(label));
+  return button({ class: "chip", disabled: !app.session.hasClips }, take, name(label));
 }
 
 export function montageControl(app: App, { name: label, sections }: Montage): Control {
@@ -136,7 +141,7 @@ export function maskControl(app: App, mask: Mask): Control {
   const note = h("p", "note");
   const locked = h(
     "fieldset",
-    { disabled: app.session.isMatch || driver !== undefined },
+    { disabled: !app.session.hasClips || driver !== undefined },
     weight.element,
   );
   return {

@@ -41,11 +41,10 @@ export class GraphPanel implements Panel {
 
   update(): void {
     const { character, shown, overview } = this.app.session;
-    if (overview?.kind === "asset") return;
     if (character && character.graph !== this.diagram?.graph) this.draw(character.graph);
     if (!this.diagram) return;
     const { info } = this.diagram.graph;
-    const inspection = shown?.inspection?.graph === info.id ? shown.inspection : null;
+    const { inspection } = this.app.session;
     this.diagram.show(inspection, this.selected);
     this.diagram.blame(overview?.problems ?? []);
     this.details.show(
@@ -53,8 +52,12 @@ export class GraphPanel implements Panel {
       inspection,
     );
 
-    let note = inspection ? "" : " · no weights were seen at this tick";
-    if (inspection && !this.app.playback.live && Number(inspection.tick) < (shown?.tick ?? 0)) {
+    let note = inspection ? "" : " · no weights are known of this tick";
+    if (
+      inspection &&
+      !this.app.playback.playing &&
+      Number(inspection.tick) < (shown?.at.tick ?? 0)
+    ) {
       note = ` · as of tick ${inspection.tick}`;
     }
     setText(this.caption, counted(info.outline.nodes.length, "node") + note);

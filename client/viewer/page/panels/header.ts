@@ -3,20 +3,33 @@ import type { App, Panel } from "../app";
 import { button, counted, h, setAttribute, setText } from "../dom";
 import { iconButton } from "../icons";
 import { onKey } from "../keys";
+import type { Frame } from "../protocol";
 import type { Problems } from "./problems";
 
 const HELP: [string, string][] = [
   ["Drag", "Orbit; with the right button, pan"],
   ["Wheel", "Zoom the scene, the graph or the timeline"],
-  ["Click", "Fire a ray at the tick that is shown"],
+  ["Click", "Fire a ray at the tick that is shown; on a clip, select a hitbox"],
   ["Space", "Play or pause"],
-  ["← →", "One tick back or on; with Shift, ten"],
-  ["End", "Return to the present"],
+  ["← →", "One tick or frame back or on; with Shift, ten"],
+  ["Home End", "Go to the start; return to the present"],
+  ["[ ]", "The shot before, and the next"],
   ["F", "Frame the character; with Shift, everyone"],
   ["M B H P", "Mesh, bones, hitboxes, path"],
   ["C", "Let the camera follow"],
   ["Esc", "Clear the shot"],
 ];
+
+/** A match's status, as a tone and a text. */
+const LINKS: Record<Frame["link"], [string, string]> = {
+  "": ["idle", ""],
+  connecting: ["idle", "Connecting"],
+  live: ["good", "Live · read only"],
+  quiet: ["idle", "Live · no new ticks"],
+  reconnecting: ["warn", "Reconnecting"],
+  offline: ["bad", "Offline"],
+  ended: ["idle", "Ended"],
+};
 
 function helpDialog(): HTMLDialogElement {
   const dialog = h("dialog", { class: "help card", "aria-label": "Help" });
@@ -74,17 +87,22 @@ export class Header implements Panel {
   }
 
   private verdict(): [string, string] {
-    const { overview, frame, isMatch } = this.app.session;
+    const { overview, frame, isMatch, isRecorded, outdated } = this.app.session;
     if (this.app.playback.lost) return ["bad", "Disconnected"];
     if (!overview || !frame) return ["idle", "Loading"];
-    if (isMatch && !frame.ready) return frame.trouble ? ["bad", "Offline"] : ["idle", "Connecting"];
-    if (isMatch) return frame.playing ? ["good", "Live · read only"] : ["warn", "Paused here only"];
+    const notes = overview.notes.length > 0 ? ` · ${counted(overview.notes.length, "note")}` : "";
+    if (isMatch) {
+      const [tone, text] =
+        frame.playing || frame.trouble ? LINKS[frame.link] : ["warn", "Paused here only"];
+      return [tone, text + notes];
+    }
     const errors = overview.problems.filter((problem) => !problem.warning).length;
     if (errors > 0) return ["bad", counted(errors, "error")];
     const warnings =
       overview.problems.length + overview.notes.filter((note) => note.startsWith("warning")).length;
     if (warnings > 0) return ["warn", counted(warnings, "warning")];
-    const notes = overview.notes.length > 0 ? ` · ${counted(overview.notes.length, "note")}` : "";
+    if (isRecorded) return ["good", `Read only${notes}`];
+    if (outdated && !this.app.clips.active) return ["warn", "Reloaded · not at this tick"];
     return ["good", `${frame.revision > 1 ? "Reloaded" : "Reloads on save"}${notes}`];
   }
 }

@@ -1,63 +1,55 @@
-// The timeline's rows: which there are, and what stands in each.
+// The rows of the session's timeline: which there are, and what stands in each.
 import type { App } from "../app";
-import type { Entry } from "../model/events";
-import type { Shot } from "../model/shots";
+import { tickText } from "../dom";
+import type { ShotMark, TimelineMark } from "../protocol";
+import type { Lane, Mark } from "./track";
 
-export interface Mark {
-  /** The same for as long as the mark lasts. */
-  key: Entry | Shot;
-  kind: Entry["kind"] | "hit" | "miss";
-  label: string;
-  description: string;
-  /** A state's place in its machine, which tells its colour from its neighbours'. */
-  shade?: number;
-  /** Ticks. */
-  start: number;
-  end: number;
-}
-
-export interface Lane {
-  name: string;
-  marks: Mark[];
-}
-
-function entryMark(entry: Entry): Mark {
-  const { kind, name, source, outcome, start, end } = entry;
-  const description = outcome
-    ? `${name}: ${outcome}`
-    : name === source
-      ? name
-      : `${name}, from ${source}`;
-  return { key: entry, kind, label: kind === "ending" ? "" : name, description, start, end };
-}
-
-function shotMark(shot: Shot): Mark {
-  const label = shot.hits[0]?.hitbox ?? "miss";
-  const kind = shot.hits.length > 0 ? "hit" : "miss";
-  return {
-    key: shot,
+function eventMark({ playback }: App, mark: TimelineMark): Mark {
+  const { kind, name, source, outcome, start, end } = mark;
+  const what = name + (outcome ? `: ${outcome}` : name === source ? "" : ` of ${source}`);
+  const drawn = {
     kind,
+    label: kind === "ending" ? "" : name,
+    start: start.seconds,
+    end: end.seconds,
+  };
+  if (kind === "notify" || kind === "ending") {
+    const press = (): undefined => void playback.seek({ tick: start.tick });
+    return { ...drawn, title: `${what}, at tick ${tickText(start.tick)}`, press };
+  }
+  const from = `from tick ${tickText(start.tick)}${mark.start_known ? "" : " or earlier"}`;
+  const to = `${mark.end_known ? " to" : ", and not over at"} ${tickText(end.tick)}`;
+  return { ...drawn, title: `${what}, ${from}${to}` };
+}
+
+function shotMark({ session, playback }: App, { number, at, hit, label }: ShotMark): Mark {
+  return {
+    kind: hit ? "hit" : "miss",
     label,
-    description: `Shot: ${label}`,
-    start: shot.tick,
-    end: shot.tick,
+    title: `Shot ${number + 1}: ${label}, at tick ${tickText(at.tick)}`,
+    start: at.seconds,
+    end: at.seconds,
+    current: number === session.shot?.number,
+    press: () => void playback.showShot(number),
   };
 }
 
-/** One for each of the selected character's state machines, then for the other events it can send. */
-export function lanesOf({ session, shots }: App): Lane[] {
-  const entries = session.events.of(session.selected);
-  const lane = (name: string, holds: (entry: Entry) => boolean): Lane => ({
+/** The shots, each of the selected character's state machines, and the other events it can send. */
+export function lanesOf(app: App): Lane[] {
+  const { frame, character } = app.session;
+  const { marks = [], shots = [] } = frame?.timeline ?? {};
+  const lane = (name: string, holds: (mark: TimelineMark) => boolean): Lane => ({
     name,
-    marks: entries.filter(holds).map(entryMark),
+    marks: marks.filter(holds).map((mark) => eventMark(app, mark)),
   });
-  const { outline, source } = session.character?.graph.info ?? {};
+  const { outline, source } = character?.graph.info ?? {};
   const machines = outline?.nodes.filter(({ kind, pruned }) => kind === "state_machine" && !pruned);
   const notifies = source?.clips.flatMap((clip) => clip.notifies) ?? [];
   const montages = lane("Montages", ({ kind }) => kind === "montage" || kind === "ending");
   return [
+    { name: "Shots", marks: shots.map((shot) => shotMark(app, shot)) },
     ...(machines ?? []).map(({ id, children }) => {
-      const states = lane(id, (entry) => entry.kind === "state" && entry.source === id);
+      const states = lane(id, (mark) => mark.kind === "state" && mark.source === id);
       for (const mark of states.marks)
         mark.shade = children.findIndex(({ label }) => label === mark.label) % 4;
       return states;
@@ -69,6 +61,5 @@ export function lanesOf({ session, shots }: App): Lane[] {
     ...(notifies.some(({ duration }) => duration === 0)
       ? [lane("Notifies", ({ kind }) => kind === "notify")]
       : []),
-    { name: "Shots", marks: shots.map(shotMark) },
   ];
 }

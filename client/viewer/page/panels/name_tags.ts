@@ -1,10 +1,13 @@
 // Ids over the heads of the nearest characters. A click on one selects it.
 import { Vector3 } from "three";
-import type { App } from "../app";
+import { type App, pictureOf } from "../app";
 import { button, h, setAttribute } from "../dom";
 import type { Id } from "../messages";
 import { type Character, bonePosition, placeOf } from "../model/poses";
 import type { World } from "../scene/world";
+
+/** Pixels from the top of the scene to the foot of the highest tag. */
+const BELOW_TOOLBAR = 68;
 
 function overHead(character: Character, size: number): Vector3 {
   const place = placeOf(character);
@@ -23,7 +26,7 @@ export class NameTags {
 
   /** To match the picture that the world has just drawn. */
   place(world: World): void {
-    const { detailed, selected } = this.app.session;
+    const { detailed = [], selected } = pictureOf(this.app) ?? {};
     const kept = new Map<Id, HTMLElement>();
     for (const character of detailed.length > 1 ? detailed : []) {
       const { id } = character;
@@ -31,8 +34,8 @@ export class NameTags {
       if (!at) continue;
       const tag = this.tags.get(id) ?? this.add(id);
       kept.set(id, tag);
-      tag.style.translate = `calc(${at.x}px - 50%) calc(${at.y}px - 100%)`;
-      setAttribute(tag, "aria-pressed", id === selected);
+      tag.style.translate = `calc(${at.x}px - 50%) calc(${Math.max(at.y, BELOW_TOOLBAR)}px - 100%)`;
+      setAttribute(tag, "aria-pressed", character === selected);
     }
     for (const [id, tag] of this.tags) if (!kept.has(id)) tag.remove();
     this.tags = kept;
@@ -40,6 +43,9 @@ export class NameTags {
 
   private add(id: Id): HTMLElement {
     const attributes = { "aria-label": `Select character ${id}`, tabindex: -1 };
-    return this.element.appendChild(button(attributes, () => this.app.playback.select(id), id));
+    const select = (): void => {
+      if (!this.app.clips.active) this.app.playback.select(id);
+    };
+    return this.element.appendChild(button(attributes, select, id));
   }
 }

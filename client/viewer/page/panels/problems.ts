@@ -49,7 +49,7 @@ export class Problems implements Panel {
   constructor(private readonly app: App) {}
 
   toggle(): void {
-    this.element.hidden = !this.element.hidden || this.app.session.isMatch;
+    this.element.hidden = !this.element.hidden;
   }
 
   update(): void {
@@ -66,7 +66,7 @@ export class Problems implements Panel {
         "header",
         {},
         errors > 0 && icon("alert"),
-        h("h2", {}, errors > 0 ? counted(errors, "error") : "Loaded"),
+        h("h2", {}, errors > 0 ? counted(errors, "error") : "Notes"),
         h("span", "muted", errors > 0 ? running : clean && "No warnings."),
         iconButton("close", "Close", () => this.toggle()),
       ),

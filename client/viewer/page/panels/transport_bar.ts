@@ -1,6 +1,6 @@
 // Play, pause, step and speed, and where in time the page stands.
-import type { App, Panel } from "../app";
-import { button, h, setAttribute, setText } from "../dom";
+import { type App, type Panel, pictureOf, playerOf } from "../app";
+import { button, durationText, h, setAttribute, setText, tickText } from "../dom";
 import { icon, iconButton } from "../icons";
 import { onKey } from "../keys";
 
@@ -16,44 +16,56 @@ export class TransportBar implements Panel {
   private readonly tick = h("span", "tick");
   private readonly rewound = h("span", "rewound");
   private readonly hint = h("span", "hint");
+  private readonly rate = h("input", {
+    type: "number",
+    min: 1,
+    max: 1000,
+    step: "any",
+    "aria-label": "Frames a second",
+  });
 
   constructor(private readonly app: App) {
-    const { playback } = app;
-    const togglePlay = (): void => playback.togglePlay();
-    const goLive = (): void => playback.goLive();
+    const togglePlay = (): void => playerOf(app).togglePlay();
+    const toEnd = (): void => playerOf(app).toEnd();
+    const step = (count: number): void => playerOf(app).step(count);
     this.play = button(
       { class: "icon-button primary", title: "Play or pause (Space)" },
       togglePlay,
     );
-    this.restart = iconButton("restart", "Start over", () => playback.restart());
+    this.restart = iconButton("restart", "Start over", () => playerOf(app).restart());
     this.present = button(
       { class: "chip present", title: "Return to the present (End)" },
-      goLive,
+      toEnd,
       "Live",
     );
-    this.speeds = SPEEDS.map((speed) =>
-      button(
-        {},
-        () => {
-          playback.setSpeed(speed);
-          app.changed();
-        },
-        `${speed}×`,
-      ),
-    );
+    this.speeds = SPEEDS.map((speed) => {
+      const choose = (): void => {
+        playerOf(app).setSpeed(speed);
+        app.changed();
+      };
+      return button({}, choose, `${speed}×`);
+    });
+    this.rate.addEventListener("change", () => {
+      if (this.rate.value !== "" && this.rate.checkValidity())
+        app.clips.setFrameRate(this.rate.valueAsNumber);
+      this.rate.blur();
+      app.changed();
+    });
     onKey(" ", togglePlay);
-    onKey("End", goLive);
-    onKey("ArrowLeft", ({ shiftKey }) => playback.step(shiftKey ? -10 : -1));
-    onKey("ArrowRight", ({ shiftKey }) => playback.step(shiftKey ? 10 : 1));
+    onKey("Home", () => playerOf(app).toStart());
+    onKey("End", toEnd);
+    onKey("ArrowLeft", ({ shiftKey }) => step(shiftKey ? -10 : -1));
+    onKey("ArrowRight", ({ shiftKey }) => step(shiftKey ? 10 : 1));
     this.element = h(
       "div",
       "transport",
       this.restart,
-      iconButton("back", "One tick back", () => playback.step(-1), "←"),
+      iconButton("back", "One step back", () => step(-1), "←"),
       this.play,
-      iconButton("forward", "One tick on", () => playback.step(1), "→"),
+      iconButton("forward", "One step on", () => step(1), "→"),
       this.seconds,
       this.tick,
+      h("label", "rate of-clip", this.rate, "fps"),
       this.rewound,
       this.hint,
       h("div", { class: "segments", role: "group", "aria-label": "Speed" }, ...this.speeds),
@@ -62,30 +74,51 @@ export class TransportBar implements Panel {
   }
 
   update(): void {
-    const { playback, session } = this.app;
-    const { shown, frame, clock, isMatch } = session;
-    const label = playback.playing ? "Pause" : "Play";
+    const { playback, session, clips } = this.app;
+    const { playing, speed } = playerOf(this.app);
+    const label = playing ? "Pause" : "Play";
     if (this.play.getAttribute("aria-label") !== label) {
       this.play.setAttribute("aria-label", label);
-      this.play.replaceChildren(icon(playback.playing ? "pause" : "play"));
+      this.play.replaceChildren(icon(playing ? "pause" : "play"));
     }
-    this.restart.hidden = isMatch;
-    setAttribute(this.present, "aria-pressed", playback.live);
+    this.restart.hidden = session.isMatch;
+    this.present.hidden = clips.active || session.isRecorded;
+    setAttribute(
+      this.present,
+      "aria-pressed",
+      playback.live && /^(live|quiet)?$/.test(session.frame?.link ?? ""),
+    );
     this.speeds.forEach((control, i) => {
-      setAttribute(control, "aria-pressed", SPEEDS[i] === playback.speed);
-      control.disabled = isMatch && playback.live;
+      setAttribute(control, "aria-pressed", SPEEDS[i] === speed);
+      control.disabled = session.isMatch && playback.live;
     });
-    if (!shown || !frame) return;
-    const seconds = clock.secondsAt(shown.tick);
-    const ago = clock.secondsAt(frame.latest_tick) - seconds;
-    const tick = playback.playing ? Math.ceil(shown.tick) : Number(shown.tick.toFixed(2));
-    setText(this.seconds, `${seconds.toFixed(2)} s`);
-    setText(this.tick, `tick ${tick}`);
-    setText(this.rewound, playback.cursor === undefined ? "" : `${ago.toFixed(2)} s back`);
-    const rewinding =
-      shown.tick < session.oldestTick
-        ? "Beyond the session's history: poses, but no rays"
-        : "Click in the scene to fire a ray at this tick";
-    setText(this.hint, playback.cursor === undefined ? "Drag the timeline to rewind" : rewinding);
+    const at = pictureOf(this.app)?.at;
+    if (!at || !session.frame) return;
+    const tick = tickText(playing ? Math.floor(at.tick) : at.tick);
+    const back =
+      !clips.active &&
+      !session.isRecorded &&
+      playback.cursor !== undefined &&
+      at.tick < session.frame.last.tick;
+    setText(this.seconds, `${at.seconds.toFixed(clips.active ? 3 : 2)} s`);
+    setText(
+      this.tick,
+      clips.active
+        ? `frame ${tick} of ${tickText(clips.duration * clips.frameRate)}`
+        : `tick ${tick}`,
+    );
+    setText(
+      this.rewound,
+      back ? `${durationText(session.frame.last.seconds - at.seconds)} back` : "",
+    );
+    if (document.activeElement !== this.rate) this.rate.value = String(clips.frameRate);
+    if (clips.active) setText(this.hint, "");
+    else
+      setText(
+        this.hint,
+        playback.cursor
+          ? "Click in the scene to fire a ray at this tick"
+          : "Drag the timeline to rewind",
+      );
   }
 }

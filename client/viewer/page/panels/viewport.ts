@@ -1,11 +1,12 @@
 // The 3D view, with its switches and what is said over it.
-import { type App, type Panel, paintedMask } from "../app";
+import { type App, type Panel, paintedMask, pictureOf } from "../app";
 import { button, counted, h, lengthText, setAttribute, setText } from "../dom";
 import { type IconName, icon, iconButton } from "../icons";
 import { onKey } from "../keys";
+import { hitboxShape, socketShape } from "../model/attachments";
 import { bonePosition } from "../model/poses";
-import { fire } from "../model/shots";
-import { type Layers, World } from "../scene/world";
+import { type Layers, type View, World } from "../scene/world";
+import { Handles } from "./handles";
 import { MaskLegend } from "./mask_legend";
 import { NameTags } from "./name_tags";
 import { ShotCard } from "./shot_card";
@@ -13,7 +14,6 @@ import { ShotCard } from "./shot_card";
 /** Pixels that the pointer may move in a click, and may be from a joint that it names. */
 const CLICK_SLOP = 4;
 const JOINT_REACH = 9;
-const MOST_SHOTS = 50;
 
 const SWITCHES: [keyof Layers & IconName, string, string][] = [
   ["mesh", "Mesh", "M"],
@@ -31,52 +31,78 @@ export class Viewport implements Panel {
   private readonly tip = h("p", { class: "tip", hidden: true });
   private readonly cards: Panel[];
   private readonly tags: NameTags;
+  private readonly handles: Handles;
   private readonly world?: World;
-  private epoch?: number;
 
   constructor(private readonly app: App) {
     this.cards = [new ShotCard(app), new MaskLegend(app)];
     this.tags = new NameTags(app);
+    this.handles = new Handles(app);
     this.element = h(
       "main",
       "viewport",
       this.canvas,
       this.tags.element,
+      this.handles.element,
       this.facts,
       this.banner,
       this.tip,
       ...this.cards.map(({ element }) => element),
     );
     try {
-      this.world = new World(this.canvas, app.session, {
+      this.world = new World(this.canvas, {
         drawn: (): void => this.describe(),
         tell: (message): void => app.tell(message),
       });
     } catch {
       return;
     }
-    this.tags.element.after(this.toolbar(this.world));
+    this.handles.element.after(this.toolbar(this.world));
     this.listen(this.world);
   }
 
   update(): void {
-    const { app, world } = this;
-    if (this.epoch !== app.session.frame?.epoch) Object.assign(app, { shots: [], shot: undefined });
-    this.epoch = app.session.frame?.epoch;
     for (const card of this.cards) card.update();
     setText(this.banner, this.bannerText());
-    if (!world) return;
-    world.weights = paintedMask(app)?.weights;
-    world.shot = app.shot;
-    world.invalidate();
+    this.world?.show(this.view(this.world));
+  }
+
+  private view({ size }: World): View {
+    const { session, clips, draft, hiddenMeshes } = this.app;
+    const picture = pictureOf(this.app);
+    const common = {
+      picture,
+      skins: session.skins,
+      hiddenMeshes,
+      together: !session.hasClips || clips.active,
+    };
+    if (!clips.active)
+      return { ...common, weights: paintedMask(this.app)?.weights, shot: session.shot };
+    const body = picture?.selected;
+    if (!picture || !body) return common;
+    const [hitboxes, sockets] = [draft.hitboxes(body.graph), draft.sockets(body.graph)];
+    return {
+      ...common,
+      picture: { ...picture, hitboxes: hitboxes.map((hitbox) => hitboxShape(body, hitbox)) },
+      accented: [
+        ...sockets.map((socket) => socketShape(body, socket, size * 0.006)),
+        ...hitboxes
+          .filter((hitbox) => hitbox === draft.attachment)
+          .map((hitbox) => hitboxShape(body, hitbox)),
+      ],
+    };
   }
 
   private bannerText(): string {
-    const { frame, shown } = this.app.session;
+    const { frame, shown, outdated } = this.app.session;
     if (this.app.playback.lost)
       return "posewire view has stopped. This page reloads when it is back.";
     if (!this.world) return "This browser has no WebGL 2, so the scene cannot be drawn.";
+    if (this.app.clips.active) return "";
+    if (frame?.link === "ended") return "The session has ended.";
     if (frame?.trouble) return frame.trouble;
+    if (outdated)
+      return "This tick was played before the last save, so it shows the earlier files. End returns to the present.";
     return shown?.characters.length === 0 ? "Nobody is here at this tick." : "";
   }
 
@@ -85,8 +111,6 @@ export class Viewport implements Panel {
       const flip = (): void => {
         world.layers[layer] = !world.layers[layer];
         setAttribute(control, "aria-pressed", world.layers[layer]);
-        this.app.session.wantsHitboxes = world.layers.hitboxes;
-        this.app.playback.poke();
         world.invalidate();
       };
       const attributes = {
@@ -99,7 +123,7 @@ export class Viewport implements Panel {
       return control;
     });
     const frame = (everyone: boolean): void => {
-      if (everyone) world.frameAll(this.app.session.shown?.characters ?? []);
+      if (everyone) world.frameAll(pictureOf(this.app)?.characters ?? []);
       else world.frameSelected();
     };
     onKey("f", ({ shiftKey }) => frame(shiftKey));
@@ -126,48 +150,56 @@ export class Viewport implements Panel {
     });
     this.canvas.addEventListener("pointerleave", () => (this.tip.hidden = true));
     this.canvas.addEventListener("pointerup", (event) => {
-      if (press?.button === 0) void this.shoot(world, event);
+      if (press?.button === 0) this.click(world, event);
       press = undefined;
     });
   }
 
-  private async shoot(world: World, event: PointerEvent): Promise<void> {
-    const { app } = this;
-    if (!app.session.shown) return;
-    const { origin, direction } = world.camera.rayThrough(event);
-    try {
-      app.shot = await fire(origin, direction, app.session.shown.tick);
-      app.shots = [...app.shots, app.shot].slice(-MOST_SHOTS);
-      app.changed();
-    } catch (error) {
-      app.tell(`The ray could not be fired: ${(error as Error).message}`);
+  /** Fires a ray into the session, or on a clip selects a hitbox. */
+  private click(world: World, event: PointerEvent): void {
+    const { clips, draft, playback, session } = this.app;
+    const ray = world.camera.rayThrough(event);
+    if (!clips.active) {
+      if (session.shown) playback.fire(ray.origin, ray.direction);
+    } else if (clips.shown) {
+      const picked = world.hitboxOn(ray);
+      draft.attachment = draft.hitboxes(clips.shown.clip.graph).find(({ name }) => name === picked);
+      this.app.changed();
     }
   }
 
   private nameJoint(world: World, { offsetX: x, offsetY: y, buttons }: PointerEvent): void {
-    const { character } = this.app.session;
+    const { picture, weights } = world.view;
     this.tip.hidden = true;
-    if (!character || buttons !== 0 || !(world.layers.skeleton || world.weights)) return;
+    if (!picture || buttons !== 0 || !(world.layers.skeleton || weights)) return;
     let nearest = JOINT_REACH;
-    character.graph.bones.forEach((name, bone) => {
-      const at = world.camera.onCanvas(bonePosition(character.pose, bone));
-      const distance = at ? Math.hypot(at.x - x, at.y - y) : Infinity;
-      if (distance > nearest) return;
-      nearest = distance;
-      const weight = world.weights?.[bone];
-      setText(this.tip, weight === undefined ? name : `${name}  ${weight.toFixed(2)}`);
-      this.tip.hidden = false;
-      this.tip.style.translate = `${x + 14}px ${y + 10}px`;
-    });
+    for (const { graph, pose } of picture.detailed.filter(
+      (one) => one === picture.selected || one.bare,
+    )) {
+      graph.bones.forEach((name, bone) => {
+        const at = world.camera.onCanvas(bonePosition(pose, bone));
+        const distance = at ? Math.hypot(at.x - x, at.y - y) : Infinity;
+        if (distance > nearest) return;
+        nearest = distance;
+        setText(
+          this.tip,
+          [name, graph.roles[bone], weights?.[bone]?.toFixed(2)].filter(Boolean).join("  ·  "),
+        );
+        this.tip.hidden = false;
+        this.tip.style.translate = `${x + 14}px ${y + 10}px`;
+      });
+    }
   }
 
   /** Of the picture that was just drawn. */
   private describe(): void {
     const { world } = this;
-    const { character, shown } = this.app.session;
-    setAttribute(this.canvas, "data-tick", String(shown?.tick ?? ""));
-    if (world) this.tags.place(world);
-    if (!world || !character) {
+    if (!world) return;
+    const { at, selected: character } = world.view.picture ?? {};
+    setAttribute(this.canvas, "data-tick", String(at?.tick ?? ""));
+    this.tags.place(world);
+    this.handles.place(world.camera);
+    if (!character) {
       setText(this.facts, "");
       return;
     }

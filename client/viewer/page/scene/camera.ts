@@ -65,10 +65,13 @@ export class OrbitCamera extends PerspectiveCamera {
     this.updateMatrixWorld();
   }
 
-  rayThrough({ offsetX, offsetY }: MouseEvent): Ray {
+  rayThrough({ clientX, clientY }: MouseEvent): Ray {
     const caster = new Raycaster();
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    caster.setFromCamera(new Vector2((2 * offsetX) / width - 1, 1 - (2 * offsetY) / height), this);
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    caster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this,
+    );
     return caster.ray;
   }
 

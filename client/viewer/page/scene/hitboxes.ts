@@ -11,6 +11,8 @@ import {
   Mesh,
   type Object3D,
   Quaternion,
+  type Ray,
+  Raycaster,
   ShaderMaterial,
   SphereGeometry,
   Vector3,
@@ -98,8 +100,15 @@ export class HitboxView extends Group {
     }
   }
 
-  private place(object: Object3D, { axes, position }: HitboxShape): void {
+  /** The name of the first one that the ray meets. */
+  firstOn({ origin, direction }: Ray): string | undefined {
+    const bodies = this.children.filter((child) => child instanceof Mesh);
+    return new Raycaster(origin, direction).intersectObjects(bodies)[0]?.object.name;
+  }
+
+  private place(object: Object3D, { hitbox, axes, position }: HitboxShape): void {
     const [x, y, z] = axes;
+    object.name = hitbox;
     object.matrixAutoUpdate = false;
     object.matrix.makeBasis(new Vector3().copy(x), new Vector3().copy(y), new Vector3().copy(z));
     object.matrix.setPosition(position.x, position.y, position.z);

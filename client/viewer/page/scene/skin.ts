@@ -2,42 +2,54 @@
 import {
   type Box3,
   BufferAttribute,
-  DataTexture,
-  FloatType,
   Group,
   InstancedBufferGeometry,
   Matrix4,
   Mesh,
   type MeshStandardMaterial,
-  RGBAFormat,
   RepeatWrapping,
   SRGBColorSpace,
   Sphere,
   Texture,
   Vector3,
 } from "three";
+import { TGALoader } from "three/addons/loaders/TGALoader.js";
 import type { Graph } from "../model/graph";
 import { type Character, MATRIX_FLOATS, readMatrix } from "../model/poses";
-import { type Skin, type SkinMesh, fromBase64 } from "../protocol";
-import { PALETTE_WIDTH, type Palette, shadowMaterial, surfaceMaterial } from "./skin_material";
+import { type Skin, type SkinMesh, floats, fromBase64 } from "../protocol";
+import { Morphs } from "./morphs";
+import {
+  TEXTURE_WIDTH,
+  shadowMaterial,
+  skinUniforms,
+  surfaceMaterial,
+  texelsFor,
+} from "./skin_material";
 
 /** Characters beyond these are drawn as skeletons. */
 const MOST_TRIANGLES = 4_000_000;
 const MOST_PALETTE_ROWS = 2048;
 const NOT_PAINTED = -1;
 
-const floats = (text: string): Float32Array => new Float32Array(fromBase64(text));
 const integers = (text: string): Uint32Array => new Uint32Array(fromBase64(text));
 
-function paletteTexture(rows: number): DataTexture {
-  const texels = new Float32Array(rows * PALETTE_WIDTH * 4);
-  return new DataTexture(texels, PALETTE_WIDTH, rows, RGBAFormat, FloatType);
+/** Browsers do not read TGA, which FBX files often name. */
+function decodeTga(bytes: ArrayBuffer): Promise<ImageBitmap> {
+  const { data, width, height } = new TGALoader().parse(bytes) as unknown as {
+    data: Uint8Array;
+    width: number;
+    height: number;
+  };
+  return createImageBitmap(new ImageData(new Uint8ClampedArray(data), width, height), {
+    premultiplyAlpha: "none",
+  });
 }
 
 async function decodeImage(file: string): Promise<Texture | null> {
-  const image = await createImageBitmap(new Blob([fromBase64(file)]), {
-    premultiplyAlpha: "none",
-  }).catch(() => null);
+  const bytes = fromBase64(file);
+  const image = await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: "none" })
+    .catch(() => decodeTga(bytes))
+    .catch(() => null);
   if (!image) return null;
   const texture = new Texture(image);
   texture.wrapS = texture.wrapT = RepeatWrapping;
@@ -53,31 +65,31 @@ export class SkinView extends Group {
   private readonly joints: { bone: string; bind: Matrix4 }[] = [];
   private readonly jointNumbers = new Map<string, number>();
   private readonly parts: Mesh<InstancedBufferGeometry, MeshStandardMaterial>[];
-  private readonly palette: Palette = {
-    palette: { value: paletteTexture(1) },
-    jointCount: { value: 0 },
-  };
+  private readonly uniforms = skinUniforms();
+  private readonly morphs = new Morphs(this.uniforms);
   private readonly bindings = new WeakMap<Graph, number[] | null>();
 
   constructor(private readonly skin: Skin) {
     super();
-    const shadow = shadowMaterial(this.palette);
+    const shadow = shadowMaterial(this.uniforms);
     this.parts = skin.meshes.map((mesh) => {
-      const part = new Mesh(this.geometryOf(mesh), surfaceMaterial(mesh, this.palette));
+      const part = new Mesh(this.geometryOf(mesh), surfaceMaterial(mesh, this.uniforms));
       this.add(part);
       return Object.assign(part, {
+        name: mesh.name,
         frustumCulled: false,
         castShadow: true,
         customDepthMaterial: shadow,
       });
     });
-    this.palette.jointCount.value = this.joints.length;
+    this.uniforms.jointCount.value = this.joints.length;
+    this.morphs.finish();
     this.untextured = this.loadTextures();
   }
 
   /** How many characters it draws at most. */
   get capacity(): number {
-    const byPalette = (MOST_PALETTE_ROWS * PALETTE_WIDTH) / 4 / this.joints.length;
+    const byPalette = (MOST_PALETTE_ROWS * TEXTURE_WIDTH) / 4 / this.joints.length;
     return Math.ceil(Math.min(MOST_TRIANGLES / this.triangles, byPalette - 1));
   }
 
@@ -90,15 +102,13 @@ export class SkinView extends Group {
     return JSON.stringify(graph.bones) === JSON.stringify(this.skin.bones);
   }
 
+  hide(names: Set<string>): void {
+    for (const part of this.parts) part.visible = !names.has(part.name);
+  }
+
   /** `weights` colours the first character by bone. */
   wear(characters: Character[], weights?: number[]): void {
-    const rows = Math.ceil((characters.length * this.joints.length * 4) / PALETTE_WIDTH);
-    if (rows > this.palette.palette.value.image.height) {
-      this.palette.palette.value.dispose();
-      this.palette.palette.value = paletteTexture(rows);
-    }
-    const texture = this.palette.palette.value;
-    const texels = texture.image.data as Float32Array;
+    const texels = texelsFor(this.uniforms.palette, characters.length * this.joints.length * 4);
     characters.forEach((character, instance) => {
       this.eachJoint(character, (matrix, joint, bone) => {
         const offset = 16 * (instance * this.joints.length + joint);
@@ -106,7 +116,7 @@ export class SkinView extends Group {
         texels[offset + 3] = (instance === 0 ? weights?.[bone] : undefined) ?? NOT_PAINTED;
       });
     });
-    texture.needsUpdate = true;
+    this.morphs.weigh(characters);
     this.visible = characters.length > 0;
     for (const part of this.parts) part.geometry.instanceCount = characters.length;
   }
@@ -116,7 +126,7 @@ export class SkinView extends Group {
     const matrices: Matrix4[] = [];
     this.eachJoint(character, (matrix) => matrices.push(matrix.clone()));
     const point = new Vector3();
-    for (const { geometry } of this.parts) {
+    for (const { geometry } of this.parts.filter(({ visible }) => visible)) {
       const positions = geometry.getAttribute("position");
       const joints = geometry.getAttribute("joints");
       for (let i = 0; i < positions.count; i += Math.ceil(positions.count / 2000)) {
@@ -128,7 +138,8 @@ export class SkinView extends Group {
 
   release(): void {
     this.removeFromParent();
-    this.palette.palette.value.dispose();
+    const { palette, morphOffsets, morphWeights } = this.uniforms;
+    for (const { value } of [palette, morphOffsets, morphWeights]) value.dispose();
     for (const { geometry, material } of this.parts) {
       geometry.dispose();
       material.map?.dispose();
@@ -184,6 +195,7 @@ export class SkinView extends Group {
     attach("normal", floats(mesh.normals), 3);
     attach("color", floats(mesh.colours), 3);
     attach("uv", floats(mesh.uvs), 2);
+    attach("morphRange", this.morphs.add(mesh, geometry.getAttribute("position").count), 2);
     const corners = integers(mesh.triangles);
     geometry.setIndex(new BufferAttribute(corners, 1));
     if (mesh.normals === "") geometry.computeVertexNormals();

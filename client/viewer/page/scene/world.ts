@@ -1,14 +1,14 @@
-// Draws the session in 3D, and only when something has changed.
-import { Box3, NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
+// Draws a picture in 3D, and only when something has changed.
+import { Box3, NeutralToneMapping, type Ray, Scene, Vector3, WebGLRenderer } from "three";
+import type { HitboxShape } from "../messages";
 import type { Graph } from "../model/graph";
 import { type Character, bonePosition, placeOf } from "../model/poses";
-import type { Session } from "../model/session";
-import type { Shot } from "../model/shots";
-import type { Skin } from "../protocol";
+import type { Picture } from "../model/player";
+import type { Shot, Skin } from "../protocol";
 import { OrbitCamera } from "./camera";
-import { HITBOX } from "./colours";
+import { HITBOX, PATH } from "./colours";
 import { HitboxView } from "./hitboxes";
-import { PathView, ShotView } from "./marks";
+import { PathView, ShotView, isAt } from "./marks";
 import { SkeletonView } from "./skeleton";
 import { SkinView } from "./skin";
 import { Stage } from "./stage";
@@ -22,6 +22,19 @@ export interface Layers {
   hitboxes: boolean;
   path: boolean;
   follow: boolean;
+}
+
+export interface View {
+  picture?: Picture;
+  skins: Skin[];
+  hiddenMeshes: Set<string>;
+  /** The camera opens on the selected character together with those around it. */
+  together?: boolean;
+  /** A mask's weights, by bone, to colour the selected character with. */
+  weights?: number[];
+  shot?: Shot;
+  /** Shapes to draw over all else. */
+  accented?: HitboxShape[];
 }
 
 export interface WorldListener {
@@ -39,9 +52,7 @@ export class World {
     path: true,
     follow: true,
   };
-  /** A mask's weights, by bone, to colour the selected character with. */
-  weights?: number[];
-  shot?: Shot;
+  view: View = { skins: [], hiddenMeshes: new Set() };
   /** The selected character's extent when it was framed, in metres. */
   extent = new Vector3(1, 1, 1);
 
@@ -53,33 +64,53 @@ export class World {
   private readonly inner = [new SkeletonView(true), new SkeletonView()];
   private readonly buried = new HitboxView(HITBOX, 0, 0.2);
   private readonly hitboxes = new HitboxView(HITBOX, 0.03, 0.5);
+  private readonly accents = new HitboxView(PATH, 0.15, 0.7);
   private readonly paths = new PathView();
   private readonly shotView = new ShotView();
   private skins: SkinView[] = [];
   private skinsFrom?: Skin[];
   private wardrobe = new WeakMap<Graph, SkinView | undefined>();
-  private framedRig?: string;
+  /** What the camera was last framed for. */
+  private framed?: string;
+  private framedShot?: Shot;
   private due = false;
 
   /** Throws if the browser has no WebGL 2. */
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly session: Session,
     private readonly listener: WorldListener,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    const context = canvas.getContext("webgl2", { antialias: true, alpha: true });
+    if (!context) throw new Error("no WebGL 2");
+    this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.autoClear = false;
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
     this.camera = new OrbitCamera(canvas, () => this.invalidate());
     this.scene.add(this.stage, this.bare, this.paths, this.hitboxes);
-    this.overlay.add(...this.inner, this.buried, this.shotView, ...Stage.plainLights());
+    this.overlay.add(
+      ...this.inner,
+      this.buried,
+      this.accents,
+      this.shotView,
+      ...Stage.plainLights(),
+    );
     new ResizeObserver(() => this.invalidate()).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => this.invalidate());
   }
 
   get size(): number {
     return Math.max(this.extent.x, this.extent.y, this.extent.z);
+  }
+
+  show(view: View): void {
+    this.view = view;
+    this.invalidate();
+  }
+
+  /** The name of the first hitbox that is drawn along the ray. */
+  hitboxOn(ray: Ray): string | undefined {
+    return this.hitboxes.firstOn(ray);
   }
 
   invalidate(): void {
@@ -100,7 +131,7 @@ export class World {
   }
 
   frameSelected(): void {
-    const { character } = this.session;
+    const character = this.view.picture?.selected;
     if (!character) return;
     const box = this.boundsOf(character);
     box.getSize(this.extent);
@@ -111,7 +142,6 @@ export class World {
       .divideScalar(joints.length);
     const shift = box.clampPoint(middle, middle).sub(box.getCenter(new Vector3())).setY(0);
     this.camera.frame(box.translate(shift), 1.22);
-    this.framedRig = character.graph.info.rig.id;
   }
 
   frameAll(characters: Character[]): void {
@@ -122,14 +152,29 @@ export class World {
     this.camera.frame(box, 1);
   }
 
-  /** A match opens on the selected character and those around it. */
-  private frameFirst(selected: Character): void {
-    const opening = this.framedRig === undefined && this.session.isMatch;
+  /** For another rig, and when a clip's source comes or goes. */
+  private frameIfNew(selected: Character, others: Character[]): void {
+    const withSource = others.some(({ bare }) => bare);
+    const subject = `${selected.graph.info.rig.id} ${withSource}`;
+    if (subject === this.framed) return;
+    const together = withSource || (this.framed === undefined && this.view.together);
+    this.framed = subject;
     this.frameSelected();
-    const near = this.session.detailed.filter(
+    const near = others.filter(
       (other) => placeOf(other).distanceTo(placeOf(selected)) < NEIGHBOURHOOD * this.size,
     );
-    if (opening && near.length > 1) this.frameAll(near);
+    if (together && near.length > 1) this.frameAll(near);
+  }
+
+  /** Once, on whoever it met and on a blade's path. The user has aimed their own ray already. */
+  private frameShot(shot: Shot, target: Character): void {
+    if (shot === this.framedShot || shot.clicked) return;
+    this.framedShot = shot;
+    const box = this.boundsOf(target);
+    for (const { origin } of shot.query.melee_sweep ? shot.path : [])
+      box.expandByPoint(new Vector3().copy(origin));
+    if (shot.near) box.expandByPoint(new Vector3().copy(shot.near.from));
+    this.camera.frame(box, 1.35);
   }
 
   private boundsOf(character: Character): Box3 {
@@ -144,8 +189,8 @@ export class World {
   }
 
   private loadSkins(): void {
-    if (this.skinsFrom === this.session.skins) return;
-    this.skinsFrom = this.session.skins;
+    if (this.skinsFrom === this.view.skins) return;
+    this.skinsFrom = this.view.skins;
     for (const skin of this.skins) skin.release();
     this.skins = this.skinsFrom.map((skin) => new SkinView(skin));
     this.wardrobe = new WeakMap();
@@ -164,19 +209,22 @@ export class World {
     const dressed = new Set<Character>();
     for (const skin of this.skins) {
       const wearers = characters
-        .filter(({ graph }) => this.layers.mesh && this.skinOf(graph) === skin)
+        .filter(({ graph, bare }) => this.layers.mesh && !bare && this.skinOf(graph) === skin)
         .slice(0, skin.capacity);
-      skin.wear(wearers, wearers[0] === selected ? this.weights : undefined);
+      skin.wear(wearers, wearers[0] === selected ? this.view.weights : undefined);
       for (const wearer of wearers) dressed.add(wearer);
     }
     return dressed;
   }
 
   private arrange(): void {
-    const { session, layers, weights } = this;
-    const { character: selected, shown } = session;
+    const { layers } = this;
+    const { picture: shown, weights, shot, accented = [], hiddenMeshes } = this.view;
+    const selected = shown?.selected;
     this.loadSkins();
-    if (selected && selected.graph.info.rig.id !== this.framedRig) this.frameFirst(selected);
+    for (const skin of this.skins) skin.hide(hiddenMeshes);
+    if (selected) this.frameIfNew(selected, shown.detailed);
+    if (selected && shot && isAt(shot, shown.at.tick)) this.frameShot(shot, selected);
     const { size } = this;
     if (selected && layers.follow) {
       this.camera.follow(placeOf(selected), selected.graph.hasRootMotion ? 0 : size * 0.2);
@@ -186,7 +234,9 @@ export class World {
     const characters = shown?.characters ?? [];
     const dressed = this.dress(characters, selected);
     const showsBones = layers.skeleton || weights !== undefined;
-    const bare = characters.filter((character) => showsBones && !dressed.has(character));
+    const bare = characters.filter(
+      (character) => (showsBones || character.bare) && !dressed.has(character),
+    );
     this.bare.show(bare, size * 0.017, selected, weights);
     const inner = showsBones && selected && dressed.has(selected) ? [selected] : [];
     for (const view of this.inner)
@@ -196,10 +246,9 @@ export class World {
     const covered = selected && dressed.has(selected) ? selected.id : undefined;
     this.buried.show(shapes.filter(({ character }) => character === covered));
 
-    const tick = shown?.tick ?? 0;
-    const trailed = layers.path ? session.detailed : [];
-    this.paths.show(trailed, session.trails, session.clock.secondsAt(tick), size);
-    this.shotView.show(this.shot, tick, size);
+    this.accents.show(layers.hitboxes ? accented : []);
+    this.paths.show(layers.path ? (shown?.detailed ?? []) : [], size);
+    this.shotView.show(shot, shown?.at.tick ?? 0, size);
   }
 
   private draw(): void {

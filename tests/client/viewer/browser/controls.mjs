@@ -31,7 +31,8 @@ export const controlTests = {
     await screen.type("speed", 2.7);
     await screen.inState("locomotion", "travelling");
     await screen.reads('[data-node="gait"]', /gait100%.*walk50%run50%/);
-    await page.getByRole("slider", { name: "speed slider" }).press("End");
+    await page.getByRole("spinbutton", { name: "speed" }).press("Tab");
+    await page.keyboard.press("End");
     await screen.reads('[data-node="gait"]', /walk0%run100%/);
 
     await screen.type("layers mask 0", 0.75);
@@ -53,6 +54,38 @@ export const controlTests = {
     await screen.reads('.transitions [aria-current="true"]', "grounded → airborne");
   },
 
+  async "the keys move time after a slider or a list was used, and Esc closes the help"(
+    t,
+    browser,
+  ) {
+    const viewer = await new Desk(t).view("duel.yaml");
+    await viewer.call("transport?reach=20");
+    const screen = await Screen.open(t, browser, viewer);
+    const { page } = screen;
+    await screen.reads(".tick", /^tick 20$/);
+    const list = page.getByRole("combobox", { name: "Character" });
+    await list.focus();
+    await list.selectOption("2");
+    await page.keyboard.press("ArrowLeft");
+    await screen.reads(".tick", /^tick 19$/);
+    assert.equal(await list.inputValue(), "2");
+
+    const slider = page.getByRole("slider", { name: "aim_yaw slider" });
+    await slider.click({ position: { x: 30, y: 8 } });
+    await screen.reads(".tick", /^tick 20$/);
+    const chosen = await slider.inputValue();
+    await page.keyboard.press("ArrowRight");
+    await screen.reads(".tick", /^tick 21$/);
+    await page.keyboard.press("End");
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    assert.equal(await slider.inputValue(), chosen);
+
+    await screen.press("Help");
+    await page.getByRole("dialog").waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
+  },
+
   async "every type of parameter has a control"(t, browser) {
     const desk = new Desk(t);
     desk.save("types.yaml", EVERY_TYPE);
@@ -70,7 +103,7 @@ export const controlTests = {
     await screen.press("cut");
     await screen.reads('.montage [aria-current="true"]', "cut");
 
-    const { values, lod } = (await viewer.call("frame?character=1")).shown.inspection;
+    const { values, lod } = (await viewer.call("frame?character=1")).scene.inspection;
     assert.deepEqual(
       [lod, ...values.map(({ value }) => value)],
       ["far", "true", "1", "7", "[-30, 1.5, 2]"],

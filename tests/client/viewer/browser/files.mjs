@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { Desk, stickFigure } from "../programs.mjs";
+import { stickFigure } from "../assets.mjs";
+import { Desk } from "../programs.mjs";
 import { Screen } from "./screen.mjs";
 
 export const fileTests = {

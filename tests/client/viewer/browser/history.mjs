@@ -1,6 +1,6 @@
 // The timeline, scrubbing, and rays fired into the past.
 import assert from "node:assert/strict";
-import { Desk } from "../programs.mjs";
+import { Desk, until } from "../programs.mjs";
 import { Screen } from "./screen.mjs";
 
 export const historyTests = {
@@ -40,6 +40,33 @@ export const historyTests = {
     await screen.reaches(120);
   },
 
+  async "a past tick shows each character's own values and bars, after a reload too"(t, browser) {
+    const desk = new Desk(t);
+    const viewer = await desk.view("duel.yaml");
+    await viewer.call("transport?reach=128");
+    const screen = await Screen.open(t, browser, viewer, "#tick=118.5&character=1");
+    const { page } = screen;
+    await screen.reads(".tick", /^tick 118.5$/);
+    // The swing began with tick 103, so tick 118 leaves it 16 steps of 0.05 s in.
+    await screen.reads(".montage", "attack0.80 s");
+    await screen.reads(".caveat", "Values as of tick 118");
+    await page.locator('[title="damage, from tick 108 to 112"]').waitFor();
+
+    await page.getByRole("combobox", { name: "Character" }).selectOption("2");
+    await screen.reads(".montage", "flinch0.20 s");
+    assert.equal(await page.getByRole("spinbutton", { name: "aim_pitch" }).inputValue(), "10");
+    await until("the address", async () => (await screen.hash()) === "#tick=118.5&character=2");
+    await page.reload();
+    await page.locator('.span[title^="flinch: finished, from tick 114 to 12"]').waitFor();
+    await screen.reads(".tick", /^tick 118.5$/);
+
+    desk.edit("hero.yaml", "radius: 0.125", "radius: 0.3");
+    await screen.reads(".status", "Reloaded · not at this tick");
+    await screen.reads(".banner", "before the last save");
+    await page.keyboard.press("End");
+    await screen.reads(".status", /^Reloaded$/);
+  },
+
   async "a click hits where he was, though he has run on"(t, browser) {
     const viewer = await new Desk(t).view("hero.yaml");
     const screen = await Screen.open(t, browser, viewer);
@@ -56,7 +83,7 @@ export const historyTests = {
     await screen.canvas.click({ position: { x: crown.x, y: crown.y + 16 } });
     await screen.reads(
       ".shot",
-      new RegExp(`Hithead.*Tick${tick}, \\d+ ms back.*Bonehead.*Unrewounda miss`),
+      new RegExp(`Hithead.*Tick${tick}Rewound[\\d.]+ m?s, from tick.*Bonehead.*Unrewounda miss`),
     );
     await screen.reads('[data-lane="Shots"]', "head");
 

@@ -1,37 +1,8 @@
 // What is drawn in 3D, judged by its pixels.
 import assert from "node:assert/strict";
-import { Desk, stickFigure, until } from "../programs.mjs";
+import { MAGENTA_PNG, MAGENTA_TGA, banner, fbxBanner, stickFigure } from "../assets.mjs";
+import { Desk, until } from "../programs.mjs";
 import { Screen } from "./screen.mjs";
-
-// One pixel of pure magenta.
-const MAGENTA_PNG =
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z/AfAAQAAf8iCjrwAAAAAElFTkSuQmCC";
-
-/** A textured square on one joint, with no clip. */
-function banner(image) {
-  const floats = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, ...Array(8).fill(0.5)]);
-  const base64 = Buffer.from(floats.buffer).toString("base64");
-  return JSON.stringify({
-    asset: { version: "2.0" },
-    nodes: [
-      { name: "pole", children: [1] },
-      { name: "cloth", mesh: 0 },
-    ],
-    skins: [{ joints: [0] }],
-    meshes: [
-      { primitives: [{ mode: 5, material: 0, attributes: { POSITION: 0, TEXCOORD_0: 1 } }] },
-    ],
-    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
-    textures: [{ source: 0 }],
-    images: [{ uri: image }],
-    accessors: [
-      { bufferView: 0, componentType: 5126, count: 4, type: "VEC3" },
-      { bufferView: 0, byteOffset: 48, componentType: 5126, count: 4, type: "VEC2" },
-    ],
-    bufferViews: [{ buffer: 0, byteLength: 80 }],
-    buffers: [{ byteLength: 80, uri: `data:application/octet-stream;base64,${base64}` }],
-  });
-}
 
 export const sceneTests = {
   async "the mesh, skeleton, hitboxes and path each show and hide"(t, browser) {
@@ -102,16 +73,51 @@ export const sceneTests = {
     assert.ok(middle(full) < middle(half), "the chest and head are above the spine");
   },
 
-  async "an asset alone plays each of its clips"(t, browser) {
-    const screen = await Screen.open(t, browser, await new Desk(t).view("hero.glb"));
-    await screen.press("run");
+  async "an FBX wears its texture, from beside it"(t, browser) {
+    const desk = new Desk(t);
+    desk.save("dye.tga", MAGENTA_TGA);
+    desk.save("banner.fbx", fbxBanner("C:\\art\\dye.tga"));
+    const screen = await Screen.open(t, browser, await desk.view("banner.fbx"));
+    await until("the texture", async () => (await screen.area("magenta")) > 10_000);
+  },
 
-    await screen.reads('.clips [aria-current="true"]', "run");
+  async "a path ends at a respawn, and a name tag stays clear of the toolbar"(t, browser) {
+    const desk = new Desk(t);
+    const spawn = { character: 1, spawn: { apply_root_motion: true } };
+    const steps = [
+      {
+        repeat: 20,
+        commands: [spawn, { character: 2, spawn: {} }, { character: 1, set: { speed: 1.4 } }],
+      },
+      { repeat: 2, commands: [{ character: 1, despawn: {} }, spawn] },
+    ];
+    desk.save(
+      "again.json",
+      JSON.stringify({ assets: ["hero.glb"], graph: "hero.yaml", dt: 0.05, steps }),
+    );
+    const screen = await Screen.open(t, browser, await desk.view("again.json"), "#tick=20");
+    const { page } = screen;
+    await screen.reads(".tick", /^tick 20$/);
+    await screen.press("Mesh");
+    assert.ok((await screen.area("path")) > 60);
+    await page.keyboard.press("ArrowRight");
+    await screen.reaches(21);
+    assert.equal(await screen.area("path"), 0);
+
+    await screen.canvas.hover();
+    await page.mouse.wheel(0, -1000);
+    const bar = await page.locator(".toolbar").boundingBox();
+    const tag = page.getByRole("button", { name: "Select character 2" });
+    await until(
+      "the tag to rise",
+      async () => (await tag.boundingBox()).y < bar.y + bar.height + 8,
+    );
+    assert.ok((await tag.boundingBox()).y >= bar.y + bar.height);
   },
 
   async "a texture shows, and a missing one is named"(t, browser) {
     const desk = new Desk(t);
-    desk.save("a dye.png", Buffer.from(MAGENTA_PNG, "base64"));
+    desk.save("a dye.png", MAGENTA_PNG);
     desk.save("banner.gltf", banner("a%20dye.png"));
     const screen = await Screen.open(t, browser, await desk.view("banner.gltf"));
     await screen.pause();

@@ -1,17 +1,22 @@
-// Opens the viewer in headless Chromium, and looks at it as a user would.
+// Opens the viewer in a headless browser, and looks at it as a user would.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { PATIENCE, until } from "../programs.mjs";
 
-export function launch() {
-  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+/** The first of them that is on the PATH. */
+export function findProgram(...names) {
+  const path = names
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
-  assert.ok(executablePath, "there is no chromium on the PATH");
+  assert.ok(path, `there is no ${names[0]} on the PATH`);
+  return path;
+}
+
+export function launch() {
   return chromium.launch({
-    executablePath,
+    executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
     args: ["--enable-unsafe-swiftshader", "--disable-quic"],
   });
 }
@@ -24,12 +29,14 @@ const COLOURS = {
   bone: ([r, g, b]) => r > 170 && r >= g && g > b + 3 && r - b < 30,
   halfWeight: ([r, g, b]) => r > 130 && r > 1.8 * g && b > g,
   fullWeight: ([r, g, b]) => r > 140 && g > 0.88 * r && b < 0.6 * r,
+  hit: ([r, g, b]) => r > 170 && r > 1.6 * g && b > g && b < 0.7 * r,
+  contact: ([r, g, b]) => b > 200 && r < 110 && g > 130 && g < 190,
   magenta: ([r, g, b]) => r > 120 && b > 120 && g < 0.4 * r,
 };
 
 export class Screen {
   /** The test `t` fails if the page throws, logs an error, or asks anything of another origin. */
-  static async open(t, browser, viewer) {
+  static async open(t, browser, viewer, hash = "") {
     const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
     page.setDefaultTimeout(PATIENCE);
     const screen = new Screen(page);
@@ -46,8 +53,9 @@ export class Screen {
       await page.close();
       assert.deepEqual(screen.faults, []);
     });
-    await page.goto(viewer.url);
-    await screen.reads(".facts", /bone/);
+    await page.goto(viewer.url + hash);
+    await screen.reads(".tick", /\d/);
+    if (browser.browserType() === chromium) await screen.reads(".facts", /bone/);
     return screen;
   }
 
@@ -56,7 +64,7 @@ export class Screen {
   constructor(page) {
     this.page = page;
     this.canvas = page.locator("canvas");
-    this.timeline = page.getByRole("slider", { name: "Timeline" });
+    this.timeline = page.getByRole("slider", { name: /timeline$/i });
   }
 
   reads(selector, text) {
@@ -71,6 +79,19 @@ export class Screen {
     const field = this.page.getByRole("spinbutton", { name, exact: true });
     await field.fill(String(value));
     await field.press("Enter");
+  }
+
+  hash() {
+    return this.page.evaluate(() => location.hash);
+  }
+
+  /** From the element's middle, by that many pixels. */
+  async drag(element, across, down) {
+    await element.hover();
+    const { x, y, width, height } = await element.boundingBox();
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width / 2 + across, y + height / 2 + down, { steps: 2 });
+    await this.page.mouse.up();
   }
 
   inState(machine, state) {
@@ -103,13 +124,13 @@ export class Screen {
   /** Drags the playhead sideways by that many pixels. */
   async scrub(pixels) {
     const before = await this.tick();
-    const { x, y } = await this.page.locator(".playhead").boundingBox();
+    const { x, y } = await this.timeline.locator(".playhead").boundingBox();
     await this.page.mouse.move(x, y + 10);
     await this.page.mouse.down();
     await this.page.mouse.move(x + pixels, y + 10, { steps: 2 });
     await this.page.mouse.up();
     await until("the playhead", async () => {
-      const moved = await this.page.locator(".playhead").boundingBox();
+      const moved = await this.timeline.locator(".playhead").boundingBox();
       return Math.abs(moved.x - x - pixels) < 6 && (await this.tick()) !== before;
     });
     await this.settled();
