@@ -156,10 +156,10 @@ class MatchBackend final : public Backend {
     // Only a new watch asks the session whether the break was a setback.
     if (update.resumed()) return absl::UnavailableError("the connection to the server broke");
     for (const v1::GraphBundle& bundle : update.bundles()) {
-      POSEWIRE_ASSIGN_OR_RETURN(KnownGraph graph, Unlocked(lock, [&] {
+      POSEWIRE_ASSIGN_OR_RETURN(const KnownGraph graph, Unlocked(lock, [&] {
                                   return FetchGraph(*server_, bundle.graph(), bundle.data());
                                 }));
-      match_.AddGraph(std::move(graph));
+      match_.AddGraph(graph);
     }
     if (stream_ == nullptr) return absl::OkStatus();
     POSEWIRE_RETURN_IF_ERROR(match_.Apply(update));

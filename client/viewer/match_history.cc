@@ -17,10 +17,9 @@ constexpr size_t kMostWaitingStates = 16;
 
 }  // namespace
 
-void MatchHistory::AddGraph(KnownGraph graph) {
+void MatchHistory::AddGraph(const KnownGraph& graph) {
   replica_->AddGraph(graph.compiled);
-  const std::string id = graph.compiled->id();
-  graphs_.try_emplace(id, std::move(graph));
+  graphs_.try_emplace(graph.compiled->id(), graph);
 }
 
 v1::WatchRequest MatchHistory::BeginWatch(const v1::SessionInfo& session) {

@@ -28,7 +28,7 @@ class MatchHistory {
   const std::vector<std::string>& notices() const { return notices_; }
 
   const std::map<std::string, KnownGraph>& graphs() const { return graphs_; }
-  void AddGraph(KnownGraph graph);
+  void AddGraph(const KnownGraph& graph);
 
   // Gives the request for a new watch, which also asks for the server's own history.
   v1::WatchRequest BeginWatch(const v1::SessionInfo& session);

@@ -21,18 +21,23 @@ bool MayBeScenario(const fs::path& path) {
          fs::file_size(path, ignored) <= kLargestScenario;
 }
 
+std::set<fs::path> FilesBeside(const fs::path& file) {
+  std::error_code error;
+  std::set<fs::path> files;
+  for (fs::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    files.insert(file.parent_path() / entry->path().filename());
+  }
+  return files;
+}
+
 }  // namespace
 
 GraphAssets FindAssetsOf(const fs::path& graph, const fs::path& earlier) {
   std::error_code error;
-  std::set<fs::path> files;
-  for (fs::directory_iterator entry(graph.has_parent_path() ? graph.parent_path() : ".", error);
-       !error && entry != fs::directory_iterator(); entry.increment(error)) {
-    files.insert(graph.parent_path() / entry->path().filename());
-  }
   std::vector<fs::path> assets;
   GraphAssets broken;
-  for (const fs::path& path : files) {
+  for (const fs::path& path : FilesBeside(graph)) {
     if (IsAssetPath(path)) assets.push_back(path);
     if (!MayBeScenario(path) || fs::equivalent(path, graph, error)) continue;
     const ScenarioFile scenario = ReadScenario(path);

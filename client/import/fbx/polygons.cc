@@ -172,8 +172,8 @@ absl::StatusOr<std::vector<Mesh>> SplitFbxPolygons(const Mesh& points, const Fbx
   const PolygonSplitter splitter(points, geometry, geometric, corners);
   std::vector<Mesh> parts;
   for (const auto& [choice, own] : by_material) {
-    POSEWIRE_RETURN_IF_ERROR(budget.Require(
-        static_cast<double>(shared + own.size() * (4 + points.morph_targets.size() / 8))));
+    const size_t work = shared + own.size() * (4 + points.morph_targets.size() / 8);
+    POSEWIRE_RETURN_IF_ERROR(budget.Require(static_cast<double>(work)));
     Mesh part = splitter.Part(own, materials.empty() ? FbxMaterial{} : materials[choice]);
     if (!part.triangles.empty()) parts.push_back(std::move(part));
   }

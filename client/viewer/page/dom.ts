@@ -57,12 +57,11 @@ export function setShare(element: HTMLElement | SVGElement, share: number): void
   element.style.setProperty("--share", clamp(share || 0, 0, 1).toFixed(3));
 }
 
+type DragMove = (event: PointerEvent) => void;
+
 /** `begin` takes a press on the element, and gives what is then told of each move of the drag. */
-export function onDrag(
-  element: HTMLElement,
-  begin: (press: PointerEvent) => (event: PointerEvent) => void,
-): void {
-  let move: ((event: PointerEvent) => void) | undefined;
+export function onDrag(element: HTMLElement, begin: (press: PointerEvent) => DragMove): void {
+  let move: DragMove | undefined;
   let pressed = { x: 0, y: 0 };
   element.addEventListener("pointerdown", (press) => {
     if (press.button !== 0) return;

@@ -38,7 +38,7 @@ function tell(message: string): void {
 /** A handle that sets a CSS variable, in pixels, from where it is dragged to. */
 function splitter(kind: string, sizeAt: (event: PointerEvent) => number): HTMLElement {
   const handle = h("div", `splitter splitter-${kind}`);
-  onDrag(handle, () => (event) => {
+  onDrag(handle, () => (event): void => {
     document.body.style.setProperty(`--${kind}-size`, `${sizeAt(event)}px`);
     changed();
   });

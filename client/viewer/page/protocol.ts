@@ -226,7 +226,7 @@ export class Refusal extends Error {
 
 export class Unreachable extends Error {}
 
-async function call<Reply>(name: string, parameters = {}, body = {}): Promise<Reply> {
+async function call<Reply>(name: string, parameters: object = {}, body = {}): Promise<Reply> {
   const query = new URLSearchParams();
   for (const [key, value] of Object.entries(parameters)) {
     if (value !== undefined) query.set(key, String(value));

@@ -149,17 +149,21 @@ export class ClipPlayer implements Player {
 
   private async run(): Promise<void> {
     this.busy = true;
-    for (let before = performance.now(); this.due && this.active;) {
+    while (this.due && this.active) {
       this.due = false;
-      const { seconds } = this;
-      if (!(await this.load()) || !this.playing || this.duration === 0) continue;
+      const began = performance.now();
+      if (!(await this.load()) || !this.playing) continue;
       await new Promise(requestAnimationFrame);
-      const passed = Math.min((performance.now() - before) / 1000, 0.5);
-      before = performance.now();
-      if (this.playing && !this.due) this.seconds = (seconds + passed * this.speed) % this.duration;
-      this.due = true;
+      this.advance((performance.now() - began) / 1000);
     }
     this.busy = false;
+  }
+
+  /** Unless the user has chosen a time meanwhile. */
+  private advance(passed: number): void {
+    if (this.due || !this.playing || this.duration === 0) return;
+    this.seconds = (this.seconds + Math.min(passed, 0.5) * this.speed) % this.duration;
+    this.due = true;
   }
 
   private async load(): Promise<boolean> {

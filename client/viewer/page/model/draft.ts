@@ -26,6 +26,8 @@ export class Draft {
     JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]") as [string, Part][],
   );
 
+  private readonly places = new WeakMap<Graph, number>();
+
   constructor(
     private readonly session: Session,
     private readonly changed: () => void,
@@ -35,7 +37,10 @@ export class Draft {
 
   notes({ graph, name }: Clip): ClipNotes {
     const written = graph.info.source.clips.find((notes) => notes.name === name);
-    return this.part(`clip ${name}`, written ?? { name, notifies: [], markers: [] });
+    return this.part(
+      `clip ${this.placeOf(graph)} ${name}`,
+      written ?? { name, notifies: [], markers: [] },
+    );
   }
 
   hitboxes(graph: Graph): Hitbox[] {
@@ -65,7 +70,10 @@ export class Draft {
 
   /** A graph's place among the files' graphs, which a save does not change. */
   private placeOf(graph: Graph): number {
-    return Math.max(this.session.overview?.graphs.indexOf(graph.info.id) ?? 0, 0);
+    const place =
+      this.places.get(graph) ?? this.session.overview?.graphs.indexOf(graph.info.id) ?? 0;
+    this.places.set(graph, place);
+    return place;
   }
 
   /** A part that the file has changed is the file's again. An asset has only proposals, which give way. */
@@ -94,4 +102,12 @@ export function placeEvent(event: Notify | Marker, time: number, end: number, cl
   const isWindow = "duration" in event && event.duration > 0;
   event.time = round(Math.max(Math.min(time, isWindow ? last - 0.001 : last), 0));
   if (isWindow) event.duration = round(Math.max(Math.min(end, last) - event.time, 0.001));
+}
+
+/** A loop's end is the same moment as its start. */
+export function markerFault(markers: Marker[], { duration }: Clip): string | undefined {
+  const moments = new Set(markers.map(({ time }) => (duration - time < 1e-3 ? 0 : time)));
+  return moments.size < markers.length
+    ? "Two markers are at the same moment of the loop."
+    : undefined;
 }

@@ -3,7 +3,9 @@
 import type { App, Panel } from "../app";
 import { button, h, name, setAttribute, setText } from "../dom";
 import { iconButton } from "../icons";
+import type { Marker, Notify } from "../messages";
 import type { Clip } from "../model/clip_player";
+import { type Attachment, markerFault } from "../model/draft";
 import { entryYaml, listYaml } from "../model/yaml";
 import { type Field, attachmentFields, eventFields, newHitbox, newSocket } from "./editor_fields";
 import { Rebuilt, filtered, section } from "./lists";
@@ -19,6 +21,8 @@ interface Part<Edited extends Item> {
   /** Its items are in one of these. */
   lists: Edited[][];
   yaml: string;
+  /** Why a graph would refuse that. */
+  fault?: string;
   selected?: Edited;
   select(item: Edited | undefined): void;
   fields(item: Edited): Field[];
@@ -31,6 +35,7 @@ class PartEditor<Edited extends Item> {
   private readonly items = new Rebuilt();
   private readonly form = new Rebuilt();
   private readonly yaml = h("pre", "yaml");
+  private readonly fault = h("p", "caveat");
   private readonly revert: HTMLButtonElement;
   private fields: Field[] = [];
   private part?: Part<Edited>;
@@ -49,7 +54,14 @@ class PartEditor<Edited extends Item> {
     this.revert = button("chip", () => app.draft.revert(this.part?.value), "Revert");
     const actions = h("div", "chips", button("chip", copy, "Copy YAML"), this.revert);
     this.items.element.className = "chips";
-    this.element = section(title, this.items.element, this.form.element, this.yaml, actions);
+    this.element = section(
+      title,
+      this.items.element,
+      this.form.element,
+      this.fault,
+      this.yaml,
+      actions,
+    );
   }
 
   show(part: Part<Edited>, clip: Clip): void {
@@ -75,6 +87,7 @@ class PartEditor<Edited extends Item> {
     });
     for (const field of this.fields) field.show();
     setText(this.yaml, part.yaml);
+    setText(this.fault, part.fault ?? "");
     this.revert.disabled = !this.app.draft.isEdited(part.value);
   }
 
@@ -112,9 +125,9 @@ function roleTable({ graph, source }: Clip): HTMLElement {
 
 export class Editor implements Panel {
   readonly element: HTMLElement;
-  private readonly events: PartEditor<Parameters<typeof eventFields>[1]>;
-  private readonly hitboxes: PartEditor<Parameters<typeof attachmentFields>[1]>;
-  private readonly sockets: typeof this.hitboxes;
+  private readonly events: PartEditor<Notify | Marker>;
+  private readonly hitboxes: PartEditor<Attachment>;
+  private readonly sockets: PartEditor<Attachment>;
   private readonly roles = new Rebuilt();
 
   constructor(private readonly app: App) {
@@ -146,6 +159,7 @@ export class Editor implements Panel {
           notifies: inOrder(notes.notifies),
           markers: inOrder(notes.markers),
         }),
+        fault: markerFault(notes.markers, clip),
         selected: draft.event,
         select: (event) => {
           draft.event = event;
@@ -158,8 +172,8 @@ export class Editor implements Panel {
     const [hitboxes, sockets] = [draft.hitboxes(clip.graph), draft.sockets(clip.graph)];
     const bone = draft.attachment?.bone ?? clip.graph.bones[clip.graph.root] ?? "";
     for (const [editor, key, list, add] of [
-      [this.hitboxes, "hitboxes", hitboxes, () => newHitbox(body, bone, hitboxes)],
-      [this.sockets, "sockets", sockets, () => newSocket(bone, sockets)],
+      [this.hitboxes, "hitboxes", hitboxes, (): Attachment => newHitbox(body, bone, hitboxes)],
+      [this.sockets, "sockets", sockets, (): Attachment => newSocket(bone, sockets)],
     ] as const) {
       editor.show(
         {

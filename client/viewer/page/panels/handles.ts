@@ -42,7 +42,7 @@ export class Handles {
       const handle = this.handles[index];
       const facing = camera.getWorldDirection(new Vector3());
       const plane = new Plane().setFromNormalAndCoplanarPoint(facing, handle?.place ?? facing);
-      return (event) => {
+      return (event): void => {
         const place = camera.rayThrough(event).intersectPlane(plane, new Vector3());
         if (place) handle?.moveTo(place);
         draft.save();

@@ -14,7 +14,9 @@ function eventMark({ playback }: App, mark: TimelineMark): Mark {
     end: end.seconds,
   };
   if (kind === "notify" || kind === "ending") {
-    const press = (): undefined => void playback.seek({ tick: start.tick });
+    const press = (): undefined => {
+      playback.seek({ tick: start.tick });
+    };
     return { ...drawn, title: `${what}, at tick ${tickText(start.tick)}`, press };
   }
   const from = `from tick ${tickText(start.tick)}${mark.start_known ? "" : " or earlier"}`;
@@ -30,7 +32,9 @@ function shotMark({ session, playback }: App, { number, at, hit, label }: ShotMa
     start: at.seconds,
     end: at.seconds,
     current: number === session.shot?.number,
-    press: () => void playback.showShot(number),
+    press: (): undefined => {
+      playback.showShot(number);
+    },
   };
 }
 

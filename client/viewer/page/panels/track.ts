@@ -94,7 +94,7 @@ export class Track {
       const grip = target.dataset.grip as keyof Stretch | undefined;
       const drag = mark?.press ? mark.press(this.secondsUnder(press), grip) : scrub;
       if (drag === scrub) scrub(this.secondsUnder(press), press);
-      return (event) => drag?.(this.secondsUnder(event), event);
+      return (event): void => drag?.(this.secondsUnder(event), event);
     });
     this.slider.addEventListener("wheel", (event) => this.turn(event) && moved());
   }

@@ -33,6 +33,9 @@ export const clipTests = {
     await page.keyboard.press("ArrowRight");
     await screen.reads(".seconds", "0.100 s");
     await screen.press("Add a marker");
+    await screen.press("Add a marker");
+    await screen.reads(".editor .caveat", "Two markers are at the same moment");
+    await screen.press("Delete the event");
     await screen.press("Add a notify");
     await fill(screen, "Events", "name", "left: step");
     await screen.drag(page.locator(".mark.notify i"), 3 * frame, 0);
