@@ -68,7 +68,7 @@ class SourceMap {
   SourceMap(std::string file, std::string text) { AddFile(std::move(file), std::move(text)); }
 
   const std::string& file() const { return files_.front().name; }
-  const std::string& text() const { return files_.front().text; }
+
   // That one, and then those that it includes.
   std::span<const File> files() const { return files_; }
 

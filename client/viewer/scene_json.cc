@@ -95,6 +95,7 @@ Json SceneJson(HistoryView& history, TimePoint at, std::optional<uint64_t> selec
 
   v1::Query hitboxes;
   hitboxes.mutable_hitboxes()->set_tick(at.tick);
+  hitboxes.mutable_hitboxes()->set_include_off(true);
   Json detailed = Json::array();
   for (const uint64_t id : NearestCharacters(frame, selected)) {
     hitboxes.mutable_hitboxes()->add_characters(id);

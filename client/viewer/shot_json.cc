@@ -21,6 +21,19 @@ constexpr double kMostBlades = 500;
 // A ray, a ball, or a blade at one instant, as the sweep that covers the same space.
 using Probe = v1::SphereSweepQuery;
 
+// The move that sets the blade back with its platform, `fraction` through the tick of `frame`.
+Affine RewindOfPlatform(const v1::MeleeSweepQuery& sweep, const History& history,
+                        const Frame& frame, double fraction) {
+  const CharacterFrame* now = sweep.has_platform() ? frame.Find(sweep.platform()) : nullptr;
+  const Result<Instant> instant =
+      history.Locate(static_cast<double>(frame.tick) - 1 + fraction - sweep.rewind_ticks());
+  if (now == nullptr || !instant.ok()) return {};
+  const Result<CharacterInstant> then = FindCharacter(*instant, sweep.platform());
+  if (!then.ok()) return {};
+  const Transform place = PlaceInsideTick(history.Find(frame.tick - 1), *now, fraction);
+  return ToAffine(then->Place()) * Inverse(ToAffine(place)).value_or(Affine{});
+}
+
 // Where the blade was while its window was open.
 std::vector<Probe> BladeProbes(const v1::MeleeSweepQuery& sweep, const HistoryView& view) {
   const History& history = view.history();
@@ -53,6 +66,7 @@ std::vector<Probe> BladeProbes(const v1::MeleeSweepQuery& sweep, const HistoryVi
     }
     const Socket& socket = graph.sockets[*index];
     const Affine bone =
+        RewindOfPlatform(sweep, history, *frame, fraction) *
         poser.BoneInsideTick(history.Find(whole - 1), *frame, *attacker, socket.bone, fraction);
     const Vec3 base = TransformPoint(bone, socket.placement.position);
     const Vec3 edge = TransformPoint(bone, socket.tip) - base;
@@ -60,7 +74,7 @@ std::vector<Probe> BladeProbes(const v1::MeleeSweepQuery& sweep, const HistoryVi
     Write(base, probe.mutable_origin());
     Write(NormalizedOr(edge, {0, 1, 0}), probe.mutable_direction());
     probe.set_max_distance(Length(edge));
-    probe.set_radius(socket.radius);
+    probe.set_radius(socket.radius * frame->RecipeOf(*attacker).scale());
     probe.set_tick(tick - sweep.rewind_ticks());
     *probe.mutable_ignore() = sweep.ignore();
     probe.mutable_ignore()->add_characters(sweep.character());

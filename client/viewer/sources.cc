@@ -43,15 +43,19 @@ v1::Graph RestPoseGraph(const ImportedRig& imported) {
 Problem WithLines(const text::Diagnostic& diagnostic, const ScenarioFile& file,
                   const text::SourceMap* neighbour) {
   Problem problem{diagnostic};
-  const text::SourceMap* source = file.source.get();
-  if (neighbour != nullptr && neighbour->file() == diagnostic.file) source = neighbour;
-  for (const GraphFile& graph : file.graphs) {
-    if (graph.source != nullptr && graph.source->file() == diagnostic.file)
-      source = graph.source.get();
-  }
+  const std::string* text = nullptr;
+  const auto search = [&](const text::SourceMap* source) {
+    if (source == nullptr) return;
+    for (const text::SourceMap::File& one : source->files()) {
+      if (one.name == diagnostic.file) text = &one.text;
+    }
+  };
+  search(file.source.get());
+  search(neighbour);
+  for (const GraphFile& graph : file.graphs) search(graph.source.get());
   const int line = diagnostic.position.line;
-  if (line == 0 || source == nullptr || source->file() != diagnostic.file) return problem;
-  const std::vector<std::string> lines = absl::StrSplit(source->text(), '\n');
+  if (line == 0 || text == nullptr) return problem;
+  const std::vector<std::string> lines = absl::StrSplit(*text, '\n');
   problem.first_line = std::max(line - kLinesAround, 1);
   for (int i = problem.first_line; i <= line + kLinesAround && i <= std::ssize(lines); ++i) {
     problem.lines.push_back(lines[i - 1]);
@@ -144,7 +148,7 @@ ScenarioFile Sources::ReadText() {
   }
   overview_.subtitle = FileNames(main.assets);
   for (const GraphFile& graph : file.graphs) {
-    Watch(graph.source->file());
+    for (const text::SourceMap::File& part : graph.source->files()) Watch(part.name);
     for (const fs::path& asset : graph.assets) Watch(asset);
     for (const fs::path& map : ImportOptionsOf(file, graph).role_maps) Watch(map);
   }

@@ -13,6 +13,11 @@ std::string RandomControls::AimSamples() {
 }
 
 std::string RandomControls::TwoBoneIk() {
+  if (random_.Chance(0.3)) {
+    return Fill(
+        "end_bone: b4, target: aim, $0space: $1, match_rotation: $2",
+        {random_.OneOf({"", "target_bone: b0, ", "target_bone: b1, "}), Space(), random_.Flag()});
+  }
   return Fill(
       "end_bone: b$0, target: aim, $1space: $2, keep_end_rotation: $3",
       {random_.Whole(2, 4), random_.OneOf({"", "pole: [0, 1, 1], "}), Space(), random_.Flag()});
@@ -35,6 +40,24 @@ std::string RandomControls::TransformBone() {
                everything_ ? random_.OneOf({"1", "2.5", "[1, 2, 0.5]"})
                            : random_.OneOf({"1", "1.25", "[1, 1.3, 0.7]"}),
                random_.OneOf({"local", "model", "world"})});
+}
+
+std::string RandomControls::FootPlacement() {
+  return Fill("pelvis: b$0, space: $1, feet: {bone: b4, height: $2, normal: $3}",
+              {random_.Whole(0, 1), everything_ ? Space() : "model",
+               everything_ ? "f0 - 0.5" : random_.Number(-0.06, 0.06),
+               random_.OneOf({"[0, 1, 0]", "[0.2, 1, -0.3]", "aim"})});
+}
+
+std::string RandomControls::OrientationWarping() {
+  return Fill("pelvis: b$0, spine: $1, direction: $2",
+              {random_.Whole(0, 1), random_.OneOf({"b2", "[b2, b4]"}),
+               everything_ ? "bearing" : random_.Number(-180, 180)});
+}
+
+std::string RandomControls::StrideWarping() {
+  return Fill("pelvis: b$0, feet: b4, speed: $1",
+              {random_.Whole(0, 1), random_.OneOf({"f0", "f1", "0.6"})});
 }
 
 }  // namespace posewire::test

@@ -18,6 +18,9 @@ class RandomControls {
   std::string TwoBoneIk();
   std::string LookAt();
   std::string TransformBone();
+  std::string FootPlacement();
+  std::string OrientationWarping();
+  std::string StrideWarping();
 
  private:
   std::string Space() { return random_.OneOf({"model", "world"}); }

@@ -22,6 +22,7 @@ constexpr char kReferenceParameters[] = R"(
     {name: angles, vector: [20, -35, 50]})";
 
 constexpr char kFurtherParameters[] = R"(
+    {name: bearing, angle: 170, smoothing: {half_life: 0.1}},
     {name: eased, float: 0, smoothing: {half_life: 0.1, max_speed: 3}},
     {name: aim, vector: [0.2, 0.3, 0.1], smoothing: {half_life: 0.05}})";
 
@@ -30,12 +31,18 @@ constexpr char kFurtherParts[] = R"x(
     - {name: memory, expression: "memory * 0.5 + f0 * 0.25 + curve('lift') * 0.125"}
     - {name: busy, expression: "montage_playing('m0')"}
   sockets: {name: blade, bone: b4, position: [0, 0.1, 0], tip: [0, 0.8, 0], radius: 0.03}
+  clip_sets:
+    - {name: armed, when: p0, blend_time: 0.2, clips: [{replace: c0, with: c3}, {replace: add0, with: add1}]}
+    - {name: hurt, when: count == 2, clips: [{replace: c0, with: c1}, {replace: c4, with: c2}]}
   lods: [{name: near, drop: $0}, {name: far, drop: b3}]
   hitboxes: [$1])x";
 
 std::string RandomClipNotes(RandomText& random) {
   const bool travels = random.Chance(0.7);
-  return random.Several(kRandomClipCount, kRandomClipCount, [&](int i) {
+  const std::string lunge =
+      "{name: lunge, source: c2, root_motion: {bone: b0, vertical: true},"
+      " notifies: {name: w0, time: 0.1, duration: 0.3, warp: mark}}, ";
+  return lunge + random.Several(kRandomClipCount, kRandomClipCount, [&](int i) {
     return Fill(
         R"(
     {name: c$0, $1 markers: [$2],
@@ -73,13 +80,19 @@ std::string RandomLocomotionNotes(RandomText& random, const v1::Rig& rig) {
 }
 
 std::string RandomMontages(RandomText& random, const Strings& slots, bool everything) {
-  return random.Several(3, 3, [&](int i) {
-    const std::string extras =
-        everything
-            ? Fill("rate: $0, hold: $1, sections: [{name: start}, {name: rest, time: 0.2, $2}]",
-                   {random.OneOf({"1", "0.5"}), random.Flag(0.2),
-                    random.OneOf({"", "", "next: rest", "next: start"})})
-            : "";
+  const std::string lunge = Fill(
+      "{name: m3, slot: action, blend_in: 0.1, blend_out: $0, inertial: $1, full_root_motion: $2,"
+      " sections: [{name: start, clip: lunge}, {name: rest, clip: $3}]}, ",
+      {random.Seconds(), random.Flag(), random.Flag(), random.Clip()});
+  return (everything ? lunge : "") + random.Several(3, 3, [&](int i) {
+    const std::string extras = everything
+                                   ? Fill(
+                                         "rate: $0, hold: $1, sections: [{name: start}, {name: "
+                                         "rest, time: 0.2, $2}], easing: $3",
+                                         {random.OneOf({"1", "0.5"}), random.Flag(0.2),
+                                          random.OneOf({"", "", "next: rest", "next: start"}),
+                                          random.OneOf({"linear", "ease_in_out"})})
+                                   : "";
     return Fill("\n    {name: m$0, slot: $1, clip: $2, blend_in: $3, blend_out: $4, $5}",
                 {std::to_string(i), random.Pick(slots),
                  everything && random.Chance(0.2) ? "add1" : random.Clip(), random.Seconds(),
@@ -92,21 +105,24 @@ std::string RandomHitboxes(RandomText& random, const v1::Rig& rig) {
     const Strings shapes = {"sphere: {center: $0, radius: $2}",
                             "capsule: {a: $0, b: $1, radius: $2}",
                             "box: {center: $0, half_extents: [$2, 0.1, 0.2], rotation: $3}"};
-    return Fill("\n    {name: h$0, bone: $1, tags: tag$2, $3}",
+    return Fill("\n    {name: h$0, bone: $1, tags: tag$2, $3, $4}",
                 {std::to_string(i), i == 0 ? "b4" : random.Bone(rig), random.Whole(0, 2),
                  Fill(shapes[i % 3], {random.Point(0.2), random.Point(0.3),
-                                      random.Number(0.05, 0.25), random.Orientation()})});
+                                      random.Number(0.05, 0.25), random.Orientation()}),
+                 i == 0 ? "" : random.OneOf({"", "when: p1", "when: \"!in_window('w0')\""})});
   });
 }
 
 std::string RandomLayeringCommand(RandomText& random) {
   const std::string weight = random.Chance(0.5) ? random.OneOf({"0", "1"}) : random.Number(0.05, 1);
-  return Fill(random.OneOf({"set: {f$0: $1}", "set: {f$0: $1}", "set: {t$0: true}",
-                            "set: {t$0: true}", "set: {t$0: true}", "set: {p0: $2, count: $0}",
-                            "set: {p1: $2}", "play_montage: {name: m$0}",
-                            "stop_montage: {name: m$0}", "stop_montage: {name: m$0, blend_out: $3}",
-                            "set_mask_weight: {node: layers, weight: $1, blend_time: $3}"}),
-              {random.Whole(0, 2), weight, random.Flag(0.4), random.Seconds()});
+  return Fill(
+      random.OneOf({"set: {f$0: $1}", "set: {f$0: $1}", "set: {t$0: true}", "set: {t$0: true}",
+                    "set: {t$0: true}", "set: {p0: $2, count: $0}", "set: {p1: $2}",
+                    "play_montage: {name: m$0}", "play_montage: {name: m$0, start_time: 0.25}",
+                    "set_montage_rate: {name: m$0, rate: $1}", "stop_montage: {name: m$0}",
+                    "stop_montage: {name: m$0, blend_out: $3}",
+                    "set_mask_weight: {node: layers, weight: $1, blend_time: $3}"}),
+      {random.Whole(0, 2), weight, random.Flag(0.4), random.Seconds()});
 }
 
 std::string RandomPosingCommand(RandomText& random) {
@@ -135,12 +151,21 @@ std::string RandomCommand(RandomText& random, Features features) {
   if (features == Features::kReference) {
     return random.Chance(0.8) ? RandomLayeringCommand(random) : RandomPosingCommand(random);
   }
-  if (random.Chance(0.55)) return RandomLayeringCommand(random);
+  if (random.Chance(0.5)) return RandomLayeringCommand(random);
+  if (random.Chance(0.25)) {
+    return Fill(random.OneOf({"play_montage: {name: m3}", "play_montage: {name: m3}",
+                              "set: {bearing: $0}", "set_warp_target: {name: mark}",
+                              "set_warp_target: {name: mark, position: $1, rotation: $2}",
+                              "set_warp_target: {name: mark, position: $1, relative_to: $3}",
+                              "swap_graph: {graph: $4, blend_time: 0.3}"}),
+                {random.Number(-400, 400), random.Point(1), random.Orientation(),
+                 random.Whole(1, 4), random.OneOf({"main", "other"})});
+  }
   return Fill(
       random.OneOf({"spawn: {graph: $0, local_human_player: $1, apply_root_motion: $2}",
-                    "spawn: {}", "despawn: {}", "set: {aim: $3}", "set: {eased: $5}",
-                    "move: {position: $3, rotation: $4, teleport: $1}", "move: {position: $3}",
-                    "play_montage: {name: m$5, rate: 1.5, section: $6}",
+                    "spawn: {scale: 1.5, seed: $5}", "despawn: {}", "set: {aim: $3}",
+                    "set: {eased: $5}", "move: {position: $3, rotation: $4, teleport: $1}",
+                    "move: {position: $3}", "play_montage: {name: m$5, rate: 1.5, section: $6}",
                     "jump_to_section: {montage: m$5, section: $6}",
                     "set_next_section: {montage: m$5, section: $6, next: $7}",
                     "set_lod: {name: $8}", "take_pose_snapshot: {name: still}",

@@ -22,9 +22,10 @@ RandomMatch::RandomMatch(uint64_t seed, const std::string& kind, int bones)
       random_.Several(kCharacters, kCharacters,
                       [&](int i) {
                         return Fill(
-                            "{character: $0, spawn: {apply_root_motion: $1}}, "
+                            "{character: $0, spawn: {apply_root_motion: $1, scale: $3}}, "
                             "{character: $0, move: {position: $2}}",
-                            {std::to_string(i + 1), random_.Flag(), random_.Point(1)});
+                            {std::to_string(i + 1), random_.Flag(), random_.Point(1),
+                             random_.OneOf({"1", "1", "0.6"})});
                       }) +
       "]}"));
   while (steps_.size() < 30) steps_.push_back(RandomStep());
@@ -75,6 +76,7 @@ std::vector<v1::Query> RandomMatch::RandomQueries(double tick) {
         - sphere_sweep: {tick: $0, origin: $4, direction: $5, radius: 0.3}
         - overlap: {tick: $0, center: $4, radius: 1}
         - melee_sweep: {to_tick: $0, character: $1, socket: blade, window: $6}
+        - melee_sweep: {to_tick: $0, character: $1, socket: blade, platform: 2}
         - pose_packet: {tick: $0, everyone: true, events: true}
         - character_state: {tick: $0, character: $1})",
       {NumberText(tick), random_.Whole(1, kCharacters), random_.OneOf({"local", "model", "world"}),

@@ -69,6 +69,10 @@ class NodeMaker {
         {"two_bone_ik", &NodeMaker::TwoBoneIk},
         {"look_at", &NodeMaker::LookAt},
         {"transform_bone", &NodeMaker::TransformBone},
+        {"random", &NodeMaker::RandomClips},
+        {"foot_placement", &NodeMaker::FootPlacement},
+        {"orientation_warping", &NodeMaker::OrientationWarping},
+        {"stride_warping", &NodeMaker::StrideWarping},
     };
     return kinds;
   }
@@ -143,6 +147,13 @@ class NodeMaker {
   }
 
   std::string Clip(List& /*list*/) {
+    if (random_.Chance(0.1)) {
+      return Fill(everything_ ? random_.OneOf({"{name: $0, time: f1}",
+                                               "{name: $0, time: eased, loop: true}",
+                                               "{name: $0, match: {curve: lift, value: eased}}"})
+                              : "{name: $0, time: f1}",
+                  {random_.Clip()});
+    }
     const bool loops = random_.Chance(0.75);
     return Fill("{name: $0, loop: $1, rate: $2, start_time: $3, sync_group: $4}",
                 {random_.Clip(), loops ? "true" : "false", Rate(), random_.OneOf({"0", "0.3"}),
@@ -183,8 +194,9 @@ class NodeMaker {
               : random_.OneOf({"", "", "{first: {node: action}}"});
       return Fill(
           "{input: $0, branches: [$1], weight: $2, rules: [$3], "
-          "disable_for_non_local_human_players: $4$5}",
-          {Input(list), Branches(), Weight(), rule, random_.Flag(0.15), MaskConditions()});
+          "disable_for_non_local_human_players: $4$5, rules_blend_time: $6}",
+          {Input(list), Branches(), Weight(), rule, random_.Flag(0.15), MaskConditions(),
+           everything_ && !rule.empty() ? random_.Seconds() : "0"});
     });
     return Fill("{source: $0, masks: [$1], rotation_blend: $2}", {source, masks, RotationBlend()});
   }
@@ -235,6 +247,10 @@ class NodeMaker {
                   {random_.Clip(), NumberText(i / 4.0), flat ? "0" : random_.Number(0, 1),
                    random_.Number(0.5, 2)});
     });
+    if (everything_ && random_.Chance(0.2)) {
+      return Fill("{x: bearing, samples: [{clip: $0}, {clip: $1, x: 100}, {clip: $2, x: -130}]}",
+                  {random_.Clip(), random_.Clip(), random_.Clip()});
+    }
     return Fill("{x: $0, $1samples: [$2], rate: $3, sync_group: $4}",
                 {Weight(), flat ? "" : "y: f2, ", samples, Rate(), Group()});
   }
@@ -263,6 +279,28 @@ class NodeMaker {
   std::string TransformBone(List& list) {
     return Fill("{$0, $1}", {Control(list), fields_.TransformBone()});
   }
+
+  std::string RandomClips(List& /*list*/) {
+    return Fill("{choices: [$0], duration: $1, easing: $2}",
+                {random_.Several(1, 3, [&](int) { return "{clip: " + random_.Clip() + "}"; }),
+                 random_.Seconds(), Easing()});
+  }
+
+  std::string FootPlacement(List& list) {
+    return Fill("{$0, $1}", {Control(list), fields_.FootPlacement()});
+  }
+
+  // Warping needs an input that travels.
+  std::string Warping(List& list, const std::string& fields) {
+    const std::string travelling =
+        Add(list, "clip",
+            Fill("{name: c$0, rate: $1}", {random_.Whole(kFirstTravellingClip, 4), Rate()}));
+    const std::string input =
+        Add(list, "blend", Fill("{a: $0, b: $1, weight: $2}", {travelling, Input(list), Weight()}));
+    return Fill("{input: $0, alpha: $1, $2}", {input, Weight(), fields});
+  }
+  std::string OrientationWarping(List& list) { return Warping(list, fields_.OrientationWarping()); }
+  std::string StrideWarping(List& list) { return Warping(list, fields_.StrideWarping()); }
 
   RandomText& random_;
   const v1::Rig& rig_;

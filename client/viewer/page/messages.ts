@@ -26,6 +26,7 @@ export interface Value {
 export interface Parameter {
   name: string;
   float?: number;
+  angle?: number;
   int?: number;
   bool?: boolean;
   vector?: Vec3;
@@ -150,6 +151,13 @@ export interface Inspection {
   montages: { name: string; time: number; weight: number; section: string; stopped: boolean }[];
   nodes: InspectedNode[];
   recipe: string[];
+  warp_targets: WarpTarget[];
+}
+
+export interface WarpTarget {
+  name: string;
+  position?: Vec3;
+  rotation?: Vec3 & { w: number };
 }
 
 export interface Curve {
@@ -165,6 +173,7 @@ export interface HitboxShape {
   sphere?: { radius: number };
   capsule?: { half_segment: Vec3; radius: number };
   box?: { half_extents: Vec3 };
+  off?: boolean;
 }
 
 export interface Hit {
@@ -175,6 +184,7 @@ export interface Hit {
   point: Vec3;
   normal: Vec3;
   distance: number;
+  windows: string[];
 }
 
 export interface SphereSweep {

@@ -26,7 +26,7 @@ struct OrientationWarpingNode final : SkeletalControl {
   // The pelvis swings about its parent's origin, so that its sway turns with the feet.
   void Apply(const ControlArguments& arguments, PoseEditor& pose) const override {
     if (!pose.Has(pelvis)) return;
-    const Quat turn = RotationUnder(pose.ParentMatrix(pelvis), TurnOf(arguments, 1));
+    const Quat turn = pose.InParent(pelvis, TurnOf(arguments, 1));
     const Transform local = pose.Local(pelvis);
     pose.SetPosition(pelvis, Rotate(turn, local.position));
     pose.SetRotation(pelvis, turn * local.rotation);

@@ -59,9 +59,15 @@ class PoseEditor {
     return ParentMatrix(bone) * ToAffine(local);
   }
 
-  // Turns the bone about its own origin, by a rotation in model space.
+  // A turn about the model's axes, as one about those of the bone's parent.
+  Quat InParent(int bone, const Quat& turn) const {
+    const Quat parent = ParentRotation(bone);
+    return Inverse(parent) * turn * parent;
+  }
+
+  // About the bone's own origin and the model's axes.
   void Turn(int bone, const Quat& turn) {
-    SetRotation(bone, RotationUnder(ParentMatrix(bone), turn) * Local(bone).rotation);
+    SetRotation(bone, InParent(bone, turn) * Local(bone).rotation);
   }
   void SetRotation(int bone, const Quat& rotation) {
     posewire::SetRotation(pose_, layout_.slots[bone], Normalized(rotation));

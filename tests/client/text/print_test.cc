@@ -23,7 +23,7 @@ TEST(ToJson, KeepsTheZerosThatReadersNeed) {
   EXPECT_EQ(JsonOf<v1::QueryResult>("raycast: {}"), R"({"raycast":{"hits":[]}})");
   EXPECT_EQ(JsonOf<v1::Hit>("{hitbox: head, point: [0, 1.6, 0]}"),
             R"({"character":0,"hitbox":"head","bone":"","tags":[],"point":[0,1.6,0],)"
-            R"("distance":0})");
+            R"("distance":0,"windows":[]})");
   EXPECT_EQ(JsonOf<v1::Event>("{character: 18446744073709551615, kind: begin, name: a, node: b}"),
             R"({"character":18446744073709551615,"kind":"begin","name":"a","node":"b",)"
             R"("montage":"","weight":0,"fraction":0})");

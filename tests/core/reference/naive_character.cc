@@ -61,15 +61,18 @@ void Character::Apply(const v1::Command& command) {
   }
   const v1::StopMontage& stop = command.stop_montage();
   for (Play& play : inputs_.plays) {
+    if (play.montage->name() == command.set_montage_rate().name() && !play.stop)
+      play.rate = command.set_montage_rate().rate();
     if (play.montage->name() != stop.name()) continue;
     play.Stop(FromSeconds(stop.has_blend_out() ? stop.blend_out() : play.montage->blend_out()));
   }
   for (const v1::Montage& montage : graph_.message().montages()) {
-    if (montage.name() == command.play_montage().name()) PlayMontage(montage);
+    if (montage.name() == command.play_montage().name())
+      PlayMontage(montage, command.play_montage().start_time());
   }
 }
 
-void Character::PlayMontage(const v1::Montage& montage) {
+void Character::PlayMontage(const v1::Montage& montage, double start_time) {
   const auto group = [&](const std::string& slot) {
     const std::string& name = graph_.node(slot).message->slot().group();
     return name.empty() ? "of " + slot : name;
@@ -78,7 +81,8 @@ void Character::PlayMontage(const v1::Montage& montage) {
     if (group(play.montage->slot()) == group(montage.slot()))
       play.Stop(FromSeconds(montage.blend_in()));
   }
-  inputs_.plays.push_back({&montage, graph_.clip(montage.clip()).length()});
+  inputs_.plays.push_back(
+      {&montage, graph_.clip(montage.clip()).length(), FromSeconds(start_time)});
 }
 
 void Character::AdvanceMasks(Time dt) {
@@ -100,9 +104,21 @@ void Character::AdvanceMasks(Time dt) {
 void Character::AdvanceClocks(Time dt) {
   std::map<std::string, std::vector<SyncGroup::Member>> members;
   for (Node& node : graph_.nodes()) {
-    if (node.weight == 0 && !node.message->tick_when_irrelevant()) continue;
+    if (node.weight == 0 && !node.message->tick_when_irrelevant()) {
+      for (Clock& clock : node.clocks) clock.was_set = false;
+      continue;
+    }
+    if (node.message->clip().has_time()) {
+      node.clocks[0].Set(dt,
+                         FromSeconds(inputs_.parameters.Number(node.message->clip().time(), 0)));
+      continue;
+    }
     const v1::BlendSpaceNode& space = node.message->blend_space();
     for (int i = 0; i < static_cast<int>(node.clocks.size()); ++i) {
+      if (node.message->has_random()) {
+        if (node.shares[i] > 0) node.clocks[i].Advance(dt, 1);
+        continue;
+      }
       const bool is_clip = node.message->has_clip();
       double rate =
           inputs_.parameters.Number(is_clip ? node.message->clip().rate() : space.rate(), 1);

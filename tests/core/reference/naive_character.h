@@ -25,7 +25,7 @@ class Character {
 
  private:
   void Apply(const v1::Command& command);
-  void PlayMontage(const v1::Montage& montage);
+  void PlayMontage(const v1::Montage& montage, double start_time);
   void AdvanceMasks(Time dt);
   void AdvanceClocks(Time dt);
   void Evaluate();

@@ -35,16 +35,19 @@ Clip::Clip(const v1::Rig& rig, const v1::Graph& graph, const std::string& name)
     before = after;
   }
   distance_ = Length(sum);
+  velocity_ = sum / ToSeconds(lap());
   angle_ = std::abs(angle_);
 }
 
-Pose Clip::At(Time time) const {
+Pose Clip::At(Time time, double rate) const {
   Pose pose = Sample(*rig_, *source_, ToSeconds(time));
   if (notes_->has_root_motion()) {
     const Transform travel = Travel(pose);
     Transform& root = pose[BoneNamed(*rig_, notes_->root_motion().bone())].local;
     root.position = Rotate(Inverse(travel.rotation), root.position - travel.position);
     root.rotation = Inverse(travel.rotation) * root.rotation;
+    pose[0].velocity = velocity_ * rate;
+    pose[0].heading = rate < 0 ? -velocity_ : velocity_;
   }
   if (!notes_->has_additive()) return pose;
   const v1::AdditiveReference& reference = notes_->additive();
@@ -79,7 +82,15 @@ void Clock::Advance(Time dt, double new_rate) {
   restarted = false;
 }
 
+void Clock::Set(Time dt, Time new_time) {
+  new_time = std::clamp<Time>(new_time, 0, clip->length());
+  rate = was_set && dt > 0 ? Ratio(new_time - time, dt) : 0;
+  time = new_time;
+  was_set = true;
+}
+
 void Clock::Restart() {
+  was_set = false;
   time = loops ? std::max(start_time, clip->loop_start()) : start_time;
   time = After(0);
   restarted = true;

@@ -25,7 +25,7 @@ class Clip {
   }
 
   // Without its travel, and as a difference if it is additive.
-  Pose At(Time time) const;
+  Pose At(Time time, double rate = 0) const;
 
   // Of one lap's root motion, summed in the character's moving frame: metres and radians.
   double distance() const { return distance_; }
@@ -40,6 +40,7 @@ class Clip {
   const v1::Clip* source_;
   Time loop_start_;
   Pose first_pose_;
+  Vec3 velocity_;
   double distance_ = 0;
   double angle_ = 0;
 };
@@ -55,11 +56,14 @@ struct Clock {
   double rate = 0;
   // It has not advanced since it was restarted.
   bool restarted = true;
+  // An explicit time was given to it in the last step.
+  bool was_set = false;
 
   // Where it was `dt` ago, going by its rate. One that holds its end has no velocity.
   Time Before(Time dt) const;
   Time After(Time dt) const;
   void Advance(Time dt, double new_rate);
+  void Set(Time dt, Time new_time);
   void Restart();
 };
 

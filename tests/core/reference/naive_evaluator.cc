@@ -5,27 +5,16 @@
 #include "tests/core/reference/naive_blend_space.h"
 #include "tests/core/reference/naive_controls.h"
 #include "tests/core/reference/naive_ik.h"
+#include "tests/core/reference/naive_legs.h"
 
 namespace posewire::naive {
 namespace {
 
 // The rules do not say how a sync group rounds, so there is no pose at a jump in a member's clip.
-Pose SampleSynced(const Clip& clip, Time time) {
+Pose SampleSynced(const Clip& clip, Time time, double rate) {
   constexpr Time kRounding = kSecond / 100'000;
-  const Pose pose = clip.At(clip.Wrap(time + kRounding));
+  const Pose pose = clip.At(clip.Wrap(time + kRounding), rate);
   return Alike(pose, clip.At(clip.Wrap(time - kRounding)), 0.1, 5e-4) ? pose : Pose{};
-}
-
-// What `solve` gives for a target, or no pose if the error that clips are allowed would change
-// that much: at nearly full stretch, say, or with the target nearly at the bone.
-template <typename Solver>
-Pose IfWellConditioned(const Solver& solve, const Vec3& target) {
-  constexpr double kNudge = 1e-3;
-  Pose pose = solve(target);
-  for (const Vec3& nudge : {Vec3{kNudge, 0, 0}, Vec3{0, kNudge, 0}, Vec3{0, 0, kNudge}}) {
-    if (!Alike(pose, solve(target + nudge), 0.75, 0)) return {};
-  }
-  return pose;
 }
 
 }  // namespace
@@ -35,7 +24,10 @@ double Strength(const v1::Node& node, const Parameters& values) {
   return values.Share(node.aim_offset().weight(), 1) *
          values.Share(node.gradual_scale_joints().alpha(), 1) *
          values.Share(node.two_bone_ik().alpha(), 1) * values.Share(node.look_at().alpha(), 1) *
-         values.Share(node.transform_bone().alpha(), 1);
+         values.Share(node.transform_bone().alpha(), 1) *
+         values.Share(node.foot_placement().alpha(), 1) *
+         values.Share(node.orientation_warping().alpha(), 1) *
+         values.Share(node.stride_warping().alpha(), 1);
 }
 
 const Pose& Evaluator::Evaluate(const Node& node) {
@@ -49,6 +41,7 @@ Pose Evaluator::Compute(const Node& node) {
     case v1::Node::kClip:
     case v1::Node::kBlendSpace:
       return Clips(node);
+    case v1::Node::kRandom:
     case v1::Node::kSelect:
     case v1::Node::kStateMachine:
       return Fades(node);
@@ -63,13 +56,16 @@ Pose Evaluator::Compute(const Node& node) {
       return Evaluate(*node.children[0]);
     case v1::Node::kPoseSnapshot: {
       const auto taken = inputs_.snapshots.find(message.pose_snapshot().name());
-      return taken == inputs_.snapshots.end() ? RestPose(rig_) : taken->second;
+      return taken == inputs_.snapshots.end() ? RestPose(rig_) : Frozen(taken->second);
     }
     case v1::Node::kAimOffset:
     case v1::Node::kGradualScaleJoints:
     case v1::Node::kTwoBoneIk:
     case v1::Node::kLookAt:
     case v1::Node::kTransformBone:
+    case v1::Node::kFootPlacement:
+    case v1::Node::kOrientationWarping:
+    case v1::Node::kStrideWarping:
       return Control(message, Evaluate(*node.children[0]));
     default:
       throw std::invalid_argument("teach the naive evaluator the kind of " + message.id());
@@ -83,7 +79,8 @@ Pose Evaluator::Clips(const Node& node) const {
     const Clip& clip = *node.clocks[i].clip;
     const Time time = node.clocks[i].Before(rewind_);
     const bool exact = node.sync_group.empty() || node.clocks[i].rate == 0;
-    mix.Add(exact ? clip.At(time) : SampleSynced(clip, time), node.shares[i]);
+    const double rate = node.clocks[i].rate;
+    mix.Add(exact ? clip.At(time, rate) : SampleSynced(clip, time, rate), node.shares[i]);
   }
   return mix.pose();
 }
@@ -92,7 +89,12 @@ Pose Evaluator::Fades(const Node& node) {
   Pose pose;
   for (const FadeStack::Layer& layer : node.stack.layers()) {
     const bool frozen = layer.state == FadeStack::kFrozen;
-    pose = Blend(pose, frozen ? layer.frozen : Evaluate(*node.children[layer.state]),
+    if (node.message->has_random()) {
+      const Clock& clock = node.clocks[layer.state];
+      pose = Blend(pose, clock.clip->At(clock.Before(rewind_), 1), layer.alpha.value());
+      continue;
+    }
+    pose = Blend(pose, frozen ? Frozen(layer.frozen) : Evaluate(*node.children[layer.state]),
                  layer.alpha.value());
   }
   return node.inertia ? node.inertia->Apply(pose, rewind_) : pose;
@@ -103,7 +105,8 @@ Pose Evaluator::Slot(const Node& node) {
   for (const Play& play : inputs_.plays) {
     if (play.montage->slot() != node.message->id() || play.Weight() == 0) continue;
     if (play.contested) return {};
-    mix.Add(graph_.clip(play.montage->clip()).At(play.time - rewind_), play.Weight());
+    mix.Add(graph_.clip(play.montage->clip()).At(play.time - Scaled(rewind_, play.rate), play.rate),
+            play.Weight());
   }
   return Blend(Evaluate(*node.children[0]), mix.pose(), mix.sum());
 }
@@ -138,6 +141,26 @@ Pose Evaluator::Aim(const v1::AimOffsetNode& node, const Pose& source) const {
                    values_.Share(node.weight(), 1));
 }
 
+Pose Evaluator::Reach(const v1::TwoBoneIkNode& node, const Pose& input, double alpha) const {
+  std::optional<Vec3> pole;
+  if (node.has_pole()) pole = ModelPoint(node.pole(), node.space());
+  Vec3 point = ModelPoint(node.target(), node.space());
+  Quat space = node.space() == v1::SPACE_WORLD ? Inverse(inputs_.placement.rotation) : Quat{};
+  if (!node.target_bone().empty()) {
+    const int bone = BoneNamed(rig_, node.target_bone());
+    point = TransformPoint(ModelMatrices(rig_, input)[bone], values_.Vector(node.target(), 0));
+    space = FrameAbove(rig_, input, bone + 1);  // The next bone of the chain is its child.
+  }
+  Pose pose = IfWellConditioned(
+      [&](const Vec3& target) { return TwoBoneIk(rig_, input, node, target, pole, alpha); }, point);
+  if (!node.match_rotation() || pose.empty()) return pose;
+  const int end = BoneNamed(rig_, node.end_bone());
+  const Quat matched = Inverse(FrameAbove(rig_, pose, end)) * space;
+  if (NearlyOpposite(pose[end].local.rotation, matched)) return {};
+  pose[end].local.rotation = Slerp(pose[end].local.rotation, matched, alpha);
+  return pose;
+}
+
 Pose Evaluator::Control(const v1::Node& node, const Pose& input) const {
   const double alpha = Strength(node, values_);
   if (input.empty() || alpha == 0) return input;
@@ -146,13 +169,22 @@ Pose Evaluator::Control(const v1::Node& node, const Pose& input) const {
     const v1::GradualScaleJointsNode& scale = node.gradual_scale_joints();
     return GradualScale(rig_, input, scale, values_.Number(scale.maximum_depth(), -1), alpha);
   }
-  if (node.has_two_bone_ik()) {
-    const v1::TwoBoneIkNode& ik = node.two_bone_ik();
-    std::optional<Vec3> pole;
-    if (ik.has_pole()) pole = ModelPoint(ik.pole(), ik.space());
-    return IfWellConditioned(
-        [&](const Vec3& target) { return TwoBoneIk(rig_, input, ik, target, pole, alpha); },
-        ModelPoint(ik.target(), ik.space()));
+  if (node.has_two_bone_ik()) return Reach(node.two_bone_ik(), input, alpha);
+  if (node.has_foot_placement()) {
+    const v1::FootPlacementNode& feet = node.foot_placement();
+    const Transform from = feet.space() == v1::SPACE_WORLD ? inputs_.placement : Transform{};
+    return FootPlacement(rig_, input, feet,
+                         {values_.Number(feet.feet(0).height(), 0) - from.position.y,
+                          Rotate(Inverse(from.rotation), values_.Vector(feet.feet(0).normal(), 0))},
+                         alpha);
+  }
+  if (node.has_orientation_warping()) {
+    const v1::OrientationWarpingNode& warp = node.orientation_warping();
+    return OrientationWarping(rig_, input, warp, values_.Number(warp.direction(), 0), alpha);
+  }
+  if (node.has_stride_warping()) {
+    const v1::StrideWarpingNode& warp = node.stride_warping();
+    return StrideWarping(rig_, input, warp, values_.Number(warp.speed(), 0), alpha);
   }
   if (node.has_look_at()) {
     const v1::LookAtNode& look = node.look_at();

@@ -27,6 +27,7 @@ class Evaluator {
   Pose Slot(const Node& node);
   Pose Layers(const Node& node);
   Pose Aim(const v1::AimOffsetNode& node, const Pose& source) const;
+  Pose Reach(const v1::TwoBoneIkNode& node, const Pose& input, double alpha) const;
   Pose Control(const v1::Node& node, const Pose& input) const;
   Vec3 ModelPoint(const v1::Value& point, v1::Space space) const;
 

@@ -15,7 +15,7 @@ double Ramp::value() const {
 double Play::Weight() const {
   if (!playing()) return 0;
   double weight = stop ? stop->value() : 1;
-  if (montage->blend_in() > 0) weight = std::min(weight, ToSeconds(time) / montage->blend_in());
+  if (montage->blend_in() > 0) weight = std::min(weight, ToSeconds(elapsed) / montage->blend_in());
   if (montage->blend_out() > 0) {
     weight = std::min(weight, ToSeconds(length - time) / montage->blend_out());
   }
@@ -23,7 +23,8 @@ double Play::Weight() const {
 }
 
 void Play::Advance(Time dt) {
-  time += dt;
+  time += Scaled(dt, rate);
+  elapsed += dt;
   if (stop) stop->elapsed += dt;
 }
 

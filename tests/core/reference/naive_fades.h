@@ -26,7 +26,9 @@ struct Ramp {
 struct Play {
   const v1::Montage* montage = nullptr;
   Time length = 0;
-  Time time = 0;
+  Time time = 0;  // In its clip.
+  Time elapsed = 0;
+  double rate = 1;
   std::optional<Ramp> stop;
   // Transitions of unlike durations stopped it in one step. Its weight then depends on which
   // machine decided first, which the rules leave open.

@@ -6,7 +6,7 @@ void Node::Restart() {
   for (Clock& clock : clocks) clock.Restart();
   stack = {};
   inertia.reset();
-  ran = false;
+  ran = has_chosen = false;
   last_pose = {};
 }
 
@@ -51,9 +51,13 @@ std::set<Node*> Graph::AddNodes(const google::protobuf::RepeatedPtrField<v1::Nod
 void Graph::AddClocks(Node& node) const {
   if (node.message->has_clip()) {
     const v1::ClipNode& player = node.message->clip();
-    node.clocks.push_back({&clip(player.name()), !player.has_loop() || player.loop(),
+    node.clocks.push_back({&clip(player.name()),
+                           player.has_loop() ? player.loop() : !player.has_time(),
                            FromSeconds(player.start_time())});
     node.sync_group = player.sync_group();
+  }
+  for (const auto& choice : node.message->random().choices()) {
+    node.clocks.push_back({.clip = &clip(choice.clip()), .rate = 1});
   }
   if (node.message->has_blend_space()) {
     const v1::BlendSpaceNode& space = node.message->blend_space();
@@ -89,6 +93,9 @@ std::vector<std::string> Graph::InputIds(const v1::Node& node) const {
   if (node.has_two_bone_ik()) return {node.two_bone_ik().input()};
   if (node.has_look_at()) return {node.look_at().input()};
   if (node.has_transform_bone()) return {node.transform_bone().input()};
+  if (node.has_foot_placement()) return {node.foot_placement().input()};
+  if (node.has_orientation_warping()) return {node.orientation_warping().input()};
+  if (node.has_stride_warping()) return {node.stride_warping().input()};
   std::vector<std::string> ids(node.select().inputs().begin(), node.select().inputs().end());
   for (const auto& state : node.state_machine().states()) ids.push_back(state.output());
   if (node.has_multi_blend_per_bone()) ids.push_back(node.multi_blend_per_bone().source());

@@ -39,6 +39,9 @@ struct Node {
   std::optional<Inertia> inertia;
   // Whether a selector ran in the previous step.
   bool ran = false;
+  // For a random node.
+  bool has_chosen = false;
+  uint64_t draws = 0;
   // A machine's pose at the last tick, and kVelocitySpan before it.
   Pose last_pose;
   Pose earlier_pose;

@@ -43,6 +43,10 @@ Pose Inertia::Apply(const Pose& target, Time rewind) const {
   const double follow_through = coast_ * c * (1 - c) * (1 - c);
   Pose pose = Blend(old_, target, 3 * s * s - 2 * s * s * s);
   for (size_t i = 0; i < pose.size(); ++i) {
+    if (!target.empty()) {
+      pose[i].velocity = target[i].velocity;
+      pose[i].heading = target[i].heading;
+    }
     const Velocity& velocity = velocities_[i];
     Transform& local = pose[i].local;
     local = {local.position + velocity.position * follow_through,

@@ -10,7 +10,8 @@ namespace posewire::naive {
 namespace {
 
 Bone BlendBone(const Bone& a, const Bone& b, double weight) {
-  return {posewire::Blend(a.local, b.local, weight), Lerp(a.own_scale, b.own_scale, weight)};
+  return {posewire::Blend(a.local, b.local, weight), Lerp(a.own_scale, b.own_scale, weight),
+          Lerp(a.velocity, b.velocity, weight), Lerp(a.heading, b.heading, weight)};
 }
 
 // The quaternion of the diagonal matrix of a scale's signs, negated if it mirrors.
@@ -104,6 +105,11 @@ bool Alike(const Pose& a, const Pose& b, double degrees, double distance) {
     }
   }
   return true;
+}
+
+Pose Frozen(Pose pose) {
+  for (Bone& bone : pose) bone.velocity = bone.heading = {};
+  return pose;
 }
 
 Pose Blend(const Pose& a, const Pose& b, double weight) {

@@ -13,6 +13,10 @@ namespace posewire::naive {
 struct Bone {
   Transform local;
   Vec3 own_scale = kUnitScale;
+  // For a bone with root motion: its clips' mean velocities, blended as it is, at their rates and
+  // at a rate of 1 or -1.
+  Vec3 velocity;
+  Vec3 heading;
 };
 
 // In the rig's order. It is empty where the rules leave the result open, or where rounding decides
@@ -41,6 +45,21 @@ inline Vec3 Rejection(const Vec3& v, const Vec3& unit) { return v - unit * Dot(v
 
 // Whether neither is empty, and no local rotation, position or scale differs by more than this.
 bool Alike(const Pose& a, const Pose& b, double degrees, double distance);
+
+// What `solve` gives for a target, or no pose if the error that clips are allowed would change
+// that much: at nearly full stretch, say, or with the target nearly at the bone.
+template <typename Solver>
+Pose IfWellConditioned(const Solver& solve, const Vec3& target) {
+  constexpr double kNudge = 1e-3;
+  Pose pose = solve(target);
+  for (const Vec3& nudge : {Vec3{kNudge, 0, 0}, Vec3{0, kNudge, 0}, Vec3{0, 0, kNudge}}) {
+    if (!Alike(pose, solve(target + nudge), 0.75, 0)) return {};
+  }
+  return pose;
+}
+
+// As it is kept, which is without its travel.
+Pose Frozen(Pose pose);
 
 Pose Blend(const Pose& a, const Pose& b, double weight);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
+#include "core/runtime/base/hash.h"
 #include "tests/core/reference/naive_blend_space.h"
 #include "tests/core/reference/naive_restart.h"
 
@@ -26,6 +28,7 @@ void Updater::Run() {
   for (Node& node : graph_.nodes()) {
     node.ran = Weight(node, View::kUncovered) > 0;
     node.weight = Weight(node, View::kActual);
+    if (node.message->has_random() && node.ran) RunRandom(node);
     node.shares = Shares(node);
   }
 }
@@ -50,7 +53,8 @@ double Updater::MaskWeight(const Node& node, int index) const {
 
 double Updater::ChildWeight(const Node& node, int child, View view) const {
   const v1::Node& message = *node.message;
-  if (message.has_state_machine() || message.has_select()) return node.stack.Weight(child);
+  if (message.has_state_machine() || message.has_select() || message.has_random())
+    return node.stack.Weight(child);
   if (message.has_slot()) return view == View::kActual ? 1 - Coverage(message.id()) : 1;
   if (message.has_blend()) {
     const double weight = values_.Share(message.blend().weight(), 0);
@@ -72,7 +76,7 @@ std::vector<double> Updater::Shares(const Node& node) const {
     for (double& share : shares) share = share > kIrrelevant ? share : 0;
     return shares;
   }
-  std::vector<double> shares(node.children.size());
+  std::vector<double> shares(node.children.size() + node.clocks.size());
   for (int i = 0; i < static_cast<int>(shares.size()); ++i) {
     shares[i] = ChildWeight(node, i, View::kActual);
   }
@@ -115,6 +119,27 @@ void Updater::RunSelector(Node& node) const {
   if (choice != node.stack.current()) {
     if (select.restart()) RestartIdle(*node.children[choice]);
     node.stack.FadeIn(choice, node.ran ? FromSeconds(select.duration()) : 0, select.easing());
+  }
+  node.stack.Advance(dt_);
+}
+
+// The rules leave the generator open, so this is the engine's, for character 1 without a seed.
+void Updater::RunRandom(Node& node) const {
+  const v1::RandomNode& random = node.message->random();
+  const auto draw = [&] {
+    const uint64_t bits = HashInteger(node.draws++, HashInteger(1, HashText(node.message->id())));
+    return static_cast<int>(std::ldexp(static_cast<double>(bits), -64) * random.choices_size());
+  };
+  const Clock& clock = node.clocks[node.stack.current()];
+  const Time fade = std::min(FromSeconds(random.duration()), clock.clip->lap() / 2);
+  const Time left = clock.clip->length() - fade - clock.time;
+  if (!std::exchange(node.has_chosen, true)) {
+    node.stack.Switch(draw());
+  } else if (node.weight > 0 && (left > 0 ? left : left + clock.clip->lap()) <= dt_) {
+    if (const int next = draw(); next != node.stack.current()) {
+      if (!node.stack.IsShowing(next)) node.clocks[next].Restart();
+      node.stack.FadeIn(next, fade, random.easing());
+    }
   }
   node.stack.Advance(dt_);
 }

@@ -33,6 +33,7 @@ class Updater {
   double Weight(Node& node, View view);
 
   void RunSelector(Node& node) const;
+  void RunRandom(Node& node) const;
   void RunMachine(Node& node);
   void Take(Node& node, const v1::StateMachineNode::Transition& transition, int target);
 

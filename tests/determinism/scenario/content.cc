@@ -14,6 +14,7 @@ parameters:
   - {name: speed, float: 0, smoothing: {half_life: 0.1}}
   - {name: side, float: 0, smoothing: {max_speed: 3}}
   - {name: stance, int: 0}
+  - {name: bearing, angle: 0, smoothing: {half_life: 0.1}}
   - {name: down, bool: false}
   - {name: jump, trigger: {}}
   - {name: goal, vector: [0.3, 1.4, 0.3], smoothing: {half_life: 0.05}}
@@ -23,7 +24,7 @@ variables:
   - {name: reach, expression: "goal + normalize(goal) * pow(curve('effort') + 1, 0.3) / 9"}
 clips:
   - name: slow
-    root_motion: {bone: root}
+    root_motion: {bone: root, curves: true}
     markers: [{name: l, time: 0.1}, {name: r, time: 0.6}]
     notifies: [{name: step, time: 0.12}, {name: step, time: 0.64}]
     curves: {name: effort, keys: [{time: 0, value: 0, interpolation: cubic}, {time: 1, value: 1}]}
@@ -33,7 +34,20 @@ clips:
     notifies: [{name: step, time: 0.04}, {name: step, time: 0.43}]
   - {name: stepped, notifies: {name: cut, time: 0.2, duration: $0}}
   - {name: shake, source: curved, additive: {clip: slow}}
+  - name: leap
+    source: fast
+    root_motion: {bone: root, vertical: true}
+    notifies: {name: reach, time: 0.1, duration: 0.4, warp: mark}
+clip_sets: {name: weary, when: stance == 2, blend_time: 0.2, clips: {replace: curved, with: stepped}}
 montages:
+  - name: lunge
+    slot: action
+    blend_in: 0.15
+    blend_out: 0.1
+    inertial: true
+    easing: ease_out
+    full_root_motion: true
+    sections: [{name: out, clip: leap}, {name: back, clip: curved}]
   - name: swing
     slot: action
     clip: stepped
@@ -68,18 +82,27 @@ nodes:
         - {from: air, to: ground, when: "time_remaining() < 0.2 || state_time() > 2", duration: 0.2}
   - {id: same_legs, use_cached_pose: {name: legs}}
   - {id: backward, clip: {name: $1, rate: "-1 - speed / 7"}}
+  - {id: matched, clip: {name: slow, match: {curve: distance, value: side / 3}}}
+  - {id: timed, clip: {name: fast, time: clock / 2, loop: true}}
+  - {id: driven, blend: {a: matched, b: timed, weight: 0.5}}
+  - {id: varied, random: {duration: 0.2, choices: [{clip: slow, weight: 2}, {clip: curved}]}}
   - {id: mixed, blend: {a: same_legs, b: backward, weight: "0.5 + sway / 3"}}
-  - {id: arms, select: {by: stance, inputs: [same_legs, mixed, backward], duration: 0.2}}
+  - {id: arms, select: {by: stance, inputs: [varied, mixed, driven], duration: 0.2}}
   - {id: action, slot: {source: arms}}
+  - {id: turned, orientation_warping: {input: body, direction: bearing, pelvis: hips, spine: [spine, chest]}}
+  - {id: strode, stride_warping: {input: turned, speed: speed / 4, pelvis: hips, feet: foot}}
+  - id: planted
+    foot_placement: {input: strode, pelvis: hips, space: world, feet: {bone: foot, height: side / 9, normal: goal}}
   - id: layers
     multi_blend_per_bone:
-      source: body
+      source: planted
       rotation_blend: mesh_space
       masks:
         - {input: mixed, weight: 0.4, branches: {bone: thigh, weight_increase: 0.4}}
         - input: action
           branches: [{bone: spine, weight_increase: 0.5}, {bone: head, weight_increase: -1}]
           rules: {first: {node: body, check: child_full_weight, child: 2}}
+          rules_blend_time: 0.1
   - {id: tremor, clip: {name: shake}}
   - {id: shaken, additive: {source: layers, layer: tremor, weight: "abs(side) / 2"}}
   - id: aimed
@@ -92,7 +115,9 @@ nodes:
   - id: moved
     transform_bone: {input: aimed, bone: hips, translation: "[0, sway / 20, 0]", rotation: [5, 10, 0], scale: $2}
   - {id: reached, two_bone_ik: {input: moved, end_bone: hand, target: reach, pole: [0, 1, -1], alpha: 0.8}}
-  - {id: looking, look_at: {input: reached, bone: head, target: goal, space: world, max_angle: 50, max_lod: full}}
+  - id: gripped
+    two_bone_ik: {input: reached, end_bone: foot, target_socket: blade, match_rotation: true, alpha: 0.2}
+  - {id: looking, look_at: {input: gripped, bone: head, target: goal, space: world, max_angle: 50, max_lod: full}}
   - id: grown
     gradual_scale_joints:
       input: looking
@@ -101,7 +126,7 @@ nodes:
       curve: {keys: [{time: 0, value: 1, interpolation: cubic}, {time: 1, value: 1.6}]}
 output: grown
 hitboxes:
-  - {name: head, bone: head, sphere: {radius: 0.3}}
+  - {name: head, bone: head, when: "!in_window('reach')", sphere: {radius: 0.3}}
   - {name: chest, bone: chest, box: {half_extents: [0.3, 0.4, 0.2]}}
   - {name: arm, bone: forearm, tags: limb, capsule: {b: [0.25, 0, 0], radius: 0.1}}
 sockets: {name: blade, bone: hand, tip: [1, 0, 0], radius: 0.05}

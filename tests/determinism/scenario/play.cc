@@ -20,18 +20,33 @@ std::string Hundredths(Random& random, int low, int high) {
 }
 
 std::string SomeCommand(Random& random) {
-  const Strings numbers = {Hundredths(random, 0, 350), Hundredths(random, -100, 100),
-                           Hundredths(random, 0, 100), std::to_string(random.Int(0, 2)),
-                           kLongScenarioGraphIds[random.Int(0, 1)]};
+  const Strings numbers = {Hundredths(random, 0, 350),
+                           Hundredths(random, -100, 100),
+                           Hundredths(random, 0, 100),
+                           std::to_string(random.Int(0, 2)),
+                           kLongScenarioGraphIds[random.Int(0, 1)],
+                           std::to_string(random.Int(-400, 400))};
   return Fill(
-      random.Pick({"set: {speed: $0, side: $1}", "set: {speed: $0, stance: $3}",
-                   "set: {goal: [$1, $0, $2], down: false}", "set: {jump: true, down: false}",
-                   "set: {down: true}", "move: {position: [$1, 0, $2], rotation: [0, $1, 0, 1]}",
-                   "move: {position: [$2, 0, $1], teleport: true}", "play_montage: {name: swing}",
-                   "play_montage: {name: jolt}", "stop_montage: {name: swing}",
+      random.Pick({"set: {speed: $0, side: $1}",
+                   "set: {speed: $0, stance: $3}",
+                   "set: {goal: [$1, $0, $2], down: false}",
+                   "set: {jump: true, down: false}",
+                   "set: {down: true}",
+                   "move: {position: [$1, 0, $2], rotation: [0, $1, 0, 1]}",
+                   "move: {position: [$2, 0, $1], teleport: true}",
+                   "play_montage: {name: swing}",
+                   "play_montage: {name: jolt}",
+                   "stop_montage: {name: swing}",
                    "set_mask_weight: {node: layers, mask: 0, weight: $2, blend_time: 0.3}",
-                   "set_lod: {name: far}", "set_lod: {name: full}",
-                   "take_pose_snapshot: {name: fallen}", "swap_graph: {graph: '$4'}"}),
+                   "set_lod: {name: far}",
+                   "set_lod: {name: full}",
+                   "take_pose_snapshot: {name: fallen}",
+                   "swap_graph: {graph: '$4'}",
+                   "swap_graph: {graph: '$4', blend_time: $2}",
+                   "set: {bearing: $5}",
+                   "set_warp_target: {name: mark, position: [$1, $2, $0], rotation: [0, $1, 0, 1]}",
+                   "set_warp_target: {name: mark, position: [0, 0, $1], relative_to: 3}",
+                   "play_montage: {name: lunge, start_time: 0.05}"}),
       numbers);
 }
 
@@ -46,11 +61,12 @@ std::string CommandsAt(int step, Random& random) {
   const int chosen = random.Int(1, kCharacters);
   if (step % 50 == 49) {
     add(chosen, "despawn: {}");
-    add(chosen, "spawn: {local_human_player: true}");
+    add(chosen, "spawn: {local_human_player: true, scale: 1.25, seed: 5}");
   } else if (step % 20 == 7) {
     add(chosen, "play_montage: {name: swing, rate: 0.8}");
     add(chosen, "set_next_section: {montage: swing, section: hold, next: end}");
     add(chosen, "jump_to_section: {montage: swing, section: hold}");
+    add(chosen, "set_montage_rate: {name: swing, rate: 0.5}");
   }
   for (int i = 0; i < 3; ++i) {
     const int character = random.Int(1, kCharacters);
@@ -70,7 +86,8 @@ std::string QueriesAt(uint64_t tick, Random& random) {
       {hitboxes: {characters: $1, tick: $0}},
       {raycast: {origin: [$2, 1.5, -4], direction: [0, 0, 1], tick: $0}},
       {sphere_sweep: {origin: [-4, 1.4, $2], direction: [1, 0, 0], radius: 0.2, ignore: {tags: limb}}},
-      {overlap: {center: [$2, 1, 0], radius: 0.5}}, {melee_sweep: {character: $1, socket: blade}})",
+      {overlap: {center: [$2, 1, 0], radius: 0.5}}, {melee_sweep: {character: $1, socket: blade}},
+      {melee_sweep: {character: $1, socket: blade, rewind_ticks: 1, platform: 4}})",
       parts);
 }
 

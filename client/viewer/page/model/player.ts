@@ -1,5 +1,5 @@
 // What the session and a lone clip have in common, for the scene and the transport bar.
-import type { HitboxShape } from "../messages";
+import type { HitboxShape, WarpTarget } from "../messages";
 import type { TimePoint } from "../protocol";
 import type { Character } from "./poses";
 
@@ -12,6 +12,8 @@ export interface Picture {
   detailed: Character[];
   selected?: Character;
   hitboxes: HitboxShape[];
+  /** The selected character's. */
+  warpTargets?: WarpTarget[];
 }
 
 export interface Player {

@@ -122,6 +122,7 @@ export class Session {
       detailed,
       selected: everyone.get(selected ?? ""),
       hitboxes: scene.hitboxes,
+      warpTargets: scene.inspection?.warp_targets,
       inspection: scene.inspection,
     };
   }

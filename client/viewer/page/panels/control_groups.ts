@@ -61,6 +61,8 @@ function plainControl(app: App, graph: Graph, parameter: Parameter): Control {
     const input = chooser(label, choices, set);
     return reading(input, (inspection) => clamp(value(inspection), 0, choices.length - 1));
   }
+  if (parameter.angle !== undefined)
+    return reading(slider(label, { least: -180, most: 180 }, set), value);
   const { least, most } = rangeOf(graph, label, parameter.float ?? parameter.int ?? 0);
   const range = whole
     ? { least: Math.floor(least), most: Math.max(Math.ceil(most), 4), whole }

@@ -104,6 +104,7 @@ export class ShotCard implements Panel {
       ["Rewound", rewoundText(shot)],
       ["Character", hit && button({ class: "link", title: "Select it" }, select, hit.character)],
       ["Bone", hit?.bone],
+      ["In windows", hit?.windows.join(", ")],
       ["Distance", hit && lengthText(hit.distance)],
       ["Behind it", behind.slice(0, MOST_BEHIND).map(hitText).join(", ")],
       ["Missed by", near && lengthText(near.gap)],

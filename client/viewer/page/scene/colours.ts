@@ -8,6 +8,7 @@ export const HIT = new Color("#ff5468");
 export const GHOST = new Color("#ffb0b8");
 export const PATH = new Color("#ffb454");
 export const CONTACT = new Color("#5aa9ff");
+export const WARP_TARGET = new Color("#e83cf0");
 export const GROUND = new Color("#191d25");
 
 /** From a weight of 0 to one of 1. It grows lighter all the way, so it reads without colour. */

@@ -1,8 +1,9 @@
-// What is drawn besides the characters: their paths, their feet's contacts, and a shot.
-import { Color, Group, Vector3 } from "three";
+// What is drawn besides the characters: their paths, their feet's contacts, warp targets and a shot.
+import { Color, Group, Quaternion, Vector3 } from "three";
+import type { WarpTarget } from "../messages";
 import { type Character, bonePosition, curveOf } from "../model/poses";
 import type { Shot } from "../protocol";
-import { CONTACT, GHOST, GROUND, HIT, OTHER_BONE, PATH } from "./colours";
+import { CONTACT, GHOST, GROUND, HIT, OTHER_BONE, PATH, WARP_TARGET } from "./colours";
 import { HitboxView } from "./hitboxes";
 import { Strokes } from "./strokes";
 
@@ -53,6 +54,29 @@ export class PathView extends Strokes {
         ring(this, bonePosition(pose, bone).setY(path[1] ?? 0), UP, size * 0.07, CONTACT);
       }
     });
+  }
+}
+
+export class WarpTargetView extends Strokes {
+  constructor() {
+    super(3, 2000);
+  }
+
+  /** A ring at each place, and a line the way that the character should face there. */
+  show(targets: WarpTarget[], size: number): void {
+    this.begin();
+    for (const { position, rotation } of targets) {
+      if (!position) continue;
+      const centre = new Vector3().copy(position);
+      ring(this, centre, UP, size * 0.1, WARP_TARGET);
+      if (!rotation) continue;
+      const turn = new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w);
+      this.put(
+        centre,
+        new Vector3(0, 0, size * 0.2).applyQuaternion(turn).add(centre),
+        WARP_TARGET,
+      );
+    }
   }
 }
 

@@ -6,9 +6,9 @@ import { type Character, bonePosition, placeOf } from "../model/poses";
 import type { Picture } from "../model/player";
 import type { Shot, Skin } from "../protocol";
 import { OrbitCamera } from "./camera";
-import { HITBOX, PATH } from "./colours";
+import { HITBOX, OTHER_BONE, PATH } from "./colours";
 import { HitboxView } from "./hitboxes";
-import { PathView, ShotView, isAt } from "./marks";
+import { PathView, ShotView, WarpTargetView, isAt } from "./marks";
 import { SkeletonView } from "./skeleton";
 import { SkinView } from "./skin";
 import { Stage } from "./stage";
@@ -64,6 +64,8 @@ export class World {
   private readonly inner = [new SkeletonView(true), new SkeletonView()];
   private readonly buried = new HitboxView(HITBOX, 0, 0.2);
   private readonly hitboxes = new HitboxView(HITBOX, 0.03, 0.5);
+  private readonly switchedOff = new HitboxView(OTHER_BONE, 0, 0.25);
+  private readonly warpTargets = new WarpTargetView();
   private readonly accents = new HitboxView(PATH, 0.15, 0.7);
   private readonly paths = new PathView();
   private readonly shotView = new ShotView();
@@ -87,11 +89,12 @@ export class World {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
     this.camera = new OrbitCamera(canvas, () => this.invalidate());
-    this.scene.add(this.stage, this.bare, this.paths, this.hitboxes);
+    this.scene.add(this.stage, this.bare, this.paths, this.hitboxes, this.switchedOff);
     this.overlay.add(
       ...this.inner,
       this.buried,
       this.accents,
+      this.warpTargets,
       this.shotView,
       ...Stage.plainLights(),
     );
@@ -241,13 +244,16 @@ export class World {
     const inner = showsBones && selected && dressed.has(selected) ? [selected] : [];
     for (const view of this.inner)
       view.show(inner, size * (weights ? 0.012 : 0.007), selected, weights);
-    const shapes = layers.hitboxes && !weights ? (shown?.hitboxes ?? []) : [];
+    const all = layers.hitboxes && !weights ? (shown?.hitboxes ?? []) : [];
+    const shapes = all.filter(({ off }) => !off);
     this.hitboxes.show(shapes);
+    this.switchedOff.show(all.filter(({ off }) => off));
     const covered = selected && dressed.has(selected) ? selected.id : undefined;
     this.buried.show(shapes.filter(({ character }) => character === covered));
 
     this.accents.show(layers.hitboxes ? accented : []);
     this.paths.show(layers.path ? (shown?.detailed ?? []) : [], size);
+    this.warpTargets.show(layers.path ? (shown?.warpTargets ?? []) : [], size);
     this.shotView.show(shot, shown?.at.tick ?? 0, size);
   }
 
