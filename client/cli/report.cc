@@ -1,5 +1,6 @@
 #include "client/cli/report.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -27,12 +28,14 @@ std::string Aligned(std::initializer_list<float> numbers) {
 std::string Aligned(const v1::Vec3& v) { return Aligned({v.x(), v.y(), v.z()}); }
 
 std::string HitTable(const v1::Hits& hits) {
+  const bool windows =
+      std::ranges::any_of(hits.hits(), [](const v1::Hit& hit) { return !hit.windows().empty(); });
   Table table({"CHARACTER", "HITBOX", "BONE", "DISTANCE", "POINT", "NORMAL",
-               hits.hits(0).has_tick() ? "TICK" : ""});
+               hits.hits(0).has_tick() ? "TICK" : "", windows ? "WINDOWS" : ""});
   for (const v1::Hit& hit : hits.hits()) {
     table.Add({std::to_string(hit.character()), hit.hitbox(), hit.bone(), Fixed(hit.distance(), 3),
                VectorText(hit.point()), VectorText(hit.normal()),
-               hit.has_tick() ? Fixed(hit.tick(), 2) : ""});
+               hit.has_tick() ? Fixed(hit.tick(), 2) : "", absl::StrJoin(hit.windows(), ", ")});
   }
   return table.ToString(kResultIndent);
 }

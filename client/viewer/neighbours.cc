@@ -48,7 +48,8 @@ GraphAssets FindAssetsOf(const fs::path& graph, const fs::path& earlier) {
     });
     if (!found.errors.empty()) {
       if (path == earlier) return found;
-      if (scenario.source->files().front().text.find(graph.filename().string()) != std::string::npos)
+      if (scenario.source->files().front().text.find(graph.filename().string()) !=
+          std::string::npos)
         broken = found;
       continue;
     }

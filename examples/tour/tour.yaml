@@ -82,7 +82,7 @@ steps:
       - {character: 1, set: {two_handed: false}}
       - {character: 1, set_warp_target: {name: victim, relative_to: 2, position: [0, 0, 0.9], rotation: [0, 1, 0, 0]}}
       - {character: 1, play_montage: {name: execution}}
-    queries: {melee_sweep: {character: 1, socket: blade, window: damage, from_tick: 209, rewind_ticks: 2, platform: 3}}
+    queries: {melee_sweep: {character: 1, socket: blade, window: damage, from_tick: 236, rewind_ticks: 2, platform: 3}}
   # The blow holds still for a moment, and the giant reels back in another graph.
   - {seconds: 0.15, commands: {character: 1, set_montage_rate: {name: execution, rate: 0}}}
   - seconds: 3.5

@@ -42,8 +42,8 @@ std::optional<WarpStep> FindPlayersWarp(const Character& character, const StepSc
   for (const int index : graph.windowed_players) {
     const ClipPlayer& player = graph.players[index];
     const PlayerStep& step = scratch.players[index];
-    if (!step.running || !step.leading || step.advance <= 0 ||
-        step.weight <= (heaviest ? heaviest->weight : 0)) {
+    if (graph.clips[player.clip].warps.empty() || !step.running || !step.leading ||
+        step.advance <= 0 || step.weight <= (heaviest ? heaviest->weight : 0)) {
       continue;
     }
     std::optional<WarpStep> warp;

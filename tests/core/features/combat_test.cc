@@ -1,7 +1,7 @@
 // Hitboxes that switch, the windows of a hit, a character's scale, and sweeps on a platform.
 
-#include "tests/support/stage.h"
 #include "core/base/messages.h"
+#include "tests/support/stage.h"
 
 namespace posewire::test {
 namespace {

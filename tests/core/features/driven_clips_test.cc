@@ -122,26 +122,25 @@ TEST(Angles, SamplesAtBothEndsOfTheTurnStayAsGiven) {
   EXPECT_THAT(stage.Weight("a"), IsAbout(0.75));
 }
 
-// The clip that shows in the middle of each second.
-std::string Choices(const std::string& spawn, int count) {
+// The clip that shows at each of 20 steps a second.
+std::string Choices(const std::string& spawn, int seconds) {
   Stage stage(R"(
     clips: {name: other, source: two, end: 1}
-    nodes: {id: n, random: {duration: 0.25, choices: [{clip: one, weight: 3}, {clip: other}]}}
+    nodes: {id: n, random: {duration: 0, choices: [{clip: one, weight: 3}, {clip: other}]}}
     output: n)");
-  stage.Step(0.25, spawn);
+  stage.Step(0.05, spawn);
   std::string choices;
-  for (int i = 0; i < count * 4; ++i) {
-    const v1::StepResponse& reply = stage.Step(0.25);
-    if (reply.tick() % 4 == 2)
-      choices += stage.Inspect(stage.session().character_ids()[0]).nodes(0).details(0).value();
+  for (int i = 0; i < seconds * 20; ++i) {
+    stage.Step(0.05);
+    choices += stage.Inspect(stage.session().character_ids()[0]).nodes(0).details(0).value();
   }
   return choices;
 }
 
 TEST(RandomNode, FollowsTheSeedOrElseTheIdAndTheWeights) {
   const std::string seeded = Choices("{spawn: {seed: 7}}", 400);
-  EXPECT_THAT(std::ranges::count(seeded, '0') / 400.0, IsAbout(0.75, 0.08));
-  EXPECT_EQ(Choices("{character: 2, spawn: {seed: 7}}", 40), seeded.substr(0, 40));
+  EXPECT_THAT(std::ranges::count(seeded, '0') / 8000.0, IsAbout(0.75, 0.08));
+  EXPECT_EQ(Choices("{character: 2, spawn: {seed: 7}}", 40), seeded.substr(0, 800));
   EXPECT_NE(Choices("{spawn: {}}", 40), Choices("{character: 2, spawn: {}}", 40));
 }
 

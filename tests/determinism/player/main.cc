@@ -21,7 +21,7 @@
 namespace posewire::test {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x343e305d7d6d1dd8;
+constexpr uint64_t kCheckedInHash = 0x9de9b493aea6cfee;
 
 [[noreturn]] void Fail(const std::string& message) {
   std::printf("%s\n", message.c_str());

@@ -13,11 +13,11 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "a9a98ab83162c8d5";
+inline constexpr char kLongScenarioHash[] = "214f52c229f95b7a";
 
 // The ids that a server gives the two graphs, which enter state hashes.
-inline constexpr char kLongScenarioGraphIds[2][33] = {"265326dab1641eb0c4c2682a667160ee",
-                                                      "a0852e4f025a4246dd6857360e0d8173"};
+inline constexpr char kLongScenarioGraphIds[2][33] = {"a16108da60c8190b396b0694ee407da8",
+                                                      "e6e38dd83396d2668c68228ea5640772"};
 
 v1::Rig LongScenarioRig();
 

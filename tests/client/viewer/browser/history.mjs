@@ -4,6 +4,20 @@ import { Desk, until } from "../programs.mjs";
 import { Screen } from "./screen.mjs";
 
 export const historyTests = {
+  async "the tour shows a warp target, a hitbox that is off, and a hit's windows"(t, browser) {
+    const viewer = await new Desk(t).view("tour/tour.yaml");
+    await viewer.call("transport?reach=192");
+    const at = (tick) => Screen.open(t, browser, viewer, `#tick=${tick}&character=1`);
+    const [before, vaulting, dodging] = [await at(120), await at(150), await at(191)];
+    for (const screen of [before, vaulting, dodging]) await screen.settled();
+    assert.equal(await before.area("magenta"), 0);
+    assert.ok((await vaulting.area("magenta")) > 50);
+    assert.ok((await dodging.area("hitbox")) < (await vaulting.area("hitbox")) / 2);
+
+    await dodging.page.locator('[data-lane="Shots"] [title*="shield"] i').click();
+    await dodging.reads(".shot", "In windowsparry");
+  },
+
   async "the timeline shows events, and scrubs the pose and the graph"(t, browser) {
     const viewer = await new Desk(t).view("duel.yaml");
     await viewer.call("transport?playing=false");
