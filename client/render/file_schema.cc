@@ -101,6 +101,36 @@ Json Exclusions(const Descriptor& type) {
   return exclusions;
 }
 
+Json OneOrList(const Json& item) {
+  return AnyOf({Json{{"type", Json::array({"array", "null"})}, {"items", item}}, item});
+}
+
+Json Record(const Json& properties, const std::vector<std::string>& required) {
+  return {{"type", "object"},
+          {"properties", properties},
+          {"required", required},
+          {"additionalProperties", false}};
+}
+
+// The fields that only a file has, since they are expanded as it is read. A subgraph's nodes go
+// unchecked, as any value in them may be an argument.
+Json ExpandedFields(const std::string& message) {
+  const Json name = OfType(Json::array({"string", "number"}));
+  const Json arguments = OfType(Json::array({"object", "null"}));
+  if (message == "posewire.v1.Node") {
+    return {{"subgraph", Described(Record({{"name", name}, {"arguments", arguments}}, {"name"}),
+                                   {"Stands for the nodes of one of the graph's `subgraphs`."})}};
+  }
+  if (message != "posewire.v1.Graph") return Json::object();
+  const Json subgraph = Record({{"name", name},
+                                {"arguments", arguments},
+                                {"nodes", OneOrList(OfType("object"))},
+                                {"output", name}},
+                               {"name", "nodes", "output"});
+  return {{"include", Described(OneOrList(name), {"Other graph files to join to this one."})},
+          {"subgraphs", Described(OneOrList(subgraph), {"Lists of nodes with arguments."})}};
+}
+
 class SchemaWriter {
  public:
   std::string Write(const std::string& title, const Descriptor& root) && {
@@ -147,7 +177,9 @@ class SchemaWriter {
       const Json graph = MessageRef(CommentedMessage("posewire.v1.Graph"));
       return AnyOf({OfType("string"), Json{{"type", "object"}, {"allOf", Json::array({graph})}}});
     }
-    return Fields(type, Json::array({"object", "null"}));
+    Json fields = Fields(type, Json::array({"object", "null"}));
+    fields["properties"].update(ExpandedFields(name));
+    return fields;
   }
 
   Json Fields(const Descriptor& type, const Json& json_type) {
@@ -171,7 +203,7 @@ class SchemaWriter {
   Json FieldForms(const FieldDescriptor& field) {
     const Json item = ItemForms(field);
     if (!field.is_repeated()) return {{"allOf", Json::array({item})}};
-    return AnyOf({Json{{"type", Json::array({"array", "null"})}, {"items", item}}, item});
+    return OneOrList(item);
   }
 
   Json ItemForms(const FieldDescriptor& field) {

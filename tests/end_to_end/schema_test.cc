@@ -62,13 +62,14 @@ TEST_F(Schema, AcceptsEveryExampleInTheManual) {
                                            "graph:\n nodes:",
                                            "steps:",
                                            "steps:\n queries:",
+                                           "steps:\n commands:",
                                            "graph:\n montages:",
                                            "graph:\n hitboxes:"};
   std::vector<std::string> blocks;
   std::vector<std::string> texts;
-  for (const char* page :
-       {"../README.md", "graphs.md", "history-and-hits.md", "importing.md", "layers.md",
-        "montages.md", "playback.md", "scenarios.md", "state-machines.md", "tutorial.md"}) {
+  for (const char* page : {"../README.md", "graphs.md", "history-and-hits.md", "importing.md",
+                           "layers.md", "locomotion.md", "montages.md", "playback.md",
+                           "scenarios.md", "state-machines.md", "tutorial.md"}) {
     for (const FencedBlock& block : FencedBlocks(page)) {
       if (block.language != "yaml") continue;
       blocks.push_back(block.text);

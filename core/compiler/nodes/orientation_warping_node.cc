@@ -1,10 +1,25 @@
 // Builds the node `orientation_warping`.
+#include <algorithm>
+#include <array>
+
 #include "core/base/names.h"
 #include "core/compiler/nodes/control_builder.h"
 #include "core/compiler/nodes/legs.h"
 #include "core/compiler/nodes/nodes.h"
 
 namespace posewire {
+namespace {
+
+// As the first spine bone of a Biped does.
+bool CarriesALeg(const Rig& rig, int bone) {
+  return std::ranges::any_of(std::array{"left_upper_leg", "right_upper_leg"},
+                             [&](const char* role) {
+                               const std::optional<int> leg = rig.bone_names().FindRole(role);
+                               return leg && IsAtOrBelow(rig.skeleton(), bone, *leg);
+                             });
+}
+
+}  // namespace
 
 void BuildNode(const v1::OrientationWarpingNode& message, NodeBuilder& builder,
                OrientationWarpingNode& node) {
@@ -25,8 +40,10 @@ void BuildNode(const v1::OrientationWarpingNode& message, NodeBuilder& builder,
       builder.Fail(ItemPath("spine", i),
                    "must be a descendant of " + Quoted(builder.rig().bone_names()[below]));
     }
-    node.spine.push_back(below = *bone);
+    below = *bone;
+    if (!CarriesALeg(builder.rig(), *bone)) node.spine.push_back(*bone);
   }
+  if (node.spine.empty() && below != *pelvis) builder.Fail("spine", "needs a bone above the legs");
   control.BindToTravel({.moved_bone = pelvis});
 }
 

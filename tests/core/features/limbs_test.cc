@@ -132,6 +132,19 @@ TEST(LocomotionWarping, KeepsAPlantedFootStillInAnyDirectionAtAnySpeedAndScale) 
   }
 }
 
+TEST(LocomotionWarping, DoesNotTurnLegsBackThatHangFromTheSpine) {
+  v1::Rig rig = TwoLegs();
+  AddBone(rig, "thigh3", "spine", {{0.125, 0, 0}});
+  rig.mutable_bones()->rbegin()->set_role("left_upper_leg");
+  Stage stage(R"({clips: {name: step, root_motion: {bone: root}}, output: out, nodes: [
+      {id: in, clip: {name: step}},
+      {id: out, orientation_warping: {input: in, direction: 60, pelvis: hips, spine: [spine, chest]}}]})",
+              rig);
+  stage.Step(0.1);
+  EXPECT_THAT(stage.Model("thigh3").rotation, IsRotation(Turn(kY, 60)));
+  EXPECT_THAT(stage.Model("chest").rotation, IsRotation({}));
+}
+
 TEST(LocomotionWarping, LeavesAPoseThatGoesNowhereAlone) {
   Stage stage = With("rest", R"(
       {id: turned, orientation_warping: {input: in, direction: 90, pelvis: hips, spine: spine}},
