@@ -97,8 +97,14 @@ Strings NodeKinds() {
 v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
   v1::StepRequest copied = step;
   for (v1::Command command : step.commands()) {
+    if (command.has_spawn() && command.spawn().seed() == 0)
+      command.mutable_spawn()->set_seed(command.character());
     for (uint64_t i = 1; i < copies; ++i) {
       command.set_character(command.character() + RandomMatch::kCharacters);
+      if (command.set_warp_target().has_relative_to()) {
+        command.mutable_set_warp_target()->set_relative_to(command.set_warp_target().relative_to() +
+                                                           RandomMatch::kCharacters);
+      }
       *copied.add_commands() = command;
     }
   }

@@ -121,8 +121,10 @@ absl::Status LoadCharacterFrame(const StoredCharacterFrame& stored, const Stored
   for (const StoredWindow& window : stored.windows) {
     POSEWIRE_ASSIGN_OR_RETURN(const int name, source->windows.Find(window.name));
     POSEWIRE_RETURN_IF_ERROR(CheckStored("window_spans", window.from, 0, 1));
-    POSEWIRE_RETURN_IF_ERROR(CheckStored("window_spans", window.to, window.from, 1));
-    frame.windows.push_back({stored.character, name, window.from, window.to});
+    POSEWIRE_RETURN_IF_ERROR(CheckStored("window_spans", window.to, 0, 1));
+    // 1.0.0 could store one that ends before it begins.
+    frame.windows.push_back(
+        {stored.character, name, window.from, std::max(window.from, window.to)});
   }
   return absl::OkStatus();
 }

@@ -30,14 +30,14 @@ void EventSink::Send(const EventSource& source, EventKind kind, const std::strin
                      static_cast<float>(fraction)});
 }
 
-void EventSink::OpenSpan(const EventSource& source, const void* window, int name, double fraction) {
-  if (FindSpan(source, window) != open_spans_.end()) return;
-  open_spans_.push_back({source.order, window, spans_.size()});
+void EventSink::OpenSpan(int64_t clock, const void* window, int name, double fraction) {
+  if (FindSpan(clock, window) != open_spans_.end()) return;
+  open_spans_.push_back({clock, window, spans_.size()});
   spans_.push_back({character_, name, static_cast<float>(fraction)});
 }
 
-void EventSink::CloseSpan(const EventSource& source, const void* window, double fraction) {
-  const auto open = FindSpan(source, window);
+void EventSink::CloseSpan(int64_t clock, const void* window, double fraction) {
+  const auto open = FindSpan(clock, window);
   if (open == open_spans_.end()) return;
   spans_[open->span].to = static_cast<float>(fraction);
   open_spans_.erase(open);
@@ -62,10 +62,10 @@ void EventSink::Sort() {
   }
 }
 
-std::vector<EventSink::OpenWindow>::iterator EventSink::FindSpan(const EventSource& source,
+std::vector<EventSink::OpenWindow>::iterator EventSink::FindSpan(int64_t clock,
                                                                  const void* window) {
   return std::find_if(open_spans_.begin(), open_spans_.end(), [&](const OpenWindow& open) {
-    return open.source == source.order && open.window == window;
+    return open.clock == clock && open.window == window;
   });
 }
 

@@ -68,9 +68,9 @@ class EventSink {
   bool over_budget() const { return sent_ >= allowance_; }
   void Drop(uint64_t count) { dropped_ += count; }
 
-  // `window` tells one source's windows apart. Opening an open span does nothing.
-  void OpenSpan(const EventSource& source, const void* window, int name, double fraction);
-  void CloseSpan(const EventSource& source, const void* window, double fraction);
+  // `window` tells one clock's windows apart. Opening an open span does nothing.
+  void OpenSpan(int64_t clock, const void* window, int name, double fraction);
+  void CloseSpan(int64_t clock, const void* window, double fraction);
 
   // Adds what another sink has collected of later characters.
   void Append(const EventSink& later);
@@ -84,12 +84,12 @@ class EventSink {
 
  private:
   struct OpenWindow {
-    int64_t source;
+    int64_t clock;
     const void* window;
     size_t span;
   };
 
-  std::vector<OpenWindow>::iterator FindSpan(const EventSource& source, const void* window);
+  std::vector<OpenWindow>::iterator FindSpan(int64_t clock, const void* window);
 
   uint64_t character_ = 0;
   int epoch_ = 0;

@@ -301,6 +301,7 @@ NotifyTarget MontagePlayer::TargetOf(const PlayingMontage& playing) const {
   const int64_t order = playing.serial + std::numeric_limits<int64_t>::min();
   return {events_,
           {order, &graph_.montages[playing.montage].name, playing.weight},
+          order,
           !playing.stopped,
           !playing.stopped};
 }

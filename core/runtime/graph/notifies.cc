@@ -71,7 +71,7 @@ class NotifyTrack::Walk {
       } else if (!inside && distance_ > 0) {
         Leave(window, bit, at_);
       } else {
-        target_.sink.OpenSpan(target_.source, &window, window.window_name, target_.from);
+        target_.sink.OpenSpan(target_.clock, &window, window.window_name, target_.from);
       }
     }
   }
@@ -118,14 +118,14 @@ class NotifyTrack::Walk {
     cursor_.spent |= bit;
     if (target_.source.weight < window.min_weight) return;
     cursor_.open |= bit;
-    target_.sink.OpenSpan(target_.source, &window, window.window_name, FractionAt(time));
+    target_.sink.OpenSpan(target_.clock, &window, window.window_name, FractionAt(time));
     Send(EventKind::kBegin, window, time);
   }
 
   void Leave(const Notify& window, uint64_t bit, Time time) {
     if ((cursor_.open & bit) == 0) return;
     cursor_.open &= ~bit;
-    target_.sink.CloseSpan(target_.source, &window, FractionAt(time));
+    target_.sink.CloseSpan(target_.clock, &window, FractionAt(time));
     Send(EventKind::kEnd, window, time);
   }
 
@@ -195,7 +195,7 @@ void NotifyTrack::CloseWindows(NotifyCursor& cursor, const NotifyTarget& target,
   for (size_t i = 0; i < windows_.size() && cursor.open != 0; ++i) {
     if ((cursor.open >> i & 1) == 0) continue;
     const Notify& window = notifies_[windows_[i]];
-    target.sink.CloseSpan(target.source, &window, fraction);
+    target.sink.CloseSpan(target.clock, &window, fraction);
     target.sink.Send(target.source, EventKind::kEnd, window.name, fraction);
   }
   cursor.open = 0;

@@ -42,7 +42,8 @@ struct NotifyCursor {
 struct NotifyTarget {
   EventSink& sink;
   EventSource source;
-  bool hears = true;          // Otherwise only ends are sent.
+  int64_t clock = 0;  // Tells apart a character's players and montages, since a node has several.
+  bool hears = true;  // Otherwise only ends are sent.
   bool opens_windows = true;  // Otherwise open ones end at once.
   // The part of the step that the crossing covers.
   double from = 0;

@@ -25,7 +25,8 @@ namespace {
 
   const EventSource source{player.node, &graph.nodes[player.node].id, step.weight};
   notifies.Cross(cursor, step.advance, player.loop,
-                 {events, source, step.sends_notifies, step.sends_notifies && step.leading});
+                 {events, source, &player - graph.players.data(), step.sends_notifies,
+                  step.sends_notifies && step.leading});
 
   if (player.loop) character.Set(player.only_stood, cursor.only_stood);
   if (windowed) {
@@ -114,7 +115,9 @@ void ClosePlayerWindows(Character& character, const ClipPlayer& player, EventSin
   const NotifyTrack& notifies = graph.NotifiesOf(player);
   if (notifies.window_count() == 0 || character.Get(player.open_windows) == 0) return;
   NotifyCursor cursor{.open = character.Get(player.open_windows)};
-  notifies.CloseWindows(cursor, {events, {player.node, &graph.nodes[player.node].id}}, 0);
+  notifies.CloseWindows(
+      cursor, {events, {player.node, &graph.nodes[player.node].id}, &player - graph.players.data()},
+      0);
   character.Set(player.open_windows, 0);
 }
 

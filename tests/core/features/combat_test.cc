@@ -74,6 +74,18 @@ constexpr char kWalker[] = R"(
   nodes: [{id: walk, clip: {name: walk}}, $0]
   output: $1)";
 
+TEST(HitWindows, StayOpenWhenTheLeadPassesBetweenSamplesOfOneClip) {
+  Stage stage(R"(
+    parameters: {name: x, float: 1}
+    clips: {name: one, notifies: {name: parry, time: 0.1, duration: 0.8}}
+    hitboxes: {name: head, bone: head, sphere: {radius: 5}}
+    nodes: {id: n, blend_space: {x: x, samples: [{clip: one}, {clip: one, x: 1, rate: 1.1}]}}
+    output: n)");
+  stage.Step(0.2);
+  stage.Step(0.2, "{set: {x: 0}}");
+  EXPECT_THAT(Shot(stage, "1.5"), ElementsAre("head", "parry"));
+}
+
 TEST(Scale, GrowsBonesSocketsHitboxesAndRootMotion) {
   Stage stage(Fill(kWalker, {"", "walk"}));
   stage.Step(0.25, "{spawn: {scale: 2, apply_root_motion: true}}, {move: {position: [5, 0, 0]}}");

@@ -125,6 +125,13 @@ Segment BladeOf(Stage& stage, uint64_t character) {
   return {position + y * 0.1, position + y * 0.8};
 }
 
+double ScaleOf(Stage& stage, uint64_t character) {
+  const std::string first = stage.Inspect(character).recipe(0);
+  return first.find("scale the character") == std::string::npos
+             ? 1
+             : std::stod(first.substr(first.rfind(' ')));
+}
+
 TEST_P(BruteForceHits, AMeleeSweepOfOneMomentHitsWhomeverTheBladeTouches) {
   const int kind = v1::Node::descriptor()->FindFieldByName(GetParam())->number();
   size_t hits = 0;
@@ -138,8 +145,10 @@ TEST_P(BruteForceHits, AMeleeSweepOfOneMomentHitsWhomeverTheBladeTouches) {
         std::vector<WorldHitbox> others = PoseEveryone(stage, tick);
         std::erase_if(others, [&](const WorldHitbox& box) { return box.character == attacker; });
         const Segment blade = BladeOf(stage, attacker);
+        const double radius = 0.03 * ScaleOf(stage, attacker);
         const auto touch = [&](const PlacedShape& shape) {
-          return SweepSegment(shape, blade, blade, 0.03) ? std::optional(Contact{}) : std::nullopt;
+          return SweepSegment(shape, blade, blade, radius) ? std::optional(Contact{})
+                                                           : std::nullopt;
         };
         v1::Hits found =
             stage

@@ -214,14 +214,22 @@ TEST_P(PlayersSide, APredictingClientEndsOnTheServersState) {
   EXPECT_TRUE(StateOf(client, 1) == StateOf(server, 1));
 }
 
+// With no warp target on another character, whom a session of one would lack.
+v1::StepRequest Unanchored(v1::StepRequest step) {
+  for (v1::Command& command : *step.mutable_commands()) {
+    if (command.has_set_warp_target()) command.mutable_set_warp_target()->clear_relative_to();
+  }
+  return step;
+}
+
 TEST_P(PlayersSide, ACharacterMovesToAnotherSessionWhole) {
   RandomMatch match = NewMatch(4);
   SCOPED_TRACE(match.Describe());
   Stage from = match.NewStage();
   const Stage empty = from.FromBundles();
   for (const v1::StepRequest& step : match.steps()) {
-    Play(from, step);
-    const v1::StepRequest next = OwnInputs(match.RandomStep());
+    Play(from, Unanchored(step));
+    const v1::StepRequest next = Unanchored(OwnInputs(match.RandomStep()));
     if (!from.Ask("{pose: {character: 1}}").has_pose()) continue;
 
     v1::StepRequest arrival = FromYaml<v1::StepRequest>(
