@@ -18,7 +18,12 @@ variables:
   - {name: grounded, expression: "clamp(grounded + (montage_playing('vault') ? -5 : 5) * dt(), 0, 1)"}
 
 clips:
-  - {name: walk, root_motion: {bone: root}}
+  # While a contact curve is on, that foot is locked to the ground.
+  - name: walk
+    root_motion: {bone: root}
+    curves:
+      - {name: left_contact, keys: [{time: 0, value: 0}, {time: 0.1, value: 1}, {time: 0.45, value: 1}, {time: 0.5, value: 0}]}
+      - {name: right_contact, keys: [{time: 0.5, value: 0}, {time: 0.6, value: 1}, {time: 0.95, value: 1}, {time: 1, value: 0}]}
   # `curves` measures the distance and the heading that locomotion.yaml matches.
   - {name: start, root_motion: {bone: root, curves: true}}
   - {name: start_back, root_motion: {bone: root, curves: true}}
@@ -102,8 +107,8 @@ nodes:
       space: world
       alpha: grounded
       feet:
-        - {bone: left_foot, height: ground_left, normal: slope}
-        - {bone: right_foot, height: ground_right, normal: slope}
+        - {bone: left_foot, height: ground_left, normal: slope, lock: "curve('left_contact') > 0.4"}
+        - {bone: right_foot, height: ground_right, normal: slope, lock: "curve('right_contact') > 0.4"}
 output: feet
 
 hitboxes:

@@ -43,10 +43,11 @@ std::string RandomControls::TransformBone() {
 }
 
 std::string RandomControls::FootPlacement() {
-  return Fill("pelvis: b$0, space: $1, feet: {bone: b4, height: $2, normal: $3}",
+  return Fill("pelvis: b$0, space: $1, feet: {bone: b4, height: $2, normal: $3$4}",
               {random_.Whole(0, 1), everything_ ? Space() : "model",
                everything_ ? "f0 - 0.5" : random_.Number(-0.06, 0.06),
-               random_.OneOf({"[0, 1, 0]", "[0.2, 1, -0.3]", "aim"})});
+               random_.OneOf({"[0, 1, 0]", "[0.2, 1, -0.3]", "aim"}),
+               everything_ ? random_.OneOf({"", ", lock: p1", ", lock: f0 > 0.3"}) : ""});
 }
 
 std::string RandomControls::OrientationWarping() {

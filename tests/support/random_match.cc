@@ -22,7 +22,7 @@ RandomMatch::RandomMatch(uint64_t seed, const std::string& kind, int bones)
       random_.Several(kCharacters, kCharacters,
                       [&](int i) {
                         return Fill(
-                            "{character: $0, spawn: {apply_root_motion: $1, scale: $3}}, "
+                            "{character: $0, spawn: {apply_root_motion: $1, scale: $3, seed: $0}}, "
                             "{character: $0, move: {position: $2}}",
                             {std::to_string(i + 1), random_.Flag(), random_.Point(1),
                              random_.OneOf({"1", "1", "0.6"})});
@@ -59,6 +59,10 @@ v1::StepRequest RandomMatch::RandomStep() {
               return Fill("{character: $0, $1}", {random_.Whole(1, kCharacters),
                                                   RandomCommand(random_, Features::kEverything)});
             })}));
+  // So that a copy under another id makes the same random choices.
+  for (v1::Command& command : *step.mutable_commands()) {
+    if (command.has_spawn()) command.mutable_spawn()->set_seed(command.spawn().seed() + 1);
+  }
   MaybeSetState(step);
   return step;
 }
@@ -97,8 +101,6 @@ Strings NodeKinds() {
 v1::StepRequest ForACrowd(const v1::StepRequest& step, uint64_t copies) {
   v1::StepRequest copied = step;
   for (v1::Command command : step.commands()) {
-    if (command.has_spawn() && command.spawn().seed() == 0)
-      command.mutable_spawn()->set_seed(command.character());
     for (uint64_t i = 1; i < copies; ++i) {
       command.set_character(command.character() + RandomMatch::kCharacters);
       if (command.set_warp_target().has_relative_to()) {

@@ -53,7 +53,7 @@ void ControlBuilder::BindToTravel(ControlNeeds needs) {
 void ControlBuilder::Add(ControlNeeds needs) {
   for (const SkeletalControl::Argument& argument : node_.inputs)
     needs.arguments += argument.is_vector ? 4 : 1;
-  needs.placement = std::ranges::any_of(node_.inputs, &SkeletalControl::Argument::in_world);
+  needs.placement |= std::ranges::any_of(node_.inputs, &SkeletalControl::Argument::in_world);
   node_.control = builder_.AddControl(node_, needs);
 }
 

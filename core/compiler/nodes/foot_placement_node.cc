@@ -2,8 +2,26 @@
 #include "core/compiler/nodes/control_builder.h"
 #include "core/compiler/nodes/legs.h"
 #include "core/compiler/nodes/nodes.h"
+#include "core/runtime/base/ranges.h"
 
 namespace posewire {
+namespace {
+
+FootLock BuildLock(const std::string& path, const v1::Value& when, const Legs& legs, int leg,
+                   NodeBuilder& builder) {
+  constexpr FieldSpec kCoordinate{.least = -kLargestCoordinate, .most = kLargestCoordinate};
+  const int ankle = legs.chains[leg].end_bone;
+  return {.leg = leg,
+          .ankle = ankle,
+          .contact = ContactOf(builder.rig().skeleton(), ankle),
+          .most_slip = legs.length / 2,
+          .when = builder.Number(path, when, std::nullopt),
+          .hold = builder.AddLatch(path),
+          .anchor = builder.AddField<Vec3>(path + ".anchor", kCoordinate),
+          .release = builder.AddField<Vec3>(path + ".release", kCoordinate)};
+}
+
+}  // namespace
 
 void BuildNode(const v1::FootPlacementNode& message, NodeBuilder& builder,
                FootPlacementNode& node) {
@@ -26,15 +44,20 @@ void BuildNode(const v1::FootPlacementNode& message, NodeBuilder& builder,
   for (int i = 0; i < message.feet_size(); ++i) {
     const std::string path = ItemPath("feet", i);
     const v1::FootPlacementNode::Foot& foot = message.feet(i);
-    control.AddNumber(path + ".height", foot.height(), std::nullopt, Meaning::kHeight,
-                      message.space());
+    control.AddNumber(path + ".height", foot.height(), 0, Meaning::kHeight,
+                      foot.has_height() ? message.space() : v1::SPACE_MODEL);
     control.AddVector(path + ".normal",
                       builder.Vector(path + ".normal", foot.normal(), Vec3{0, 1, 0}),
                       Meaning::kDirection, message.space());
     const double height = ModelMatrix(skeleton, skeleton.rest, legs->chains[i].end_bone).position.y;
     node.ankle_heights.push_back(std::clamp(height, 0.0, legs->length));
+    if (foot.has_lock())
+      node.locks.push_back(BuildLock(path + ".lock", foot.lock(), *legs, i, builder));
   }
-  control.Bind(legs->pelvis, NeedsOf(*legs));
+  ControlNeeds needs = NeedsOf(*legs);
+  needs.placement = !node.locks.empty();
+  needs.arguments = node.locks.size() * FootLock::kArguments;
+  control.Bind(legs->pelvis, needs);
 }
 
 }  // namespace posewire

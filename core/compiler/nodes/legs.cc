@@ -80,6 +80,11 @@ std::optional<Legs> BuildLegs(const std::string& pelvis, std::span<const NamedBo
   return legs;
 }
 
+Vec3 ContactOf(const Skeleton& skeleton, int ankle) {
+  const auto toe = std::ranges::find(skeleton.parents, ankle) - skeleton.parents.begin();
+  return toe < skeleton.size() ? skeleton.rest[toe].position : Vec3{};
+}
+
 ControlNeeds NeedsOf(const Legs& legs) {
   ControlNeeds needs{.moved_bone = legs.pelvis};
   for (const IkChain& leg : legs.chains) needs.bones.push_back(leg.end_bone);

@@ -24,6 +24,10 @@ struct NamedBone {
 std::optional<Legs> BuildLegs(const std::string& pelvis, std::span<const NamedBone> feet,
                               NodeBuilder& builder);
 
+// The point of a foot that must not slide, in the ankle's space. A foot rolls off its toe, so it is
+// that.
+Vec3 ContactOf(const Skeleton& skeleton, int ankle);
+
 // What a control needs in order to call Legs::Place().
 ControlNeeds NeedsOf(const Legs& legs);
 

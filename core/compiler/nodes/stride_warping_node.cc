@@ -19,8 +19,7 @@ void BuildNode(const v1::StrideWarpingNode& message, NodeBuilder& builder,
 
   const Skeleton& skeleton = builder.rig().skeleton();
   for (const IkChain& leg : legs->chains) {
-    const auto toe = std::ranges::find(skeleton.parents, leg.end_bone) - skeleton.parents.begin();
-    const Vec3 contact = toe < skeleton.size() ? skeleton.rest[toe].position : Vec3{};
+    const Vec3 contact = ContactOf(skeleton, leg.end_bone);
     node.feet.push_back(
         {contact, TransformPoint(ModelMatrix(skeleton, skeleton.rest, leg.end_bone), contact)});
   }

@@ -50,7 +50,10 @@ class UpdateContext final : public Probes {
   // The other children are only fading out.
   void SetLeadingChild(int child) { scratch_.nodes[index_].leading_child = child; }
 
-  // The rest is for switching nodes.
+  // At the last tick.
+  bool WasRelevant(int node) const { return IsRelevant(character_.Get(graph_.nodes[node].weight)); }
+
+  // The rest is for switching nodes, and for those that keep a pose.
 
   // Whether the node has decided in this step.
   bool IsRunning() const { return scratch_.nodes[index_].decided; }
@@ -88,6 +91,9 @@ class UpdateContext final : public Probes {
   CaptureHandle CapturePose(Moment moment, Time nudge = 0) {
     return capturer_.Take(character_, scratch_, index_, moment, nudge);
   }
+  CaptureHandle CaptureChild(int child, Moment moment) {
+    return capturer_.Take(character_, scratch_, node_->children[child].node, moment, 0);
+  }
   CaptureMaker& capture_maker() { return capturer_.maker(); }
 
   // Sends the events that a node owes: the ends of its windows, and the exit from its state.
@@ -96,7 +102,6 @@ class UpdateContext final : public Probes {
   double Probe(uint32_t index) const override;
 
  private:
-  bool WasRelevant(int node) const { return IsRelevant(character_.Get(graph_.nodes[node].weight)); }
   void RestartNode(int index);
   double SecondsRemaining(int node) const;
 

@@ -6,14 +6,24 @@
 
 #include "core/runtime/fields.h"
 #include "core/runtime/math/portable.h"
+#include "core/runtime/nodes/foot_lock.h"
 #include "core/runtime/nodes/legs.h"
 #include "core/runtime/nodes/skeletal_control.h"
 
 namespace posewire {
 
 // Arguments: alpha, greatest offset, greatest angle in degrees, and for each foot the ground's
-// height and normal (3).
+// height and normal (3). Resolve() adds those of each lock.
 struct FootPlacementNode final : SkeletalControl {
+  void Weigh(UpdateContext& context) const override {
+    for (const FootLock& lock : locks) lock.Update(context);
+    SkeletalControl::Weigh(context);
+  }
+
+  void Resolve(Emitter& emitter, PoseId /*input*/, Numbers& numbers) const override {
+    for (const FootLock& lock : locks) lock.AppendArguments(emitter, numbers);
+  }
+
   void Apply(const ControlArguments& arguments, PoseEditor& pose) const override {
     if (!legs.AreIn(pose)) return;
     const double alpha = arguments[0];
@@ -35,6 +45,11 @@ struct FootPlacementNode final : SkeletalControl {
       targets[i].y += offset;
       drop = std::max(drop, -offset);
     }
+    size_t first = 3 + 4 * legs.chains.size();
+    for (const FootLock& lock : locks) {
+      targets[lock.leg] = targets[lock.leg] + lock.Offset(arguments, first, pose) * alpha;
+      first += FootLock::kArguments;
+    }
     legs.Place(targets, drop, pose);
     for (size_t i = 0; i < legs.chains.size(); ++i) pose.Turn(legs.chains[i].end_bone, tilts[i]);
   }
@@ -45,8 +60,9 @@ struct FootPlacementNode final : SkeletalControl {
 
   Legs legs;
   std::vector<double> ankle_heights;  // At rest.
+  std::vector<FootLock> locks;
 
-  POSEWIRE_FIELDS(static_cast<SkeletalControl&>(*this), legs, ankle_heights)
+  POSEWIRE_FIELDS(static_cast<SkeletalControl&>(*this), legs, ankle_heights, locks)
 };
 
 }  // namespace posewire

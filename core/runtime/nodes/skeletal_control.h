@@ -46,7 +46,7 @@ struct SkeletalControl : Node, PoseControl {
     POSEWIRE_FIELDS(name, value, field, is_vector, meaning, in_world)
   };
 
-  void Weigh(UpdateContext& context) const final;
+  void Weigh(UpdateContext& context) const override;
   PoseId Emit(Emitter& emitter) const final;
   void Describe(const Character& character, Description& description) const final;
 

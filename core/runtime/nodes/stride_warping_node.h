@@ -16,7 +16,7 @@ struct StrideWarpingNode final : SkeletalControl {
   static constexpr double kLargestStride = 10;
 
   struct Foot {
-    // The point that must not slide, in the ankle's space. A foot rolls off its toe, so it is that.
+    // The point that must not slide, in the ankle's space.
     Vec3 contact;
     Vec3 rest_contact;  // In model space. Steps are scaled about it.
 

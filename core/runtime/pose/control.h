@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
-
 #include <span>
+
 #include "core/runtime/fields.h"
 #include "core/runtime/pose/local_pose.h"
 #include "core/runtime/pose/recipe.h"
@@ -19,10 +19,11 @@ struct BoundsInflation {
   POSEWIRE_FIELDS(offset, scale, own_scale)
 };
 
-// A local pose under change, by the skeleton's bone indices.
-class PoseEditor {
+// Reads a local pose, by the skeleton's bone indices.
+class PoseView {
  public:
-  PoseEditor(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent, PoseBlock* pose)
+  PoseView(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent,
+           const PoseBlock* pose)
       : layout_(layout), extent_(extent), rest_(rest), pose_(pose) {}
 
   // Whether the bone is being computed; if so, so are its ancestors. Only such bones may be used.
@@ -65,22 +66,8 @@ class PoseEditor {
     return Inverse(parent) * turn * parent;
   }
 
-  // About the bone's own origin and the model's axes.
-  void Turn(int bone, const Quat& turn) {
-    SetRotation(bone, InParent(bone, turn) * Local(bone).rotation);
-  }
-  void SetRotation(int bone, const Quat& rotation) {
-    posewire::SetRotation(pose_, layout_.slots[bone], Normalized(rotation));
-  }
-  // For the bone that the control declared as moved.
-  void SetPosition(int bone, const Vec3& position) {
-    SetVector(pose_, layout_.slots[bone], kPosition, position);
-  }
-  // `part` is kScale or kOwnScale, as the control declared when it was compiled.
-  void Multiply(int bone, int part, const Vec3& factor) {
-    const int slot = layout_.slots[bone];
-    SetVector(pose_, slot, part, VectorAt(pose_, slot, part) * factor);
-  }
+ protected:
+  int SlotOf(int bone) const { return layout_.slots[bone]; }
 
  private:
   Transform LocalAt(int slot) const {
@@ -92,7 +79,33 @@ class PoseEditor {
   const BoneLayout& layout_;
   PoseExtent extent_;
   const PoseBlock* rest_;
-  PoseBlock* pose_;
+  const PoseBlock* pose_;
+};
+
+class PoseEditor : public PoseView {
+ public:
+  PoseEditor(const BoneLayout& layout, const PoseBlock* rest, PoseExtent extent, PoseBlock* pose)
+      : PoseView(layout, rest, extent, pose), edited_(pose) {}
+
+  // About the bone's own origin and the model's axes.
+  void Turn(int bone, const Quat& turn) {
+    SetRotation(bone, InParent(bone, turn) * Local(bone).rotation);
+  }
+  void SetRotation(int bone, const Quat& rotation) {
+    posewire::SetRotation(edited_, SlotOf(bone), Normalized(rotation));
+  }
+  // For the bone that the control declared as moved.
+  void SetPosition(int bone, const Vec3& position) {
+    SetVector(edited_, SlotOf(bone), kPosition, position);
+  }
+  // `part` is kScale or kOwnScale, as the control declared when it was compiled.
+  void Multiply(int bone, int part, const Vec3& factor) {
+    const int slot = SlotOf(bone);
+    SetVector(edited_, slot, part, VectorAt(edited_, slot, part) * factor);
+  }
+
+ private:
+  PoseBlock* edited_;
 };
 
 // The largest magnitude of a control's argument.

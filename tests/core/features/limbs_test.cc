@@ -90,6 +90,41 @@ TEST(FootPlacement, DoesNotReachDownACliffOrUpAWall) {
   EXPECT_THAT(stage.World("foot2").rotation, IsRotation(Turn(kZ, -45)));
 }
 
+Stage WithLock() {
+  return With(
+      "rest",
+      "{id: out, foot_placement: {input: in, pelvis: hips, feet: {bone: foot2, lock: planted}}}",
+      "parameters: {name: planted, bool: true},");
+}
+
+TEST(FootLock, HoldsTheFootInTheWorldAndLetsItCatchUpSmoothly) {
+  Stage stage = WithLock();
+  stage.Step(0.05, "{spawn: {scale: 2}}");
+  const Vec3 landed = stage.World("foot2").position;
+  stage.Step(0.05, "{move: {position: [0.1, 0, 0.1], rotation: [0, 0.1, 0, 1]}}");
+  EXPECT_THAT(stage.World("foot2").position, IsNear(landed, 1e-4));
+  stage.Step(0.05, "{move: {position: [0, 0, 0.2], rotation: [0, 0, 0, 1]}}");
+  EXPECT_THAT(stage.World("foot2").position, IsNear(landed, 1e-4));
+
+  stage.Step(0.05, "{set: {planted: false}}");
+  EXPECT_THAT(stage.World("foot2").position, IsNear(landed + kZ * 0.05, 1e-4));
+  stage.Step(0.05, "{set: {planted: true}}");
+  EXPECT_THAT(stage.World("foot2").position, IsNear(landed + kZ * 0.05, 1e-4));
+  stage.Step(0.2, "{set: {planted: false}}");
+  EXPECT_THAT(stage.World("foot2").position, IsNear(landed + kZ * 0.2, 1e-4));
+}
+
+TEST(FootLock, IsDraggedPastHalfALegAndLetsGoAtATeleport) {
+  Stage stage = WithLock();
+  stage.Step(0.05);
+  const Vec3 animated = stage.Model("foot2").position;
+  stage.Step(0.05, "{move: {position: [0, 0, 3]}}");
+  EXPECT_THAT(stage.Model("foot2").position, IsNear(animated - kZ * Length({0, 0.45, 0.2}), 1e-4));
+  stage.Step(0.05, "{move: {position: [9, 0, 0], teleport: true}}");
+  stage.Step(0.05);
+  EXPECT_THAT(stage.Model("foot2").position, IsNear(animated, 1e-4));
+}
+
 TEST(FootPlacement, ServesSixteenLegsThroughASnapshot) {
   v1::Rig rig = TestRig();
   std::string feet;

@@ -215,8 +215,13 @@ TEST_P(PlayersSide, APredictingClientEndsOnTheServersState) {
 }
 
 // With no warp target on another character, whom a session of one would lack.
+// A state may hold one too.
 v1::StepRequest Unanchored(v1::StepRequest step) {
-  for (v1::Command& command : *step.mutable_commands()) {
+  auto& commands = *step.mutable_commands();
+  commands.erase(
+      std::remove_if(commands.begin(), commands.end(), std::mem_fn(&v1::Command::has_set_state)),
+      commands.end());
+  for (v1::Command& command : commands) {
     if (command.has_set_warp_target()) command.mutable_set_warp_target()->clear_relative_to();
   }
   return step;

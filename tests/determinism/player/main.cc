@@ -21,7 +21,7 @@
 namespace posewire::test {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0x9de9b493aea6cfee;
+constexpr uint64_t kCheckedInHash = 0xf992a82d3532ba7b;
 
 [[noreturn]] void Fail(const std::string& message) {
   std::printf("%s\n", message.c_str());

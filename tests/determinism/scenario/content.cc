@@ -92,7 +92,7 @@ nodes:
   - {id: turned, orientation_warping: {input: body, direction: bearing, pelvis: hips, spine: [spine, chest]}}
   - {id: strode, stride_warping: {input: turned, speed: speed / 4, pelvis: hips, feet: foot}}
   - id: planted
-    foot_placement: {input: strode, pelvis: hips, space: world, feet: {bone: foot, height: side / 9, normal: goal}}
+    foot_placement: {input: strode, pelvis: hips, space: world, feet: {bone: foot, height: side / 9, normal: goal, lock: sway > 0}}
   - id: layers
     multi_blend_per_bone:
       source: planted

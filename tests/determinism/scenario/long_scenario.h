@@ -13,11 +13,11 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "214f52c229f95b7a";
+inline constexpr char kLongScenarioHash[] = "a8114360451de1a6";
 
 // The ids that a server gives the two graphs, which enter state hashes.
-inline constexpr char kLongScenarioGraphIds[2][33] = {"a16108da60c8190b396b0694ee407da8",
-                                                      "e6e38dd83396d2668c68228ea5640772"};
+inline constexpr char kLongScenarioGraphIds[2][33] = {"63038cf1cfc4a3ff8e23a38e75789997",
+                                                      "0e547c8718ccf37918e10b64c9eee4cc"};
 
 v1::Rig LongScenarioRig();
 
