@@ -102,13 +102,17 @@ class Instance {
     return (own ? prefix_ : "") + std::string(id);
   }
 
+  // Null unless the text is just one argument's placeholder.
+  SyntaxRef WholeArgument(std::string_view text) const {
+    const Placeholder whole(text);
+    const auto found = arguments_.find(whole.name);
+    return found != arguments_.end() && whole.size == text.size() ? found->second : nullptr;
+  }
+
   SyntaxRef CopyScalar(const SyntaxRef& node, Role role) {
     const std::string& text = node->scalar;
-    const Placeholder whole(text);
-    if (const auto found = arguments_.find(whole.name);
-        found != arguments_.end() && whole.size == text.size()) {
-      return role == Role::kNodeId ? AsNodeIds(found->second) : found->second;
-    }
+    if (const SyntaxRef argument = WholeArgument(text))
+      return role == Role::kNodeId ? AsNodeIds(argument) : argument;
     if (role == Role::kNodeId) {
       SyntaxRef id = WithText(*node, Filled(*node, NodeId(text)));
       if (text == output_) expansion_.prefixes[id] = prefix_ + text;
@@ -144,17 +148,22 @@ class Instance {
                            return before.ends_with(function);
                          });
       const std::string_view name = expression.substr(open + 1, close - open - 1);
+      const SyntaxRef argument = WholeArgument(name);
+      const bool passed = argument && argument->kind == Kind::kScalar;
       result.append(expression.substr(0, open + 1))
-          .append(is_id ? NodeId(name) : std::string(name))
+          .append(!is_id   ? std::string(name)
+                  : passed ? AsNodeIds(argument)->scalar
+                           : NodeId(name))
           .append(1, expression[open]);
       expression.remove_prefix(close + 1);
     }
     return result.append(expression);
   }
 
-  // With the text of each argument that it mentions.
+  // With the text of each argument that it mentions. Outside quotes, `$name` stays one operand.
   std::string Filled(const SyntaxNode& place, std::string_view text) {
     std::string result;
+    bool quoted = false;
     while (!text.empty() && result.size() <= kLargestExpansion) {
       const Placeholder next(text);
       const auto found = next.name.empty() ? arguments_.end() : arguments_.find(next.name);
@@ -162,7 +171,16 @@ class Instance {
         expansion_.parsed.Fail(place, "the argument " + Quoted(next.name) +
                                           " is a list or a map, so it must stand alone");
       }
-      result += found != arguments_.end() ? found->second->scalar : text.substr(0, next.size);
+      if (found == arguments_.end()) {
+        quoted ^= text[0] == '\'' || text[0] == '"';
+        result += text.substr(0, next.size);
+      } else if (const std::string& value = found->second->scalar;
+                 quoted || text.starts_with("${") ||
+                 value.find_first_of("+-*/%<>=!&|?") == std::string::npos) {
+        result += value;
+      } else {
+        result += "(" + value + ")";
+      }
       text.remove_prefix(next.size);
     }
     return result;

@@ -11,11 +11,11 @@ string(REGEX MATCHALL "pw_[a-z_]+\\(" exports "${exports}")
 list(APPEND exports "malloc(" "free(")
 list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
 
-# A browser downloads it, so only the folders that a step spends its time in are built for speed.
-foreach(folder c_api codec geometry history nodes packet query)
+# A browser downloads it, so only the folders that evaluate poses are built for speed.
+foreach(folder geometry graph history nodes query session)
   target_compile_options(core_runtime_${folder} PRIVATE -Os)
 endforeach()
-foreach(folder base bundle)
+foreach(folder base bundle c_api codec packet)
   target_compile_options(core_runtime_${folder} PRIVATE -Oz)
 endforeach()
 

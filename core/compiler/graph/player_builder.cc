@@ -38,8 +38,13 @@ InverseCurve Inverted(const Curve& curve, Time length) {
 
 }  // namespace
 
-int PlayerBuilder::Add(int node, const std::string& field, const PlayerSpec& spec,
-                       NodeBuilder& fields) {
+int PlayerBuilder::Add(int node, const std::string& field, PlayerSpec spec, NodeBuilder& fields) {
+  // A loop keeps in step with its variants, so that a fade between them doubles no footstep.
+  if (spec.loop && !spec.synced_within_node && spec.sync_group.empty() &&
+      !sets_.Of(graph_.clip_names[spec.clip]).empty()) {
+    spec.sync_group =
+        graph_.nodes[node].id + ": " + graph_.clip_names[spec.clip] + " and its replacements";
+  }
   const int original = AddOne(node, field, spec, fields);
   for (const ClipReplacement& replacement : sets_.Of(graph_.clip_names[spec.clip])) {
     PlayerSpec variant = spec;

@@ -16,7 +16,7 @@ class PlayerBuilder {
 
   // Adds a player, and one for each clip that a set puts in its place. Returns the first. `fields`
   // is building the node, in which `field` names the clip.
-  int Add(int node, const std::string& field, const PlayerSpec& spec, NodeBuilder& fields);
+  int Add(int node, const std::string& field, PlayerSpec spec, NodeBuilder& fields);
 
  private:
   int AddOne(int node, const std::string& field, const PlayerSpec& spec, NodeBuilder& fields);

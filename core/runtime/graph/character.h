@@ -79,7 +79,7 @@ struct Character {
   // Lives from a step's commands to its end.
   struct ThisStep {
     void Clear() {
-      spawned = false;
+      spawned = teleported = false;
       epoch = 0;
       jumps = {};
       moved_from.reset();
@@ -87,6 +87,7 @@ struct Character {
     }
 
     bool spawned = false;
+    bool teleported = false;
     // Rises when the character spawns or swaps graph, so that events from before sort first.
     int epoch = 0;
     Jumps jumps;

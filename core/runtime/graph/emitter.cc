@@ -81,17 +81,35 @@ PoseId Emitter::MontagePose(const PlayingMontage& playing) {
   return now ? NoteTravel(sample, montage.motion_bone, playing.travel) : sample;
 }
 
-Vec3 Emitter::MeanVelocity(PoseId pose, bool at_rate) {
+Vec3 Emitter::MeanVelocity(PoseId pose, std::optional<double> driven_speed) {
   const std::span<const Op> ops = room_.first(pose + 1);
   velocities_.clear();
   for (PoseId i = 0; i <= pose; ++i) {
     if (ops[i].kind() != OpKind::kSample) continue;
     const GraphClip& clip = graph_->clips[ops[i].subject()];
-    const double direction = ops[i].rate() < 0 ? -1 : 1;
-    const Vec3 velocity = clip.velocity * (at_rate ? ops[i].rate() : direction);
+    const std::optional<double> rate = OwnRateOf(ops[i]);
+    Vec3 velocity = clip.velocity * (rate.value_or(1) < 0 ? -1 : 1);
+    if (driven_speed)
+      velocity = rate ? clip.velocity * *rate : NormalizedOr(clip.velocity, {}) * *driven_speed;
     velocities_.push_back({i, clip.motion_bone, {velocity.x, velocity.z}});
   }
   return BlendTravel(*graph_, ops, velocities_, overlays_, travel_scratch_).translation();
+}
+
+std::optional<double> Emitter::OwnRateOf(const Op& sample) const {
+  for (const ClockDriver& driver : graph_->clock_drivers) {
+    const ClipPlayer& player = graph_->players[driver.player];
+    const auto rate = static_cast<float>(character().Get(player.rate));
+    if (player.clip == sample.subject() && IsRelevant(weights_[player.node]) &&
+        Op::Sample(player.clip, 0, false, rate).rate() == sample.rate()) {
+      return std::nullopt;
+    }
+  }
+  for (const PlayingMontage& playing : character().montages) {
+    if (playing.rate == 0 && sample.rate() == 0 && graph_->ClipOf(playing) == sample.subject())
+      return playing.first_rate;
+  }
+  return sample.rate();
 }
 
 PoseId Emitter::Rest() { return Append(Op::Make(OpKind::kRest)); }

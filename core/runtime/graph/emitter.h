@@ -75,8 +75,9 @@ class Emitter {
   PoseId MontagePose(const PlayingMontage& playing);
 
   // The metres a second that a pose's root motion covers, as the blend of its clips' means, before
-  // the character's scale. Without `at_rate`, each clip counts as playing at 1 or -1.
-  Vec3 MeanVelocity(PoseId pose, bool at_rate);
+  // the character's scale. A clip whose time is set from a value counts as going forward at
+  // `driven_speed`. Without that, each clip counts as playing at 1 or -1.
+  Vec3 MeanVelocity(PoseId pose, std::optional<double> driven_speed);
 
   PoseId Rest();
   // The only frame of a still clip.
@@ -101,6 +102,9 @@ class Emitter {
   PoseId Control(PoseId source, int control, std::span<const float> arguments);
 
  private:
+  // None if a value sets its time, since that rate jitters. For a montage in hit-stop, its first.
+  std::optional<double> OwnRateOf(const Op& sample) const;
+
   PoseId Append(const Op op) {
     const size_t index = count_;
     if (index == room_.size()) [[unlikely]]

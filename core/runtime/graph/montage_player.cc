@@ -278,8 +278,13 @@ std::optional<WarpStep> MontagePlayer::AdvanceOne(PlayingMontage& playing, Time 
   };
   WalkSections(montage, playing, distance, play, skip);
   if (!playing.stopped) ReportEnding(playing, target.to);
-  if (warp) warp->whole = playing.travel;
-  if (warp && montage.full_root_motion) warp->weight = 1;
+  if (!warp) return warp;
+  warp->whole = playing.travel;
+  if (montage.full_root_motion) {
+    warp->weight = 1;
+  } else {
+    warp->node = montage.slot;
+  }
   return warp;
 }
 
@@ -318,7 +323,9 @@ std::optional<Time> TimeBeforeAbruptEnd(const Character& character, Time dt) {
     if (playing.stopped)
       consider(static_cast<double>(playing.stop_left - 1), playing.stop_duration);
     const Montage& montage = character.graph->montages[playing.montage];
-    const bool fades = !montage.full_root_motion || playing.stopped;
+    // A mask that its end switches off must not cut a warp short.
+    const bool warps = !character.graph->clips[character.graph->ClipOf(playing)].warps.empty();
+    const bool fades = !(montage.full_root_motion || warps) || playing.stopped;
     if (const std::optional<Time> left = ClipTimeLeft(montage, playing); left && playing.rate > 0) {
       consider(static_cast<double>(*left - 1) / playing.rate, fades ? montage.blend_out : 0);
     }

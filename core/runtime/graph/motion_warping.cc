@@ -39,11 +39,12 @@ void NoteWarp(const Character& character, int clip, Time start, Time length, dou
 std::optional<WarpStep> FindPlayersWarp(const Character& character, const StepScratch& scratch) {
   const CompiledGraph& graph = *character.graph;
   std::optional<WarpStep> heaviest;
+  double most = 0;
   for (const int index : graph.windowed_players) {
     const ClipPlayer& player = graph.players[index];
     const PlayerStep& step = scratch.players[index];
     if (graph.clips[player.clip].warps.empty() || !step.running || !step.leading ||
-        step.advance <= 0 || step.weight <= (heaviest ? heaviest->weight : 0)) {
+        step.advance <= 0 || step.weight <= most) {
       continue;
     }
     std::optional<WarpStep> warp;
@@ -57,9 +58,32 @@ std::optional<WarpStep> FindPlayersWarp(const Character& character, const StepSc
     }
     if (!warp) continue;
     warp->whole = step.travel;
+    warp->weight = 1;  // Its share takes care of that.
+    warp->node = player.node;
+    warp->share = ClampWeight(step.weight / scratch.weights[player.node]);
     heaviest = warp;
+    most = step.weight;
   }
   return heaviest;
+}
+
+double ShareOfRootMotion(const Character& character, const WarpStep& warp,
+                         std::vector<double>& shares) {
+  if (warp.node == kNone) return 1;
+  const CompiledGraph& graph = *character.graph;
+  const int slot = graph.motion_slots[graph.clips[warp.clip].motion_bone];
+  shares.assign(graph.nodes.size(), 0);
+  shares[graph.output] = 1;
+  for (const int index : graph.order) {
+    if (!IsRelevant(shares[index])) continue;
+    const GraphNode& node = graph.nodes[index];
+    const double* const weights = character.values.data() + node.first_child_weight;
+    for (int i = 0; i < std::ssize(node.children); ++i) {
+      if (const int child = node.children[i].node; child != kNone)
+        shares[child] += shares[index] * node.behaviour->ShareAtBone(graph.poses, weights, i, slot);
+    }
+  }
+  return ClampWeight(shares[warp.node] * warp.share);
 }
 
 RootMotion WarpedTravel(const Character& character, const WarpStep& warp) {

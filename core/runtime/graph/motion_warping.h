@@ -2,10 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/runtime/clip/curve.h"
 #include "core/runtime/fields.h"
 #include "core/runtime/graph/character.h"
+#include "core/runtime/graph/node.h"
 
 namespace posewire {
 
@@ -36,6 +38,9 @@ struct WarpStep {
   // In the whole step, and the weight at which it counts outside the window.
   RootMotion whole;
   double weight = 1;
+  // The node that shows the clip, and the clip's share in that. A montage's fades do not count.
+  int node = kNone;  // None for a montage with full root motion.
+  double share = 1;
 };
 
 // Notes the last window with a target that playing the clip from `start` for `length` enters.
@@ -46,7 +51,12 @@ void NoteWarp(const Character& character, int clip, Time start, Time length, dou
 // Of the heaviest player that has played through a window in this step.
 std::optional<WarpStep> FindPlayersWarp(const Character& character, const StepScratch& scratch);
 
-// The character's root motion for the step, from where it stands as that begins.
+// How much of the character's root motion comes from the clip. `shares` is scratch.
+double ShareOfRootMotion(const Character& character, const WarpStep& warp,
+                         std::vector<double>& shares);
+
+// The character's root motion for the step, if it were all the clip's, from where it stands as that
+// begins.
 RootMotion WarpedTravel(const Character& character, const WarpStep& warp);
 
 }  // namespace posewire

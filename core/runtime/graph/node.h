@@ -13,6 +13,8 @@ namespace posewire {
 class Emitter;
 class UpdateContext;
 
+struct PoseAssets;
+
 inline constexpr int kNone = -1;
 
 // Facts about a node at one tick, for people.
@@ -46,6 +48,12 @@ class Node {
   // Appends the operations that make the node's pose, from state alone. Runs from producers to
   // consumers. Gives kNoPose only if all its children do.
   virtual PoseId Emit(Emitter& emitter) const = 0;
+
+  // A child's share in the root motion of the bone in that slot, given all its children's weights.
+  virtual double ShareAtBone(const PoseAssets& /*assets*/, const double* weights, int child,
+                             int /*slot*/) const {
+    return weights[child];
+  }
 
   // Whether its pose is there to be shared, so that only a consumer which is playing keeps it from
   // restarting with a state.

@@ -80,15 +80,16 @@ void Updater::Initialise(Character& character) {
 std::optional<RootMotion> Updater::TravelOf(const Character& character, const Recipe& recipe) {
   const CompiledGraph& graph = *character.graph;
   std::optional<RootMotion> travel = FullRootMotion(character);
-  if (!graph.warp_targets.empty()) {
-    if (character.montages.empty() || !warp_) {
-      warp_ = travel ? std::nullopt : FindPlayersWarp(character, scratch_);
-    }
-    if (warp_) return WarpedTravel(character, *warp_);
-  }
-  if (!travel) travel = emitter_.Travel(recipe);
+  const bool is_full = travel.has_value();
+  if (!is_full) travel = emitter_.Travel(recipe);
   if (travel) travel = Enlarged(*travel, character.Get(graph.scale));
-  return travel;
+  if (graph.warp_targets.empty()) return travel;
+
+  if (character.montages.empty() || !warp_) warp_ = FindPlayersWarp(character, scratch_);
+  if (!warp_ || (is_full && warp_->node != kNone)) return travel;
+  const double share = ShareOfRootMotion(character, *warp_, shares_);
+  if (!IsRelevant(share)) return travel;
+  return Blend(travel.value_or(RootMotion{}), WarpedTravel(character, *warp_), share);
 }
 
 [[gnu::always_inline]] inline Updater::Result Updater::EmitAndMove(Character& character,

@@ -58,6 +58,7 @@ class Updater {
   Emitter emitter_;
   CurveEvaluator curves_;
   std::optional<WarpStep> warp_;  // Of the character's montages, if it has any, in this step.
+  std::vector<double> shares_;
   // For TravelInParts(). They keep only their memory between calls.
   Character copy_;
   EventSink unheard_events_;

@@ -88,12 +88,18 @@ class Weigher {
                                      double weight, double share) {
     Character& character = context_.character();
     const std::vector<ClipPlayer>& players = context_.graph().players;
-    ForEachVariant(character, players[child.player].variants, child.player,
-                   [&](int index, double own) {
-                     if (own == 0) return;
-                     character.Set(players[index].rate, character.Get(child.rate));
-                     RunPlayer(node, index, leading, weight * share * own, share * own);
-                   });
+    const std::vector<ClipVariant>& variants = players[child.player].variants;
+    std::pair<double, int> heaviest{0, kNone};
+    ForEachVariant(character, variants, child.player,
+                   [&](int index, double own) { heaviest = std::max(heaviest, {own, index}); });
+    ForEachVariant(character, variants, child.player, [&](int index, double own) {
+      if (own == 0) return;
+      character.Set(players[index].rate, character.Get(child.rate));
+      RunPlayer(node, index, leading, weight * share * own, share * own);
+      // Only one of them is heard. A sync group sees to that for its own.
+      if (index != heaviest.second && players[index].group == kNoGroup)
+        players_[index].sends_notifies = false;
+    });
   }
 
   [[gnu::always_inline]] void PassWeightOn(const GraphNode& node, const NodeStep step,

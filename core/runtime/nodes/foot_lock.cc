@@ -24,7 +24,7 @@ Vec3 Bounded(const Vec3& point) {
 void FootLock::Update(UpdateContext& context) const {
   Character& character = context.character();
   const double last = character.Get(hold.to);
-  if (last < 0 || character.this_step.jumps.cut || !context.WasRelevant(context.node())) {
+  if (last < 0 || character.this_step.teleported || !context.WasRelevant(context.node())) {
     character.Set(hold.from, 0);
   } else if (context.Number(when) != 0) {
     if (last < 1)

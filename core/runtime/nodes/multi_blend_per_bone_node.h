@@ -75,6 +75,16 @@ struct MultiBlendPerBoneNode final : Node {
     return pose;
   }
 
+  double ShareAtBone(const PoseAssets& assets, const double* weights, int child,
+                     int slot) const override {
+    const auto cover = [&](size_t mask) {
+      return weights[mask + 1] * assets.masks[masks[mask].subject].WeightAt(slot);
+    };
+    double share = child == 0 ? 1 : cover(child - 1);
+    for (size_t later = child; later < masks.size(); ++later) share *= 1 - cover(later);
+    return share;
+  }
+
   void Describe(const Character& character, Description& description) const override {
     for (int child = 1; child <= static_cast<int>(masks.size()); ++child) {
       const Mask& mask = masks[child - 1];

@@ -15,7 +15,7 @@ namespace posewire {
 // are in degrees.
 struct OrientationWarpingNode final : SkeletalControl {
   void Resolve(Emitter& emitter, PoseId input, Numbers& numbers) const override {
-    const Vec3 velocity = emitter.MeanVelocity(input, /*at_rate=*/false);
+    const Vec3 velocity = emitter.MeanVelocity(input, std::nullopt);
     const double animated = Atan2(velocity.x, velocity.z) / kRadiansPerDegree;
     const double most = std::clamp<double>(numbers[2], 0, 180);
     const double turn = std::clamp(WrappedDegrees(numbers[1] - animated), -most, most);

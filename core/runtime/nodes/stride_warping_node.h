@@ -24,7 +24,7 @@ struct StrideWarpingNode final : SkeletalControl {
   };
 
   void Resolve(Emitter& emitter, PoseId input, Numbers& numbers) const override {
-    const Vec3 velocity = emitter.MeanVelocity(input, /*at_rate=*/true);
+    const Vec3 velocity = emitter.MeanVelocity(input, std::abs(numbers[1]));
     const double most = std::clamp<double>(numbers[2], 1, kLargestStride);
     const double scale = Length(velocity) > 0 ? std::abs(numbers[1]) / Length(velocity) : 1;
     const Vec3 along = NormalizedOr(velocity, {});

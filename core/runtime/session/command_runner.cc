@@ -30,7 +30,7 @@ void MoveCharacter(const action::Move& move, Character& character) {
   }
   if (move.has_position) character.position = PositionOf(move.placement);
   if (move.has_rotation) character.rotation = Normalized(RotationOf(move.placement));
-  if (move.teleport) character.this_step.jumps.cut = true;
+  if (move.teleport) character.this_step.teleported = character.this_step.jumps.cut = true;
 }
 
 // Applies the commands that are not plain, one at a time.

@@ -63,6 +63,22 @@ constexpr char kStance[] = R"yaml(subgraphs:
   output: mix
 )yaml";
 
+TEST_F(GraphFiles, AnArgumentIsOneOperandAndMayNameAnOuterNode) {
+  EXPECT_THAT(Read(R"yaml(
+    subgraphs:
+      - name: inner
+        arguments: {t: , other: }
+        nodes: {id: a, clip: {name: "take_${t}", rate: "1 / $t + time_remaining('$other')"}}
+        output: a
+      - name: outer
+        nodes: [{id: b, clip: {name: b}}, {id: c, subgraph: {name: inner, arguments: {t: 1/2, other: b}}}]
+        output: c
+    nodes: {id: u, subgraph: {name: outer}})yaml"),
+              IsEmpty());
+  ExpectGraph(R"yaml(nodes: [{id: u/b, clip: {name: b}},
+    {id: u, clip: {name: take_1/2, rate: "1 / (1/2) + time_remaining('u/b')"}}])yaml");
+}
+
 TEST_F(GraphFiles, ASubgraphGetsItsArgumentsAndIdsOfItsOwn) {
   Write("parts/stance.yaml", kStance);
   ASSERT_THAT(Read(R"(

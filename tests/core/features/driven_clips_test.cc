@@ -185,6 +185,22 @@ TEST(ClipSets, FadeWithoutPassingThroughTheOriginalAndKeepThePhase) {
   }
 }
 
+TEST(ClipSets, AFadeDoublesNoNotify) {
+  for (const char* loop : {"true", "false"}) {
+    Stage stage(Fill(R"(
+      parameters: {name: armed, bool: false}
+      clips: [{name: one, notifies: &step {name: step, time: 0.45}}, {name: other, source: one, notifies: *step}]
+      clip_sets: {name: armed, when: armed, blend_time: 0.5, clips: {replace: one, with: other}}
+      nodes: {id: n, clip: {name: one, loop: $0}}
+      output: n)",
+                     {loop}));
+    stage.Step(0.2);
+    int steps = 0;
+    for (int i = 0; i < 7; ++i) steps += stage.Step(0.1, "{set: {armed: true}}").events_size();
+    EXPECT_EQ(steps, 1) << loop;
+  }
+}
+
 TEST(ClipSets, AMontageKeepsTheClipThatItStartedWith) {
   Stage stage(Fill(kWeapons, {"clip: {name: rest}"}));
   stage.Step(0.1);

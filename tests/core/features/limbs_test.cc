@@ -167,6 +167,28 @@ TEST(LocomotionWarping, KeepsAPlantedFootStillInAnyDirectionAtAnySpeedAndScale) 
   }
 }
 
+TEST(LocomotionWarping, IsSteadyOverAClipWhoseTimeJitters) {
+  Stage stage = With("step, time: t", R"(
+      {id: turned, orientation_warping: {input: in, direction: 0, pelvis: hips, spine: spine}},
+      {id: out, stride_warping: {input: turned, speed: 1, pelvis: hips, feet: foot2}})",
+                     "parameters: {name: t, float: 0},");
+  for (const double time : {0.1, 0.2, 0.199, 0.199, 0.3}) {
+    stage.Step(0.05, Fill("{set: {t: $0}}", {std::to_string(time)}));
+    EXPECT_THAT(stage.Model("foot2").position, IsNear({-0.125, 0.1, 0.2 - 0.4 * time}, 1e-3))
+        << time;
+  }
+}
+
+TEST(LocomotionWarping, HoldsStillInHitStop) {
+  Stage stage = With("rest", R"({id: action, slot: {source: in}},
+      {id: out, stride_warping: {input: action, speed: 0.6, pelvis: hips, feet: foot2}})",
+                     "montages: {name: m, slot: action, clip: step},");
+  stage.Step(0.1, "{play_montage: {name: m}}");
+  const Vec3 before = stage.Model("foot2").position;
+  stage.Step(0.1, "{set_montage_rate: {name: m, rate: 0}}");
+  EXPECT_THAT(stage.Model("foot2").position, IsNear(before));
+}
+
 TEST(LocomotionWarping, DoesNotTurnLegsBackThatHangFromTheSpine) {
   v1::Rig rig = TwoLegs();
   AddBone(rig, "thigh3", "spine", {{0.125, 0, 0}});

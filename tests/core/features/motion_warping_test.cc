@@ -114,6 +114,35 @@ TEST(MotionWarping, WorksOnAClipNodeAndNotOnceTheTargetIsCleared) {
   EXPECT_THAT(stage.World("root").position, IsNear({1, 3, 4.5}, 1e-5));
 }
 
+// Where a character ends who plays the vault over `step`, in a slot under that node.
+Vec3 EndUnder(const std::string& node, double dt) {
+  Stage stage(Fill(R"(
+    clips:
+      - {name: vault, root_motion: {bone: root, vertical: true}, notifies: {name: w, warp: ledge, duration: 1}}
+    montages: {name: vault, slot: action, clip: vault, blend_in: 0.15, blend_out: 0.2}
+    nodes: [{id: under, clip: {name: rest}}, {id: action, slot: {source: under}}, {id: out, $0}]
+    output: out)",
+                   {node}),
+              VaultingRig());
+  stage.Step(
+      0,
+      std::string(kSpawn) +
+          "{set_warp_target: {name: ledge, position: [1, 0.6, 2]}}, {play_montage: {name: vault}}");
+  stage.Steps(static_cast<int>(1.5 / dt), dt);
+  return stage.World("root").position;
+}
+
+TEST(MotionWarping, CountsOnlyAsFarAsItsSlotReachesTheRoot) {
+  constexpr char kMasked[] =
+      "multi_blend_per_bone: {source: under, masks: {input: action, weight: 1, "
+      "branches: {bone: $0}, rules: {first: {node: action}}}}";
+  for (const double dt : {1 / 128.0, 0.07}) {
+    EXPECT_THAT(EndUnder(Fill(kMasked, {"root"}), dt), IsNear({1, 0.6, 2}, 1e-5)) << dt;
+    EXPECT_THAT(EndUnder(Fill(kMasked, {"spine"}), dt), IsNear({})) << dt;
+    EXPECT_THAT(EndUnder("blend: {a: under, b: action, weight: 0}", dt), IsNear({})) << dt;
+  }
+}
+
 TEST(MotionWarping, MistakesAreNamed) {
   Stage stage(GraphWith("time: 0, duration: 1"), VaultingRig());
   stage.Step(0);

@@ -80,6 +80,11 @@ Pose Evaluator::Clips(const Node& node) const {
     const Time time = node.clocks[i].Before(rewind_);
     const bool exact = node.sync_group.empty() || node.clocks[i].rate == 0;
     const double rate = node.clocks[i].rate;
+    if (node.message->clip().has_time()) {
+      Pose pose = clip.At(time, 0);
+      pose[0].driven = NormalizedOr(pose[0].heading, {});
+      return pose;
+    }
     mix.Add(exact ? clip.At(time, rate) : SampleSynced(clip, time, rate), node.shares[i]);
   }
   return mix.pose();
@@ -105,7 +110,8 @@ Pose Evaluator::Slot(const Node& node) {
   for (const Play& play : inputs_.plays) {
     if (play.montage->slot() != node.message->id() || play.Weight() == 0) continue;
     if (play.contested) return {};
-    mix.Add(graph_.clip(play.montage->clip()).At(play.time - Scaled(rewind_, play.rate), play.rate),
+    mix.Add(graph_.clip(play.montage->clip())
+                .At(play.time - Scaled(rewind_, play.rate), play.rate > 0 ? play.rate : 1),
             play.Weight());
   }
   return Blend(Evaluate(*node.children[0]), mix.pose(), mix.sum());

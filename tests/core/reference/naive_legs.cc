@@ -95,20 +95,21 @@ Pose OrientationWarping(const v1::Rig& rig, Pose pose, const v1::OrientationWarp
   }
   pose[0].velocity = Rotate(turn, pose[0].velocity);
   pose[0].heading = Rotate(turn, heading);
+  pose[0].driven = Rotate(turn, pose[0].driven);
   return pose;
 }
 
 Pose StrideWarping(const v1::Rig& rig, Pose pose, const v1::StrideWarpingNode& node, double speed,
                    double alpha) {
-  const Vec3 velocity = pose[0].velocity;
+  const Vec3 velocity = pose[0].velocity + pose[0].driven * std::abs(speed);
   if (velocity == Vec3{}) return pose;
   const double scale = std::min(std::abs(speed) / Length(velocity), 2.0);
   const auto gain = [&](const Vec3& move) {
     const Vec3 along = NormalizedOr(velocity, {});
     return along * (Dot(move, along) * (scale - 1) * alpha * ShareOfTravelling(velocity));
   };
-  pose[0].velocity = velocity + gain(velocity);
-  pose[0].heading = pose[0].heading + gain(pose[0].heading);
+  for (Vec3* mean : {&pose[0].velocity, &pose[0].heading, &pose[0].driven})
+    *mean = *mean + gain(*mean);
 
   // The foot's first child stands for its toe.
   const int ankle = BoneNamed(rig, node.feet(0));

@@ -11,7 +11,8 @@ namespace {
 
 Bone BlendBone(const Bone& a, const Bone& b, double weight) {
   return {posewire::Blend(a.local, b.local, weight), Lerp(a.own_scale, b.own_scale, weight),
-          Lerp(a.velocity, b.velocity, weight), Lerp(a.heading, b.heading, weight)};
+          Lerp(a.velocity, b.velocity, weight), Lerp(a.heading, b.heading, weight),
+          Lerp(a.driven, b.driven, weight)};
 }
 
 // The quaternion of the diagonal matrix of a scale's signs, negated if it mirrors.
@@ -108,7 +109,7 @@ bool Alike(const Pose& a, const Pose& b, double degrees, double distance) {
 }
 
 Pose Frozen(Pose pose) {
-  for (Bone& bone : pose) bone.velocity = bone.heading = {};
+  for (Bone& bone : pose) bone.velocity = bone.heading = bone.driven = {};
   return pose;
 }
 

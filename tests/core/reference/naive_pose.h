@@ -17,6 +17,7 @@ struct Bone {
   // at a rate of 1 or -1.
   Vec3 velocity;
   Vec3 heading;
+  Vec3 driven;  // For clips at a given time, their directions in place of a velocity.
 };
 
 // In the rig's order. It is empty where the rules leave the result open, or where rounding decides

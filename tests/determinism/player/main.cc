@@ -21,7 +21,7 @@
 namespace posewire::test {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0xf992a82d3532ba7b;
+constexpr uint64_t kCheckedInHash = 0xf0056ec0fd9b3097;
 
 [[noreturn]] void Fail(const std::string& message) {
   std::printf("%s\n", message.c_str());
