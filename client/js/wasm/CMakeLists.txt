@@ -11,11 +11,11 @@ string(REGEX MATCHALL "pw_[a-z_]+\\(" exports "${exports}")
 list(APPEND exports "malloc(" "free(")
 list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
 
-# A browser downloads it, so only the folders that evaluate poses are built for speed.
-foreach(folder geometry graph history nodes query session)
+# A browser downloads it, so only the folder that evaluates poses is built for speed.
+foreach(folder clip expression geometry graph math nodes)
   target_compile_options(core_runtime_${folder} PRIVATE -Os)
 endforeach()
-foreach(folder base bundle c_api codec packet)
+foreach(folder base bundle c_api codec history packet query session)
   target_compile_options(core_runtime_${folder} PRIVATE -Oz)
 endforeach()
 
