@@ -68,6 +68,12 @@ check_python_types() {
   MYPYPATH=$stubs mypy --no-error-summary --cache-dir "$POSEWIRE_CACHE/mypy" "$@"
 }
 
+# The store's parts make one script, in this order.
+check_lua() {
+  cat server/store/redis_{common,library,sessions,main}.lua |
+    luacheck - --quiet --no-color --std lua51 --max-line-length 100 --read-globals redis cjson ARGV
+}
+
 lint() {
   local failed_linters=()
   require_paths "$@"
@@ -83,7 +89,7 @@ lint() {
   fi
   if select_files '\.lua$' "$@"; then
     need_packages lua-check
-    linter luacheck "${files[@]}" --quiet --std lua51 --max-line-length 100 --read-globals redis ARGV
+    linter check_lua
   fi
   if select_files "$web_files" "$@"; then
     need_node_modules

@@ -1,5 +1,13 @@
 // The player's side of the game: their own character predicted, and the others from a replica.
-import { type Graph, type Hit, Predictor, Replica, Session, type Vec3 } from "posewire";
+import {
+  type Command,
+  type Graph,
+  type Hit,
+  Predictor,
+  Replica,
+  Session,
+  type Vec3,
+} from "posewire";
 import { cast, commandsFor, TICK_RATE, TICKS_BETWEEN_SHOTS } from "./rules.js";
 import type { ClientMessage, Input, Shot, Snapshot } from "./rules.js";
 
@@ -34,7 +42,7 @@ export class Client {
     this.#predictor = new Predictor(this.session, {
       character: id,
       dt: 1 / TICK_RATE,
-      commands: (input) => commandsFor(this.session, id, input),
+      commands: (input): Command[] => commandsFor(this.session, id, input),
     });
   }
 

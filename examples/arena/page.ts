@@ -23,8 +23,10 @@ onSlider("loss", (percent) => (up.loss = down.loss = percent / 100));
 
 const socket = new WebSocket(location.origin.replace(/^http/, "ws"));
 socket.binaryType = "arraybuffer";
-socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => down.send(data, performance.now());
-socket.onclose = ({ reason }) => show("help", `Disconnected: ${reason || "the server has gone"}`);
+socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>): void =>
+  down.send(data, performance.now());
+socket.onclose = ({ reason }): void =>
+  show("help", `Disconnected: ${reason || "the server has gone"}`);
 
 function receive(bytes: ArrayBuffer, now: number): void {
   const snapshot = decodeSnapshot(bytes);

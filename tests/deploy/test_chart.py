@@ -214,8 +214,8 @@ class Installed(ClusterTest):
         host, port = self.local(":6379").split(":")
         self.start(
             *f"redis-server --bind {host} --port 0 --tls-port {port} --requirepass secret".split(),
-            *["--tls-cert-file", tls / "tls.crt", "--tls-key-file", tls / "tls.key"],
-            *["--tls-ca-cert-file", tls / "ca.crt", "--appendonly", "yes"],
+            *["--tls-cert-file", f"{tls}/tls.crt", "--tls-key-file", f"{tls}/tls.key"],
+            *["--tls-ca-cert-file", f"{tls}/ca.crt", "--appendonly", "yes"],
         ).await_log("Ready to accept")
         container = self.start_pod(self.install("run", EVERYTHING))
 

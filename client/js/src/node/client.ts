@@ -35,20 +35,21 @@ function sessionCalls(plain: Calls, writers: WriterTable): Partial<Calls> {
     return made;
   };
   return {
-    createSession: async (request) => begin(await plain.createSession(request)),
-    async restoreSnapshot(request, file) {
+    createSession: async (request): Promise<v1.SessionInfo> =>
+      begin(await plain.createSession(request)),
+    async restoreSnapshot(request, file): Promise<v1.SessionInfo> {
       const restored = await plain.restoreSnapshot(request, file);
       // A session that is past its first epoch was replaced, not made, and has no run to resume.
       if (!request.replace || restored.epoch <= 1) return begin(restored);
       writers.forget(restored.name);
       return restored;
     },
-    async setClock(request) {
+    async setClock(request): Promise<v1.SessionInfo> {
       const info = await plain.setClock(request);
       if (info.tickRate > 0) writers.forget(info.name);
       return info;
     },
-    async deleteSession(request) {
+    async deleteSession(request): ReturnType<Calls["deleteSession"]> {
       const session = request?.session ?? "";
       const reply = await plain.deleteSession(request).catch((error: unknown) => {
         if (hasCode(error, "NOT_FOUND")) writers.forget(session);
@@ -78,12 +79,13 @@ export function connect(address: string, options: ClientOptions = {}): Client {
   return {
     ...plain,
     ...sessionCalls(plain, writers),
-    async step(request) {
+    async step(request): Promise<v1.StepResponse> {
       if (closing) throw clientClosed();
       const bytes = STEP_REQUEST.encode(request);
       const { session = "", sequence = 0, epoch, attach } = request as Init<v1.StepRequest>;
       if (epoch || attach) throw invalid("request", "`epoch` and `attach` are the client's to set");
       try {
+        // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-conversion -- It may be a bigint.
         return await writers.use(session).step(bytes, Number(sequence));
       } catch (error) {
         if (hasReason(error, "SESSION_NOT_FOUND")) writers.forget(session);

@@ -16,9 +16,9 @@ export function isBelow(node: Object3D, ancestor: Object3D): boolean {
 // Tried in turn: a bone's name, what three.js makes of it, and its name before Posewire's importer
 // numbered it for being repeated or empty.
 const SPELLINGS: ((name: string) => string)[] = [
-  (name) => name,
-  (name) => PropertyBinding.sanitizeNodeName(name),
-  (name) => name.replace(/^node_\d+$|_\d+$/, ""),
+  (name): string => name,
+  (name): string => PropertyBinding.sanitizeNodeName(name),
+  (name): string => name.replace(/^node_\d+$|_\d+$/, ""),
 ];
 
 /** For each bone, its node below `root`, if it has one. */
@@ -51,6 +51,9 @@ export function matchBones(root: Object3D, bones: readonly Bone[]): (Object3D | 
   return nodes;
 }
 
+// Not `instanceof`: the page may have its own copy of three.js.
+const isMesh = (node: Object3D): node is Mesh => "isMesh" in node;
+
 export interface MorphTarget {
   mesh: Mesh;
   index: number;
@@ -62,12 +65,12 @@ export function matchMorphTargets(root: Object3D, curves: readonly string[]): Mo
   const known = new Set(curves);
   const targets: MorphTarget[] = [];
   root.traverse((node) => {
-    const mesh = node as Mesh;
+    if (!isMesh(node)) return;
     // A node with several materials becomes a group of meshes.
     const owners = [node, node.parent ?? node].map(fileName);
-    for (const [name, index] of Object.entries(mesh.morphTargetDictionary ?? {})) {
+    for (const [name, index] of Object.entries(node.morphTargetDictionary ?? {})) {
       const curve = [...owners.map((owner) => `${owner}.${name}`), name].find((n) => known.has(n));
-      if (curve !== undefined) targets.push({ mesh, index, curve });
+      if (curve !== undefined) targets.push({ mesh: node, index, curve });
     }
   });
   return targets;
