@@ -28,6 +28,7 @@ void SmoothGround(Take& take) {
     weights.push_back(Exp2(-deviations * deviations * std::numbers::log2e / 2));
   }
   std::vector<GroundPose> raw;
+  raw.reserve(take.frames.size());
   for (const TakeFrame& frame : take.frames) raw.push_back(frame.ground);
   for (int i = 0; i <= last; ++i) {
     GroundPose sum;

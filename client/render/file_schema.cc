@@ -114,7 +114,7 @@ Json Record(const Json& properties, const std::vector<std::string>& required) {
 
 // The fields that only a file has, since they are expanded as it is read. A subgraph's nodes go
 // unchecked, as any value in them may be an argument.
-Json ExpandedFields(const std::string& message) {
+Json ExpandedFields(std::string_view message) {
   const Json name = OfType(Json::array({"string", "number"}));
   const Json arguments = OfType(Json::array({"object", "null"}));
   if (message == "posewire.v1.Node") {
@@ -160,7 +160,7 @@ class SchemaWriter {
   }
 
   Json MessageForms(const Descriptor& type) {
-    const std::string name(type.full_name());
+    const std::string_view name = type.full_name();
     if (name == "posewire.v1.Vec3" || name == "posewire.v1.Quat") {
       return AnyOf({Tuple(Number(), type.field_count()), Fields(type, "object")});
     }

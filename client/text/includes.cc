@@ -76,12 +76,15 @@ class Includer {
     }
   }
 
-  void Include(const SyntaxNode& name, const fs::path& from) {
-    const auto fail = [&](std::string_view message) { parsed_.Fail(name, message, "include"); };
+  // Null for a file that has been read before, and after an error.
+  SyntaxRef Read(const SyntaxNode& name, const fs::path& file) {
+    const auto fail = [&](std::string_view message) {
+      parsed_.Fail(name, message, "include");
+      return nullptr;
+    };
     if (includes_ == Includes::kRefuse) return fail("only a file can include others");
     if (name.scalar.empty()) return fail("expected the path of a file");
-    const fs::path file = ResolvePath(from, name.scalar);
-    if (!IsNew(file)) return;
+    if (!IsNew(file)) return nullptr;
     if (seen_.size() > kMostFiles) {
       return fail("a graph may be made of at most " + std::to_string(kMostFiles) + " files");
     }
@@ -91,13 +94,21 @@ class Includer {
     auto [text, syntax] = ReadDocument(*bytes);
     const size_t start = parsed_.source.AddFile(file.string(), std::move(text));
     if (const auto* error = std::get_if<SyntaxError>(&syntax)) {
-      return parsed_.Fail({.offset = start + error->offset}, error->message);
+      parsed_.Fail({.offset = start + error->offset}, error->message);
+      return nullptr;
     }
-    const SyntaxRef graph = Shifted(*std::get<SyntaxRef>(syntax), start);
-    if (graph->kind != SyntaxNode::Kind::kMap) {
-      return parsed_.Fail(*graph, "expected parts of a graph, such as `subgraphs` or `clips`");
+    return Shifted(*std::get<SyntaxRef>(syntax), start);
+  }
+
+  void Include(const SyntaxNode& name, const fs::path& from) {
+    const fs::path file = ResolvePath(from, name.scalar);
+    const SyntaxRef graph = Read(name, file);
+    if (!graph) return;
+    if (graph->kind == SyntaxNode::Kind::kMap) {
+      Add(*graph, file);
+    } else {
+      parsed_.Fail(*graph, "expected parts of a graph, such as `subgraphs` or `clips`");
     }
-    Add(*graph, file);
   }
 
   Includes includes_;

@@ -136,6 +136,11 @@ class Instance {
     return std::make_shared<const SyntaxNode>(std::move(list));
   }
 
+  std::string QuotedNodeId(std::string_view name) const {
+    const SyntaxRef argument = WholeArgument(name);
+    return argument && argument->kind == Kind::kScalar ? AsNodeIds(argument)->scalar : NodeId(name);
+  }
+
   std::string WithIdsInCalls(std::string_view expression) const {
     std::string result;
     for (size_t open = 0; (open = expression.find_first_of("'\"")) != std::string_view::npos;) {
@@ -148,12 +153,8 @@ class Instance {
                            return before.ends_with(function);
                          });
       const std::string_view name = expression.substr(open + 1, close - open - 1);
-      const SyntaxRef argument = WholeArgument(name);
-      const bool passed = argument && argument->kind == Kind::kScalar;
       result.append(expression.substr(0, open + 1))
-          .append(!is_id   ? std::string(name)
-                  : passed ? AsNodeIds(argument)->scalar
-                           : NodeId(name))
+          .append(is_id ? QuotedNodeId(name) : std::string(name))
           .append(1, expression[open]);
       expression.remove_prefix(close + 1);
     }

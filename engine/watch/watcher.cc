@@ -76,10 +76,12 @@ void Watcher::Flush() {
     const MutexLock lock(mutex_);
     if (promised_.empty()) break;  // It has been cancelled.
     promised_.pop_front();
-    if (update.ok() && *update) offered_.push_back(**std::move(update));
-    if (update.ok()) continue;
-    promised_.clear();
-    end_ = update.status();
+    if (!update.ok()) {
+      promised_.clear();
+      end_ = update.status();
+    } else if (*update) {
+      offered_.push_back(**std::move(update));
+    }
   }
   Deliver();
 }

@@ -14,8 +14,8 @@
 //
 // Threads. There is no global state. Any number of threads may use a graph. A session or a replica,
 // with its history, is for one thread at a time.
-#ifndef POSEWIRE_RUNTIME_H_
-#define POSEWIRE_RUNTIME_H_
+#ifndef POSEWIRE_RUNTIME_H
+#define POSEWIRE_RUNTIME_H
 
 // NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C.
 #include <stdbool.h>
@@ -414,4 +414,4 @@ pw_status pw_query_melee_sweep(pw_history* history, const pw_melee_sweep* sweep,
 #endif
 // NOLINTEND(modernize-*, readability-identifier-naming)
 
-#endif  // POSEWIRE_RUNTIME_H_
+#endif  // POSEWIRE_RUNTIME_H

@@ -126,7 +126,7 @@ pw_status CSession::Give(const v1::Command& command) {
   }
 }
 
-pw_status CSession::GiveToMontage(const v1::Command& command, const pw_graph* graph) {
+pw_status CSession::GiveToMontage(const v1::Command& command, const pw_graph* graph) const {
   const uint64_t id = command.character();
   const int32_t montage =
       IndexOf(graph, PW_MONTAGE,

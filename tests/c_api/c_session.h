@@ -40,7 +40,7 @@ class CSession {
 
  private:
   pw_status Give(const v1::Command& command);
-  pw_status GiveToMontage(const v1::Command& command, const pw_graph* graph);
+  pw_status GiveToMontage(const v1::Command& command, const pw_graph* graph) const;
 
   std::map<std::string, std::shared_ptr<pw_graph>> graphs_;
   std::shared_ptr<pw_session> session_;

@@ -18,11 +18,11 @@ using Json = nlohmann::json;
 // glTF's codes for an accessor's components, and for a primitive's mode.
 enum ComponentCode : uint16_t {
   kByte = 5120,
-  kUnsignedByte,
-  kShort,
-  kUnsignedShort,
+  kUnsignedByte = 5121,
+  kShort = 5122,
+  kUnsignedShort = 5123,
   kUnsignedInt = 5125,
-  kFloat
+  kFloat = 5126
 };
 enum Mode : uint8_t { kTriangles = 4, kTriangleStrip, kTriangleFan };
 

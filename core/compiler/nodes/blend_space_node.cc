@@ -40,7 +40,9 @@ double Unroll(const char* field, Coordinate axis, Coordinate other, std::vector<
   for (size_t i = 0, given = points.size(); i < given; ++i) {
     if (points[i].*axis < *seam) points[i].*axis += 360;
     if (points[i].*axis != *seam) continue;
-    points.emplace_back(Point2(points[i])).*axis += 360;
+    Point2 turned = points[i];
+    turned.*axis += 360;
+    points.push_back(turned);
     node.samples.push_back(int{node.samples[i]});
   }
   return *seam;

@@ -18,13 +18,15 @@ pw_status Report(const MaybeError& error, pw_error* out);
 Error WrongArgument(const char* name, const char* message);
 
 // Fails if it is null.
-inline MaybeError CheckPointer(const char* name, const void* pointer) {
+template <typename T>
+MaybeError CheckPointer(const char* name, const T* pointer) {
   if (pointer != nullptr) return std::nullopt;
   return WrongArgument(name, "is null");
 }
 
 // Fails for items at null.
-inline MaybeError CheckArray(const char* name, const void* items, size_t count) {
+template <typename T>
+MaybeError CheckArray(const char* name, const T* items, size_t count) {
   return count == 0 ? std::nullopt : CheckPointer(name, items);
 }
 
@@ -36,7 +38,8 @@ MaybeError CheckRoom(size_t size, const void* out, size_t capacity, size_t* coun
 // Gives the caller `size` items, each from `make(index)`.
 template <typename Item, typename Make>
 MaybeError GiveList(size_t size, Item* out, size_t capacity, size_t* count, Make make) {
-  if (MaybeError error = CheckRoom(size, out, capacity, count)) return error;
+  if (MaybeError error = CheckRoom(size, static_cast<const void*>(out), capacity, count))
+    return error;
   for (size_t i = 0; i < size; ++i) out[i] = make(i);
   return std::nullopt;
 }

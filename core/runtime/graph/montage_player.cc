@@ -50,6 +50,18 @@ void RunStopFade(PlayingMontage& playing, Time dt) {
   if (playing.stop_left == 0) playing.over = true;
 }
 
+std::optional<WarpStep> Completed(std::optional<WarpStep> warp, const Montage& montage,
+                                  const RootMotion& travel) {
+  if (!warp) return warp;
+  warp->whole = travel;
+  if (montage.full_root_motion) {
+    warp->weight = 1;
+  } else {
+    warp->node = montage.slot;
+  }
+  return warp;
+}
+
 // Those that playing from `start` to just before `end` would send.
 uint64_t CountEvents(const NotifyTrack& track, Time start, Time end) {
   uint64_t count = 0;
@@ -278,14 +290,7 @@ std::optional<WarpStep> MontagePlayer::AdvanceOne(PlayingMontage& playing, Time 
   };
   WalkSections(montage, playing, distance, play, skip);
   if (!playing.stopped) ReportEnding(playing, target.to);
-  if (!warp) return warp;
-  warp->whole = playing.travel;
-  if (montage.full_root_motion) {
-    warp->weight = 1;
-  } else {
-    warp->node = montage.slot;
-  }
-  return warp;
+  return Completed(warp, montage, playing.travel);
 }
 
 void MontagePlayer::ReportEnding(PlayingMontage& playing, double finished_at) {

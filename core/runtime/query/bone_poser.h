@@ -87,7 +87,7 @@ class BonePoser {
 
   // Of a bone in any of the formats that have a scale.
   static float LongestAxis(const float* f) {
-    return std::max(std::max(std::abs(f[7]), std::abs(f[8])), std::abs(f[9]));
+    return std::max({std::abs(f[7]), std::abs(f[8]), std::abs(f[9])});
   }
 
   // Between the two ticks, in the space that they were posed in.

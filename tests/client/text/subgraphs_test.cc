@@ -35,6 +35,7 @@ class GraphFiles : public testing::Test {
     Write("main.yaml", text);
     parsed = ParseInto(text, (folder / "main.yaml").string(), &graph, Includes::kRead);
     std::vector<std::string> errors;
+    errors.reserve(parsed.errors.size());
     for (const Diagnostic& error : parsed.errors) errors.push_back(Shown(error));
     return errors;
   }

@@ -16,7 +16,7 @@ v1::Rig VaultingRig() {
   return rig;
 }
 
-std::string GraphWith(const std::string& window, const std::string& source = "rest") {
+std::string VaultGraph(const std::string& window, const std::string& source = "rest") {
   return Fill(R"(
     clips:
       - {name: vault, root_motion: {bone: root, vertical: true}, notifies: {name: w, warp: ledge, $0}}
@@ -29,7 +29,7 @@ std::string GraphWith(const std::string& window, const std::string& source = "re
 constexpr char kSpawn[] = "{spawn: {apply_root_motion: true}}, ";
 
 TEST(VerticalRootMotion, ComesOutOfThePoseAndMovesTheCharacter) {
-  Stage stage(GraphWith("time: 0, duration: 1", "vault"), VaultingRig());
+  Stage stage(VaultGraph("time: 0, duration: 1", "vault"), VaultingRig());
   stage.Step(0.4, kSpawn);
   EXPECT_THAT(stage.RootMotion().position, IsNear({0, 0.5, 0.25}));
   EXPECT_THAT(stage.Model("root").position, IsNear({}));
@@ -41,7 +41,7 @@ TEST(MotionWarping, EndsOnTheTargetAtAnyTickRateHeightAndScale) {
   for (const double dt : {1 / 128.0, 0.05, 0.37, 1.5}) {
     for (const auto& [height, scale] : {std::pair{0.6, 1.0}, {1.4, 1.0}, {1.0, 1.3}}) {
       // The window ends inside a step, and the clip then goes on for 0.575 m.
-      Stage stage(GraphWith("time: 0.1, duration: 0.67"), VaultingRig());
+      Stage stage(VaultGraph("time: 0.1, duration: 0.67"), VaultingRig());
       stage.Step(
           0, Fill("{spawn: {apply_root_motion: true, scale: $1}}, {move: {position: [3, 0, 0]}},"
                   "{set_warp_target: {name: ledge, position: [4, $0, 2], rotation: [0, 1, 0, 1]}},"
@@ -57,7 +57,7 @@ TEST(MotionWarping, EndsOnTheTargetAtAnyTickRateHeightAndScale) {
 
 TEST(MotionWarping, AWindowMayLastUntilTheMontageEnds) {
   for (const double dt : {1 / 128.0, 0.05, 0.37}) {
-    Stage stage(GraphWith("time: 0.1, duration: 0.9"), VaultingRig());
+    Stage stage(VaultGraph("time: 0.1, duration: 0.9"), VaultingRig());
     stage.Step(0, std::string(kSpawn) +
                       "{set_warp_target: {name: ledge, position: [1, 0.6, 2]}},"
                       "{play_montage: {name: vault}}");
@@ -67,7 +67,7 @@ TEST(MotionWarping, AWindowMayLastUntilTheMontageEnds) {
 }
 
 TEST(MotionWarping, ClosesTheGapOnlyAsTheClipMoves) {
-  Stage stage(GraphWith("time: 0, duration: 1"), VaultingRig());
+  Stage stage(VaultGraph("time: 0, duration: 1"), VaultingRig());
   stage.Step(0.2, std::string(kSpawn) +
                       "{set_warp_target: {name: ledge, position: [0, 1.4, 3]}},"
                       "{play_montage: {name: vault}}");
@@ -77,7 +77,7 @@ TEST(MotionWarping, ClosesTheGapOnlyAsTheClipMoves) {
 }
 
 TEST(MotionWarping, ServesAGameThatOwnsTheCapsule) {
-  Stage stage(GraphWith("time: 0.1, duration: 0.9"), VaultingRig());
+  Stage stage(VaultGraph("time: 0.1, duration: 0.9"), VaultingRig());
   stage.Step(
       0, "{set_warp_target: {name: ledge, position: [1, 0.8, 2]}}, {play_montage: {name: vault}}");
   Vec3 capsule;
@@ -89,7 +89,7 @@ TEST(MotionWarping, ServesAGameThatOwnsTheCapsule) {
 }
 
 TEST(MotionWarping, FollowsAnotherCharacterUntilThatOneGoes) {
-  Stage stage(GraphWith("time: 0, duration: 1"), VaultingRig());
+  Stage stage(VaultGraph("time: 0, duration: 1"), VaultingRig());
   stage.Step(0, std::string(kSpawn) +
                     "{character: 9007199254740993, spawn: {}}, {play_montage: {name: vault}},"
                     "{set_warp_target: {name: ledge, relative_to: 9007199254740993, "
@@ -105,7 +105,7 @@ TEST(MotionWarping, FollowsAnotherCharacterUntilThatOneGoes) {
 }
 
 TEST(MotionWarping, WorksOnAClipNodeAndNotOnceTheTargetIsCleared) {
-  Stage stage(GraphWith("time: 0.1, duration: 0.9", "vault"), VaultingRig());
+  Stage stage(VaultGraph("time: 0.1, duration: 0.9", "vault"), VaultingRig());
   stage.Step(0.6, std::string(kSpawn) + "{set_warp_target: {name: ledge, position: [1, 2, 3]}}");
   stage.Step(0.45);
   EXPECT_THAT(stage.World("root").position, IsNear({1, 2, 3}, 1e-5));
@@ -144,7 +144,7 @@ TEST(MotionWarping, CountsOnlyAsFarAsItsSlotReachesTheRoot) {
 }
 
 TEST(MotionWarping, MistakesAreNamed) {
-  Stage stage(GraphWith("time: 0, duration: 1"), VaultingRig());
+  Stage stage(VaultGraph("time: 0, duration: 1"), VaultingRig());
   stage.Step(0);
   EXPECT_THAT(std::string(stage.Send("{commands: {character: 1, set_warp_target: {name: lege}}}")
                               .status()
@@ -154,7 +154,7 @@ TEST(MotionWarping, MistakesAreNamed) {
       stage.Send("{commands: {character: 1, set_warp_target: {name: ledge, relative_to: 2}}}")
           .value();
   EXPECT_EQ(reply.command_errors(0).reason(), "CHARACTER_NOT_FOUND");
-  EXPECT_THAT(CompileErrors(GraphWith("time: 0"), VaultingRig()), HasSubstr("`duration`"));
+  EXPECT_THAT(CompileErrors(VaultGraph("time: 0"), VaultingRig()), HasSubstr("`duration`"));
   EXPECT_THAT(CompileErrors(R"({nodes: {id: n, clip: {name: walk}}, output: n,
                 clips: {name: walk, root_motion: {bone: root}, notifies: [
                   {name: x, time: 0.5, duration: 0.3, warp: a}, {name: y, duration: 0.6, warp: b}]}})"),

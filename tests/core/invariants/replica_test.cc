@@ -237,7 +237,7 @@ TEST_P(PlayersSide, ACharacterMovesToAnotherSessionWhole) {
     const v1::StepRequest next = Unanchored(OwnInputs(match.RandomStep()));
     if (!from.Ask("{pose: {character: 1}}").has_pose()) continue;
 
-    v1::StepRequest arrival = FromYaml<v1::StepRequest>(
+    auto arrival = FromYaml<v1::StepRequest>(
         "{commands: {character: 1, spawn: {graph: " + from.Inspect(1).graph() + "}}}");
     *arrival.add_commands() = SetStateCommand(1, StateOf(from, 1));
     arrival.MergeFrom(next);

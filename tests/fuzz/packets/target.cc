@@ -50,7 +50,7 @@ class PacketsTarget final : public Target {
 
       const std::string all = "everyone: true, events: true, every_tick: true, ";
       AddSeed(false, test::PacketOf(match.stage, all));
-      AddSeed(false, test::PacketOf(match.stage, all + "baseline_" + baseline));
+      AddSeed(false, test::PacketOf(match.stage, test::Fill("$0baseline_$1", {all, baseline})));
       const std::vector<uint64_t> ids = match.stage.session().character_ids();
       if (!ids.empty()) AddSeed(true, test::StateOf(match.stage, match.character = ids[0]));
     }

@@ -32,7 +32,7 @@ Message& InnerOf(Message& message, const FieldDescriptor& field, int index) {
 using Parts = std::map<std::string_view, std::vector<Message*>>;
 
 void FindParts(Message& message, Parts& parts) {
-  parts[std::string(message.GetDescriptor()->full_name())].push_back(&message);
+  parts[message.GetDescriptor()->full_name()].push_back(&message);
   for (const FieldDescriptor* field : FieldsSetIn(message)) {
     if (field->message_type() == nullptr) continue;
     for (int i = 0; i < ValueCount(message, *field); ++i) {

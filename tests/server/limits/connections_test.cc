@@ -31,50 +31,49 @@ std::vector<Descriptor> ConnectIdly(const std::string& address, int count) {
 class ConnectionsTest : public testing::Test {
  protected:
   explicit ConnectionsTest(uint64_t most = 1000)
-      : server_("max-connections", most, {"--health-listen", "127.0.0.1:0"}) {
-    UploadWalker(server_.client());
-    Match::Create(server_.client(), "match").Step(Walkers(1, 2));
-    const std::string log = server_.process().Log();
+      : server("max-connections", most, {"--health-listen", "127.0.0.1:0"}) {
+    UploadWalker(server.client());
+    Match::Create(server.client(), "match").Step(Walkers(1, 2));
+    const std::string log = server.process().Log();
     std::smatch found;
     std::regex_search(log, found, std::regex(R"re("health_address":"([^"]+)")re"));
-    health_address_ = found[1];
+    health_address = found[1];
   }
 
-  const std::string& address() const { return server_.process().address(); }
-  bool Healthy() const { return NewRemoteClient(health_address_)->CheckHealth().ok(); }
+  const std::string& address() const { return server.process().address(); }
+  bool Healthy() const { return NewRemoteClient(health_address)->CheckHealth().ok(); }
   bool TakesANewClient() const { return NewRemoteClient(address())->GetServerInfo().ok(); }
 
   void LimitDescriptors(rlim_t most) const {
     rlimit limit{};
-    ASSERT_EQ(prlimit(server_.process().pid(), RLIMIT_NOFILE, nullptr, &limit), 0);
+    ASSERT_EQ(prlimit(server.process().pid(), RLIMIT_NOFILE, nullptr, &limit), 0);
     limit.rlim_cur = most;
-    ASSERT_EQ(prlimit(server_.process().pid(), RLIMIT_NOFILE, &limit, nullptr), 0);
+    ASSERT_EQ(prlimit(server.process().pid(), RLIMIT_NOFILE, &limit, nullptr), 0);
   }
 
-  LimitedServer server_;
-  std::string health_address_;
+  LimitedServer server;
+  std::string health_address;
 };
 
 TEST_F(ConnectionsTest, IdleOnesGiveWayAndLeaveDescriptorsForEverythingElse) {
   LimitDescriptors(160);
   const std::vector<Descriptor> idle = ConnectIdly(address(), 200);
-  const std::vector<Descriptor> idle_probes = ConnectIdly(health_address_, 100);
-  ASSERT_TRUE(Eventually([&] { return server_.Refusals() > 0; }));
+  const std::vector<Descriptor> idle_probes = ConnectIdly(health_address, 100);
+  ASSERT_TRUE(Eventually([&] { return server.Refusals() > 0; }));
 
   // The match's own connection has a stream open, and stays. A recording opens a file.
-  Match match(server_.client(), "match");
-  Must(server_.client().StartRecording(match.With()));
+  Match match(server.client(), "match");
+  Must(server.client().StartRecording(match.With()));
   EXPECT_EQ(match.Step().tick(), 2);
-  EXPECT_EQ(Outcome(server_.client().CheckpointSession(match.With())), "OK");
+  EXPECT_EQ(Outcome(server.client().CheckpointSession(match.With())), "OK");
   EXPECT_TRUE(Eventually([&] { return TakesANewClient() && Healthy(); }));
 }
 
 TEST_F(ConnectionsTest, ItAcceptsAgainAfterHavingNoDescriptorAtAll) {
   LimitDescriptors(3);
   const std::vector<Descriptor> waiting = ConnectIdly(address(), 5);
-  EXPECT_TRUE(Eventually([&] {
-    return server_.process().Log().find("no room for connections") != std::string::npos;
-  }));
+  EXPECT_TRUE(Eventually(
+      [&] { return server.process().Log().find("no room for connections") != std::string::npos; }));
   LimitDescriptors(1024);
   EXPECT_TRUE(Eventually([&] { return TakesANewClient() && Healthy(); }));
 }
@@ -85,7 +84,7 @@ class FewConnectionsTest : public ConnectionsTest {
 };
 
 TEST_F(FewConnectionsTest, HealthFailsWhileEveryConnectionIsInUse) {
-  RawCall health(OpenRawChannel(health_address_), "/grpc.health.v1.Health/Watch");
+  RawCall health(OpenRawChannel(health_address), "/grpc.health.v1.Health/Watch");
   health.Write("");
   const auto next_state = [&] {
     std::string reply;
@@ -103,7 +102,7 @@ TEST_F(FewConnectionsTest, HealthFailsWhileEveryConnectionIsInUse) {
   }
   EXPECT_EQ(next_state(), not_serving);
   EXPECT_FALSE(Healthy());
-  EXPECT_EQ(Match(server_.client(), "match").Step().tick(), 2);
+  EXPECT_EQ(Match(server.client(), "match").Step().tick(), 2);
 
   watches.clear();
   EXPECT_EQ(next_state(), serving);

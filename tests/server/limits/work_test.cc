@@ -56,7 +56,7 @@ TEST(WorkLimits, AWatchCountsToo) {
 // Its calls would run for many minutes, and so for longer than any wait of these tests.
 class EndlessWorkTest : public testing::Test {
  protected:
-  EndlessWorkTest() { MakeCrowd(*client_, 1000, 5000); }
+  EndlessWorkTest() { MakeCrowd(*client, 1000, 5000); }
 
   template <typename Request>
   std::unique_ptr<RawCall> Begin(const std::string& method, const std::string& fields,
@@ -67,27 +67,27 @@ class EndlessWorkTest : public testing::Test {
   std::unique_ptr<RawCall> Begin(const std::string& method,
                                  const google::protobuf::Message& request,
                                  const RawOptions& options = {}) {
-    auto call = std::make_unique<RawCall>(channel_, method, options);
+    auto call = std::make_unique<RawCall>(channel, method, options);
     call->Write(BytesOf(request));
     return call;
   }
 
   void AwaitWork() {
-    const auto cpu = [&] { return Sample(Scrape(*server_), "process_cpu_seconds_total"); };
+    const auto cpu = [&] { return Sample(Scrape(*server), "process_cpu_seconds_total"); };
     const double before = cpu();
     ASSERT_TRUE(Eventually([&] { return cpu() > before + 0.7; }));
   }
 
   bool OnlyTheWritersStreamIsOpen() {
-    return Eventually([&] { return Sample(Scrape(*server_), "posewire_open_calls") <= 1; });
+    return Eventually([&] { return Sample(Scrape(*server), "posewire_open_calls") <= 1; });
   }
 
-  ScratchDirectory data_;
-  const std::vector<std::string> flags_ = {"--max-query-work=1000000000000", "--max-queries=50000",
-                                           "--data-dir", data_.path()};
-  std::unique_ptr<ServerProcess> server_ = Must(ServerProcess::Start(flags_));
-  std::unique_ptr<Client> client_ = NewRemoteClient(server_->address());
-  RawChannel channel_ = OpenRawChannel(server_->address());
+  ScratchDirectory data;
+  const std::vector<std::string> flags = {"--max-query-work=1000000000000", "--max-queries=50000",
+                                          "--data-dir", data.path()};
+  std::unique_ptr<ServerProcess> server = Must(ServerProcess::Start(flags));
+  std::unique_ptr<Client> client = NewRemoteClient(server->address());
+  RawChannel channel = OpenRawChannel(server->address());
 };
 
 TEST_F(EndlessWorkTest, AQueryEndsWhenItIsCancelledOrPastItsDeadline) {
@@ -103,31 +103,31 @@ TEST_F(EndlessWorkTest, AQueryEndsWhenItIsCancelledOrPastItsDeadline) {
 }
 
 TEST_F(EndlessWorkTest, StoppingEndsAStepsQueriesAndKeepsTheStep) {
-  Must(client_->CreateSession(Yaml("{name: raw, graph: giant}")));
+  Must(client->CreateSession(Yaml("{name: raw, graph: giant}")));
   const v1::StepRequest spawns = StepOfEach("raw", Yaml("{spawn: {}}"), 1, 5000);
-  Must(CallOnce(channel_, "Step", BytesOf(spawns)));
+  Must(CallOnce(channel, "Step", BytesOf(spawns)));
   const auto step = Begin<v1::StepRequest>("Step", "{session: raw, dt: 0.1}");
   AwaitWork();
   // The step has begun once it holds its session up.
   ASSERT_TRUE(Eventually([&] {
-    return absl::IsDeadlineExceeded(CallOnce(channel_, "GetSession",
+    return absl::IsDeadlineExceeded(CallOnce(channel, "GetSession",
                                              BytesOf(v1::GetSessionRequest(Yaml("{session: raw}"))),
                                              {.timeout = std::chrono::milliseconds(500)}));
   }));
-  server_->Signal(SIGTERM);
-  ASSERT_EQ(server_->Wait(), 0) << server_->Log();
+  server->Signal(SIGTERM);
+  ASSERT_EQ(server->Wait(), 0) << server->Log();
 
-  server_ = Must(ServerProcess::Start(flags_));
+  server = Must(ServerProcess::Start(flags));
   const auto plain = NewInProcessClient();
   MakeCrowd(*plain, 1000, 5000);
-  const auto client = NewRemoteClient(server_->address());
-  EXPECT_EQ(Match(*client, "raw").Info().hash(), Match(*plain, "crowd").Step().hash());
+  const auto other = NewRemoteClient(server->address());
+  EXPECT_EQ(Match(*other, "raw").Info().hash(), Match(*plain, "crowd").Step().hash());
 }
 
 TEST_F(EndlessWorkTest, ACompileEndsWhenItIsCancelledOrTheServerStops) {
   v1::CreateRigRequest rig = Yaml("{name: long}");
   *rig.mutable_rig() = GiantRig(250, 3600);
-  Must(client_->UploadRig(rig, nullptr));
+  Must(client->UploadRig(rig, nullptr));
   v1::CreateGraphRequest graph = Yaml("{name: long, rig: long}");
   *graph.mutable_graph() = GiantGraph();
 
@@ -135,13 +135,13 @@ TEST_F(EndlessWorkTest, ACompileEndsWhenItIsCancelledOrTheServerStops) {
   AwaitWork();
   cancelled->Cancel();
   EXPECT_TRUE(OnlyTheWritersStreamIsOpen());
-  EXPECT_TRUE(absl::IsNotFound(client_->GetGraph(Yaml("{graph: long}")).status()));
+  EXPECT_TRUE(absl::IsNotFound(client->GetGraph(Yaml("{graph: long}")).status()));
 
   const auto stopped = Begin("CreateGraph", graph);
   AwaitWork();
-  server_->Signal(SIGTERM);
+  server->Signal(SIGTERM);
   EXPECT_FALSE(stopped->Finish().ok());
-  EXPECT_EQ(server_->Wait(), 0);
+  EXPECT_EQ(server->Wait(), 0);
 }
 
 }  // namespace

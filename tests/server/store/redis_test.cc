@@ -1,6 +1,7 @@
 // URLs, passwords, and a Redis that is absent, frozen, full or of another release.
 #include <csignal>
 
+#include "absl/strings/str_cat.h"
 #include "server/store/redis_url.h"
 #include "tests/server/store/either_store.h"
 
@@ -114,7 +115,8 @@ TEST(RedisSettings, ThoseThatCanLoseWritesAreNamedAndEvictionIsRefused) {
                                                         {"appendonly", "no"},
                                                         {"maxmemory-policy", "allkeys-lru"}}) {
     redis->Command({"CONFIG", "SET", name, value});
-    EXPECT_THAT(StoreAt(redis->url())->DurabilityRisk(), HasSubstr(name + " is " + value));
+    EXPECT_THAT(StoreAt(redis->url())->DurabilityRisk(),
+                HasSubstr(absl::StrCat(name, " is ", value)));
   }
   redis->Command({"CONFIG", "SET", "maxmemory", "1gb"});
   EXPECT_THAT(Outcome(OpenStore({.location = redis->url(), .timeout = kPatient})),
