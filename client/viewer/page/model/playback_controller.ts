@@ -108,8 +108,14 @@ export class PlaybackController implements Player {
     await this.sending;
   }
 
-  /** Beyond the present, a step forward steps the engine. */
   step(ticks: number): void {
+    if (this.cursor?.seconds === undefined) this.stepFromShown(ticks);
+    // Only its frame tells which tick a time is.
+    else void this.nextFrame().then(() => this.stepFromShown(ticks));
+  }
+
+  /** Beyond the present, a step forward steps the engine. */
+  private stepFromShown(ticks: number): void {
     const { frame, shown, hasClips } = this.session;
     if (!frame || !shown) return;
     const from = this.cursor?.tick ?? shown.at.tick;
