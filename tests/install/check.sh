@@ -97,9 +97,11 @@ check_c_library() {
   posewire bundle "$share"/demo/hero.{glb,yaml} --out hero.pwb >/dev/null
   cmake -S "$share/examples/c" -B c-example "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
   cmake --build c-example >/dev/null
-  read -ra flags <<<"$(pkg-config --cflags --libs posewire-runtime)"
+  # shellcheck disable=SC2162 # pkg-config puts a backslash before a space in a path.
+  read -a flags <<<"$(pkg-config --cflags --libs posewire-runtime)"
   cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$share/examples/c/main.c" "${flags[@]}" -o c-shared
-  read -ra flags <<<"$(pkg-config --cflags --libs --static posewire-runtime)"
+  # shellcheck disable=SC2162 # As above.
+  read -a flags <<<"$(pkg-config --cflags --libs --static posewire-runtime)"
   cc -static "$share/examples/c/main.c" "${flags[@]}" -o c-static
   for program in c-example/replica_example ./c-shared ./c-static; do
     LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. "$program" hero.pwb >hits
