@@ -9,6 +9,7 @@
 #include "client/render/table.h"
 #include "client/text/scalars.h"
 #include "core/base/messages.h"
+#include "common/step_batch.h"
 
 namespace posewire::cli {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 struct LoadFlags {
   std::string workload;
   std::optional<uint64_t> sessions;
+  std::optional<uint64_t> batch;
   std::optional<uint64_t> characters;
   std::optional<double> tick_rate;
   std::string encoding;
@@ -43,6 +45,8 @@ absl::StatusOr<load::RunOptions> LoadOptions(const LoadFlags& flags) {
   load::RunOptions options;
   POSEWIRE_ASSIGN_OR_RETURN(options.sessions,
                             LoadSetting("--sessions", flags.sessions, options.sessions, 1, 10'000));
+  POSEWIRE_ASSIGN_OR_RETURN(options.batch,
+                            LoadSetting("--batch", flags.batch, options.batch, 1, kMostBatchSteps));
   POSEWIRE_ASSIGN_OR_RETURN(options.duration,
                             LoadSetting("--duration", flags.duration, options.duration, 0, kYear));
   POSEWIRE_ASSIGN_OR_RETURN(options.warmup,
@@ -171,12 +175,11 @@ void AddLoadCommand(CLI::App& parent) {
   CLI::App& command = AddCommand(
       parent, {.name = "load",
                .summary = "Drive a server with sessions at a fixed tick rate, and measure it",
-               .details = "Each session has its own thread and connection. A tick's latency runs "
-                          "from when it fell "
-                          "due, so a stall counts against every tick that it held up. A tick is "
-                          "missed if the next "
-                          "falls due before its reply. Nothing is left on the server.",
-               .examples = {"load --sessions 20",
+               .details = "Each session, or each batch of them, has its own thread and connection. "
+                          "A tick's latency runs from when it fell due, so a stall counts against "
+                          "every tick that it held up. A tick is missed if the next falls due "
+                          "before its reply. Nothing is left on the server.",
+               .examples = {"load --sessions 20", "load --sessions 100 --batch 25",
                             "load --workload crowd --asset hero.glb --encoding quantized --json",
                             "load --duration 0 --keep-going --report-every 60"}});
   const auto flags = std::make_shared<LoadFlags>();
@@ -185,6 +188,8 @@ void AddLoadCommand(CLI::App& parent) {
             "tick. A crowd has every pose sent back")
       ->check(OneOf({"match", "crowd"}));
   AddOption(command, "--sessions", "M", flags->sessions, "Default: 1");
+  AddOption(command, "--batch", "N", flags->batch,
+            "Step this many sessions with each message. Default: 1");
   AddOption(command, "--characters", "N", flags->characters,
             "In each session. Default: 10 in a match, 1000 in a crowd");
   AddOption(command, "--tick-rate", "HZ", flags->tick_rate,

@@ -10,9 +10,10 @@
 
 namespace posewire::load {
 
-absl::Status LoadGenerator::Add(std::unique_ptr<Client> client) {
-  auto member = std::make_unique<Member>(content_, std::move(client));
-  POSEWIRE_RETURN_IF_ERROR(member->session.Open());
+absl::Status LoadGenerator::Add(std::unique_ptr<Client> client, int sessions) {
+  auto member = std::make_unique<Member>(content_, std::move(client), sessions);
+  POSEWIRE_RETURN_IF_ERROR(member->group.Open());
+  session_count_ += sessions;
   members_.push_back(std::move(member));
   return absl::OkStatus();
 }
@@ -21,14 +22,14 @@ absl::Status LoadGenerator::Start(Clock::time_point start, const Window& window)
   from_ = window.from;
   until_ = window.until;
   const double rate = content_.script().rate();
-  for (size_t i = 0; i < size(); ++i) {
-    const double phase = static_cast<double>(i) / static_cast<double>(size());
+  for (size_t i = 0; i < members_.size(); ++i) {
+    const double phase = static_cast<double>(i) / static_cast<double>(members_.size());
     try {
-      members_[i]->thread = std::thread(&LoadGenerator::Drive, this, std::ref(members_[i]->session),
+      members_[i]->thread = std::thread(&LoadGenerator::Drive, this, std::ref(members_[i]->group),
                                         Schedule(start + Seconds(phase / rate), rate));
     } catch (const std::system_error& refusal) {
       return absl::ResourceExhaustedError("cannot start a thread for each of " +
-                                          std::to_string(size()) + " sessions: " + refusal.what());
+                                          std::to_string(session_count_) + " sessions: " + refusal.what());
     }
   }
   return absl::OkStatus();
@@ -51,30 +52,33 @@ absl::Status LoadGenerator::TakeFailure() {
   return std::exchange(failure_, absl::OkStatus());
 }
 
-void LoadGenerator::Drive(ScriptedSession& session, Schedule schedule) {
+void LoadGenerator::Drive(SessionGroup& group, const Schedule& schedule) {
   // The kernel may otherwise wake a sleeper 50 us late, which would count against the server.
   prctl(PR_SET_TIMERSLACK, 1);
-  while (schedule.next_due() < until_.load()) {
-    const absl::Status status = StepWhenDue(session, schedule);
-    if (!status.ok() && !Recover(session, status)) break;
+  std::vector<Schedule> schedules(group.sessions().size(), schedule);
+  while (schedules.front().next_due() < until_.load()) {
+    const absl::Status status = StepWhenDue(group, schedules);
+    if (!status.ok() && !Recover(group, status)) break;
   }
   const std::lock_guard lock(mutex_);
-  schedule.Abandon(Clock::now(), window(), tally_);
+  for (Schedule& own : schedules) own.Abandon(Clock::now(), window(), tally_);
 }
 
-absl::Status LoadGenerator::StepWhenDue(ScriptedSession& session, Schedule& schedule) {
-  session.Prepare();
-  std::this_thread::sleep_until(schedule.next_due());
+absl::Status LoadGenerator::StepWhenDue(SessionGroup& group, std::vector<Schedule>& schedules) {
+  group.Prepare();
+  std::this_thread::sleep_until(schedules.front().next_due());
   const Clock::time_point sent = Clock::now();
-  POSEWIRE_RETURN_IF_ERROR(session.Step());
+  POSEWIRE_RETURN_IF_ERROR(group.Step());
   const Clock::time_point answered = Clock::now();
-  const size_t bytes_sent = session.request().ByteSizeLong();
-  const size_t bytes_received = session.reply().ByteSizeLong();
 
-  const std::lock_guard lock(mutex_);
-  const uint64_t counted = tally_.latencies.count();
-  schedule.Answer(sent, answered, window(), tally_);
-  if (tally_.latencies.count() > counted) {
+  for (size_t i = 0; i < schedules.size(); ++i) {
+    const ScriptedSession& session = group.sessions()[i];
+    const size_t bytes_sent = session.request().ByteSizeLong();
+    const size_t bytes_received = session.reply().ByteSizeLong();
+    const std::lock_guard lock(mutex_);
+    const uint64_t counted = tally_.latencies.count();
+    schedules[i].Answer(sent, answered, window(), tally_);
+    if (tally_.latencies.count() == counted) continue;
     tally_.bytes_sent += bytes_sent;
     tally_.bytes_received += bytes_received;
     tally_.hits += CountHits(session.reply());
@@ -82,8 +86,8 @@ absl::Status LoadGenerator::StepWhenDue(ScriptedSession& session, Schedule& sche
   return absl::OkStatus();
 }
 
-bool LoadGenerator::Recover(ScriptedSession& session, absl::Status failure) {
-  for (; !failure.ok(); failure = session.Open()) {
+bool LoadGenerator::Recover(SessionGroup& group, absl::Status failure) {
+  for (; !failure.ok(); failure = group.Open()) {
     {
       const std::lock_guard lock(mutex_);
       ++tally_.failures;

@@ -1,4 +1,5 @@
-// Sessions that step at a fixed rate, each on its own thread and connection, as game servers do.
+// Sessions that step at a fixed rate, as game servers do: each on its own thread and connection,
+// or several in a batch.
 #pragma once
 
 #include <atomic>
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "client/load/schedule.h"
-#include "client/load/scripted_session.h"
+#include "client/load/session_group.h"
 
 namespace posewire::load {
 
@@ -23,11 +24,11 @@ class LoadGenerator {
   LoadGenerator(const LoadGenerator&) = delete;
   LoadGenerator& operator=(const LoadGenerator&) = delete;
 
-  // Opens one more session. Not after Start().
-  absl::Status Add(std::unique_ptr<Client> client);
-  size_t size() const { return members_.size(); }
+  // Opens more sessions, which step together. Not after Start().
+  absl::Status Add(std::unique_ptr<Client> client, int sessions);
+  int session_count() const { return session_count_; }
 
-  // The sessions' first ticks are spread evenly over the period that begins at `start`.
+  // The groups' first ticks are spread evenly over the period that begins at `start`.
   absl::Status Start(Clock::time_point start, const Window& window);
 
   // Ends the window now, unless it has ended, and waits for the ticks that fell due in it.
@@ -41,23 +42,25 @@ class LoadGenerator {
 
  private:
   struct Member {
-    Member(Content& content, std::unique_ptr<Client> connection)
-        : client(std::move(connection)), session(content, *client) {}
+    Member(Content& content, std::unique_ptr<Client> connection, int sessions)
+        : client(std::move(connection)), group(content, *client, sessions) {}
 
     std::unique_ptr<Client> client;
-    ScriptedSession session;
+    SessionGroup group;
     std::thread thread;
   };
 
-  void Drive(ScriptedSession& session, Schedule schedule);
-  absl::Status StepWhenDue(ScriptedSession& session, Schedule& schedule);
-  // Counts the failure, and says whether the session was rebuilt before the window ended.
-  bool Recover(ScriptedSession& session, absl::Status failure);
+  // Each session has a copy of the schedule.
+  void Drive(SessionGroup& group, const Schedule& schedule);
+  absl::Status StepWhenDue(SessionGroup& group, std::vector<Schedule>& schedules);
+  // Counts the failure, and says whether the sessions were rebuilt before the window ended.
+  bool Recover(SessionGroup& group, absl::Status failure);
   void EndWindow();
 
   Content& content_;
   const bool rebuild_;
   std::vector<std::unique_ptr<Member>> members_;
+  int session_count_ = 0;
   Clock::time_point from_;
   std::atomic<Clock::time_point> until_;
 

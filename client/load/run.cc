@@ -40,9 +40,10 @@ class LoadTest {
         meter_(client) {}
 
   absl::Status OpenSessions() {
-    while (std::cmp_less(generator_.size(), options_.sessions)) {
+    while (generator_.session_count() < options_.sessions) {
       if (options_.stopped()) return absl::CancelledError("stopped before any tick was measured");
-      const absl::Status opened = generator_.Add(options_.connect());
+      const absl::Status opened = generator_.Add(
+          options_.connect(), std::min(options_.batch, options_.sessions - generator_.session_count()));
       if (opened.ok()) continue;
       if (!options_.keep_going || !absl::IsUnavailable(opened)) return opened;
       Note(opened);

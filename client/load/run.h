@@ -23,6 +23,7 @@ struct Report {
 // Times are in seconds. The functions are called on the caller's thread.
 struct RunOptions {
   int sessions = 1;
+  int batch = 1;  // How many of them step together.
   double warmup = 1;
   // 0 runs until `stopped` says so.
   double duration = 10;

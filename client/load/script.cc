@@ -199,6 +199,7 @@ void Script::Aim(int player, uint64_t tick, v1::RaycastQuery& ray) const {
 }
 
 absl::Status CheckOutcome(const v1::StepResponse& reply) {
+  if (reply.has_error()) return FromError(reply.error());
   if (!reply.command_errors().empty()) return FromError(reply.command_errors(0));
   for (const v1::QueryResult& result : reply.results()) {
     if (result.has_error()) return FromError(result.error());

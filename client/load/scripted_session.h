@@ -44,6 +44,12 @@ class ScriptedSession {
   // Also fails if any command or query did.
   absl::Status Step();
 
+  // For a caller that makes the step in its place.
+  void SwapMessages(v1::StepRequest* request, v1::StepResponse* reply) {
+    request_.Swap(request);
+    reply_.Swap(reply);
+  }
+
   const v1::StepRequest& request() const { return request_; }
   const v1::StepResponse& reply() const { return reply_; }
 

@@ -24,7 +24,7 @@ groups:
       - alert: PosewireStepsSlow
         expr: |
           histogram_quantile(0.99, sum by (namespace, instance, le) (
-            rate(posewire_rpc_duration_seconds_bucket{method=~"Step|StepStream"}[5m]))) > 0.01
+            rate(posewire_rpc_duration_seconds_bucket{method=~"Step|StepStream|StepBatch"}[5m]))) > 0.01
         for: 10m
         labels: {severity: page}
         annotations:
@@ -94,8 +94,8 @@ groups:
           sum by (namespace, instance) (
             increase(posewire_recoveries_total{kind="failed"}[15m]) > 0
             or (posewire_recoveries_total{kind="failed"} > 0 unless posewire_recoveries_total offset 15m)
-            or increase(posewire_rpc_errors_total{code="DATA_LOSS", method=~"Step|StepStream"}[15m]) > 0
-            or (posewire_rpc_errors_total{code="DATA_LOSS", method=~"Step|StepStream"} > 0
+            or increase(posewire_rpc_errors_total{code="DATA_LOSS", method=~"Step|StepStream|StepBatch"}[15m]) > 0
+            or (posewire_rpc_errors_total{code="DATA_LOSS", method=~"Step|StepStream|StepBatch"} > 0
                 unless posewire_rpc_errors_total offset 15m))
         labels: {severity: page}
         annotations:

@@ -20,6 +20,11 @@ absl::Status CallScope::CheckWanted() {
   return current_scope == nullptr ? absl::OkStatus() : current_scope->check_wanted_();
 }
 
+std::function<absl::Status()> CallScope::CurrentCheck() {
+  if (current_scope == nullptr) return absl::OkStatus;
+  return current_scope->check_wanted_;
+}
+
 absl::Status CallScope::ReserveWorkingMemory(size_t bytes) {
   if (current_scope == nullptr || bytes <= current_scope->memory_.amount()) return absl::OkStatus();
   return current_scope->quota_.ReserveWorkingMemory(current_scope->memory_, bytes);

@@ -20,6 +20,8 @@ class CallScope {
   CallScope& operator=(const CallScope&) = delete;
 
   static absl::Status CheckWanted();
+  // The same check, for a thread that helps with this one's call. It lasts as long as the scope.
+  static std::function<absl::Status()> CurrentCheck();
 
   // Holds at least this much of `working_bytes` until the scope ends.
   static absl::Status ReserveWorkingMemory(size_t bytes);

@@ -81,6 +81,9 @@ class Client {
 
   // Overwrites `reply`, which is worth reusing from step to step. Remote steps go over a stream.
   virtual absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply);
+  // Steps many sessions at once, each as Step() would. A step's failure is in its own reply's
+  // `error`; the call itself fails only for a malformed batch.
+  virtual absl::Status StepBatch(const v1::StepBatchRequest& request, v1::StepBatchResponse* reply);
   virtual absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request);
   virtual absl::StatusOr<v1::Inspection> Inspect(const v1::InspectRequest& request);
 

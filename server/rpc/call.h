@@ -54,7 +54,7 @@ class Call : public CallHandler {
   // Counts the time since the last request came.
   void ObserveDuration() const;
   // Of the request that is being worked on.
-  Arrival arrival() const { return {principal_, work_start_ns_ - arrival_ns_}; }
+  Arrival arrival() const { return {principal_, work_start_ns_ - arrival_ns_, peer_}; }
 
   bool cancelled() const { return wire_.cancelled(); }
   const Route& route() const { return route_; }

@@ -37,6 +37,7 @@ struct Arrival {
   const Principal& principal;
   // How long it waited for its turn.
   int64_t queue_ns = 0;
+  std::string_view peer{};
 };
 
 // The handlers run on a worker. The request is in an arena, which has room for a reply.

@@ -14,6 +14,7 @@
 #include "server/rpc/codec.h"
 #include "server/rpc/shapes.h"
 #include "server/rpc/sources.h"
+#include "server/rpc/batch_runner.h"
 
 namespace posewire {
 namespace {
@@ -87,6 +88,12 @@ class EngineService final : public Service {
     Unary("DeleteSession", kWriter, engine_, &Engine::DeleteSession);
     Add("Step", kWriter).answer = std::bind_front(&EngineService::AnswerStep, this);
     Add("StepStream", kWriter).answer = std::bind_front(&EngineService::AnswerStep, this);
+    Route& batches = Add("StepBatch", kWriter);
+    batches.answer = [this, &batches](const Message& request, const Arrival& arrival,
+                                      ByteBuffer* reply) {
+      return BatchRunner(engine_, batches, telemetry_, arrival)
+          .Run(static_cast<const v1::StepBatchRequest&>(request), reply);
+    };
     Unary("Query", kReadOnly, engine_, &Engine::Query);
     Unary("Inspect", kReadOnly, engine_, &Engine::Inspect);
     Aside(Unary("SetClock", kWriter, engine_, &Engine::SetClock));

@@ -102,6 +102,11 @@ absl::Status Client::Step(const v1::StepRequest& /*request*/, v1::StepResponse* 
   return Unimplemented("Step");
 }
 
+absl::Status Client::StepBatch(const v1::StepBatchRequest& /*request*/,
+                               v1::StepBatchResponse* /*reply*/) {
+  return Unimplemented("StepBatch");
+}
+
 absl::StatusOr<v1::QueryResponse> Client::Query(const v1::QueryRequest& /*request*/) {
   return Unimplemented("Query");
 }

@@ -4,6 +4,8 @@
 #include "core/base/status.h"
 #include "engine/embedded_engine.h"
 #include "posewire/client.h"
+#include "common/step_batch.h"
+#include "core/base/messages.h"
 
 namespace posewire {
 namespace {
@@ -104,6 +106,16 @@ class InProcessClient final : public Client {
 
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply) override {
     return engine_.Step(request, reply);
+  }
+  absl::Status StepBatch(const v1::StepBatchRequest& request,
+                         v1::StepBatchResponse* reply) override {
+    POSEWIRE_RETURN_IF_ERROR(CheckBatch(request));
+    Overwriter replies(reply->mutable_replies());
+    for (const v1::StepRequest& step : request.steps()) {
+      v1::StepResponse* const own = replies.Next();
+      if (const absl::Status status = Step(step, own); !status.ok()) SetStepError(status, own);
+    }
+    return absl::OkStatus();
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {
     return engine_.Query(request);

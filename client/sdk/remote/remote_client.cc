@@ -9,6 +9,7 @@
 #include "client/sdk/remote/retry.h"
 #include "client/sdk/remote/writer_table.h"
 #include "posewire/client.h"
+#include "client/sdk/remote/batch_stepper.h"
 
 namespace posewire {
 namespace {
@@ -118,6 +119,10 @@ class RemoteClient final : public Client {
     absl::Status status = writers_.Use(request.session())->Step(request, reply);
     if (HasReason(status, Reason::kSessionNotFound)) writers_.Forget(request.session());
     return status;
+  }
+  absl::Status StepBatch(const v1::StepBatchRequest& request,
+                         v1::StepBatchResponse* reply) override {
+    return batches_.Step(request, reply);
   }
   absl::StatusOr<v1::QueryResponse> Query(const v1::QueryRequest& request) override {
     return CallCaughtUp(&Stub::Query, request);
@@ -266,6 +271,7 @@ class RemoteClient final : public Client {
 
   Connection server_;
   WriterTable writers_{server_};
+  BatchStepper batches_{server_, writers_};
 };
 
 }  // namespace

@@ -24,8 +24,7 @@ bool Retry::Again(const absl::Status& outcome) {
     return false;
   }
   if (!interrupted_) {
-    interrupted_ = true;
-    broken_at_ = Clock::now();
+    NoteInterruption();
     // A stream that died while it lay idle is the commonest cause, and needs no wait.
     return true;
   }
@@ -37,6 +36,11 @@ bool Retry::Again(const absl::Status& outcome) {
   BackOff();
   LetConnect(connection_, std::chrono::milliseconds(100));
   return true;
+}
+
+void Retry::NoteInterruption() {
+  interrupted_ = true;
+  broken_at_ = Clock::now();
 }
 
 void Retry::BackOff() {

@@ -42,6 +42,7 @@ class Retry {
   void NoteReplayedStep() { ++replayed_steps_; }
 
   // An attempt has failed in a way that leaves its effect unknown.
+  void NoteInterruption();
   bool interrupted() const { return interrupted_; }
   // Since the first that did.
   Clock::duration waited() const;

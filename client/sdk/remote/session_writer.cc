@@ -68,28 +68,26 @@ absl::Status SessionWriter::Persist(Retry& retry, Attempt attempt) {
 }
 
 absl::Status SessionWriter::Step(const v1::StepRequest& request, v1::StepResponse* reply) {
-  if (request.epoch() != 0 || request.has_attach()) {
-    return InvalidField(request.has_attach() ? "attach" : "epoch", "is set by the client itself");
-  }
-  const grpc::Slice bytes = SerialiseStep(request);
-  Retry retry(connection_, session_);
-  MutexLock lock(mutex_);
-  const auto attempt = [&]() POSEWIRE_REQUIRES(mutex_) -> absl::Status {
+  Turn turn(*this, request);
+  absl::Status status = turn.Send(reply);
+  turn.ReportRecovery();
+  return status;
+}
+
+absl::Status SessionWriter::StepAlone(const grpc::Slice& request, uint64_t sequence, Retry& retry,
+                                      v1::StepResponse* reply) {
+  return Persist(retry, [&]() POSEWIRE_REQUIRES(mutex_) -> absl::Status {
     absl::StatusOr<Run*> run = Attach(retry);
     if (HasReason(run.status(), Reason::kSessionChanged)) {
       // Without a number, there is no telling whether the step was applied before the change.
       const bool unknown = run_ && (run_->unanswered || run_->applied_unseen) &&
-                           retry.interrupted() && request.sequence() == 0;
+                           retry.interrupted() && sequence == 0;
       EndRun();
       if (!unknown) run = Attach(retry);
     }
     POSEWIRE_RETURN_IF_ERROR(run.status());
-    return Send(bytes, request.sequence(), **run, reply);
-  };
-  POSEWIRE_RETURN_IF_ERROR(Persist(retry, attempt));
-  lock.Unlock();
-  retry.Succeed();
-  return absl::OkStatus();
+    return Send(request, sequence, **run, reply);
+  });
 }
 
 absl::Status SessionWriter::CatchUp(Retry& retry) {
@@ -135,24 +133,30 @@ bool SessionWriter::Retire() {
          absl::IsDataLoss(status);
 }
 
+uint64_t SessionWriter::Run::NumberFor(const grpc::Slice& request, uint64_t sequence) const {
+  // In doubt, a step goes without a number, for the server to refuse.
+  if (sequence != 0 || in_doubt) return sequence;
+  const bool repeat = applied_unseen && SameBytes(*applied_unseen, request);
+  return repeat ? log.last() : log.last() + 1;
+}
+
 absl::Status SessionWriter::Send(const grpc::Slice& request, uint64_t sequence, Run& run,
                                  v1::StepResponse* reply) {
-  const uint64_t next = run.log.last() + 1;
-  // In doubt, a step goes without a number, for the server to refuse.
-  if (sequence == 0 && !run.in_doubt) {
-    const bool repeat = run.applied_unseen && SameBytes(*run.applied_unseen, request);
-    sequence = repeat ? next - 1 : next;
-  }
+  sequence = run.NumberFor(request, sequence);
   const bool sent = stream_->Write(request, sequence, epoch_);
-  if (absl::Status status = stream_->Read(reply); !status.ok()) {
-    if (sent && sequence == next && HasReason(status, Reason::kServerUnreachable)) {
-      run.unanswered = request;
-    }
-    return status;
+  absl::Status status = stream_->Read(reply);
+  if (status.ok()) return Accept(request, run, reply);
+  if (sent && sequence == run.log.last() + 1 && HasReason(status, Reason::kServerUnreachable)) {
+    run.unanswered = request;
   }
+  return status;
+}
+
+absl::Status SessionWriter::Accept(const grpc::Slice& request, Run& run, v1::StepResponse* reply) {
   run.in_doubt = false;
+  run.unanswered.reset();
   run.applied_unseen.reset();
-  if (reply->sequence() == next) run.log.Append(request);
+  if (reply->sequence() == run.log.last() + 1) run.log.Append(request);
   sequence_ = run.log.last();
   if (!run.log.NoteReply(*reply)) return Diverged(reply->sequence());
   reply->clear_receipt();
@@ -271,6 +275,50 @@ void SessionWriter::EndRun() {
   stream_.reset();
   run_.reset();
   sequence_ = 0;
+}
+
+SessionWriter::Turn::Turn(SessionWriter& writer, const v1::StepRequest& request)
+    : writer_(writer),
+      request_(request),
+      bytes_(SerialiseStep(request)),
+      retry_(writer.connection_, writer.session_),
+      lock_(writer.mutex_) {}
+
+bool SessionWriter::Turn::JoinBatch(std::string& batch) {
+  const std::optional<Run>& run = writer_.run_;
+  if (SetsWhatIsNotItsOwn() || !writer_.stream_ || !run) return false;
+  AppendToBatch(bytes_, run->NumberFor(bytes_, request_.sequence()), writer_.epoch_, batch);
+  return true;
+}
+
+void SessionWriter::Turn::NoteBatchLost() {
+  std::optional<Run>& run = writer_.run_;
+  if (run && run->NumberFor(bytes_, request_.sequence()) == run->log.last() + 1) {
+    run->unanswered = bytes_;
+  }
+  retry_.NoteInterruption();
+}
+
+absl::Status SessionWriter::Turn::Accept(v1::StepResponse* reply) {
+  const std::unique_lock<Mutex> lock = std::move(lock_);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): JoinBatch() has seen it.
+  absl::Status status = writer_.Accept(bytes_, *writer_.run_, reply);
+  if (!status.ok()) writer_.EndRun();
+  return status;
+}
+
+absl::Status SessionWriter::Turn::Send(v1::StepResponse* reply) {
+  const std::unique_lock<Mutex> lock = std::move(lock_);
+  if (SetsWhatIsNotItsOwn()) {
+    return InvalidField(request_.has_attach() ? "attach" : "epoch", "is set by the client itself");
+  }
+  absl::Status status = writer_.StepAlone(bytes_, request_.sequence(), retry_, reply);
+  sent_ = status.ok();
+  return status;
+}
+
+void SessionWriter::Turn::ReportRecovery() const {
+  if (sent_) retry_.Succeed();
 }
 
 }  // namespace posewire

@@ -25,6 +25,7 @@ class SessionWriter {
   // Starts a run from a session that this client has just made.
   void Begin(const v1::SessionInfo& made);
 
+  class Turn;
   absl::Status Step(const v1::StepRequest& request, v1::StepResponse* reply);
 
   // The step that the server must have reached, or it has lost some; 0 without a run. Never waits.
@@ -53,12 +54,19 @@ class SessionWriter {
     std::optional<grpc::Slice> unanswered;
     // The same, once it is known to have been applied, and is the log's last.
     std::optional<grpc::Slice> applied_unseen;
+
+    // What to send a step as, whose caller gave it `sequence`.
+    uint64_t NumberFor(const grpc::Slice& request, uint64_t sequence) const;
   };
 
   template <typename Attempt>
   absl::Status Persist(Retry& retry, Attempt attempt) POSEWIRE_REQUIRES(mutex_);
+  absl::Status StepAlone(const grpc::Slice& request, uint64_t sequence, Retry& retry,
+                         v1::StepResponse* reply) POSEWIRE_REQUIRES(mutex_);
   absl::Status Send(const grpc::Slice& request, uint64_t sequence, Run& run,
                     v1::StepResponse* reply) POSEWIRE_REQUIRES(mutex_);
+  absl::Status Accept(const grpc::Slice& request, Run& run, v1::StepResponse* reply)
+      POSEWIRE_REQUIRES(mutex_);
   absl::StatusOr<Run*> Attach(Retry& retry) POSEWIRE_REQUIRES(mutex_);
   absl::StatusOr<v1::StepResponse> Negotiate(StepStream& stream, const Retry& retry)
       POSEWIRE_REQUIRES(mutex_);
@@ -77,6 +85,36 @@ class SessionWriter {
   std::optional<Run> run_ ABSL_GUARDED_BY(mutex_);
   // Attached, with the session at the log's last step.
   std::unique_ptr<StepStream> stream_ ABSL_GUARDED_BY(mutex_);
+};
+
+// One step, which holds its writer until Accept() or Send() has ended it. Both must outlive it.
+// The lock outlasts a function, which clang's analysis cannot follow.
+class SessionWriter::Turn {
+ public:
+  Turn(SessionWriter& writer, const v1::StepRequest& request);
+
+  // Adds the step to a serialised batch, unless the writer has yet to attach.
+  bool JoinBatch(std::string& batch) ABSL_NO_THREAD_SAFETY_ANALYSIS;
+  // The batch may or may not have made the step.
+  void NoteBatchLost() ABSL_NO_THREAD_SAFETY_ANALYSIS;
+
+  // Takes the reply that the batch brought.
+  absl::Status Accept(v1::StepResponse* reply) ABSL_NO_THREAD_SAFETY_ANALYSIS;
+  // Sends the step on the writer's own stream, and recovers if need be.
+  absl::Status Send(v1::StepResponse* reply) ABSL_NO_THREAD_SAFETY_ANALYSIS;
+
+  // After either, with no writer held, since the game's listener may call the client.
+  void ReportRecovery() const;
+
+ private:
+  bool SetsWhatIsNotItsOwn() const { return request_.epoch() != 0 || request_.has_attach(); }
+
+  SessionWriter& writer_;
+  const v1::StepRequest& request_;
+  const grpc::Slice bytes_;
+  Retry retry_;
+  std::unique_lock<Mutex> lock_;
+  bool sent_ = false;
 };
 
 }  // namespace posewire

@@ -7,6 +7,8 @@
 #include <string>
 #include <tuple>
 
+#include "google/protobuf/io/coded_stream.h"
+
 namespace posewire {
 
 grpc::Slice SerialiseStep(const v1::StepRequest& request) {
@@ -15,12 +17,33 @@ grpc::Slice SerialiseStep(const v1::StepRequest& request) {
   return {bytes, grpc::Slice::STEAL_REF};
 }
 
-StepStream::StepStream(Connection& connection) : connection_(connection) {
+// Of two values for one field, protobuf takes the later, so these go after a request.
+static grpc::Slice SerialiseNumbers(uint64_t sequence, uint64_t epoch) {
+  v1::StepRequest numbers;
+  numbers.set_sequence(sequence);
+  numbers.set_epoch(epoch);
+  return SerialiseStep(numbers);
+}
+
+void AppendToBatch(const grpc::Slice& request, uint64_t sequence, uint64_t epoch,
+                   std::string& batch) {
+  const grpc::Slice numbers = SerialiseNumbers(sequence, epoch);
+  constexpr char kTagOfSteps = v1::StepBatchRequest::kStepsFieldNumber << 3 | 2;
+  std::array<uint8_t, 10> length{};
+  uint8_t* const end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
+      request.size() + numbers.size(), length.data());
+  batch += kTagOfSteps;
+  batch.append(length.data(), end);
+  for (const grpc::Slice* part : {&request, &numbers}) {
+    batch.append(reinterpret_cast<const char*>(part->begin()), part->size());
+  }
+}
+
+StepStream::StepStream(Connection& connection, const std::string& rpc)
+    : connection_(connection), method_("/posewire.v1.PosewireService/" + rpc) {
   connection.Authorize(context_);
-  // gRPC may keep a pointer to it.
-  static const std::string kMethod = "/posewire.v1.PosewireService/StepStream";
-  call_ = grpc::TemplatedGenericStub<grpc::ByteBuffer, v1::StepResponse>(connection.line()->channel)
-              .PrepareCall(&context_, kMethod, &queue_);
+  using Stub = grpc::TemplatedGenericStub<grpc::ByteBuffer, google::protobuf::Message>;
+  call_ = Stub(connection.line()->channel).PrepareCall(&context_, method_, &queue_);
   call_->StartCall(this);
   Await();
 }
@@ -32,16 +55,17 @@ StepStream::~StepStream() {
 }
 
 bool StepStream::Write(const grpc::Slice& request, uint64_t sequence, uint64_t epoch) {
-  // Of two values for one field, protobuf takes the later.
-  v1::StepRequest numbers;
-  numbers.set_sequence(sequence);
-  numbers.set_epoch(epoch);
-  const std::array<grpc::Slice, 2> parts = {request, SerialiseStep(numbers)};
+  const std::array<grpc::Slice, 2> parts = {request, SerialiseNumbers(sequence, epoch)};
   call_->Write(grpc::ByteBuffer(parts.data(), parts.size()), this);
   return Await();
 }
 
-absl::Status StepStream::Read(v1::StepResponse* reply) {
+bool StepStream::Write(const grpc::Slice& request) {
+  call_->Write(grpc::ByteBuffer(&request, 1), this);
+  return Await();
+}
+
+absl::Status StepStream::Read(google::protobuf::Message* reply) {
   call_->Read(reply, this);
   if (Await()) return absl::OkStatus();
   const grpc::Status status = Finish();

@@ -1,5 +1,5 @@
-// A call of StepStream that takes requests as bytes, so that the same bytes can be kept for a
-// replay.
+// A call of StepStream or StepBatch that takes requests as bytes, so that the same bytes can be
+// kept for a replay.
 #pragma once
 
 #include <grpcpp/completion_queue.h>
@@ -11,16 +11,21 @@
 #include <memory>
 
 #include "client/sdk/remote/connection.h"
+#include <string>
 
 namespace posewire {
 
 // Copies of the result share its bytes.
 grpc::Slice SerialiseStep(const v1::StepRequest& request);
 
+// Adds a step to a serialised StepBatchRequest. The numbers are as in StepStream::Write().
+void AppendToBatch(const grpc::Slice& request, uint64_t sequence, uint64_t epoch,
+                   std::string& batch);
+
 // After a failure it has ended, and must not be used again. Not thread-safe.
 class StepStream {
  public:
-  explicit StepStream(Connection& connection);
+  explicit StepStream(Connection& connection, const std::string& rpc = "StepStream");
   ~StepStream();
   StepStream(const StepStream&) = delete;
   StepStream& operator=(const StepStream&) = delete;
@@ -28,8 +33,9 @@ class StepStream {
   // `sequence`, unless it is 0, and `epoch` take the place of the request's own. False if the
   // stream has ended, and then Read() says why.
   bool Write(const grpc::Slice& request, uint64_t sequence, uint64_t epoch);
+  bool Write(const grpc::Slice& request);
 
-  absl::Status Read(v1::StepResponse* reply);
+  absl::Status Read(google::protobuf::Message* reply);
 
  private:
   // Waits for the operation that was started last, and says whether it succeeded.
@@ -37,9 +43,10 @@ class StepStream {
   grpc::Status Finish();
 
   Connection& connection_;
+  const std::string method_;  // gRPC may keep a pointer to it.
   grpc::CompletionQueue queue_;
   grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientAsyncReaderWriter<grpc::ByteBuffer, v1::StepResponse>> call_;
+  std::unique_ptr<grpc::ClientAsyncReaderWriter<grpc::ByteBuffer, google::protobuf::Message>> call_;
   bool ended_ = false;
 };
 

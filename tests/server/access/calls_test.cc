@@ -28,7 +28,7 @@ std::map<std::string, Role> LeastRoles() {
   }
   for (const char* name :
        {"CreateWatchToken", "CreateRig", "UploadRig", "NameRig", "CreateGraph", "UploadGraph",
-        "NameGraph", "CreateSession", "DeleteSession", "Step", "StepStream", "SetClock",
+        "NameGraph", "CreateSession", "DeleteSession", "Step", "StepStream", "StepBatch", "SetClock",
         "QueueCommands", "CheckpointSession", "ReleaseSession", "RestoreSnapshot", "StartRecording",
         "StopRecording"}) {
     roles[name] = Role::kWriter;
