@@ -1,6 +1,24 @@
 #include "server/recovery/checkpoint_schedule.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
 namespace posewire {
+namespace {
+
+// Multiples of the golden ratio spread evenly, however many there are.
+std::chrono::nanoseconds LeadOf(const RecoveryOptions& options, uint64_t ordinal) {
+  constexpr std::chrono::milliseconds kLongestLead(2000);
+  const double share = std::fmod(static_cast<double>(ordinal) * std::numbers::phi, 1);
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(
+      std::min(options.checkpoint_interval, kLongestLead) * share);
+}
+
+}  // namespace
+
+CheckpointSchedule::CheckpointSchedule(const RecoveryOptions& options, uint64_t ordinal)
+    : options_(options), lead_(LeadOf(options, ordinal)) {}
 
 void CheckpointSchedule::NoteUrgentChange() {
   NoteChange();
@@ -17,12 +35,14 @@ bool CheckpointSchedule::IsDue() const {
   if (!changed_) return false;
   const MutexLock lock(mutex_);
   const TimePoint now = options_.now();
-  return now >= paused_until_ && (urgent_ || now >= changed_at_ + options_.checkpoint_interval);
+  const TimePoint ahead = follows_urgent_ ? now + lead_ : now;
+  return now >= paused_until_ && (urgent_ || ahead >= changed_at_ + options_.checkpoint_interval);
 }
 
 void CheckpointSchedule::NoteTaken() {
   const MutexLock lock(mutex_);
   changed_ = false;
+  follows_urgent_ = urgent_;
   urgent_ = false;
 }
 

@@ -13,7 +13,9 @@ namespace posewire {
 // Thread-safe, and never waits for a step or the store.
 class CheckpointSchedule {
  public:
-  explicit CheckpointSchedule(const RecoveryOptions& options) : options_(options) {}
+  // Sessions that start together would stay in step, and their checkpoints would take a core in
+  // bursts. So the one after each urgent checkpoint comes early, by an amount that `ordinal` picks.
+  CheckpointSchedule(const RecoveryOptions& options, uint64_t ordinal);
 
   // The session has changed. This is on each step's path, where it is one atomic load.
   void NoteChange() {
@@ -38,11 +40,13 @@ class CheckpointSchedule {
   void NoteFirstChange();
 
   const RecoveryOptions& options_;
+  const std::chrono::nanoseconds lead_;
   mutable Mutex mutex_;
   // Since the last copy was taken.
   std::atomic<bool> changed_ = false;
   TimePoint changed_at_ ABSL_GUARDED_BY(mutex_);
   bool urgent_ ABSL_GUARDED_BY(mutex_) = false;
+  bool follows_urgent_ ABSL_GUARDED_BY(mutex_) = true;
   std::optional<TimePoint> unstored_since_ ABSL_GUARDED_BY(mutex_);
   TimePoint paused_until_ ABSL_GUARDED_BY(mutex_);
 };

@@ -1,6 +1,7 @@
 // The sessions that this server owns, and the ways in which one stops being so.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <utility>
 
@@ -61,6 +62,7 @@ struct OwnedSessions {
   RecoveryObserver& observer;
   SessionTable table;
   FailureDetector detector;
+  std::atomic<uint64_t> leases_made = 0;
   RecentDeletions deletions;
   EncodingSlots large_checkpoints;
   // Last, since its jobs use the rest.

@@ -20,9 +20,10 @@ namespace posewire {
 // Thread-safe, and never waits for a step or the store.
 class SessionLease final : public ChangeListener {
  public:
-  // `journal_serial` is that of the last entry which the session has applied.
-  SessionLease(Lease lease, const RecoveryOptions& options, uint64_t journal_serial = 0)
-      : schedule_(options), journal_(journal_serial), lease_(std::move(lease)) {}
+  // `journal_serial` is that of the last entry which the session has applied. `ordinal` is as for
+  // CheckpointSchedule.
+  SessionLease(Lease lease, const RecoveryOptions& options, uint64_t journal_serial, uint64_t ordinal)
+      : schedule_(options, ordinal), journal_(journal_serial), lease_(std::move(lease)) {}
 
   // Every session that server/recovery makes or loads has one as its listener.
   static SessionLease& Of(const Hosted& session) {

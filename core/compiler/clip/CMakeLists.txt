@@ -1,1 +1,1 @@
-posewire_library(core_runtime_clip)
+posewire_library(core_runtime_base core_runtime_pose)

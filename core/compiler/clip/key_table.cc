@@ -1,7 +1,10 @@
 #include "core/compiler/clip/key_table.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+
+#include "core/runtime/pose/layer.h"
 
 namespace posewire {
 namespace {
@@ -135,40 +138,71 @@ std::vector<Transform> KeyTable::Reader::Pose(const Frame& frame) const {
   return pose;
 }
 
-KeyGroup KeyTable::LayOut(const Ranges& ranges, int block, Part part, KeyFormat format,
-                          PackedClip& clip) {
-  const KeyGroup group{format, clip.frame_bytes, static_cast<uint32_t>(clip.constants.size())};
-  const auto add_constants = [&](auto value_of_range) {
-    BlockFloats& floats = clip.constants.emplace_back();
-    for (int i = 0; i < kBlockBones; ++i)
-      floats[i] = value_of_range(ranges[block * kBlockBones + i]);
-  };
-  for (int i = part.first; i < part.first + part.count; ++i) {
-    if (format == KeyFormat::kConstant) {
-      add_constants([&](const Range& range) { return range.low[i] * part.unit(); });
-      continue;
+bool KeyTable::Reader::Moves(const Range& range, Part part, KeyFormat format) {
+  if (format != KeyFormat::kNarrow || !part.is_rotation()) return !range.IsStill(part);
+  for (int i = 0; i < part.count; ++i) {
+    const Grid grid = GridOf(range, i);
+    if (grid.Round(range.low[i]) != grid.Round(range.high[i])) return true;
+  }
+  return false;
+}
+
+float KeyTable::Reader::StillValue(float key, Part part, KeyFormat format) {
+  if (format == KeyFormat::kConstant) return key * part.unit();
+  if (format == KeyFormat::kNarrow && part.is_rotation()) {
+    return static_cast<float>(GridOf({}, 0).Round(key) * int{Layer::kWhole});
+  }
+  return key * part.unit() + 0.0F;  // Interpolating drops the sign of a zero.
+}
+
+KeyGroup KeyTable::Reader::LayOutGroup(int block, Part part, ConstantPool& constants,
+                                       PackedClip& clip) const {
+  KeyGroup group{.format = FormatOf(ranges_, block, part, formats_), .keys = clip.frame_bytes};
+  std::vector<BlockFloats> rows(part.count);
+  std::vector<const Range*> moving;
+  for (int bone = 0; bone < kBlockBones; ++bone) {
+    const int slot = block * kBlockBones + bone;
+    const bool moves = Moves(ranges_[slot], part, group.format);
+    if (moves) {
+      group.moving |= 1U << bone;
+      moving.push_back(&ranges_[slot]);
     }
-    clip.frame_bytes +=
-        kBlockBones * (format == KeyFormat::kNarrow ? sizeof(int16_t) : sizeof(float));
-    if (format == KeyFormat::kNarrow && !part.is_rotation()) {
-      add_constants([&](const Range& range) { return GridOf(range, i).middle; });
-      add_constants([&](const Range& range) { return GridOf(range, i).step; });
+    // A moving bone's value is never read. With the neutral one, more clips have the same rows.
+    const Key& key = moves ? table_.neutral_[slot] : ranges_[slot].low;
+    for (int i = 0; i < part.count; ++i) {
+      rows[i][bone] = StillValue(key[part.first + i], part, group.format);
     }
   }
+  group.count = moving.size();
+  group.constants = constants.Add(rows);
+
+  const bool narrow = group.format == KeyFormat::kNarrow;
+  const size_t keys = moving.size() * part.count;
+  clip.frame_bytes += sizeof(float) * (narrow ? (keys + 1) / 2 : keys);
+  if (!narrow || part.is_rotation()) return group;
+  rows.assign((2 * keys + kBlockBones - 1) / kBlockBones, {});
+  size_t next = 0;
+  for (int i = part.first; i < part.first + part.count; ++i) {
+    for (float Grid::* const number : {&Grid::middle, &Grid::step}) {
+      for (const Range* range : moving) {
+        rows[next / kBlockBones][next % kBlockBones] = GridOf(*range, i).*number;
+        ++next;
+      }
+    }
+  }
+  group.grids = constants.Add(rows);
   return group;
 }
 
-void KeyTable::Reader::LayOut(PackedClip& clip) const {
-  BlockFloats ones;
-  ones.fill(1);
-  clip.constants.assign(3, ones);
+void KeyTable::Reader::LayOut(ConstantPool& constants, PackedClip& clip) const {
+  std::array<BlockFloats, 3> ones;
+  for (BlockFloats& row : ones) row.fill(1);
+  const KeyGroup own_scales{.constants = constants.Add(ones)};
+  clip.blocks.reserve(table_.layout_.blocks());
   for (int block = 0; block < table_.layout_.blocks(); ++block) {
-    const auto lay_out = [&](Part part) {
-      return KeyTable::LayOut(ranges_, block, part, FormatOf(ranges_, block, part, formats_), clip);
-    };
-    clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2]), KeyGroup{}});
+    const auto lay_out = [&](Part part) { return LayOutGroup(block, part, constants, clip); };
+    clip.blocks.push_back({lay_out(kParts[0]), lay_out(kParts[1]), lay_out(kParts[2]), own_scales});
   }
-  clip.constants.shrink_to_fit();
   for (int slot = 0; slot < table_.layout_.size(); ++slot) {
     const Key& neutral = table_.neutral_[slot];
     if (!ranges_[slot].Holds(neutral, kParts[0])) clip.turned_blocks = slot / kBlockBones + 1;
@@ -198,14 +232,15 @@ void KeyTable::Reader::WriteGroup(const Frame& frame, size_t index, int block, P
     std::memcpy(out + place * sizeof(key), &key, sizeof(key));
   };
   for (int i = 0; i < part.count; ++i) {
-    for (int bone = 0; bone < kBlockBones; ++bone) {
-      const int slot = block * kBlockBones + bone;
+    unsigned left = group.moving;
+    for (int bone = 0; bone < group.count; ++bone, left &= left - 1) {
+      const int slot = block * kBlockBones + std::countr_zero(left);
       const float value = KeyAt(frame, slot, part.first + i);
-      const int place = i * kBlockBones + bone;
+      const int place = i * group.count + bone;
       if (group.format == KeyFormat::kWide) {
         put(place, value * part.unit());
       } else {
-        put(part.is_rotation() ? NarrowRotationIndex(index, bone, i) : place,
+        put(part.is_rotation() ? NarrowRotationIndex(index, group.count, bone, i) : place,
             GridOf(ranges_[slot], part.first + i).Round(value));
       }
     }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/runtime/clip/packed_clip.h"
+#include "core/compiler/clip/clip_commons.h"
 
 namespace posewire {
 
@@ -69,8 +69,6 @@ class KeyTable {
   static Key KeyOf(const Transform& bone);
   static Grid GridOf(const Range& range, int component);
   static KeyFormat FormatOf(const Ranges& ranges, int block, Part part, KeyFormats formats);
-  static KeyGroup LayOut(const Ranges& ranges, int block, Part part, KeyFormat format,
-                         PackedClip& clip);
 
   Ranges RangesFor(KeyFormats formats) const;
 
@@ -89,13 +87,19 @@ class KeyTable::Reader {
   // In the skeleton's order.
   std::vector<Transform> Pose(const Frame& frame) const;
 
-  // Fills the clip's constants, blocks and frame size, and says where its motion ends.
-  void LayOut(PackedClip& clip) const;
+  // Fills the clip's blocks and frame size, and says where its motion ends.
+  void LayOut(ConstantPool& constants, PackedClip& clip) const;
 
   // Fills frame `index` of the clip's keys, which have been laid out and sized.
   void Write(const Frame& frame, size_t index, PackedClip& clip) const;
 
  private:
+  KeyGroup LayOutGroup(int block, Part part, ConstantPool& constants, PackedClip& clip) const;
+  // Whether the bone's keys differ once they are stored in that format.
+  static bool Moves(const Range& range, Part part, KeyFormat format);
+  // What sampling would make of a key that never changes.
+  static float StillValue(float key, Part part, KeyFormat format);
+
   float KeyAt(const Frame& frame, int slot, int component) const;
   void WriteGroup(const Frame& frame, size_t index, int block, Part part, const KeyGroup& group,
                   std::byte* out) const;

@@ -45,7 +45,7 @@ class FrameChooser {
   size_t MemoryBytes() const {
     return times_.capacity() * sizeof(Time) + ground_.capacity() * sizeof(RootMotion);
   }
-  std::vector<Time>& times() { return times_; }
+  const std::vector<Time>& times() const { return times_; }
   std::vector<RootMotion>& ground() { return ground_; }
 
  private:
@@ -115,13 +115,13 @@ bool SameAsFloats(const Vec3& a, const Vec3& b) {
   return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
 }
 
-// Widens the clip's extents and kind of scale to cover the pose.
+// Widens the extents, and the clip's kind of scale, to cover the pose.
 void Measure(const Skeleton& skeleton, const BoneLayout& layout, const std::vector<bool>& leaves,
-             const std::vector<Transform>& pose, PackedClip& clip) {
+             const std::vector<Transform>& pose, std::span<BoneExtent> extents, PackedClip& clip) {
   for (int slot = 0; slot < layout.size(); ++slot) {
     const int index = layout.bones[slot];
     const Transform& bone = pose[index];
-    BoneExtent& extent = clip.extents[slot];
+    BoneExtent& extent = extents[slot];
     extent.offset = std::max(extent.offset, Length(bone.position));
     extent.scale = std::max(extent.scale, LargestMagnitude(bone.scale));
     clip.scale_kind = std::max(clip.scale_kind, ScaleKindOf(bone.scale, leaves[index]));
@@ -134,7 +134,7 @@ void Measure(const Skeleton& skeleton, const BoneLayout& layout, const std::vect
 
 std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& layout,
                                    const Animation& animation, size_t max_frames,
-                                   const PackingMonitor& proceed) {
+ ClipCommons& commons, const PackingMonitor& proceed) {
   const Accuracy accuracy(skeleton, animation);
   KeyTable table(layout,
                  animation.additive ? std::vector<Transform>(skeleton.size()) : skeleton.rest);
@@ -162,19 +162,18 @@ std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& l
   clip.length = animation.length;
   clip.loop_start = animation.loop_start;
   clip.additive = animation.additive;
-  stored.LayOut(clip);
+  stored.LayOut(commons.constants(), clip);
   bytes += times.size() * clip.frame_bytes;
   if (!going || !proceed(bytes)) return std::nullopt;
-  clip.keys.resize(times.size() * clip.frame_bytes);
-  clip.extents.resize(layout.size());
+  clip.keys.resize(times.size() * clip.frame_bytes + kKeyPadding);
   const std::vector<bool> leaves = FindLeaves(skeleton);
   const auto write = [&](size_t index, const KeyTable::Frame& frame) {
     stored.Write(frame, index, clip);
-    Measure(skeleton, layout, leaves, unrounded.Pose(frame), clip);
+    Measure(skeleton, layout, leaves, unrounded.Pose(frame), commons.extents(clip.additive), clip);
     return true;
   };
   if (!for_each_frame(write)) return std::nullopt;
-  clip.timeline = Timeline(std::move(chooser.times()));
+  clip.timeline = Timeline(times);
   clip.ground = std::move(chooser.ground());
   return clip;
 }

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/compiler/clip/animation.h"
-#include "core/runtime/clip/packed_clip.h"
+#include "core/compiler/clip/clip_commons.h"
 
 namespace posewire {
 
@@ -17,6 +17,6 @@ using PackingMonitor = std::function<bool(size_t bytes)>;
 // `proceed` says no.
 std::optional<PackedClip> PackClip(
     const Skeleton& skeleton, const BoneLayout& layout, const Animation& animation,
-    size_t max_frames, const PackingMonitor& proceed = [](size_t) { return true; });
+    size_t max_frames, ClipCommons& commons, const PackingMonitor& proceed = [](size_t) { return true; });
 
 }  // namespace posewire

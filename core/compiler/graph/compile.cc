@@ -12,6 +12,7 @@
 #include "core/compiler/graph/montages.h"
 #include "core/compiler/graph/motion_measures.h"
 #include "core/compiler/graph/sync_groups.h"
+#include "core/compiler/graph/hitbox_measures.h"
 
 namespace posewire {
 namespace {
@@ -61,16 +62,6 @@ void LayOutPoses(const Skeleton& skeleton, const Draft& draft, const UsedClips& 
   }
 }
 
-void MeasureReach(CompiledGraph& graph) {
-  MeasureExtents(graph.poses);
-  graph.poses.hitbox_count = graph.hitbox_names.size();
-  for (Hitbox& hitbox : graph.hitboxes) {
-    hitbox.reach = Length(hitbox.placement.position) + BoundingRadius(hitbox.shape);
-    graph.hitbox_bones.push_back(hitbox.bone);
-    graph.hitbox_reach.Include(graph.poses, graph.poses.layout.slots[hitbox.bone], hitbox.reach);
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig, std::string id,
@@ -105,7 +96,7 @@ absl::StatusOr<GraphHandle> CompileGraph(const v1::Graph& graph, const Rig& rig,
   LayOutPoses(rig.skeleton(), draft, clips, *compiled);
   POSEWIRE_RETURN_IF_ERROR(clips.Pack(monitor));
   if (problems.any()) return problems.ToStatus();
-  MeasureReach(*compiled);
+  MeasureHitboxes(*compiled);
   MeasureRootMotion(*compiled);
   compiled->warnings = problems.warnings();
   return compiled;

@@ -15,7 +15,7 @@
 namespace posewire {
 namespace {
 
-// Over all of a graph's clips: frames times bones. A frame of a bone takes 8 to 40 bytes.
+// Over all of a graph's clips: frames times bones. A frame of a bone takes up to 40 bytes.
 constexpr size_t kMostBoneFrames = size_t{1} << 25;
 // A few keys with wild tangents would otherwise use up all of that, over many seconds. A half turn
 // needs under a hundred.
@@ -182,15 +182,16 @@ absl::Status UsedClips::Pack(const CompileMonitor& monitor) {
   size_t frames_left = kMostBoneFrames / (static_cast<size_t>(poses.layout.blocks()) * kBlockBones);
   size_t packed_bytes = 0;
   absl::Status verdict;
+  ClipCommons commons(poses.layout);
   const PackingMonitor proceed = [&](size_t bytes) {
-    if (monitor) verdict = monitor(packed_bytes + bytes);
+    if (monitor) verdict = monitor(packed_bytes + commons.constants().MemoryBytes() + bytes);
     return verdict.ok();
   };
   for (int clip = 0; clip < graph_.clip_names.size(); ++clip) {
     const Animation animation = used_[clip].make();
     const size_t most_frames = std::min(frames_left, animation.breaks.size() * kMostFramesPerKey);
     std::optional<PackedClip> packed =
-        PackClip(rig_.skeleton(), poses.layout, animation, most_frames, proceed);
+        PackClip(rig_.skeleton(), poses.layout, animation, most_frames, commons, proceed);
     POSEWIRE_RETURN_IF_ERROR(verdict);
     if (!packed) {
       const std::string cause = most_frames < frames_left
@@ -207,6 +208,7 @@ absl::Status UsedClips::Pack(const CompileMonitor& monitor) {
     poses.changes_scale |= packed->changes_scale;
     poses.clips.push_back(*std::move(packed));
   }
+  commons.Finish(poses);
   for (const int bone : motion_bones_) graph_.motion_slots.push_back(poses.layout.slots[bone]);
   return absl::OkStatus();
 }

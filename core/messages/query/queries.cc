@@ -1,5 +1,7 @@
 #include "core/messages/query/queries.h"
 
+#include <algorithm>
+
 #include "core/base/messages.h"
 #include "core/messages/query/answers.h"
 #include "core/messages/query/query_checks.h"
@@ -38,6 +40,11 @@ void AnswerQueries(const Queries& queries, ReplyContext& context, QueryResults* 
       context.interruption = context.limits.check_wanted();
     return context.interruption.ok();
   });
+  // Any more would push the first out of the cache again.
+  constexpr int kMostPrefetched = 32;
+  for (int i = 0; i < std::min(queries.size(), kMostPrefetched); ++i) {
+    if (queries[i].has_raycast()) context.runtime.history.Prefetch(queries[i].raycast().tick());
+  }
   Overwriter writer(results);
   for (int i = 0; i < queries.size(); ++i) {
     v1::QueryResult* result = writer.Next();

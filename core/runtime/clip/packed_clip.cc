@@ -34,9 +34,8 @@ RootMotion PackedClip::RootMotionOver(Time time, Time advance, bool loop) const 
 }
 
 size_t PackedClip::MemoryBytes() const {
-  return timeline.MemoryBytes() + keys.capacity() + constants.capacity() * sizeof(BlockFloats) +
-         blocks.capacity() * sizeof(PackedBlock) + ground.capacity() * sizeof(RootMotion) +
-         extents.capacity() * sizeof(BoneExtent);
+  return timeline.MemoryBytes() + keys.capacity() +
+         blocks.capacity() * sizeof(PackedBlock) + ground.capacity() * sizeof(RootMotion);
 }
 
 }  // namespace posewire

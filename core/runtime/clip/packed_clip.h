@@ -14,27 +14,36 @@
 namespace posewire {
 
 enum class KeyFormat : uint8_t {
-  kConstant,  // No keys: `constants` holds one BlockFloats per component.
-  kNarrow,    // 16-bit keys. Except for rotations, `constants` holds each component's middle and
-              // step.
+  kConstant,  // No keys.
+  kNarrow,    // 16-bit keys.
   kWide,      // Float keys, for a clip that 16 bits would not keep accurate.
 };
 
-// Where a narrow rotation key lies among its block's 64. Components go in pairs, which odd frames
-// swap: taking each half of a 32-bit lane from another of two neighbouring frames then gives both
-// keys of one component, and a single instruction interpolates them.
-constexpr int NarrowRotationIndex(size_t frame, int bone, int component) {
-  return component / 2 * 2 * kBlockBones + 2 * bone + (component + static_cast<int>(frame % 2)) % 2;
+// Where a narrow rotation key lies in a group that has `count` moving bones. Components go in
+// pairs, which odd frames swap: taking each half of a 32-bit lane from another of two neighbouring
+// frames then gives both keys of one component, and a single instruction interpolates them.
+constexpr int NarrowRotationIndex(size_t frame, int count, int bone, int component) {
+  return component / 2 * 2 * count + 2 * bone + (component + static_cast<int>(frame % 2)) % 2;
 }
 
-// The rotations, positions or scales of one block of bones.
+// The rotations, positions or scales of one block of bones. Only the bones that move have keys:
+// one array for each component, but for narrow rotations.
 struct KeyGroup {
   KeyFormat format = KeyFormat::kConstant;
-  uint32_t keys = 0;       // Bytes from the start of a frame.
-  uint32_t constants = 0;  // Index into PackedClip::constants.
+  uint8_t count = 0;    // Of the bones that move.
+  uint16_t moving = 0;  // A bit for each of those.
+  uint32_t keys = 0;    // Bytes from the start of a frame.
+  // These index PoseAssets::clip_constants. The first is a row for each component, with the values
+  // of the still bones. The second, for narrow positions and scales, starts an array of middles and
+  // one of steps for each component.
+  uint32_t constants = 0;
+  uint32_t grids = 0;
 
-  POSEWIRE_FIELDS(format, keys, constants)
+  POSEWIRE_FIELDS(format, count, moving, keys, constants, grids)
 };
+
+// After a clip's last key, so that a whole vector can be read from any of them.
+inline constexpr size_t kKeyPadding = sizeof(BlockFloats);
 
 // A block's rotations, positions, scales and own scales. A clip's own scales are all 1.
 using PackedBlock = std::array<KeyGroup, 4>;
@@ -83,7 +92,6 @@ struct PackedClip {
   Timeline timeline;
   uint32_t frame_bytes = 0;
   std::vector<std::byte> keys;
-  std::vector<BlockFloats> constants;
   std::vector<PackedBlock> blocks;
   std::vector<RootMotion>
       ground;  // By frame, as AnimationFrame::ground; empty without root motion.
@@ -95,11 +103,10 @@ struct PackedClip {
 
   bool additive = false;
   ScaleKind scale_kind = ScaleKind::kNone;
-  bool changes_scale = false;       // Whether any bone ever departs from its rest scale.
-  std::vector<BoneExtent> extents;  // By slot.
+  bool changes_scale = false;  // Whether any bone ever departs from its rest scale.
 
-  POSEWIRE_FIELDS(length, loop_start, timeline, frame_bytes, keys, constants, blocks, ground,
-                  moved_slots, turned_blocks, additive, scale_kind, changes_scale, extents)
+  POSEWIRE_FIELDS(length, loop_start, timeline, frame_bytes, keys, blocks, ground,
+                  moved_slots, turned_blocks, additive, scale_kind, changes_scale)
 };
 
 }  // namespace posewire

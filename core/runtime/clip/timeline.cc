@@ -1,14 +1,19 @@
 #include "core/runtime/clip/timeline.h"
 
-#include <utility>
-
 namespace posewire {
 
-Timeline::Timeline(std::vector<Time> times)
-    : times_(std::move(times)), last_inside_(times_.back() - 1) {
-  constexpr Time kStretchesPerFrame = 4;
+Timeline::Timeline(std::span<const Time> times) : last_inside_(times.back() - 1) {
+  const auto uneven = [period = times[1]](Time a, Time b) { return b - a != period; };
+  if (std::ranges::adjacent_find(times, uneven) == times.end()) {
+    period_ = times[1];
+    per_period_ = 1 / static_cast<double>(period_);
+    return;
+  }
+  times_.assign(times.begin(), times.end());
+  constexpr Time kStretchesPerFrame = 2;
   while ((times_.back() >> shift_) > kStretchesPerFrame * static_cast<Time>(times_.size()))
     ++shift_;
+  first_frames_.reserve((last_inside_ >> shift_) + 1);
   uint32_t frame = 0;
   for (Time stretch = 0; stretch <= last_inside_ >> shift_; ++stretch) {
     while (times_[frame + 1] <= stretch << shift_) ++frame;

@@ -172,8 +172,9 @@ class RecipeCoder {
   std::optional<size_t> CodeTwin(const OpShape& shape) {
     const std::optional<size_t> found = stream_.reads() ? std::nullopt : FindTwin(shape);
     if (earlier_.empty() || !stream_.Flag(found.has_value())) return std::nullopt;
-    const bool is_next = next_twin_ < earlier_.size() && stream_.Flag(found == next_twin_);
-    if (!is_next) next_twin_ = stream_.Index(found.value_or(0), earlier_.size());
+    const size_t index = found.value_or(0);
+    const bool is_next = next_twin_ < earlier_.size() && stream_.Flag(index == next_twin_);
+    if (!is_next) next_twin_ = stream_.Index(index, earlier_.size());
     return next_twin_++;
   }
 

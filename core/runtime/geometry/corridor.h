@@ -17,15 +17,9 @@ class Corridor {
     if (squared_length > kLeastSquaredLength) per_edge_ = edge_ / squared_length;
   }
 
-  // The same points, in the space of something that stands there.
-  Corridor RelativeTo(const Vec3& position, const Quat& rotation) const {
-    Corridor relative = *this;
-    const Quat back = Inverse(rotation);
-    relative.start_ = Rotate(back, start_ - position);
-    relative.edge_ = Rotate(back, edge_);
-    relative.per_edge_ = Rotate(back, per_edge_);
-    return relative;
-  }
+  const Vec3& start() const { return start_; }
+  const Vec3& edge() const { return edge_; }  // From the start to the end.
+  double radius() const { return radius_; }
 
   // False only if the ball lies outside, to within rounding.
   bool MayTouch(const Vec3& centre, double radius) const {

@@ -17,6 +17,7 @@ size_t CompiledGraph::MemoryBytes() const {
                  bone_names.size() * 3 * sizeof(std::string) +
                  layout.values.size() * 2 * sizeof(FieldInfo) +
                  poses.rest.size() * (sizeof(PoseBlock) + poses.masks.size() * sizeof(BlockFloats));
+  bytes += poses.clip_constants.capacity() * sizeof(BlockFloats);
   for (const PackedClip& clip : poses.clips) bytes += sizeof(clip) + clip.MemoryBytes();
   for (const std::vector<ClipCurve>& curves : poses.clip_curves) {
     for (const ClipCurve& curve : curves) bytes += curve.curve.keys.size() * sizeof(Curve::Key);

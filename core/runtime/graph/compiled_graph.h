@@ -19,6 +19,7 @@
 #include "core/runtime/graph/player.h"
 #include "core/runtime/graph/warp_target.h"
 #include "core/runtime/pose/bounds.h"
+#include "core/runtime/pose/hitbox_bounds.h"
 
 namespace posewire {
 
@@ -79,9 +80,8 @@ struct Hitbox {
   std::vector<std::string> tags;
   Shape shape;
   Affine placement;  // In the bone's space.
-  double reach = 0;  // From the bone to the shape's farthest point, at most.
 
-  POSEWIRE_FIELDS(name, bone, tags, shape, placement, reach)
+  POSEWIRE_FIELDS(name, bone, tags, shape, placement)
 };
 
 // The `when` of a hitbox.
@@ -218,6 +218,7 @@ class CompiledGraph {
   std::vector<Hitbox> hitboxes;
   std::vector<HitboxCondition> hitbox_conditions;  // In order of hitbox.
   std::vector<int> hitbox_bones;                   // By hitbox.
+  std::vector<HitboxBounds> hitbox_bounds;         // By block of hitboxes.
   Reach hitbox_reach;
   NameTable tag_names;  // Those of the hitboxes, and those that the graph declares.
   NameTable socket_names;
@@ -231,7 +232,7 @@ class CompiledGraph {
                   montage_names, montages, snapshot_names, snapshots, warp_target_names,
                   warp_targets, poses, clip_names, clips, mask_names, control_names, curve_names,
                   window_names, motion_slots, lod_names, lod_bones, hitbox_names, hitboxes,
-                  hitbox_conditions, hitbox_bones, hitbox_reach, tag_names, socket_names, sockets)
+                  hitbox_conditions, hitbox_bones, hitbox_bounds, hitbox_reach, tag_names, socket_names, sockets)
 
  private:
   std::string id_;

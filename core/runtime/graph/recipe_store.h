@@ -46,6 +46,7 @@ class RecipeStore {
   }
 
   std::span<const Op> ops() const { return {ops_.data(), kept_}; }
+  std::span<const Op> storage() const { return ops_; }
   size_t capacity() const { return ops_.size(); }
   size_t MemoryBytes() const {
     return ops_.capacity() * sizeof(Op) + captures.capacity() * sizeof(CaptureHandle);

@@ -1,6 +1,7 @@
 #include "core/runtime/history/frame.h"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 
 namespace posewire {
@@ -15,10 +16,21 @@ void Frame::ReserveAs(const Frame& other) {
 }
 
 void Frame::Resize(size_t count) {
+  static std::atomic<uint64_t> last_serial = 0;
+  serial_ = last_serial.fetch_add(1, std::memory_order_relaxed) + 1;
   character_frames.resize(count);
   // A spare page stays, for a crowd whose size hovers about a page's edge.
   const size_t needed = (count + kPageSize - 1) / kPageSize;
   pages_.resize(std::clamp(pages_.size(), needed, needed + 1));
+}
+
+void Frame::Prefetch() const {
+  if (pages_.empty() || character_frames.size() > kMostPrefetchedCharacters) return;
+  posewire::Prefetch(std::span(this, 1));
+  posewire::Prefetch(std::span(character_frames));
+  posewire::Prefetch(std::span(graphs));
+  posewire::Prefetch(std::span(hitbox_radii_.data(), hitbox_radii_.capacity()));
+  posewire::Prefetch(pages_.front().storage());
 }
 
 uint32_t Frame::NameGraph(const GraphHandle& graph) {

@@ -43,6 +43,9 @@ struct Lineage {
   uint64_t replaces_through = 0;
 };
 
+// A crowd is gone through in order, which the CPU foresees by itself.
+inline constexpr size_t kMostPrefetchedCharacters = 32;
+
 class Frame {
  public:
   // Makes room for what `other` holds, and little more: growing by doubling would leave up to half
@@ -51,6 +54,13 @@ class Frame {
 
   // Makes room for exactly this many character frames. The caller must Set() each, in order of id.
   void Resize(size_t count);
+
+  // Differs after every Resize(), and from that of any other frame but a copy. What is worked out
+  // from a frame can be kept under this number.
+  uint64_t serial() const { return serial_; }
+
+  // Starts to fetch its memory, if it is a match's.
+  void Prefetch() const;
 
   // Where the recipe of the character frame at that index goes.
   RecipeStore& PageOf(size_t index) { return pages_[index / kPageSize]; }
@@ -129,6 +139,7 @@ class Frame {
 
   void MeasureHitboxRadii() const;
 
+  uint64_t serial_ = 0;
   std::vector<RecipeStore> pages_;
   mutable std::vector<float> hitbox_radii_;  // As `character_frames`, or empty.
 };

@@ -1,5 +1,6 @@
 #include "core/runtime/history/history.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -81,6 +82,19 @@ void History::RewindTo(uint64_t tick) {
 const Frame* History::Find(uint64_t tick) const {
   if (tick < oldest().tick || tick > newest().tick) return nullptr;
   return frames()[tick - oldest().tick].get();
+}
+
+void History::Prefetch(double tick) const {
+  const double place = tick - static_cast<double>(newest().tick - (frames().size() - 1));
+  if (!(place >= 0 && place < static_cast<double>(frames().size() - 1))) return;
+  for (const auto& frame : frames().subspan(static_cast<size_t>(place), 2)) frame->Prefetch();
+}
+
+void History::PrefetchForStep() const {
+  for (const auto& frame : frames().first(std::min<size_t>(frames().size(), 2))) {
+    posewire::Prefetch(std::span(frame.get(), 1));
+  }
+  if (!spare_.empty()) spare_.back()->Prefetch();
 }
 
 Result<Instant> History::Locate(std::optional<double> tick, std::string_view field) const {

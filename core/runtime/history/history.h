@@ -8,6 +8,7 @@
 
 #include "core/runtime/base/error.h"
 #include "core/runtime/history/frame.h"
+#include <utility>
 
 namespace posewire {
 
@@ -15,8 +16,15 @@ inline constexpr Time kLongestStep = 60 * kSecond;
 // About 200 years, which leaves room to add a step without overflow.
 inline constexpr Time kOldestSession = Time{1} << 62;
 
+// Names what an instant's two frames hold.
+using InstantKey = std::pair<uint64_t, uint64_t>;
+
 // A tick, or a fraction of the way to the next.
 struct Instant {
+  InstantKey key() const {
+    return {frame->serial(), next != nullptr && fraction > 0 ? next->serial() : 0};
+  }
+
   const Frame* frame = nullptr;
   const Frame* next = nullptr;  // Null at a whole tick.
   double fraction = 0;
@@ -59,6 +67,12 @@ class History {
 
   // Null if it does not hold that tick.
   const Frame* Find(uint64_t tick) const;
+
+  // Starts to fetch the frames about any number, if it holds them. A host of many sessions has long
+  // since lost them from its cache.
+  void Prefetch(double tick) const;
+  // The same for those that the next step will write over, and let go.
+  void PrefetchForStep() const;
 
   // Without a tick, the newest. An error names `field`.
   Result<Instant> Locate(std::optional<double> tick, std::string_view field = "tick") const;

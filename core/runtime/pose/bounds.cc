@@ -10,9 +10,6 @@
 namespace posewire {
 namespace {
 
-// An offset's scale is measured against the extent's, which therefore cannot be 0.
-constexpr double kSmallestScaleExtent = 1e-6;
-
 BoundsInflation OffsetInflation(const BoundsInflation& unit, double weight) {
   // A product of terms 1 + x is at most e to the sum of x.
   return {unit.offset * weight,
@@ -39,23 +36,6 @@ BoundsInflation InflationOfOp(const PoseAssets& assets, const Recipe& recipe, si
 }
 
 }  // namespace
-
-void MeasureExtents(PoseAssets& assets) {
-  for (int slot = 0; slot < assets.layout.size(); ++slot) {
-    BoneExtent whole{Length(VectorAt(assets.rest.data(), slot, kPosition)),
-                     std::max(LargestMagnitude(VectorAt(assets.rest.data(), slot, kScale)),
-                              kSmallestScaleExtent)};
-    BoneExtent added{0, 1};
-    for (const PackedClip& clip : assets.clips) {
-      BoneExtent& extent = clip.additive ? added : whole;
-      extent.offset = std::max(extent.offset, clip.extents[slot].offset);
-      extent.scale = std::max(extent.scale, clip.extents[slot].scale);
-    }
-    assets.extents.push_back(whole);
-    assets.additive_inflation.offset += added.offset;
-    assets.additive_inflation.scale *= added.scale;
-  }
-}
 
 BoundsInflation InflationOf(const PoseAssets& assets, const Recipe& recipe) {
   BoundsInflation total{.scale = recipe.scale()};

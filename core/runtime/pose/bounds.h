@@ -9,9 +9,6 @@ namespace posewire {
 // What a bound on a pose is multiplied by, to cover rounding.
 inline constexpr double kReachMargin = 1.01;
 
-// Sets `extents` and `additive_inflation` from the assets' rest pose and clips.
-void MeasureExtents(PoseAssets& assets);
-
 // An upper bound on how far the recipe's pose goes beyond `assets.extents`.
 BoundsInflation InflationOf(const PoseAssets& assets, const Recipe& recipe);
 

@@ -22,6 +22,7 @@
 
 #include "core/runtime/pose/capture_kernels-inl.h"
 #include "core/runtime/pose/crowd_kernel-inl.h"
+#include "core/runtime/pose/hitbox_kernel-inl.h"
 #include "core/runtime/pose/local_kernels-inl.h"
 #include "core/runtime/pose/lone_kernel-inl.h"
 
@@ -70,7 +71,7 @@ namespace posewire::HWY_NAMESPACE {
 
 static const Kernels* GetKernels() {
   static constexpr Kernels kKernels = {kLanes,  &MixLayers, &Offset,
-                                       &Output, &Bound,     &CopyNonTemporal};
+                                       &Output, &Bound, &NearHitboxes, &CopyNonTemporal};
   return &kKernels;
 }
 

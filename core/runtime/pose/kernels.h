@@ -7,6 +7,8 @@
 
 #include "core/runtime/fields.h"
 #include "core/runtime/pose/layer.h"
+#include "core/runtime/pose/hitbox_bounds.h"
+#include "core/runtime/pose/prefetch.h"
 
 namespace posewire {
 
@@ -38,8 +40,6 @@ struct OutputLane {
   Placement placement;
   std::byte* out = nullptr;  // Need not be aligned.
 };
-
-inline constexpr size_t kCacheLineBytes = 64;
 
 // The most characters that any instruction set takes at once.
 inline constexpr int kMaxLanes = 16;
@@ -80,6 +80,9 @@ struct Kernels {
   void (*output)(const OutputJob& job);
   // Makes NaN 0, clamps every other number to `largest` either way, and measures the result.
   void (*bound)(PoseBlock& pose, float largest, BlockSizes& sizes);
+  // A bit for each hitbox of the block that starts at `first`, clear only if it is off the path.
+  uint32_t (*near_hitboxes)(const HitboxBounds& bounds, size_t first, const HitboxBones& bones,
+                            const HitPath& path);
   void (*copy_non_temporal)(std::span<const std::byte> from, std::byte* to);
 };
 

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
 #include <type_traits>
 
 #include "core/runtime/pose/kernels.h"
@@ -49,6 +51,60 @@ HWY_INLINE void Write(const Rotations& q, BlockFloats* first, ptrdiff_t lane) {
   Write(q.w, first[3], lane);
 }
 
+#if HWY_TARGET != HWY_AVX3 && HWY_TARGET != HWY_SCALAR
+// By the bits of the lanes that move: for each lane, its place among those, or else -1.
+inline constexpr auto kMovingPlaces = [] {
+  std::array<std::array<int8_t, kLanes>, 1U << kLanes> table{};
+  for (unsigned bits = 0; bits < table.size(); ++bits) {
+    for (int lane = 0, place = 0; lane < kLanes; ++lane) {
+      table[bits][lane] = static_cast<int8_t>((bits >> lane & 1) != 0 ? place++ : -1);
+    }
+  }
+  return table;
+}();
+#endif
+
+// The bones that move, among one vector's worth of a key group.
+class MovingLanes {
+ public:
+  HWY_INLINE MovingLanes(const KeyGroup& group, ptrdiff_t lane)
+      : bits_(group.moving >> lane & kAll),
+        first_(kLanes == kBlockBones ? 0 : std::popcount(group.moving & ((1U << lane) - 1))) {}
+
+  bool all() const { return bits_ == kAll; }
+  // Where their keys start in the group's arrays.
+  ptrdiff_t first() const { return first_; }
+
+  // Their values, which lead `packed`, each in its own lane of `still`.
+  HWY_INLINE Floats Expand(Floats packed, Floats still) const {
+#if HWY_TARGET == HWY_AVX3
+    return {_mm512_mask_expand_ps(still.raw, bits_, packed.raw)};
+#elif HWY_TARGET == HWY_SCALAR
+    return all() ? packed : still;
+#else
+    const hn::RebindToSigned<Wide> whole;
+    const auto places =
+        hn::PromoteTo(whole, hn::LoadU(hn::Rebind<int8_t, Wide>(), kMovingPlaces[bits_].data()));
+    const auto indices = hn::IndicesFromVec(Wide(), hn::And(places, hn::Set(whole, kLanes - 1)));
+    return hn::IfThenElse(hn::RebindMask(Wide(), hn::Lt(places, hn::Zero(whole))), still,
+                          hn::TableLookupLanes(packed, indices));
+#endif
+  }
+  HWY_INLINE Vectors Expand(const Vectors& packed, const Vectors& still) const {
+    return {Expand(packed.x, still.x), Expand(packed.y, still.y), Expand(packed.z, still.z)};
+  }
+  HWY_INLINE Rotations Expand(const Rotations& packed, const Rotations& still) const {
+    return {Expand(packed.x, still.x), Expand(packed.y, still.y), Expand(packed.z, still.z),
+            Expand(packed.w, still.w)};
+  }
+
+ private:
+  static constexpr unsigned kAll = (1U << kLanes) - 1;
+
+  unsigned bits_;
+  ptrdiff_t first_;
+};
+
 // Two components of narrow rotations, as NarrowRotationIndex() lays them out. The sums are exact.
 HWY_INLINE void MixKeyPairs(const Layer& layer, const int16_t* even, const int16_t* odd,
                             Floats& first, Floats& second) {
@@ -79,13 +135,13 @@ HWY_INLINE void MixKeyPairs(const Layer& layer, const int16_t* even, const int16
 #endif
 }
 
-// One component of a group that has an array of `Key` for each.
+// One component of a group that has an array of `Key` for each, from its moving bone `first` on.
 template <typename Key>
-HWY_INLINE Floats MixKeys(const Layer& layer, const KeyGroup& group, ptrdiff_t lane,
+HWY_INLINE Floats MixKeys(const Layer& layer, const KeyGroup& group, ptrdiff_t first,
                           ptrdiff_t component) {
   const auto read = [&](const std::byte* frame) POSEWIRE_BODY {
-    const Key* keys = reinterpret_cast<const Key*>(frame + group.keys) + lane;
-    const auto loaded = hn::LoadU(hn::Rebind<Key, Wide>(), keys + component * kBlockBones);
+    const Key* keys = reinterpret_cast<const Key*>(frame + group.keys) + first;
+    const auto loaded = hn::LoadU(hn::Rebind<Key, Wide>(), keys + component * group.count);
     if constexpr (std::is_same_v<Key, float>) {
       return loaded;
     } else {
@@ -102,31 +158,34 @@ HWY_INLINE Floats LengthOf(const Rotations& q) { return hn::Sqrt(DotProduct(q, q
 template <int kVectors, class Use>
 HWY_INLINE void ReadRotationKeys(const Layer& layer, size_t block, ptrdiff_t lane, const Use& use) {
   const KeyGroup& group = layer.blocks[block][0];
+  const auto still = [&](ptrdiff_t i) POSEWIRE_BODY {
+    return ReadRotations(layer.constants + group.constants, lane + i * kLanes);
+  };
   if (group.format == KeyFormat::kNarrow) {
-    const auto* const even = reinterpret_cast<const int16_t*>(layer.even + group.keys) + 2 * lane;
-    const auto* const odd = reinterpret_cast<const int16_t*>(layer.odd + group.keys) + 2 * lane;
+    const auto* const even = reinterpret_cast<const int16_t*>(layer.even + group.keys);
+    const auto* const odd = reinterpret_cast<const int16_t*>(layer.odd + group.keys);
     HWY_UNROLL(2)
-    for (int i = 0; i < kVectors; ++i) {
-      const int xy = NarrowRotationIndex(0, i * kLanes, 0);
-      const int zw = NarrowRotationIndex(0, i * kLanes, 2);
+    for (ptrdiff_t i = 0; i < kVectors; ++i) {
+      const MovingLanes moving(group, lane + i * kLanes);
+      const ptrdiff_t xy = 2 * moving.first();
+      const ptrdiff_t zw = xy + NarrowRotationIndex(0, group.count, 0, 2);
       Rotations q{};
       MixKeyPairs(layer, even + xy, odd + xy, q.x, q.y);
       MixKeyPairs(layer, even + zw, odd + zw, q.z, q.w);
+      if (!moving.all()) q = moving.Expand(q, still(i));
       use(i, q, LengthOf(q));
     }
   } else if (HWY_LIKELY(group.format == KeyFormat::kConstant)) {
     HWY_UNROLL(2)
-    for (ptrdiff_t i = 0; i < kVectors; ++i) {
-      use(i, ReadRotations(layer.constants + group.constants, lane + i * kLanes),
-          Splat(layer.rotation_length));
-    }
+    for (ptrdiff_t i = 0; i < kVectors; ++i) use(i, still(i), Splat(layer.rotation_length));
   } else {
     HWY_UNROLL(2)
     for (ptrdiff_t i = 0; i < kVectors; ++i) {
+      const MovingLanes moving(group, lane + i * kLanes);
       const auto key = [&](int component) POSEWIRE_BODY {
-        return MixKeys<float>(layer, group, lane + i * kLanes, component);
+        return MixKeys<float>(layer, group, moving.first(), component);
       };
-      const Rotations q{key(0), key(1), key(2), key(3)};
+      const Rotations q = moving.Expand(Rotations{key(0), key(1), key(2), key(3)}, still(i));
       use(i, q, LengthOf(q));
     }
   }
@@ -135,15 +194,22 @@ HWY_INLINE void ReadRotationKeys(const Layer& layer, size_t block, ptrdiff_t lan
 // `part` is kPosition, kScale or kOwnScale.
 HWY_INLINE Vectors ReadVectorKeys(const Layer& layer, size_t block, ptrdiff_t lane, int part) {
   const KeyGroup& group = layer.blocks[block][part / 3];
-  const BlockFloats* const fixed = layer.constants + group.constants;
-  if (group.format == KeyFormat::kConstant) return ReadVectors(fixed, lane);
-  const auto narrow = [&](ptrdiff_t i) POSEWIRE_BODY {
-    return Read(fixed[2 * i], lane) +
-           MixKeys<int16_t>(layer, group, lane, i) * Read(fixed[2 * i + 1], lane);
-  };
-  if (HWY_LIKELY(group.format == KeyFormat::kNarrow)) return {narrow(0), narrow(1), narrow(2)};
-  const auto wide = [&](int i) POSEWIRE_BODY { return MixKeys<float>(layer, group, lane, i); };
-  return {wide(0), wide(1), wide(2)};
+  const Vectors still = ReadVectors(layer.constants + group.constants, lane);
+  if (group.format == KeyFormat::kConstant) return still;
+  const MovingLanes moving(group, lane);
+  if (HWY_LIKELY(group.format == KeyFormat::kNarrow)) {
+    const auto* const grids =
+        reinterpret_cast<const float*>(layer.constants + group.grids) + moving.first();
+    const auto grid = [&](ptrdiff_t i)
+                          POSEWIRE_BODY { return hn::LoadU(Wide(), grids + i * group.count); };
+    const auto narrow = [&](ptrdiff_t i) POSEWIRE_BODY {
+      return grid(2 * i) + MixKeys<int16_t>(layer, group, moving.first(), i) * grid(2 * i + 1);
+    };
+    return moving.Expand(Vectors{narrow(0), narrow(1), narrow(2)}, still);
+  }
+  const auto wide = [&](int i)
+                        POSEWIRE_BODY { return MixKeys<float>(layer, group, moving.first(), i); };
+  return moving.Expand(Vectors{wide(0), wide(1), wide(2)}, still);
 }
 
 }  // namespace posewire::HWY_NAMESPACE

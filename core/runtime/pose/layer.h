@@ -19,10 +19,10 @@ struct Layer {
   // does.
   static constexpr uint32_t kWhole = 32767;
 
-  void ReadFrom(const PackedClip& clip, Time time) {
+  [[gnu::always_inline]] void ReadFrom(const PoseAssets& assets, const PackedClip& clip, Time time) {
     const auto [frame, exact_share] = clip.timeline.Locate(time);
     blocks = clip.blocks.data();
-    constants = clip.constants.data();
+    constants = assets.clip_constants.data();
     rotation_length = kRotationLength;
     per_length = 1 / kRotationLength;
     turned_blocks = clip.turned_blocks;

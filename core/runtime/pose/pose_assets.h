@@ -65,6 +65,7 @@ struct PoseAssets {
   bool has_own_scale = false;
 
   std::vector<PackedClip> clips;
+  std::vector<BlockFloats> clip_constants;          // As KeyGroup describes.
   std::vector<std::vector<ClipCurve>> clip_curves;  // By clip, in order of id.
   int curve_count = 0;
   int hitbox_count = 0;
@@ -84,7 +85,7 @@ struct PoseAssets {
   BoundsInflation additive_inflation;
 
   POSEWIRE_FIELDS(layout, rest, fixed_bones, pose_as_keys, scale_kind, changes_scale, has_own_scale,
-                  clips, clip_curves, curve_count, hitbox_count, masks, lod_slots, control_slots,
+                  clips, clip_constants, clip_curves, curve_count, hitbox_count, masks, lod_slots, control_slots,
                   control_moved_slots, extents, additive_inflation)
 };
 

@@ -13,18 +13,6 @@ namespace {
 constexpr size_t kOwnCacheBytes = size_t{512} << 10;
 constexpr size_t kSharedCacheBytes = size_t{8} << 20;
 
-// Fetching the memory that a pose will go to while it is being worked out hides the wait.
-void Prefetch(const std::byte* bytes, size_t size) {
-  constexpr size_t kLinesAtOnce = 4;
-  for (size_t at = 0; at + kLinesAtOnce * kCacheLineBytes <= size;
-       at += kLinesAtOnce * kCacheLineBytes) {
-#pragma GCC unroll 4
-    for (size_t line = 0; line < kLinesAtOnce; ++line) {
-      __builtin_prefetch(bytes + at + line * kCacheLineBytes, /*rw=*/1, /*locality=*/2);
-    }
-  }
-}
-
 bool Adjoin(std::span<const PoseTask> tasks, size_t pose_bytes) {
   const auto apart = [pose_bytes](const PoseTask& a, const PoseTask& b) {
     return a.out + pose_bytes != b.out;
@@ -78,7 +66,8 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     for (size_t lane = 0; lane < count; ++lane) {
       const PoseTask& task = tasks[first + lane];
       PoseBlock* pose = &poses_[lane * blocks];
-      if (outgrows_own_cache && !staged) Prefetch(task.out, pose_bytes);
+      // Fetching the memory that a pose will go to while it is being worked out hides the wait.
+      if (outgrows_own_cache && !staged) Prefetch(std::span(task.out, pose_bytes));
       moved_slots[lane] = runner_.Run(assets, task.recipe, least, pose);
       most_moved = std::max(most_moved, moved_slots[lane]);
       lanes_[lane] = {pose, task.placement, staged ? &staging_[lane * pose_bytes] : task.out};

@@ -38,7 +38,7 @@ inline std::span<const Layer> RecipeRunner::StackOfClips(const PoseAssets& asset
     const Op& sample = lowest ? *op : ops[op->b()];
     if (sample.kind() != OpKind::kSample) return {};
     const PackedClip& clip = assets.clips[sample.subject()];
-    layer->ReadFrom(clip, SampleTime(sample, clip, shift));
+    layer->ReadFrom(assets, clip, SampleTime(sample, clip, shift));
     moved_slots = std::max(moved_slots, clip.moved_slots);
     if (lowest) return {layer, layers_.data() + kMaxLayers};
     SetJoin(assets, *op, *layer);
@@ -179,7 +179,7 @@ void RecipeRunner::Read(const Pass& pass, PoseId input, Layer& layer) {
   }
   const Op& sample = pass.recipe.ops[input];
   const PackedClip& clip = pass.assets.clips[sample.subject()];
-  layer.ReadFrom(clip, SampleTime(sample, clip, pass.shift));
+  layer.ReadFrom(pass.assets, clip, SampleTime(sample, clip, pass.shift));
 }
 
 PoseBlock* RecipeRunner::PlaceResult(size_t index, PoseBlock* out) {

@@ -57,7 +57,7 @@ template <class D>
 HWY_INLINE hn::Vec<D> LoadQuarters(D d, const float* const* sources, size_t offset) {
   constexpr size_t kCount = hn::MaxLanes(D());
   if constexpr (kCount == 4) {
-    return hn::Load(d, sources[0] + offset);
+    return hn::LoadU(d, sources[0] + offset);
   } else {
     const hn::Half<D> half;
     return hn::Combine(d, LoadQuarters(half, sources + kCount / 2, offset),

@@ -1,7 +1,6 @@
 #include "core/runtime/query/bone_poser.h"
 
 #include <algorithm>
-#include <numbers>
 
 namespace posewire {
 namespace {
@@ -21,15 +20,6 @@ Transform BlendPlacements(const Placement& a, const Placement& b, double fractio
 }
 
 }  // namespace
-
-CharacterInstant::CharacterInstant(const Instant& at, const CharacterFrame& present)
-    : instant(at), character_frame(&present) {
-  const CharacterFrame* later =
-      at.next == nullptr ? nullptr : at.next->FindNear(present.id, at.frame->IndexOf(present));
-  if (later != nullptr && !later->jumps.cut && graph().HasBonesOf(at.next->GraphOf(*later))) {
-    next = later;
-  }
-}
 
 Transform CharacterInstant::Place() const {
   const Placement& from = character_frame->placement;
@@ -64,17 +54,31 @@ Result<CharacterInstant> FindCharacter(const Instant& instant, uint64_t characte
   return CharacterNotFound(character, " at tick " + std::to_string(instant.frame->tick));
 }
 
+void BonePoser::SetFraction(const CharacterInstant& character, Space space) {
+  fraction_ = character.next == nullptr ? 0 : character.instant.fraction;
+  placement_.reset();
+  // Blending bones in the world would take them along the chord of a turn, instead of its arc.
+  if (fraction_ == 0 || space != Space::kWorld) return;
+  placement_ = character.Place();
+  placement_matrix_ = ToAffine(*placement_);
+}
+
+void BonePoser::PoseHitboxes(const CharacterInstant& character) {
+  const std::pair key(character.instant.key(), character.character_frame->id);
+  if (hitboxes_of_ == key) {
+    SetFraction(character, Space::kWorld);
+    return;
+  }
+  Pose(character, character.graph().hitbox_bones, Space::kWorld);
+  hitboxes_of_ = key;
+}
+
 void BonePoser::Pose(const CharacterInstant& character, std::span<const int> bones, Space space) {
   if (bones.empty()) return;
   const Instant& instant = character.instant;
-  fraction_ = character.next == nullptr ? 0 : instant.fraction;
-  // Blending bones in the world would take them along the chord of a turn, instead of its arc.
-  placement_.reset();
-  if (fraction_ > 0 && space == Space::kWorld) {
-    placement_ = character.Place();
-    placement_matrix_ = ToAffine(*placement_);
-    space = Space::kModel;
-  }
+  hitboxes_of_.reset();
+  SetFraction(character, space);
+  if (placement_) space = Space::kModel;
   const PoseAssets* const assets = &character.graph().poses;
   const PoseAssets* const later =
       fraction_ > 0 ? &instant.next->GraphOf(*character.next).poses : assets;
@@ -83,8 +87,6 @@ void BonePoser::Pose(const CharacterInstant& character, std::span<const int> bon
   format_ = sheared ? BoneFormat::kWhole : BoneFormat::kTransform;
   if (local) format_ = BoneFormat::kLocal;
   bone_floats_ = FloatsPerBone(format_);
-  // Axes that lean together stretch by up to their diagonal.
-  reach_factor_ = sheared ? kReachMargin * std::numbers::sqrt3 : kReachMargin;
 
   std::array<PoseTask, 2> tasks{
       TaskFor(*instant.frame, *character.character_frame, bones.size(), space, first_)};
@@ -135,9 +137,22 @@ BonePose BonePoser::BlendedBone(size_t index) const {
   return {blend, kUnitScale, {axis(kExtra), axis(kExtra + 3), axis(kExtra + 6), blend.position}};
 }
 
-Corridor BonePoser::ToPosedSpace(const Corridor& corridor) const {
-  return placement_ ? corridor.RelativeTo(placement_->position, placement_->rotation)
-                    : corridor.RelativeTo(first_.origin, {});
+HitPath BonePoser::PathOf(const Corridor& corridor) const {
+  Vec3 start = corridor.start() - (placement_ ? placement_->position : first_.origin);
+  Vec3 edge = corridor.edge();
+  if (placement_) {
+    const auto unturned = [&m = placement_matrix_](const Vec3& v) {
+      return Vec3{Dot(m.x, v), Dot(m.y, v), Dot(m.z, v)};
+    };
+    start = unturned(start);
+    edge = unturned(edge);
+  }
+  const double length = Length(edge);
+  const Vec3 along = length > 0 ? edge * (1 / length) : Vec3{};
+  const double from = Dot(start, along);
+  const auto floats = [](const Vec3& v) { return ToPlacement(v, {}).position; };
+  return {floats(start - along * from), floats(along), static_cast<float>(from),
+          static_cast<float>(from + length), static_cast<float>(corridor.radius())};
 }
 
 // The earlier recipe runs forward and the later one backward, to the same moment, and the two are

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,9 +18,27 @@ enum class Space : uint8_t { kModel, kLocal, kWorld };
 // A character at an instant.
 struct CharacterInstant {
   // Of a character that is in the instant's frame.
-  CharacterInstant(const Instant& at, const CharacterFrame& present);
+  CharacterInstant(const Instant& at, const CharacterFrame& present)
+      : instant(at), character_frame(&present) {
+    if (at.next == nullptr) return;
+    const CharacterFrame* later = at.next->FindNear(present.id, at.frame->IndexOf(present));
+    if (later != nullptr && !later->jumps.cut && graph().HasBonesOf(at.next->GraphOf(*later))) {
+      next = later;
+    }
+  }
 
   const CompiledGraph& graph() const { return instant.frame->GraphOf(*character_frame); }
+
+  // As Frame::HitboxRadius(), at any fraction of the tick: a blended bone lies between its two
+  // places in model space.
+  float HitboxRadius() const {
+    const float radius = instant.frame->HitboxRadius(*character_frame);
+    if (next == nullptr) return radius;
+    // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound
+    // covers that.
+    if (&instant.next->GraphOf(*next) != &graph()) return std::numeric_limits<float>::infinity();
+    return std::max(radius, instant.next->HitboxRadius(*next));
+  }
 
   // Where it stands in the world.
   Transform Place() const;
@@ -53,21 +71,18 @@ class BonePoser {
   // `bones` are the rig's indices; the functions below take places in that list.
   void Pose(const CharacterInstant& character, std::span<const int> bones, Space space);
 
+  // The same for the bones of its hitboxes, in the world. Queries that follow one another at one
+  // character and tick, as a shotgun's pellets or a blade's samples do, share the poses.
+  void PoseHitboxes(const CharacterInstant& character);
+
   BonePose Bone(size_t index) const;
 
-  // A corridor of the world, for MayTouch().
-  Corridor ToPosedSpace(const Corridor& corridor) const;
-
-  // Whether a ball about the bone, of `radius` in its own units, may touch the corridor. Far
-  // cheaper than Bone(). For world space.
-  bool MayTouch(size_t index, double radius, const Corridor& posed_corridor) const {
-    // A blended bone stretches no more than it does at one of its two ticks.
-    const float* const a = &first_.floats[index * bone_floats_];
-    const float* const b = fraction_ == 0 ? a : &next_.floats[index * bone_floats_];
-    const float stretch = std::max(LongestAxis(a), LongestAxis(b));
-    return posed_corridor.MayTouch(Lerp(Vec3{a[0], a[1], a[2]}, Vec3{b[0], b[1], b[2]}, fraction_),
-                                   radius * stretch * reach_factor_);
+  // After PoseHitboxes(): those bones and a corridor of the world, in one space.
+  HitboxBones PosedBones(size_t count) const {
+    return {first_.floats.data(), (fraction_ == 0 ? first_ : next_).floats.data(), bone_floats_,
+            count, static_cast<float>(fraction_), format_ == BoneFormat::kWhole};
   }
+  HitPath PathOf(const Corridor& corridor) const;
 
   // A bone's matrix in the world, `fraction` of the way through the tick that made `frame`, with
   // clips sampled at that very time. `before` is the frame before it, or null.
@@ -85,10 +100,8 @@ class BonePoser {
     Vec3 origin;  // Added in double precision, so that hits stay exact far from the world's.
   };
 
-  // Of a bone in any of the formats that have a scale.
-  static float LongestAxis(const float* f) {
-    return std::max({std::abs(f[7]), std::abs(f[8]), std::abs(f[9])});
-  }
+  // Sets what depends on the instant's fraction.
+  void SetFraction(const CharacterInstant& character, Space space);
 
   // Between the two ticks, in the space that they were posed in.
   BonePose BlendedBone(size_t index) const;
@@ -104,7 +117,8 @@ class BonePoser {
   // Between ticks, for world space: where the character stands. Its bones are in model space.
   std::optional<Transform> placement_;
   Affine placement_matrix_;
-  double reach_factor_ = 1;  // On the longest of a bone's axes, to bound how far it stretches.
+  // Whose hitboxes' bones it holds, if anyone's.
+  std::optional<std::pair<InstantKey, uint64_t>> hitboxes_of_;
   WholeTick first_;
   WholeTick next_;
 };

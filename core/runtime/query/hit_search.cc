@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace posewire {
 namespace {
@@ -52,18 +53,29 @@ std::span<const Hit> HitSearch::Finish() {
   return hits_;
 }
 
-// A blended bone lies between its two places in model space, so within the larger radius of the
-// blended centre.
-bool HitSearch::MayTouch(const CharacterInstant& character, const Corridor& corridor) {
-  const auto& [frame, next, fraction] = character.instant;
-  const Vec3 centre = PositionOf(character.character_frame->placement);
-  const float radius = frame->HitboxRadius(*character.character_frame);
-  if (character.next == nullptr) return corridor.MayTouch(centre, radius);
-  // Across a swap the earlier graph's hitboxes ride the later graph's bones, and neither bound
-  // covers that.
-  if (&next->GraphOf(*character.next) != &character.graph()) return true;
-  return corridor.MayTouch(Lerp(centre, PositionOf(character.next->placement), fraction),
-                           std::max(radius, next->HitboxRadius(*character.next)));
+[[gnu::flatten]] std::span<const uint32_t> HitSearch::FindNear(const Instant& instant, const Corridor& corridor) {
+  const Frame& frame = *instant.frame;
+  // Everyone counts, so that whether a batch passes its limit does not depend on earlier ones.
+  if (!context_.work.Spend(frame.character_frames.size())) return {};
+  std::vector<uint32_t>& near = context_.scratch.near;
+  const auto is_far = [&](uint32_t index) {
+    const CharacterFrame& character_frame = frame.character_frames[index];
+    if (frame.GraphOf(character_frame).hitboxes.empty()) return true;
+    const CharacterInstant character(instant, character_frame);
+    Vec3 centre = PositionOf(character_frame.placement);
+    if (character.next != nullptr) {
+      centre = Lerp(centre, PositionOf(character.next->placement), instant.fraction);
+    }
+    return !corridor.MayTouch(centre, character.HitboxRadius()) || Ignores(character_frame.id);
+  };
+  if (const CharacterTree* tree = context_.scratch.trees.For(instant)) {
+    tree->Find(corridor, near);
+  } else {
+    near.resize(frame.character_frames.size());
+    std::iota(near.begin(), near.end(), 0);
+  }
+  std::erase_if(near, is_far);
+  return near;
 }
 
 bool HitSearch::Ignores(const Hitbox& hitbox) const {

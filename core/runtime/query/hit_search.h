@@ -1,9 +1,12 @@
 // What all hit queries share: whom to skip, whom to pose, and which hits to keep.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <span>
 
 #include "core/runtime/query/hit_queries.h"
+#include "core/runtime/pose/simd.h"
 
 namespace posewire {
 
@@ -17,11 +20,8 @@ class HitSearch {
   // the corridor. Nobody is posed to find out.
   template <typename Visit>
   void ForEachNear(const Instant& instant, const Corridor& corridor, Visit visit) {
-    if (!context_.work.Spend(instant.frame->character_frames.size())) return;
-    for (const CharacterFrame& character_frame : instant.frame->character_frames) {
-      if (instant.frame->GraphOf(character_frame).hitboxes.empty()) continue;
-      const CharacterInstant character(instant, character_frame);
-      if (MayTouch(character, corridor) && !Ignores(character_frame.id)) visit(character);
+    for (const uint32_t index : FindNear(instant, corridor)) {
+      visit(CharacterInstant(instant, instant.frame->character_frames[index]));
     }
   }
 
@@ -39,22 +39,29 @@ class HitSearch {
   void ForEachHitbox(const CharacterInstant& character, const Corridor& corridor, bool include_off,
                      Visit visit) {
     const CompiledGraph& graph = character.graph();
-    if (!context_.work.Spend(PoseWork(character) + 2 * graph.hitboxes.size())) return;
+    const size_t count = graph.hitboxes.size();
+    if (!context_.work.Spend(PoseWork(character) + 2 * count) || count == 0) return;
     BonePoser& poser = context_.scratch.bones;
-    poser.Pose(character, graph.hitbox_bones, Space::kWorld);
-    const Corridor posed_corridor = poser.ToPosedSpace(corridor);
-    std::span<const Op> later_off =
+    poser.PoseHitboxes(character);
+    const HitboxBones bones = poser.PosedBones(count);
+    const HitPath path = poser.PathOf(corridor);
+    const std::span<const Op> those_off =
         character.instant.frame->RecipeOf(*character.character_frame).hitboxes_off();
-    int index = 0;
-    for (const Hitbox& hitbox : graph.hitboxes) {
-      const bool off = !later_off.empty() && later_off.front().subject() == index;
-      if (off) later_off = later_off.subspan(1);
-      if ((!off || include_off) && poser.MayTouch(index, hitbox.reach, posed_corridor) &&
-          context_.work.Spend(kShapeTestWork + hitbox.tags.size() * ignored_tags_.size()) &&
-          !Ignores(hitbox)) {
-        visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement}, off);
+    for (size_t first = 0; first < count; first += kBlockBones) {
+      uint32_t near = CurrentKernels().near_hitboxes(graph.hitbox_bounds[first / kBlockBones], first,
+                                                     bones, path);
+      for (; near != 0; near &= near - 1) {
+        const size_t index = first + std::countr_zero(near);
+        const Hitbox& hitbox = graph.hitboxes[index];
+        const bool off =
+            std::ranges::binary_search(those_off, static_cast<int>(index), {}, &Op::subject);
+        if ((!off || include_off) &&
+            context_.work.Spend(kShapeTestWork + hitbox.tags.size() * ignored_tags_.size()) &&
+            !Ignores(hitbox)) {
+          visit(hitbox, PlacedShape{hitbox.shape, poser.Bone(index).matrix * hitbox.placement},
+                off);
+        }
       }
-      ++index;
     }
   }
 
@@ -73,7 +80,8 @@ class HitSearch {
  private:
   static constexpr uint64_t kShapeTestWork = 16;
 
-  static bool MayTouch(const CharacterInstant& character, const Corridor& corridor);
+  // Indices in the frame, rising. They last until the next call.
+  std::span<const uint32_t> FindNear(const Instant& instant, const Corridor& corridor);
   bool Ignores(const Hitbox& hitbox) const;
 
   std::span<const std::string_view> ignored_tags_;

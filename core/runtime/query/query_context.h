@@ -10,6 +10,7 @@
 #include "core/runtime/pose/curves.h"
 #include "core/runtime/query/bone_poser.h"
 #include "core/runtime/query/work_meter.h"
+#include "core/runtime/query/character_tree.h"
 
 namespace posewire {
 
@@ -49,6 +50,8 @@ struct QueryScratch {
   CurveEvaluator curves;
   std::vector<int> socket_bones;
   std::vector<std::unique_ptr<CrowdScratch>> crowd;  // By part.
+  CharacterTrees trees;
+  std::vector<uint32_t> near;
   std::vector<uint64_t> ignored;
   std::vector<Hit> hits;
   std::vector<const std::string*> window_names;

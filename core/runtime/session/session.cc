@@ -29,6 +29,12 @@ void Session::Restore(History history) {
 }
 
 Result<std::span<const Character>> Session::CheckStep(const StepOptions& step) const {
+  // Checking the commands, which comes next, hides the wait.
+  history_.PrefetchForStep();
+  if (characters_.size() <= kMostPrefetchedCharacters) {
+    Prefetch(std::span(characters_));
+    for (const Character& character : characters_) Prefetch(std::span(character.values));
+  }
   if (const MaybeError error = RangeError("dt", step.dt, 0, ToSeconds(kLongestStep))) return *error;
   if (history_.newest().time > kOldestSession) {
     return Error{Reason::kSessionTooOld, "dt", "the session's clock has run out"};

@@ -120,11 +120,12 @@ PoseAssets MakeAssets(ScaleKind kind, Inputs& inputs) {
                             MakeClip(Interpolation::kCubic, kind, inputs),
                             MakeClip(Interpolation::kConstant, kind, inputs)};
   const auto whole = [&](int clip) { return WholeAnimation(skeleton, clips[clip]); };
+  ClipCommons commons(assets.layout);
   for (const Animation& animation : {WithoutTravel(skeleton, whole(0), {}), whole(1), whole(2),
                                      Difference(whole(0), whole(2), 0)}) {
-    assets.clips.push_back(PackClip(skeleton, assets.layout, animation, 100'000).value());
+    assets.clips.push_back(PackClip(skeleton, assets.layout, animation, 100'000, commons).value());
   }
-  MeasureExtents(assets);
+  commons.Finish(assets);
   return assets;
 }
 
