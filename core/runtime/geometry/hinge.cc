@@ -52,7 +52,9 @@ double Hinge::CosineFor(double distance) const {
   const double lower = Dot(straight, straight);
   const double unevenness =
       std::abs(Dot(sideways, sideways) - lower) + std::abs(Dot(straight, sideways));
-  if (unevenness <= 1e-9 * lower) {
+  // A rotation that has been rounded to floats seems uneven by up to about this much.
+  constexpr double kRounding = 2e-6;
+  if (unevenness <= kRounding * lower) {
     // The law of cosines.
     return std::clamp(
         (distance * distance - Dot(middle, middle) - lower) / (2 * Dot(middle, straight)), -1.0,

@@ -6,6 +6,8 @@ namespace posewire {
 
 Quat Slerp(const Quat& a, const Quat& b, double t) {
   const Quat near = AlignedWith(b, a);
+  // Most controls act in full.
+  if (t == 1) return Normalized(near);
   const double cosine = Dot(a, near);
   if (cosine > 1 - 1e-8) return Nlerp(a, near, t);
   const double angle = Atan2(std::sqrt(1 - cosine * cosine), cosine);

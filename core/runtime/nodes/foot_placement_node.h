@@ -36,8 +36,8 @@ struct FootPlacementNode final : SkeletalControl {
       const double offset = std::clamp<double>(arguments[3 + 4 * i], -most, most) * alpha;
       const Vec3 normal = VectorArgument(arguments, 4 + 4 * i);
       const Vec3 axis = Cross({0, 1, 0}, normal);
-      const double angle = std::min(Atan2(Length(axis), normal.y), steepest) * alpha;
       if (Length(axis) > 0) {
+        const double angle = std::min(Atan2(Length(axis), normal.y), steepest) * alpha;
         tilts[i] = AboutAxis(axis / Length(axis), angle);
         // The ankle stays as far from a slope as it rests above flat ground.
         targets[i].y += ankle_heights[i] * (1 / Cos(angle) - 1);

@@ -12,9 +12,12 @@ constexpr double kMostStretch = 0.99;
 
 // How far the hip must sink for the leg to reach. It is negative while there is room.
 double DropToReach(const IkChain& leg, const Vec3& target, const PoseEditor& pose) {
-  const Vec3 hip = pose.Matrix(leg.upper_bone).position;
-  const Vec3 knee = pose.Matrix(leg.middle_bone).position;
-  const Vec3 ankle = pose.Matrix(leg.end_bone).position;
+  const Affine thigh = pose.ParentMatrix(leg.middle_bone);
+  const Transform shin = pose.Local(leg.middle_bone);
+  const Vec3 hip = thigh.position;
+  const Vec3 knee = TransformPoint(thigh, shin.position);
+  const Vec3 ankle = TransformPoint(
+      thigh, shin.position + Rotate(shin.rotation, pose.Local(leg.end_bone).position * shin.scale));
   const double reach =
       std::max(Length(ankle - hip), kMostStretch * (Length(knee - hip) + Length(ankle - knee)));
   const Vec3 level = Across(target - hip, {0, 1, 0});

@@ -36,7 +36,7 @@ class PoseView {
     Affine matrix;
     for (int slot = layout_.parents[layout_.slots[bone]]; slot != kNoBone;
          slot = layout_.parents[slot]) {
-      matrix = ToAffine(LocalAt(slot)) * matrix;
+      matrix = MatrixOf(LocalAt(slot)) * matrix;
     }
     return matrix;
   }
@@ -57,7 +57,7 @@ class PoseView {
     if (extent_.components > kOwnScale) {
       local.scale = local.scale * VectorAt(pose_, layout_.slots[bone], kOwnScale);
     }
-    return ParentMatrix(bone) * ToAffine(local);
+    return ParentMatrix(bone) * MatrixOf(local);
   }
 
   // A turn about the model's axes, as one about those of the bone's parent.
@@ -70,6 +70,15 @@ class PoseView {
   int SlotOf(int bone) const { return layout_.slots[bone]; }
 
  private:
+  // ToAffine() in a third of the arithmetic, which rounds differently.
+  static Affine MatrixOf(const Transform& bone) {
+    const auto [x, y, z, w] = bone.rotation;
+    return {Vec3{0.5 - y * y - z * z, x * y + w * z, x * z - w * y} * (2 * bone.scale.x),
+            Vec3{x * y - w * z, 0.5 - x * x - z * z, y * z + w * x} * (2 * bone.scale.y),
+            Vec3{x * z + w * y, y * z - w * x, 0.5 - x * x - y * y} * (2 * bone.scale.z),
+            bone.position};
+  }
+
   Transform LocalAt(int slot) const {
     return {VectorAt(slot < extent_.moved_slots ? pose_ : rest_, slot, kPosition),
             RotationAt(pose_, slot),

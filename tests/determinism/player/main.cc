@@ -21,7 +21,7 @@
 namespace posewire::test {
 namespace {
 
-constexpr uint64_t kCheckedInHash = 0xf0056ec0fd9b3097;
+constexpr uint64_t kCheckedInHash = 0xa943c6ec04154768;
 
 [[noreturn]] void Fail(const std::string& message) {
   std::printf("%s\n", message.c_str());

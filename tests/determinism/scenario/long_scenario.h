@@ -13,7 +13,7 @@
 
 namespace posewire::test {
 
-inline constexpr char kLongScenarioHash[] = "a5b7f4385a489fe4";
+inline constexpr char kLongScenarioHash[] = "edff651c71fcdda5";
 
 // The ids that a server gives the two graphs, which enter state hashes.
 inline constexpr char kLongScenarioGraphIds[2][33] = {"63038cf1cfc4a3ff8e23a38e75789997",
