@@ -53,7 +53,7 @@ function declare(type) {
   return [`${comment(type)}export ${declared}\n`, ...type.nestedArray.map(declare)].join("\n");
 }
 
-// Other streams need code of their own, as Watch and StepStream have.
+// Other streams need code of their own, as Watch and those of steps have.
 function shapeOf({ requestStream, responseStream, resolvedRequestType, resolvedResponseType }) {
   if (!requestStream && !responseStream) return "unary";
   if (!responseStream && resolvedRequestType.fields.chunk) return "upload";

@@ -84,7 +84,8 @@ export class Service {
       ...this.flags,
     }).map(([name, value]) => `--${name}=${value}`);
     const server = await run(this.t, `${PROGRAM}-server`, flags, '"serving"');
-    this.server = { ...server, port: Number(JSON.parse(server.line).address.split(":")[1]) };
+    const { address, metrics_address: metricsAddress } = JSON.parse(server.line);
+    this.server = { ...server, port: Number(address.split(":")[1]), metricsAddress };
   }
 
   async stopServer(signal) {

@@ -21,6 +21,10 @@ export class Retry {
     return this.#brokenAt !== undefined;
   }
 
+  noteInterruption(): void {
+    this.#brokenAt ??= performance.now();
+  }
+
   /** Since the first that did. */
   get waitedMs(): number {
     return this.#brokenAt === undefined ? 0 : performance.now() - this.#brokenAt;
@@ -52,7 +56,7 @@ export class Retry {
   async wait(): Promise<boolean> {
     if (!this.connection.expectsServer) return false;
     if (!this.interrupted) {
-      this.#brokenAt = performance.now();
+      this.noteInterruption();
       // A stream that died while it lay idle is the commonest cause, and needs no wait.
       return true;
     }

@@ -32,29 +32,41 @@ export class Run {
     return (this.#unanswered ?? this.#appliedUnseen) !== undefined;
   }
 
-  /** Makes one step. A `sequence` of 0 is the next. */
+  /** What to send a step as, whose caller gave it `sequence`, or 0 for the next. */
+  numberFor(request: Uint8Array, sequence: number): number {
+    // In doubt, a step goes without a number, for the server to refuse.
+    if (sequence !== 0 || this.inDoubt) return sequence;
+    const repeat = this.#appliedUnseen && Buffer.compare(this.#appliedUnseen, request) === 0;
+    return repeat ? this.log.last : this.log.last + 1;
+  }
+
+  /** The step was sent as `number`, and its reply never came. */
+  noteUnanswered(request: Uint8Array, number: number): void {
+    if (number === this.log.last + 1) this.#unanswered = request;
+  }
+
+  /** Makes one step. */
   async send(
     stream: StepStream,
     epoch: number,
     request: Uint8Array,
     sequence: number,
   ): Promise<v1.StepResponse> {
-    const next = this.log.last + 1;
-    // In doubt, a step goes without a number, for the server to refuse.
-    if (sequence === 0 && !this.inDoubt) {
-      const repeat = this.#appliedUnseen && Buffer.compare(this.#appliedUnseen, request) === 0;
-      sequence = repeat ? next - 1 : next;
-    }
-    const sent = stream.write(request, sequence, epoch);
+    const number = this.numberFor(request, sequence);
+    const sent = stream.write(request, number, epoch);
     const reply = await stream.read().catch((error: unknown) => {
-      if (sent && sequence === next && hasReason(error, "SERVER_UNREACHABLE")) {
-        this.#unanswered = request;
-      }
+      if (sent && hasReason(error, "SERVER_UNREACHABLE")) this.noteUnanswered(request, number);
       throw error;
     });
+    return this.accept(request, reply);
+  }
+
+  /** Takes note of a step's reply, and gives what the caller is to see of it. */
+  accept(request: Uint8Array, reply: v1.StepResponse): v1.StepResponse {
     this.inDoubt = false;
+    this.#unanswered = undefined;
     this.#appliedUnseen = undefined;
-    if (reply.sequence === next) this.log.append(request);
+    if (reply.sequence === this.log.last + 1) this.log.append(request);
     if (!this.log.noteReply(reply)) throw this.#diverged(reply.sequence);
     delete reply.receipt;
     return reply;

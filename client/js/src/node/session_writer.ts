@@ -7,6 +7,7 @@ import { ReplayLog } from "./replay_log.js";
 import { Retry } from "./retry.js";
 import { Run } from "./run.js";
 import { hasCode, hasReason } from "./status.js";
+import type { StepBatcher } from "./step_batcher.js";
 import { StepStream } from "./step_stream.js";
 
 // For an owner to hand a session over, before it is taken from it.
@@ -15,6 +16,11 @@ const HANDOVER_PATIENCE_MS = 1000;
 const VANISHED_PATIENCE_MS = 3000;
 // How often a call goes on after losing the session to another writer.
 const MOST_CONTESTS = 64;
+// A step with a larger request or reply goes alone, so that no match waits for a crowd.
+const LARGEST_BATCHED_BYTES = 16 << 10;
+// After a batch has failed a step that its own stream then makes. A proxy may be sending the batches
+// to another replica.
+const STEPS_ALONE = 1024;
 
 const RELEASE = new Codec<v1.ReleaseSessionRequest>("ReleaseSessionRequest");
 const CHECKPOINT = new Codec<v1.CheckpointSessionRequest>("CheckpointSessionRequest");
@@ -33,6 +39,7 @@ export class SessionWriter {
 
   constructor(
     private readonly connection: Connection,
+    private readonly batcher: StepBatcher,
     private readonly session: string,
   ) {}
 
@@ -54,7 +61,13 @@ export class SessionWriter {
   step(request: Uint8Array, sequence: number): Promise<v1.StepResponse> {
     return this.#inTurn(async () => {
       const retry = new Retry(this.connection, this.session);
+      let mayBatch = true;
       const reply = await this.#persist(retry, async () => {
+        if (mayBatch) {
+          mayBatch = false;
+          const batched = await this.#tryBatch(request, sequence, retry);
+          if (batched) return batched;
+        }
         const [run, stream] = await this.#attach(retry).catch((error: unknown) => {
           if (!hasReason(error, "SESSION_CHANGED")) throw error;
           // Without a number, there is no telling whether the step was applied before the change.
@@ -122,6 +135,31 @@ export class SessionWriter {
     const result = this.#lastCall.then(call);
     this.#lastCall = result.catch(() => undefined);
     return result;
+  }
+
+  // Gives nothing if the step must be sent on its own stream.
+  async #tryBatch(
+    request: Uint8Array,
+    sequence: number,
+    retry: Retry,
+  ): Promise<v1.StepResponse | undefined> {
+    const [run, stream] = [this.#run, this.#stream];
+    if (!run || !stream || stream.stepsAlone-- > 0) return undefined;
+    if (Math.max(request.length, stream.replyBytes) > LARGEST_BATCHED_BYTES) return undefined;
+    const number = run.numberFor(request, sequence);
+    const outcome = await this.batcher.offer(
+      STEP_REQUEST.amend(request, { sequence: number, epoch: this.#epoch }),
+    );
+    if (outcome === "alone") return undefined;
+    if (outcome === "lost") {
+      run.noteUnanswered(request, number);
+      retry.noteInterruption();
+    } else {
+      const reply = stream.decode(outcome);
+      if (!reply.error) return run.accept(request, reply);
+    }
+    stream.stepsAlone = STEPS_ALONE;
+    return undefined;
   }
 
   // Makes attempts until one succeeds, or fails for good.

@@ -6,6 +6,11 @@ import { unreachable } from "./status.js";
 
 /** A call of StepStream. After a failure it has ended, and must not be used again. */
 export class StepStream {
+  /** The size of the last reply that it decoded. */
+  replyBytes = 0;
+  /** How many more steps must come this way, and not in a batch. */
+  stepsAlone = 0;
+
   private constructor(
     private readonly call: Call,
     private readonly address: string,
@@ -23,6 +28,11 @@ export class StepStream {
   async read(): Promise<v1.StepResponse> {
     const reply = await this.call.read();
     if (!reply) throw unreachable(this.address, "the stream ended");
+    return this.decode(reply);
+  }
+
+  decode(reply: Uint8Array): v1.StepResponse {
+    this.replyBytes = reply.length;
     return STEP_RESPONSE.decode(reply);
   }
 

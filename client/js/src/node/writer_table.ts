@@ -2,6 +2,7 @@ import { clearTimeout, setTimeout } from "node:timers";
 
 import type { Connection } from "./connection.js";
 import { SessionWriter } from "./session_writer.js";
+import { StepBatcher } from "./step_batcher.js";
 
 interface Entry {
   writer: SessionWriter;
@@ -15,8 +16,11 @@ interface Entry {
  */
 export class WriterTable {
   readonly #entries = new Map<string, Entry>();
+  readonly #batcher: StepBatcher;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Connection) {
+    this.#batcher = new StepBatcher(connection);
+  }
 
   find(session: string): SessionWriter | undefined {
     return this.#entries.get(session)?.writer;
@@ -26,7 +30,7 @@ export class WriterTable {
   use(session: string): SessionWriter {
     const { idleTimeoutMs } = this.connection.options;
     const entry = this.#entries.get(session) ?? {
-      writer: new SessionWriter(this.connection, session),
+      writer: new SessionWriter(this.connection, this.#batcher, session),
       idleTimer: setTimeout(() => void this.#retire(session), idleTimeoutMs).unref(),
       uses: 0,
     };
