@@ -117,9 +117,12 @@ lint() {
     need_packages clang-19 clang-format-19 clang-tidy-19 python3
     linter clang-format-19 --dry-run --Werror "${files[@]}"
     generate_headers
-    # The peer benchmark compiles only against ozz's headers.
+    # The peer benchmarks compile only against their libraries' headers.
     if ! grep -q '^POSEWIRE_OZZ_DIR:PATH=.' build/CMakeCache.txt; then
-      mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/bench/peer/')
+      mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/bench/peer/[^/]*$')
+    fi
+    if ! grep -q '^POSEWIRE_ACL_DIR:PATH=.' build/CMakeCache.txt; then
+      mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/bench/peer/acl/')
     fi
     linter tools/tidy.py --jobs "$(cores)" --cache "$POSEWIRE_CACHE/tidy" "${files[@]}"
   fi

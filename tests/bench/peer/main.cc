@@ -1,10 +1,11 @@
 // Measures Posewire's whole step against ozz-animation's pose work, on the same rig, keys and
 // weights.
 //
-// usage: peer-benchmark ASSET [WORKLOAD CHARACTERS]...
+// usage: peer-benchmark [--simd NAME] ASSET [WORKLOAD CHARACTERS]...
 
 #include <cstdio>
 #include <cstring>
+#include <span>
 #include <stdexcept>
 
 #include "client/import/import.h"
@@ -76,9 +77,13 @@ void Compare(const v1::Rig& rig, const std::string& name, int characters) {
               crowd->session().graph()->MemoryBytes() / 1000, ozz_rig.ClipBytes() / 1000);
 }
 
-void Run(const std::vector<std::string>& arguments) {
+void Run(std::span<const std::string> arguments) {
+  if (arguments.size() > 2 && arguments[0] == "--simd") {
+    if (!UseSimd(arguments[1])) throw std::runtime_error("this CPU has no " + arguments[1]);
+    arguments = arguments.subspan(2);
+  }
   if (arguments.size() % 2 != 1)
-    throw std::runtime_error("usage: peer-benchmark ASSET [WORKLOAD CHARACTERS]...");
+    throw std::runtime_error("usage: peer-benchmark [--simd NAME] ASSET [WORKLOAD CHARACTERS]...");
   const std::filesystem::path asset = arguments[0];
   const v1::Rig rig = ImportAssets({&asset, 1}).value().rig;
   std::vector<std::string> rows(arguments.begin() + 1, arguments.end());
@@ -96,7 +101,7 @@ void Run(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    posewire::bench::Run({argv + 1, argv + argc});
+    posewire::bench::Run(std::vector<std::string>(argv + 1, argv + argc));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -1,5 +1,5 @@
-// Measures how a step's time and memory grow with ten times the characters, sessions or bones, and
-// what a second thread gains. All runs in this process.
+// Measures how a step's time and memory grow with ten times the characters, sessions, bones or
+// targets, and what a second thread gains. All runs in this process.
 //
 // usage: scaling-benchmark [--quick] [ASSET]
 
@@ -7,6 +7,7 @@
 #include <future>
 #include <string>
 
+#include "tests/bench/scaling/firing_range.h"
 #include "tests/bench/scaling/stage.h"
 #include "tests/bench/support/harness.h"
 
@@ -68,6 +69,16 @@ void GrowBones(int characters, const Setting& setting) {
               many.content_bytes() + many.session_bytes());
 }
 
+void GrowTargets(int characters, const Setting& setting) {
+  const int rays = setting.Sized(1000);
+  FiringRange few(MatchOn(setting), characters, rays);
+  FiringRange many(MatchOn(setting), 10 * characters, rays);
+  PrintTimes(
+      Tenfold(characters, "targets, " + std::to_string(rays) + " rays"),
+      [&] { return few.TimeRays(); }, [&] { return many.TimeRays(); }, setting);
+  std::printf("\n");
+}
+
 // Each thread steps its half of the sessions by itself, as a server's would.
 void ShareSessions(const std::string& name, load::Script script, int sessions,
                    const Setting& setting) {
@@ -100,6 +111,7 @@ void Run(const Setting& setting) {
   for (const int characters : {100, 1000}) GrowCharacters(setting.Sized(characters), setting);
   for (const int sessions : {10, 50}) GrowSessions(setting.Sized(sessions), setting);
   GrowBones(setting.Sized(1000), setting);
+  GrowTargets(setting.Sized(1000), setting);
 
   std::printf("\n%-36s %9s %9s %6s\n", "Threads", "ms on 2", "ms on 1", "gain");
   ShareSessions("matches", MatchOn(setting), setting.Sized(100), setting);
