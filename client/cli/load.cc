@@ -8,8 +8,8 @@
 #include "client/load/run.h"
 #include "client/render/table.h"
 #include "client/text/scalars.h"
-#include "core/base/messages.h"
 #include "common/step_batch.h"
+#include "core/base/messages.h"
 
 namespace posewire::cli {
 namespace {

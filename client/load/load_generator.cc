@@ -29,7 +29,8 @@ absl::Status LoadGenerator::Start(Clock::time_point start, const Window& window)
                                         Schedule(start + Seconds(phase / rate), rate));
     } catch (const std::system_error& refusal) {
       return absl::ResourceExhaustedError("cannot start a thread for each of " +
-                                          std::to_string(session_count_) + " sessions: " + refusal.what());
+                                          std::to_string(session_count_) +
+                                          " sessions: " + refusal.what());
     }
   }
   return absl::OkStatus();

@@ -42,8 +42,9 @@ class LoadTest {
   absl::Status OpenSessions() {
     while (generator_.session_count() < options_.sessions) {
       if (options_.stopped()) return absl::CancelledError("stopped before any tick was measured");
-      const absl::Status opened = generator_.Add(
-          options_.connect(), std::min(options_.batch, options_.sessions - generator_.session_count()));
+      const absl::Status opened =
+          generator_.Add(options_.connect(),
+                         std::min(options_.batch, options_.sessions - generator_.session_count()));
       if (opened.ok()) continue;
       if (!options_.keep_going || !absl::IsUnavailable(opened)) return opened;
       Note(opened);

@@ -22,7 +22,8 @@ class SessionLease final : public ChangeListener {
  public:
   // `journal_serial` is that of the last entry which the session has applied. `ordinal` is as for
   // CheckpointSchedule.
-  SessionLease(Lease lease, const RecoveryOptions& options, uint64_t journal_serial, uint64_t ordinal)
+  SessionLease(Lease lease, const RecoveryOptions& options, uint64_t journal_serial,
+               uint64_t ordinal)
       : schedule_(options, ordinal), journal_(journal_serial), lease_(std::move(lease)) {}
 
   // Every session that server/recovery makes or loads has one as its listener.

@@ -93,7 +93,8 @@ absl::StatusOr<Hosted> SessionLoader::Load(const StoredSession& found, uint64_t 
   // Entries after a gap count too, so that the next checkpoint removes them.
   const uint64_t serial = std::max(checkpoint->journal_serial(),
                                    claimed.journal.empty() ? 0 : claimed.journal.rbegin()->first);
-  auto held = std::make_unique<SessionLease>(claimed.lease, owned_.options, serial, owned_.leases_made++);
+  auto held =
+      std::make_unique<SessionLease>(claimed.lease, owned_.options, serial, owned_.leases_made++);
   // Without this, a session that is only read would be in doubt after the next crash.
   if (latest && epoch == 0 && contents->tick_rate == 0) held->Apply(OwnershipEvent::kWentIdle);
   auto session = std::make_shared<HostedSession>(

@@ -55,11 +55,12 @@ absl::StatusOr<v1::SessionInfo> SessionOwnership::Create(NewSession made) {
   }
 
   const std::string recording = made.recording;
-  auto held = std::make_unique<SessionLease>(Lease{.session = name,
-                                                   .incarnation = incarnation,
-                                                   .epoch = 1,
-                                                   .owner = owned_.detector.owner()},
-owned_.options, /*journal_serial=*/0, owned_.leases_made++);
+  auto held =
+      std::make_unique<SessionLease>(Lease{.session = name,
+                                           .incarnation = incarnation,
+                                           .epoch = 1,
+                                           .owner = owned_.detector.owner()},
+                                     owned_.options, /*journal_serial=*/0, owned_.leases_made++);
   POSEWIRE_ASSIGN_OR_RETURN(const Hosted session,
                             owned_.table.Build(std::move(made), std::move(held)));
   // The store comes before the file, so that a crash between them leaves nothing in a repeat's way.

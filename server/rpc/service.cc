@@ -11,10 +11,10 @@
 #include "engine/engine.h"
 #include "server/access/watch_grants.h"
 #include "server/replies/reply_pool.h"
+#include "server/rpc/batch_runner.h"
 #include "server/rpc/codec.h"
 #include "server/rpc/shapes.h"
 #include "server/rpc/sources.h"
-#include "server/rpc/batch_runner.h"
 
 namespace posewire {
 namespace {

@@ -89,6 +89,16 @@ class Load : public ShellTest {
   std::future<Outcome> endless;
 };
 
+TEST_F(Load, StepsMatchesInBatches) {
+  StartServer();
+  const std::string load = "posewire load --sessions 5 --tick-rate 40 --warmup 0 --duration 0.5 ";
+  const nlohmann::json batched = Json(load + "--batch 2 --json");
+  EXPECT_EQ(batched.at("ticks"), 5 * 20);
+  EXPECT_EQ(batched.at("failures"), 0);
+  EXPECT_GT(batched.at("hits"), 0);
+  EXPECT_THAT(Run(load + "--batch 1025").err, HasSubstr("--batch"));
+}
+
 TEST_F(Load, AccountsForEveryTickOfItsMatchesAndLeavesNothing) {
   StartServer();
   const std::string before = Holdings();

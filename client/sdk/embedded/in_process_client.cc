@@ -1,11 +1,11 @@
 #include <future>
 #include <utility>
 
+#include "common/step_batch.h"
+#include "core/base/messages.h"
 #include "core/base/status.h"
 #include "engine/embedded_engine.h"
 #include "posewire/client.h"
-#include "common/step_batch.h"
-#include "core/base/messages.h"
 
 namespace posewire {
 namespace {

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "client/sdk/remote/batch_stepper.h"
 #include "client/sdk/remote/connection.h"
 #include "client/sdk/remote/remote_watch.h"
 #include "client/sdk/remote/retry.h"
 #include "client/sdk/remote/writer_table.h"
 #include "posewire/client.h"
-#include "client/sdk/remote/batch_stepper.h"
 
 namespace posewire {
 namespace {

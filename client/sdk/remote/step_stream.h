@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "client/sdk/remote/connection.h"
 #include <string>
+#include "client/sdk/remote/connection.h"
 
 namespace posewire {
 

@@ -134,7 +134,7 @@ void Measure(const Skeleton& skeleton, const BoneLayout& layout, const std::vect
 
 std::optional<PackedClip> PackClip(const Skeleton& skeleton, const BoneLayout& layout,
                                    const Animation& animation, size_t max_frames,
- ClipCommons& commons, const PackingMonitor& proceed) {
+                                   ClipCommons& commons, const PackingMonitor& proceed) {
   const Accuracy accuracy(skeleton, animation);
   KeyTable table(layout,
                  animation.additive ? std::vector<Transform>(skeleton.size()) : skeleton.rest);

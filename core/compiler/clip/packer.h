@@ -17,6 +17,7 @@ using PackingMonitor = std::function<bool(size_t bytes)>;
 // `proceed` says no.
 std::optional<PackedClip> PackClip(
     const Skeleton& skeleton, const BoneLayout& layout, const Animation& animation,
-    size_t max_frames, ClipCommons& commons, const PackingMonitor& proceed = [](size_t) { return true; });
+    size_t max_frames, ClipCommons& commons,
+    const PackingMonitor& proceed = [](size_t) { return true; });
 
 }  // namespace posewire

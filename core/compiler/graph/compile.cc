@@ -7,12 +7,12 @@
 #include "core/compiler/graph/body.h"
 #include "core/compiler/graph/character_fields.h"
 #include "core/compiler/graph/graph_builder.h"
+#include "core/compiler/graph/hitbox_measures.h"
 #include "core/compiler/graph/link.h"
 #include "core/compiler/graph/list_sizes.h"
 #include "core/compiler/graph/montages.h"
 #include "core/compiler/graph/motion_measures.h"
 #include "core/compiler/graph/sync_groups.h"
-#include "core/compiler/graph/hitbox_measures.h"
 
 namespace posewire {
 namespace {

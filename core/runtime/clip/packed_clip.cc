@@ -34,8 +34,8 @@ RootMotion PackedClip::RootMotionOver(Time time, Time advance, bool loop) const 
 }
 
 size_t PackedClip::MemoryBytes() const {
-  return timeline.MemoryBytes() + keys.capacity() +
-         blocks.capacity() * sizeof(PackedBlock) + ground.capacity() * sizeof(RootMotion);
+  return timeline.MemoryBytes() + keys.capacity() + blocks.capacity() * sizeof(PackedBlock) +
+         ground.capacity() * sizeof(RootMotion);
 }
 
 }  // namespace posewire

@@ -105,8 +105,8 @@ struct PackedClip {
   ScaleKind scale_kind = ScaleKind::kNone;
   bool changes_scale = false;  // Whether any bone ever departs from its rest scale.
 
-  POSEWIRE_FIELDS(length, loop_start, timeline, frame_bytes, keys, blocks, ground,
-                  moved_slots, turned_blocks, additive, scale_kind, changes_scale)
+  POSEWIRE_FIELDS(length, loop_start, timeline, frame_bytes, keys, blocks, ground, moved_slots,
+                  turned_blocks, additive, scale_kind, changes_scale)
 };
 
 }  // namespace posewire

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include <span>
 #include "core/runtime/fields.h"
 #include "core/runtime/math/time.h"
-#include <span>
 
 namespace posewire {
 

@@ -232,7 +232,8 @@ class CompiledGraph {
                   montage_names, montages, snapshot_names, snapshots, warp_target_names,
                   warp_targets, poses, clip_names, clips, mask_names, control_names, curve_names,
                   window_names, motion_slots, lod_names, lod_bones, hitbox_names, hitboxes,
-                  hitbox_conditions, hitbox_bones, hitbox_bounds, hitbox_reach, tag_names, socket_names, sockets)
+                  hitbox_conditions, hitbox_bones, hitbox_bounds, hitbox_reach, tag_names,
+                  socket_names, sockets)
 
  private:
   std::string id_;

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include <utility>
 #include "core/runtime/base/error.h"
 #include "core/runtime/history/frame.h"
-#include <utility>
 
 namespace posewire {
 

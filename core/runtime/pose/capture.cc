@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "core/runtime/pose/kernels.h"
@@ -52,28 +53,38 @@ void Seal(const PoseAssets& assets, Capture& capture) {
   capture.offset_inflation = as_offset;
 }
 
-double MeasureVelocity(const PoseAssets& assets, const Capture& before, const Capture& now,
-                       double interval, Capture& velocity) {
+[[gnu::flatten]] double MeasureVelocity(const PoseAssets& assets, const Capture& before,
+                                        const Capture& now, double interval, Capture& velocity) {
   const PoseBlock* const from = before.pose.data();
   const PoseBlock* const to = now.pose.data();
   std::ranges::fill(velocity.pose, PoseBlock{});
   // The square of the largest change in the interval, as a share of its bound.
   double fastest = 0;
-  for (int slot = 0; slot < assets.layout.size(); ++slot) {
-    const auto put = [&](int part, const Vec3& change, double bound) {
-      if (change == Vec3{}) return;
-      SetVector(velocity.pose.data(), slot, part, change * (1 / interval));
-      fastest = std::max(fastest, Dot(change, change) / (bound * bound));
-    };
-    const auto put_vector = [&](int part, double usual) {
-      const Vec3 value = VectorAt(to, slot, part);
-      put(part, value - VectorAt(from, slot, part),
-          kMostShare * std::max(usual, LargestMagnitude(value)));
-    };
-    put(kRotation, Rodrigues(RotationAt(to, slot) * Inverse(RotationAt(from, slot))), kMostTurn);
-    put_vector(kPosition, assets.extents[slot].offset);
-    put_vector(kScale, assets.extents[slot].scale);
-    put_vector(kOwnScale, 1);
+  const auto put = [&](int slot, int part, const Vec3& change, double bound) {
+    if (change == Vec3{}) return;
+    SetVector(velocity.pose.data(), slot, part, change * (1 / interval));
+    fastest = std::max(fastest, Dot(change, change) / (bound * bound));
+  };
+  for (int first = 0; first < assets.layout.size(); first += kBlockBones) {
+    const int end = std::min(first + kBlockBones, assets.layout.size());
+    for (int slot = first; slot < end; ++slot) {
+      put(slot, kRotation, Rodrigues(RotationAt(to, slot) * Inverse(RotationAt(from, slot))),
+          kMostTurn);
+    }
+    for (const int part : {kPosition, kScale, kOwnScale}) {
+      const auto bytes = [&](const PoseBlock* pose) {
+        return reinterpret_cast<const std::byte*>(&pose[first / kBlockBones][part]);
+      };
+      // Most blocks only turn.
+      if (std::memcmp(bytes(from), bytes(to), 3 * sizeof(BlockFloats)) == 0) continue;
+      for (int slot = first; slot < end; ++slot) {
+        const auto& [offset, scale] = assets.extents[slot];
+        const double usual = part == kOwnScale ? 1 : scale;
+        const Vec3 value = VectorAt(to, slot, part);
+        put(slot, part, value - VectorAt(from, slot, part),
+            kMostShare * std::max(part == kPosition ? offset : usual, LargestMagnitude(value)));
+      }
+    }
   }
   Seal(assets, velocity);
   return fastest > 0 ? interval / std::sqrt(fastest) : std::numeric_limits<double>::infinity();

@@ -70,8 +70,8 @@ HWY_AFTER_NAMESPACE();
 namespace posewire::HWY_NAMESPACE {
 
 static const Kernels* GetKernels() {
-  static constexpr Kernels kKernels = {kLanes,  &MixLayers, &Offset,
-                                       &Output, &Bound, &NearHitboxes, &CopyNonTemporal};
+  static constexpr Kernels kKernels = {kLanes, &MixLayers,    &Offset,         &Output,
+                                       &Bound, &NearHitboxes, &CopyNonTemporal};
   return &kKernels;
 }
 

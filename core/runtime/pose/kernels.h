@@ -6,8 +6,8 @@
 #include <span>
 
 #include "core/runtime/fields.h"
-#include "core/runtime/pose/layer.h"
 #include "core/runtime/pose/hitbox_bounds.h"
+#include "core/runtime/pose/layer.h"
 #include "core/runtime/pose/prefetch.h"
 
 namespace posewire {

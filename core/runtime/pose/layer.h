@@ -19,7 +19,8 @@ struct Layer {
   // does.
   static constexpr uint32_t kWhole = 32767;
 
-  [[gnu::always_inline]] void ReadFrom(const PoseAssets& assets, const PackedClip& clip, Time time) {
+  [[gnu::always_inline]] void ReadFrom(const PoseAssets& assets, const PackedClip& clip,
+                                       Time time) {
     const auto [frame, exact_share] = clip.timeline.Locate(time);
     blocks = clip.blocks.data();
     constants = assets.clip_constants.data();

@@ -85,8 +85,8 @@ struct PoseAssets {
   BoundsInflation additive_inflation;
 
   POSEWIRE_FIELDS(layout, rest, fixed_bones, pose_as_keys, scale_kind, changes_scale, has_own_scale,
-                  clips, clip_constants, clip_curves, curve_count, hitbox_count, masks, lod_slots, control_slots,
-                  control_moved_slots, extents, additive_inflation)
+                  clips, clip_constants, clip_curves, curve_count, hitbox_count, masks, lod_slots,
+                  control_slots, control_moved_slots, extents, additive_inflation)
 };
 
 }  // namespace posewire

@@ -9,8 +9,7 @@
 namespace posewire {
 namespace {
 
-// About what a core's own caches hold, and the part of the shared one that it can count on.
-constexpr size_t kOwnCacheBytes = size_t{512} << 10;
+// About the part of the shared cache that a core can count on.
 constexpr size_t kSharedCacheBytes = size_t{8} << 20;
 
 bool Adjoin(std::span<const PoseTask> tasks, size_t pose_bytes) {
@@ -52,7 +51,6 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
   const size_t blocks = assets.rest.size();
   OutputJob job = Prepare(request, width);
   const size_t pose_bytes = request.bones.size() * FloatsPerBone(request.format) * sizeof(float);
-  const bool outgrows_own_cache = request.total_bytes > kOwnCacheBytes;
   const bool outgrows_caches = request.total_bytes > kSharedCacheBytes;
   if (outgrows_caches && staging_.size() < width * pose_bytes) staging_.resize(width * pose_bytes);
   const PoseExtent least = job.extent;
@@ -66,8 +64,6 @@ void Poser::Pose(const PoseRequest& request, std::span<const PoseTask> tasks) {
     for (size_t lane = 0; lane < count; ++lane) {
       const PoseTask& task = tasks[first + lane];
       PoseBlock* pose = &poses_[lane * blocks];
-      // Fetching the memory that a pose will go to while it is being worked out hides the wait.
-      if (outgrows_own_cache && !staged) Prefetch(std::span(task.out, pose_bytes));
       moved_slots[lane] = runner_.Run(assets, task.recipe, least, pose);
       most_moved = std::max(most_moved, moved_slots[lane]);
       lanes_[lane] = {pose, task.placement, staged ? &staging_[lane * pose_bytes] : task.out};

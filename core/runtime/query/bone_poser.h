@@ -79,8 +79,12 @@ class BonePoser {
 
   // After PoseHitboxes(): those bones and a corridor of the world, in one space.
   HitboxBones PosedBones(size_t count) const {
-    return {first_.floats.data(), (fraction_ == 0 ? first_ : next_).floats.data(), bone_floats_,
-            count, static_cast<float>(fraction_), format_ == BoneFormat::kWhole};
+    return {first_.floats.data(),
+            (fraction_ == 0 ? first_ : next_).floats.data(),
+            bone_floats_,
+            count,
+            static_cast<float>(fraction_),
+            format_ == BoneFormat::kWhole};
   }
   HitPath PathOf(const Corridor& corridor) const;
 

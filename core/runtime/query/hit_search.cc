@@ -53,7 +53,8 @@ std::span<const Hit> HitSearch::Finish() {
   return hits_;
 }
 
-[[gnu::flatten]] std::span<const uint32_t> HitSearch::FindNear(const Instant& instant, const Corridor& corridor) {
+[[gnu::flatten]] std::span<const uint32_t> HitSearch::FindNear(const Instant& instant,
+                                                               const Corridor& corridor) {
   const Frame& frame = *instant.frame;
   // Everyone counts, so that whether a batch passes its limit does not depend on earlier ones.
   if (!context_.work.Spend(frame.character_frames.size())) return {};

@@ -5,8 +5,8 @@
 #include <bit>
 #include <span>
 
-#include "core/runtime/query/hit_queries.h"
 #include "core/runtime/pose/simd.h"
+#include "core/runtime/query/hit_queries.h"
 
 namespace posewire {
 
@@ -48,8 +48,8 @@ class HitSearch {
     const std::span<const Op> those_off =
         character.instant.frame->RecipeOf(*character.character_frame).hitboxes_off();
     for (size_t first = 0; first < count; first += kBlockBones) {
-      uint32_t near = CurrentKernels().near_hitboxes(graph.hitbox_bounds[first / kBlockBones], first,
-                                                     bones, path);
+      uint32_t near = CurrentKernels().near_hitboxes(graph.hitbox_bounds[first / kBlockBones],
+                                                     first, bones, path);
       for (; near != 0; near &= near - 1) {
         const size_t index = first + std::countr_zero(near);
         const Hitbox& hitbox = graph.hitboxes[index];

@@ -9,8 +9,8 @@
 #include "core/runtime/base/executor.h"
 #include "core/runtime/pose/curves.h"
 #include "core/runtime/query/bone_poser.h"
-#include "core/runtime/query/work_meter.h"
 #include "core/runtime/query/character_tree.h"
+#include "core/runtime/query/work_meter.h"
 
 namespace posewire {
 

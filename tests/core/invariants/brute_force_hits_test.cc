@@ -113,6 +113,75 @@ TEST_P(BruteForceHits, AgreeAtAnyTickOrFraction) {
   EXPECT_GT(hits, 50);
 }
 
+// Enough queries of each tick for it to get a tree, in a crowd that walks, teleports, comes and
+// goes and is rolled back, with more hitboxes than one block holds.
+TEST(BruteForceHitsInACrowd, AgreeWhateverWasAskedBefore) {
+  constexpr int kCrowd = 90;
+  RandomText random(5);
+  std::string hitboxes;
+  for (int i = 0; i < 19; ++i) {
+    const std::string shape =
+        i % 2 == 0
+            ? Fill("box: {center: $0, half_extents: [0.05, 0.3, 0.1], rotation: $1}",
+                   {random.Point(0.3), "[0.5, 0.1, 0.7, 0.5]"})
+            : Fill("capsule: {a: $0, b: $1, radius: 0.05}", {random.Point(0.3), random.Point(0.3)});
+    hitboxes += Fill("{name: h$0, bone: $1, $2},",
+                     {std::to_string(i), i % 3 == 0 ? "hand" : "spine", shape});
+  }
+  Stage stage("{output: n, nodes: {id: n, clip: {name: wave}}, hitboxes: [" + hitboxes + "]}",
+              TestRig(), "{rollback: true}");
+  int hits = 0;
+  for (int round = 0; round < 9 && !HasFailure(); ++round) {
+    std::string commands;
+    for (int id = 0; id < kCrowd; ++id) {
+      const auto add = [&](const std::string& command) {
+        commands += Fill("{character: $0, $1},", {std::to_string(id), command});
+      };
+      add(random.Chance(0.05) ? "despawn: {}" : "spawn: {}");
+      const Vec3 home{4.0 * (id % 10), 0, 0.4 * id};
+      const double stride = random.Chance(0.1) ? 30 : 1;
+      add(Fill("move: {position: $0, teleport: $1}", {PointText(home + random.Direction() * stride),
+                                                      random.Chance(0.1) ? "true" : "false"}));
+    }
+    auto step = FromYaml<v1::StepRequest>("{dt: 0.05, commands: [" + commands + "]}");
+    if (round % 3 == 2) step.set_rollback_to(stage.session().tick() - 1);
+    ASSERT_TRUE(stage.Send(step).ok());
+    for (const double back : {0.0, 0.7, 0.2}) {
+      const double tick = static_cast<double>(stage.session().tick()) - back;
+      const std::vector<WorldHitbox> everyone = PoseEveryone(stage, tick);
+      for (int i = 0; i < 12 && !everyone.empty(); ++i) {
+        const Vec3 mark = random.Pick(everyone).placed.transform.position;
+        const auto query = FromYaml<v1::Query>(
+            Fill("raycast: {tick: $0, origin: $1, direction: [1, 0, 0], max_distance: 6}",
+                 {NumberText(tick), PointText(mark - kX * 5 + random.Direction() * 0.1)}));
+        const v1::Hits found = stage.Ask(query).raycast();
+        hits += found.hits_size();
+        ExpectSameHits(found, everyone, [&](const PlacedShape& shape) {
+          return Raycast(shape, ToVec3(query.raycast().origin()), kX, 6);
+        });
+      }
+    }
+  }
+  EXPECT_GT(hits, 200);
+}
+
+TEST(HitboxPoses, AreSharedOnlyByQueriesOfTheSameFrames) {
+  Stage stage(R"({output: n, nodes: {id: n, clip: {name: wave}},
+      hitboxes: {name: hand, bone: hand, sphere: {radius: 0.1}}})",
+              TestRig(), "{rollback: true}");
+  const auto expect_fresh = [&](const std::string& tick) {
+    const std::string query = "{hitboxes: {tick: " + tick + "}}";
+    const std::string after_another = stage.Ask(query).DebugString();
+    stage.Ask("{pose: {character: 1}}");
+    EXPECT_EQ(after_another, stage.Ask(query).DebugString()) << tick;
+  };
+  stage.Step(0.2);
+  stage.Step(0.2, "{move: {position: [1, 0, 0], rotation: [0, 0.6, 0, 0.8]}}");
+  for (const char* tick : {"1", "1.25", "1.75", "2", "1.5"}) expect_fresh(tick);
+  ASSERT_TRUE(stage.Send(FromYaml<v1::StepRequest>("{rollback_to: 1, dt: 0.5}")).ok());
+  expect_fresh("1.5");
+}
+
 // The socket `blade` of a character, from its bone's matrix.
 Segment BladeOf(Stage& stage, uint64_t character) {
   const v1::QueryResult result = stage.Ask(

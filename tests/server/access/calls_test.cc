@@ -28,9 +28,9 @@ std::map<std::string, Role> LeastRoles() {
   }
   for (const char* name :
        {"CreateWatchToken", "CreateRig", "UploadRig", "NameRig", "CreateGraph", "UploadGraph",
-        "NameGraph", "CreateSession", "DeleteSession", "Step", "StepStream", "StepBatch", "SetClock",
-        "QueueCommands", "CheckpointSession", "ReleaseSession", "RestoreSnapshot", "StartRecording",
-        "StopRecording"}) {
+        "NameGraph", "CreateSession", "DeleteSession", "Step", "StepStream", "StepBatch",
+        "SetClock", "QueueCommands", "CheckpointSession", "ReleaseSession", "RestoreSnapshot",
+        "StartRecording", "StopRecording"}) {
     roles[name] = Role::kWriter;
   }
   for (const char* name : {"DeleteRig", "DeleteGraph", "DeleteRecording"}) {

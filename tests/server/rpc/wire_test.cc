@@ -99,6 +99,50 @@ TEST_F(WireTest, PlainMessagesGiveTheSameIdsAsChunks) {
   EXPECT_EQ(graph_info.id(), uploaded.id());
 }
 
+TEST_F(WireTest, ABatchStreamOutlastsARefusedStepButNotAMalformedBatch) {
+  grpc::ClientContext context;
+  const auto stream = stub().StepBatch(&context);
+  v1::StepBatchResponse batch;
+  for (uint64_t tick = 1; tick <= 2; ++tick) {
+    ASSERT_TRUE(stream->Write(Yaml("{steps: [{session: gone}, {session: match, dt: 0.1}]}")));
+    ASSERT_TRUE(stream->Read(&batch));
+    EXPECT_EQ(batch.replies(0).error().code(), "NOT_FOUND");
+    EXPECT_EQ(batch.replies(1).tick(), tick);
+  }
+  stream->Write(Yaml("{steps: [{session: match}, {session: match}]}"));
+  EXPECT_FALSE(stream->Read(&batch));
+  EXPECT_THAT(WireOutcome(stream->Finish()), StartsWith("INVALID_ARGUMENT INVALID_FIELD steps"));
+  EXPECT_EQ(Tick(), 2);
+}
+
+TEST(WireLimits, ABatchMakesNoMoreStepsOnceItsReplyIsTooLarge) {
+  const auto server = Must(ServerProcess::Start({"--max-reply-bytes", "5000"}));
+  const auto client = NewRemoteClient(server->address());
+  UploadWalker(*client);
+  v1::StepBatchRequest request;
+  for (const char* name : {"a", "b", "c"}) {
+    Match match = Match::Create(*client, name);
+    match.Step(Walkers(1, 20));
+    *request.add_steps() = match.With("queries: {packed_poses: {}}");
+  }
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  v1::PosewireService::Stub stub(
+      CreateCustomChannel(server->address(), grpc::InsecureChannelCredentials(), arguments));
+  grpc::ClientContext context;
+  const auto stream = stub.StepBatch(&context);
+  v1::StepBatchResponse batch;
+  ASSERT_TRUE(stream->Write(request) && stream->Read(&batch));
+  EXPECT_TRUE(batch.replies(1).results(0).has_packed_poses());
+  EXPECT_EQ(batch.replies(2).error().limit(), "max-reply-bytes");
+  EXPECT_EQ(Match(*client, "c").Info().tick(), 1);
+
+  // The SDK sends such a step by itself.
+  Must(client->StepBatch(request, &batch));
+  Must(client->StepBatch(request, &batch));
+  EXPECT_EQ(batch.replies(2).tick(), 3);
+}
+
 TEST_F(WireTest, UnaryAndStreamedStepsShareOneSequence) {
   const v1::StepResponse streamed = Match(client(), "match").Step(Walkers(1, 1));
   grpc::ClientContext context;
