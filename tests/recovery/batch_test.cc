@@ -74,6 +74,25 @@ TEST(Batches, NoStepIsLostOrDoubledByKillsAtAnyMoment) {
   EXPECT_EQ(server.Metric("posewire_rpc_duration_seconds_count{method=\"StepStream\"}"), alone);
 }
 
+TEST(Batches, FailEachStepWhileTheServerIsAwayAndMakeItOnceAfterwards) {
+  RestartableServer server;
+  const auto client = NewRemoteClient(server.address(), {.recovery_timeout = {}});
+  UploadWalker(*client);
+  for (const char* name : {"a", "b"}) Match::Create(*client, name).Step();
+  const v1::StepBatchRequest batch = Yaml("{steps: [{session: a}, {session: b}]}");
+  v1::StepBatchResponse reply;
+  server.Stop(SIGKILL);
+  Must(client->StepBatch(batch, &reply));
+  ASSERT_EQ(reply.replies_size(), 2);
+  for (const v1::StepResponse& step : reply.replies()) {
+    EXPECT_EQ(step.error().reason(), "SERVER_UNREACHABLE");
+  }
+  server.Start();
+  ASSERT_TRUE(Eventually([&] { return client->GetServerInfo().ok(); }));
+  Must(client->StepBatch(batch, &reply));
+  for (const v1::StepResponse& step : reply.replies()) EXPECT_EQ(step.sequence(), 2);
+}
+
 TEST(Batches, GoOnWhenAProxySpreadsTheirSessionsOverReplicas) {
   Replicas replicas;
   replicas.AwaitBoth();

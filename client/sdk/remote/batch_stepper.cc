@@ -36,9 +36,13 @@ absl::Status BatchStepper::Step(const v1::StepBatchRequest& request, v1::StepBat
     if (!answered) turns[sent[place]]->NoteBatchLost();
   }
 
+  // One wait for a server or a store that is away is enough.
+  bool has_waited = false;
   for (int i = 0; i < steps.size(); ++i) {
+    if (has_waited) turns[i]->StopWaiting();
     const bool made = answered && std::ranges::binary_search(sent, i) && !replies[i].has_error();
     const absl::Status status = made ? turns[i]->Accept(&replies[i]) : turns[i]->Send(&replies[i]);
+    has_waited = has_waited || absl::IsUnavailable(status);
     if (!status.ok()) SetStepError(status, &replies[i]);
     if (HasReason(status, Reason::kSessionNotFound)) writers_.Forget(steps[i].session());
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 #include <thread>
+#include <utility>
 
 namespace posewire {
 namespace {
@@ -23,7 +24,7 @@ bool Retry::Again(const absl::Status& outcome) {
     LetConnect(connection_, std::chrono::milliseconds(2));
     return false;
   }
-  if (!interrupted_) {
+  if (!std::exchange(has_failed_, true)) {
     NoteInterruption();
     // A stream that died while it lay idle is the commonest cause, and needs no wait.
     return true;
@@ -39,8 +40,7 @@ bool Retry::Again(const absl::Status& outcome) {
 }
 
 void Retry::NoteInterruption() {
-  interrupted_ = true;
-  broken_at_ = Clock::now();
+  if (!std::exchange(interrupted_, true)) broken_at_ = Clock::now();
 }
 
 void Retry::BackOff() {

@@ -34,6 +34,9 @@ class Retry {
     return result;
   }
 
+  // From now on it tries only once more.
+  void StopWaiting() { patience_ = {}; }
+
   // Waits a little longer each time, by a random amount, so that rivals fall out of step.
   void BackOff();
 
@@ -53,6 +56,7 @@ class Retry {
   Clock::duration patience_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point broken_at_;
+  bool has_failed_ = false;
   bool interrupted_ = false;
   int back_offs_ = 0;
   uint64_t replayed_steps_ = 0;

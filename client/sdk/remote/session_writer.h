@@ -98,6 +98,8 @@ class SessionWriter::Turn {
   // The batch may or may not have made the step.
   void NoteBatchLost() ABSL_NO_THREAD_SAFETY_ANALYSIS;
 
+  void StopWaiting() { retry_.StopWaiting(); }
+
   // Takes the reply that the batch brought.
   absl::Status Accept(v1::StepResponse* reply) ABSL_NO_THREAD_SAFETY_ANALYSIS;
   // Sends the step on the writer's own stream, and recovers if need be.
