@@ -11,10 +11,12 @@ string(REGEX MATCHALL "pw_[a-z_]+\\(" exports "${exports}")
 list(APPEND exports "malloc(" "free(")
 list(TRANSFORM exports REPLACE "(.+)\\(" "LINKER:--export=\\1")
 
-# A browser downloads it, so only the folder that evaluates poses is built for speed.
-foreach(folder clip expression geometry graph math nodes)
+# A browser downloads it, so only the kernels that evaluate poses are built for speed.
+foreach(folder clip expression geometry graph math nodes pose)
   target_compile_options(core_runtime_${folder} PRIVATE -Os)
 endforeach()
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/core/runtime/pose/kernels.cc"
+  TARGET_DIRECTORY core_runtime_pose APPEND PROPERTY COMPILE_OPTIONS -O2)
 foreach(folder base bundle c_api codec history packet query session)
   target_compile_options(core_runtime_${folder} PRIVATE -Oz)
 endforeach()

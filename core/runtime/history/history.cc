@@ -86,7 +86,8 @@ const Frame* History::Find(uint64_t tick) const {
 
 void History::Prefetch(double tick) const {
   const double place = tick - static_cast<double>(newest().tick - (frames().size() - 1));
-  if (!(place >= 0 && place < static_cast<double>(frames().size() - 1))) return;
+  const bool held = place >= 0 && place < static_cast<double>(frames().size() - 1);
+  if (!held) return;
   for (const auto& frame : frames().subspan(static_cast<size_t>(place), 2)) frame->Prefetch();
 }
 

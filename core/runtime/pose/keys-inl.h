@@ -52,12 +52,15 @@ HWY_INLINE void Write(const Rotations& q, BlockFloats* first, ptrdiff_t lane) {
 }
 
 #if HWY_TARGET != HWY_AVX3 && HWY_TARGET != HWY_SCALAR
-// By the bits of the lanes that move: for each lane, its place among those, or else -1.
-inline constexpr auto kMovingPlaces = [] {
-  std::array<std::array<int8_t, kLanes>, 1U << kLanes> table{};
+// By the bits of the lanes that move: for each lane, its place among those, or else -1. WebAssembly
+// shuffles bytes, so there a place is the numbers of its four.
+alignas(64) inline constexpr auto kMovingPlaces = [] {
+  std::array<std::array<int32_t, kLanes>, 1U << kLanes> table{};
   for (unsigned bits = 0; bits < table.size(); ++bits) {
-    for (int lane = 0, place = 0; lane < kLanes; ++lane) {
-      table[bits][lane] = static_cast<int8_t>((bits >> lane & 1) != 0 ? place++ : -1);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const int place = std::popcount(bits & ((1U << lane) - 1));
+      const int entry = HWY_TARGET == HWY_WASM ? place * 0x04040404 + 0x03020100 : place;
+      table[bits][lane] = (bits >> lane & 1) != 0 ? entry : -1;
     }
   }
   return table;
@@ -83,11 +86,15 @@ class MovingLanes {
     return all() ? packed : still;
 #else
     const hn::RebindToSigned<Wide> whole;
-    const auto places =
-        hn::PromoteTo(whole, hn::LoadU(hn::Rebind<int8_t, Wide>(), kMovingPlaces[bits_].data()));
-    const auto indices = hn::IndicesFromVec(Wide(), hn::And(places, hn::Set(whole, kLanes - 1)));
-    return hn::IfThenElse(hn::RebindMask(Wide(), hn::Lt(places, hn::Zero(whole))), still,
-                          hn::TableLookupLanes(packed, indices));
+    const auto places = hn::Load(whole, kMovingPlaces[bits_].data());
+#if HWY_TARGET == HWY_WASM
+    // Highway 1.0 would look the bytes up one at a time.
+    const Floats moved{wasm_i8x16_swizzle(packed.raw, places.raw)};
+#else
+    const auto lanes = hn::And(places, hn::Set(whole, kLanes - 1));
+    const Floats moved = hn::TableLookupLanes(packed, hn::IndicesFromVec(Wide(), lanes));
+#endif
+    return hn::IfThenElse(hn::RebindMask(Wide(), hn::Lt(places, hn::Zero(whole))), still, moved);
 #endif
   }
   HWY_INLINE Vectors Expand(const Vectors& packed, const Vectors& still) const {
@@ -153,41 +160,55 @@ HWY_INLINE Floats MixKeys(const Layer& layer, const KeyGroup& group, ptrdiff_t f
 
 HWY_INLINE Floats LengthOf(const Rotations& q) { return hn::Sqrt(DotProduct(q, q)); }
 
+// Few clips have float keys, so these two are kept out of the kernels' loops.
+HWY_NOINLINE inline Rotations ReadWideRotations(const Layer& layer, const KeyGroup& group,
+                                                ptrdiff_t lane) {
+  const MovingLanes moving(group, lane);
+  const auto key = [&](int i)
+                       POSEWIRE_BODY { return MixKeys<float>(layer, group, moving.first(), i); };
+  return moving.Expand(Rotations{key(0), key(1), key(2), key(3)},
+                       ReadRotations(layer.constants + group.constants, lane));
+}
+HWY_NOINLINE inline Vectors ReadWideVectors(const Layer& layer, const KeyGroup& group,
+                                            ptrdiff_t lane) {
+  const MovingLanes moving(group, lane);
+  const auto key = [&](int i)
+                       POSEWIRE_BODY { return MixKeys<float>(layer, group, moving.first(), i); };
+  return moving.Expand(Vectors{key(0), key(1), key(2)},
+                       ReadVectors(layer.constants + group.constants, lane));
+}
+
+HWY_INLINE Rotations ReadNarrowRotations(const Layer& layer, const KeyGroup& group,
+                                         ptrdiff_t lane) {
+  const MovingLanes moving(group, lane);
+  const auto* const even = reinterpret_cast<const int16_t*>(layer.even + group.keys);
+  const auto* const odd = reinterpret_cast<const int16_t*>(layer.odd + group.keys);
+  const ptrdiff_t xy = 2 * moving.first();
+  const ptrdiff_t zw = xy + NarrowRotationIndex(0, group.count, 0, 2);
+  Rotations q{};
+  MixKeyPairs(layer, even + xy, odd + xy, q.x, q.y);
+  MixKeyPairs(layer, even + zw, odd + zw, q.z, q.w);
+  if (moving.all()) return q;
+  return moving.Expand(q, ReadRotations(layer.constants + group.constants, lane));
+}
+
 // Calls `use(i, rotations, length)` for `kVectors` vectors of a block, from `lane` on. Rotations
 // are not normalised: what uses them can fold the length into a weight, and spare a division.
 template <int kVectors, class Use>
 HWY_INLINE void ReadRotationKeys(const Layer& layer, size_t block, ptrdiff_t lane, const Use& use) {
   const KeyGroup& group = layer.blocks[block][0];
-  const auto still = [&](ptrdiff_t i) POSEWIRE_BODY {
-    return ReadRotations(layer.constants + group.constants, lane + i * kLanes);
-  };
-  if (group.format == KeyFormat::kNarrow) {
-    const auto* const even = reinterpret_cast<const int16_t*>(layer.even + group.keys);
-    const auto* const odd = reinterpret_cast<const int16_t*>(layer.odd + group.keys);
-    HWY_UNROLL(2)
-    for (ptrdiff_t i = 0; i < kVectors; ++i) {
-      const MovingLanes moving(group, lane + i * kLanes);
-      const ptrdiff_t xy = 2 * moving.first();
-      const ptrdiff_t zw = xy + NarrowRotationIndex(0, group.count, 0, 2);
-      Rotations q{};
-      MixKeyPairs(layer, even + xy, odd + xy, q.x, q.y);
-      MixKeyPairs(layer, even + zw, odd + zw, q.z, q.w);
-      if (!moving.all()) q = moving.Expand(q, still(i));
-      use(i, q, LengthOf(q));
+  HWY_UNROLL(2)
+  for (ptrdiff_t i = 0; i < kVectors; ++i, lane += kLanes) {
+    Rotations q{};
+    Floats length = Splat(layer.rotation_length);
+    if (group.format == KeyFormat::kConstant) {
+      q = ReadRotations(layer.constants + group.constants, lane);
+    } else {
+      q = HWY_LIKELY(group.format == KeyFormat::kNarrow) ? ReadNarrowRotations(layer, group, lane)
+                                                         : ReadWideRotations(layer, group, lane);
+      length = LengthOf(q);
     }
-  } else if (HWY_LIKELY(group.format == KeyFormat::kConstant)) {
-    HWY_UNROLL(2)
-    for (ptrdiff_t i = 0; i < kVectors; ++i) use(i, still(i), Splat(layer.rotation_length));
-  } else {
-    HWY_UNROLL(2)
-    for (ptrdiff_t i = 0; i < kVectors; ++i) {
-      const MovingLanes moving(group, lane + i * kLanes);
-      const auto key = [&](int component) POSEWIRE_BODY {
-        return MixKeys<float>(layer, group, moving.first(), component);
-      };
-      const Rotations q = moving.Expand(Rotations{key(0), key(1), key(2), key(3)}, still(i));
-      use(i, q, LengthOf(q));
-    }
+    use(i, q, length);
   }
 }
 
@@ -196,20 +217,16 @@ HWY_INLINE Vectors ReadVectorKeys(const Layer& layer, size_t block, ptrdiff_t la
   const KeyGroup& group = layer.blocks[block][part / 3];
   const Vectors still = ReadVectors(layer.constants + group.constants, lane);
   if (group.format == KeyFormat::kConstant) return still;
+  if (HWY_UNLIKELY(group.format == KeyFormat::kWide)) return ReadWideVectors(layer, group, lane);
   const MovingLanes moving(group, lane);
-  if (HWY_LIKELY(group.format == KeyFormat::kNarrow)) {
-    const auto* const grids =
-        reinterpret_cast<const float*>(layer.constants + group.grids) + moving.first();
-    const auto grid = [&](ptrdiff_t i)
-                          POSEWIRE_BODY { return hn::LoadU(Wide(), grids + i * group.count); };
-    const auto narrow = [&](ptrdiff_t i) POSEWIRE_BODY {
-      return grid(2 * i) + MixKeys<int16_t>(layer, group, moving.first(), i) * grid(2 * i + 1);
-    };
-    return moving.Expand(Vectors{narrow(0), narrow(1), narrow(2)}, still);
-  }
-  const auto wide = [&](int i)
-                        POSEWIRE_BODY { return MixKeys<float>(layer, group, moving.first(), i); };
-  return moving.Expand(Vectors{wide(0), wide(1), wide(2)}, still);
+  const auto* const grids =
+      reinterpret_cast<const float*>(layer.constants + group.grids) + moving.first();
+  const auto grid = [&](ptrdiff_t i)
+                        POSEWIRE_BODY { return hn::LoadU(Wide(), grids + i * group.count); };
+  const auto key = [&](ptrdiff_t i) POSEWIRE_BODY {
+    return grid(2 * i) + MixKeys<int16_t>(layer, group, moving.first(), i) * grid(2 * i + 1);
+  };
+  return moving.Expand(Vectors{key(0), key(1), key(2)}, still);
 }
 
 }  // namespace posewire::HWY_NAMESPACE

@@ -102,13 +102,15 @@ inline void MixLayers(std::span<const Layer> layers, const PoseExtent& extent, P
   const Layer* const first = layers.data();
   const Layer* const end = first + layers.size();
   const size_t slots = extent.slots;
+  // With narrow vectors a spare one costs little, and code for a last lone one is a large download.
+  constexpr size_t kLeastInStep = kLanes == 8 ? kLanes + 1 : 1;
   size_t slot = 0;
-  for (; slot + kStep - kLanes < slots; slot += kStep) {
+  for (; slot + kLeastInStep <= slots; slot += kStep) {
     const size_t block = slot / kBlockBones;
     MixRotations<kTogether>(first, end, block, kStep == kBlockBones ? 0 : slot % kBlockBones,
                             out[block]);
   }
-  if (kTogether > 1 && slot < slots) {
+  if (kLeastInStep > 1 && slot < slots) {
     const size_t block = slot / kBlockBones;
     MixRotations<1>(first, end, block, kStep == kBlockBones ? 0 : slot % kBlockBones, out[block]);
   }

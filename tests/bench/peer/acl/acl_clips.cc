@@ -38,9 +38,11 @@ struct PoseWriter : acl::track_writer {
   }
   rtm::vector4f get_variable_default_scale(uint32_t bone) const { return rest[bone].scale; }
 
-  void write_rotation(uint32_t bone, rtm::quatf value) { pose[bone].rotation = value; }
-  void write_translation(uint32_t bone, rtm::vector4f value) { pose[bone].translation = value; }
-  void write_scale(uint32_t bone, rtm::vector4f value) { pose[bone].scale = value; }
+  void write_rotation(uint32_t bone, rtm::quatf value) const { pose[bone].rotation = value; }
+  void write_translation(uint32_t bone, rtm::vector4f value) const {
+    pose[bone].translation = value;
+  }
+  void write_scale(uint32_t bone, rtm::vector4f value) const { pose[bone].scale = value; }
 
   const rtm::qvvf* rest = nullptr;
   rtm::qvvf* pose = nullptr;
