@@ -121,7 +121,10 @@ class MeleeSweep {
 
   // With a platform, the blade is traced in that one's model space.
   void SweepSpan(double from, double to) {
-    const Frame* before = history_.Find(frame_->tick - 1);
+    // After a jump at the end of a tick, that last instant by itself has the new pose, as it does
+    // in every other query.
+    const bool after_jump = from == 1 && attacker_->jumps.at_end;
+    const Frame* before = after_jump ? nullptr : history_.Find(frame_->tick - 1);
     const double seconds =
         before == nullptr ? 0 : ToSeconds(frame_->time - before->time) * (to - from);
     const int steps = std::max(1, static_cast<int>(std::ceil(seconds * kSamplesPerSecond)));

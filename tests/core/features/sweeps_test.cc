@@ -54,6 +54,25 @@ TEST(HitboxShapes, StandInTheWorld) {
   EXPECT_EQ(shapes.shapes(0).box().half_extents().z(), 0.1F);
 }
 
+TEST(MeleeSweep, AtTheInstantThatAMontageEndsTheBladeIsWhereThePoseHasIt) {
+  Stage stage(R"({output: slot, nodes: [{id: n, clip: {name: rest}}, {id: slot, slot: {source: n}}],
+      montages: {name: lunge, slot: slot, clip: shift, blend_in: 0, blend_out: 0},
+      sockets: {name: fist, bone: root, position: [0, 1.75, 0], radius: 0.1},
+      hitboxes: {name: head, bone: head, sphere: {radius: 0.1}}})");
+  stage.Step(0.6, R"({spawn: {}}, {play_montage: {name: lunge}}, {character: 2, spawn: {}},
+      {character: 3, spawn: {}}, {character: 3, move: {position: [0, 0, 1]}})");
+  stage.Step(0.6);
+  const auto victims = [&](const std::string& from) {
+    std::vector<uint64_t> ids;
+    const v1::QueryResult result =
+        stage.Ask("{melee_sweep: {character: 1, socket: fist, from_tick: " + from + "}}");
+    for (const v1::Hit& hit : result.melee_sweep().hits()) ids.push_back(hit.character());
+    return ids;
+  };
+  EXPECT_THAT(victims("1"), ElementsAre(3));
+  EXPECT_THAT(victims("2"), ElementsAre(2));
+}
+
 // The arm swings half a turn about Y from 0.05 s to 0.15 s, through -Z. The blade ends 1.5 m from
 // the shoulder.
 v1::Rig SwordRig() {
